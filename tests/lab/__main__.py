@@ -1,0 +1,128 @@
+"""Makes tables with real engines and records what each engine reads from them. See docs/lab.md."""
+
+import argparse
+import logging
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from lab.build import build
+from lab.cases import Case
+from lab.engines import ENGINES
+from lab.errors import LabError
+from lab.export import export
+from lab.generators.matrix import matrix_cases
+from lab.generators.random_tables import WRITERS, random_cases
+from lab.record import record
+from lab.workspace import Workspace
+
+REPLAY = Path(__file__).resolve().parent.parent / "replay.py"
+SLICE_ENGINES = ["hive-1.2", "hive-2.3", "spark-3.5", "trino-434"]
+
+
+def main() -> int:
+    options = _parser().parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s lab: %(message)s", datefmt="%H:%M:%S")
+    # Unwinding is what stops the servers.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        return int(options.run(options))
+    except LabError as error:
+        logging.error("%s", error)
+        return 2
+
+
+def _matrix(options: argparse.Namespace) -> int:
+    return _make(Workspace(options.workspace), matrix_cases(), options.tables, [])
+
+
+def _random(options: argparse.Namespace) -> int:
+    return _make(Workspace(options.workspace), random_cases(options.seed, list(WRITERS)), options.tables, [])
+
+
+def _record(options: argparse.Namespace) -> int:
+    workspace = Workspace(options.workspace)
+    workspace.cases()  # Fails before a server is started for nothing.
+    with workspace.metastore() as metastore:
+        names = options.engine or ENGINES
+        return int(sum(record(workspace, metastore, name, switches=options.switches) for name in names) > 0)
+
+
+def _export(options: argparse.Namespace) -> int:
+    export(Workspace(options.workspace), options.target, compress=options.gzip)
+    return 0
+
+
+def _slice(options: argparse.Namespace) -> int:
+    engines = list(ENGINES) if options.all_engines else SLICE_ENGINES
+    folder = Path(tempfile.mkdtemp(prefix="hivemend-lab-")).resolve()
+    logging.info("working in %s, which is kept if anything fails", folder)
+    workspace, recording = Workspace(folder / "workspace"), folder / "recording"
+    status = _make(workspace, random_cases(options.seed, engines), options.tables, engines)
+    export(workspace, recording, compress=False)
+    status = subprocess.run([sys.executable, REPLAY, options.program, recording], check=False).returncode or status
+    if status == 0:
+        shutil.rmtree(folder)
+    return status
+
+
+def _make(workspace: Workspace, cases: Iterable[Case], limit: int | None, readers: Sequence[str]) -> int:
+    if workspace.folder.exists() and any(workspace.folder.iterdir()):
+        raise LabError(f"{workspace.folder} is not empty")
+    with workspace.metastore() as metastore:
+        build(workspace, metastore, cases, limit)
+        return int(sum(record(workspace, metastore, name, switches=True) for name in readers) > 0)
+
+
+def _absolute(text: str) -> Path:
+    return Path(text).resolve()
+
+
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m lab", description=__doc__)
+    commands = parser.add_subparsers(required=True)
+
+    command = commands.add_parser("matrix", help="build the matrix of file type against declared type")
+    command.add_argument("workspace", type=_absolute)
+    command.add_argument("--tables", type=_positive, help="stop after this many")
+    command.set_defaults(run=_matrix)
+
+    command = commands.add_parser("random", help="build seeded tables by real writers and ALTERs")
+    command.add_argument("workspace", type=_absolute)
+    command.add_argument("--seed", type=int, required=True)
+    command.add_argument("--tables", type=_positive, required=True)
+    command.set_defaults(run=_random)
+
+    command = commands.add_parser("record", help="add engines' answers to a workspace")
+    command.add_argument("workspace", type=_absolute)
+    command.add_argument("--engine", action="append", choices=list(ENGINES), help="repeatable; default: all")
+    command.add_argument("--switches", action="store_true", help="also read with each name/position switch flipped")
+    command.set_defaults(run=_record)
+
+    command = commands.add_parser("export", help="write a workspace out as a recording")
+    command.add_argument("workspace", type=_absolute)
+    command.add_argument("target", type=Path)
+    command.add_argument("--gzip", action="store_true", help="compress metastore.sql and cases.json")
+    command.set_defaults(run=_export)
+
+    command = commands.add_parser("slice", help="record a few random tables and compare a hivemend build with them")
+    command.add_argument("program", type=_absolute)
+    command.add_argument("--seed", type=int, default=2)
+    command.add_argument("--tables", type=_positive, default=24)
+    command.add_argument("--all-engines", action="store_true", help=f"default: {', '.join(SLICE_ENGINES)}")
+    command.set_defaults(run=_slice)
+    return parser
+
+
+if __name__ == "__main__":
+    sys.exit(main())

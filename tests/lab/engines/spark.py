@@ -1,0 +1,61 @@
+"""Spark in local mode, on one thread."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab.cells import Rows
+from lab.engines.shell import Shell
+from lab.install import maven_jars, spark_jars
+from lab.jvm import Jvm, write_hive_site
+from lab.processes import LOOPBACK, background
+from lab.servers.metastore import Metastore
+
+SETTINGS = {
+    "spark.master": "local[1]",
+    "spark.app.name": "lab",
+    "spark.driver.host": LOOPBACK,
+    "spark.driver.bindAddress": LOOPBACK,
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.sql.ui.retainedExecutions": "5",
+    "spark.broadcast.compress": "false",
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.session.timeZone": "UTC",
+    # Hands over dates in Spark's own calendar, from 3.0; java.sql.Date would shift the old ones.
+    "spark.sql.datetime.java8API.enabled": "true",
+}
+
+# What spark-submit opens on Java 17 and later.
+OPENED_PACKAGES = (
+    "java.lang java.lang.invoke java.lang.reflect java.io java.net java.nio java.util java.util.concurrent "
+    "java.util.concurrent.atomic jdk.internal.ref sun.nio.ch sun.nio.cs sun.security.action sun.util.calendar"
+)
+
+
+@dataclass(frozen=True)
+class Spark:
+    shell: Shell
+
+    def execute(self, statement: str, settings: Mapping[str, str]) -> Rows:
+        reply = self.shell.ask(statement, settings)
+        return Rows(reply["columns"], reply["rows"])
+
+
+@contextmanager
+def spark(name: str, home: Path, metastore: Metastore) -> Iterator[Spark]:
+    settings = SETTINGS | {"spark.sql.warehouse.dir": metastore.root}
+    if name == "spark-2.4":
+        # The default infers the same schema, but also saves it: a read would change what later engines see.
+        settings["spark.sql.hive.caseSensitiveInferenceMode"] = "INFER_ONLY"
+        extras, options = "hive-1.2-extras", []
+    else:
+        extras = "hive-2.3-extras"
+        options = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES.split()]
+    options += [f"-D{key}={value}" for key, value in settings.items()]
+    jvm = Jvm(name, [*spark_jars(name), *maven_jars(extras)]).with_sources(name, "Shell", "SparkShell")
+    write_hive_site(home, {"hive.metastore.uris": metastore.uri})
+    log = home / "engine.log"
+    with background(jvm.command(home, "SparkShell", options=options), log, piped=True) as process:
+        yield Spark(Shell(process, log))

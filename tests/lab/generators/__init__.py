@@ -1,0 +1,1 @@
+"""Sources of cases. They only describe tables; lab.build makes them."""

@@ -1,0 +1,79 @@
+"""The Hive 2.3.9 metastore server on loopback, over MySQL."""
+
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab.install import maven_jars, spark_jars
+from lab.jvm import Jvm, write_hive_site, write_properties
+from lab.processes import LOOPBACK, background, free_port, is_listening, run, wait_until
+from lab.servers.mysql import MySql, mysql_server
+
+DATABASE = "metastore"
+# Hive replaces an empty password by its default, so it gets an account with one.
+USER = PASSWORD = "hive"
+
+
+@dataclass(frozen=True)
+class Metastore:
+    port: int
+    warehouse: Path
+    database: MySql
+
+    @property
+    def uri(self) -> str:
+        return f"thrift://{LOOPBACK}:{self.port}"
+
+    @property
+    def root(self) -> str:
+        """The warehouse as locations spell it."""
+        return f"file:{self.warehouse}"
+
+    def dump(self) -> bytes:
+        return self.database.dump(DATABASE)
+
+
+@contextmanager
+def metastore_server(home: Path, warehouse: Path) -> Iterator[Metastore]:
+    """Starts the metastore kept under `home`, empty the first time."""
+    # Hive 2.3 needs Java 8, which Spark 2.4's environment has.
+    jars = [*spark_jars("spark-3.5"), *maven_jars("jdbc"), *maven_jars("hive-2.3-extras")]
+    jvm = Jvm("spark-2.4", jars).with_sources("metastore", "LoopbackMetastore")
+    warehouse.mkdir(parents=True, exist_ok=True)
+    with mysql_server(home / "mysql") as database:
+        metastore, log = Metastore(free_port(), warehouse, database), home / "server.log"
+        connection = {
+            "javax.jdo.option.ConnectionURL": database.jdbc_url(DATABASE),
+            "javax.jdo.option.ConnectionDriverName": "com.mysql.jdbc.Driver",
+            "javax.jdo.option.ConnectionUserName": USER,
+            "javax.jdo.option.ConnectionPassword": PASSWORD,
+        }
+        settings = {
+            "hive.metastore.warehouse.dir": metastore.root,
+            "hive.metastore.schema.verification": "false",
+            # The faults under test are those of sites where this check is off, as it is by default in Hive 1.2.
+            "hive.metastore.disallow.incompatible.col.type.changes": "false",
+        }
+        write_hive_site(home, {**connection, **settings})
+        if DATABASE not in database.execute("SHOW DATABASES").split():
+            _create_schema(jvm, home, database, connection)
+        with background(jvm.command(home, "LoopbackMetastore", LOOPBACK, str(metastore.port)), log) as process:
+            wait_until(lambda: is_listening(metastore.port), process, log)
+            yield metastore
+
+
+def _create_schema(jvm: Jvm, home: Path, database: MySql, connection: Mapping[str, str]) -> None:
+    """Has DataNucleus make every table at once: making them on demand deadlocks at the first CREATE TABLE."""
+    database.execute(
+        f"CREATE DATABASE {DATABASE} CHARACTER SET latin1;"
+        f"CREATE USER {USER} IDENTIFIED BY '{PASSWORD}'; GRANT ALL ON {DATABASE}.* TO {USER}"
+    )
+    with zipfile.ZipFile(spark_jars("spark-3.5", "hive-metastore-*")[0]) as jar:
+        mapping = jar.extract("package.jdo", home / "schema")
+    properties = home / "schema/datanucleus.properties"
+    naming = {"datanucleus.identifierFactory": "datanucleus1", "datanucleus.rdbms.useLegacyNativeValueStrategy": "true"}
+    write_properties(properties, {**connection, **naming})
+    tool = "org.datanucleus.store.schema.SchemaTool"
+    run(jvm.command(home, tool, "-create", "-props", str(properties), mapping), timeout=300)
