@@ -116,7 +116,7 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=_export)
 
     command = commands.add_parser("slice", help="record a few random tables and compare a hivemend build with them")
-    command.add_argument("program", type=_absolute)
+    command.add_argument("--program", type=_absolute, required=True, help="the hivemend to compare")
     command.add_argument("--seed", type=int, default=2)
     command.add_argument("--tables", type=_positive, default=24)
     command.add_argument("--all-engines", action="store_true", help=f"default: {', '.join(SLICE_ENGINES)}")

@@ -35,7 +35,7 @@ def _archive(warehouse: Path) -> bytes:
     def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
         if member.name.endswith(".crc"):
             return None
-        return member.replace(uid=0, gid=0, uname="root", gname="root", mtime=int(member.mtime))
+        return member.replace(uid=0, gid=0, uname="root", gname="root", mtime=int(member.mtime), deep=False)
 
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as archive:

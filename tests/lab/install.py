@@ -62,7 +62,11 @@ JAR_SETS = {
     # What Spark's builds of Hive leave out: the JSON serde, and the classes that Hive 2.3's INSERT loads.
     "hive-1.2-extras": JarSet(("org.apache.hive.hcatalog:hive-hcatalog-core:1.2.1", "com.tdunning:json:1.8")),
     "hive-2.3-extras": JarSet(
-        ("org.apache.hive.hcatalog:hive-hcatalog-core:2.3.9", "org.apache.hive:hive-llap-client:2.3.9")
+        (
+            "org.apache.hive.hcatalog:hive-hcatalog-core:2.3.9",
+            "org.codehaus.jackson:jackson-core-asl:1.9.13",
+            "org.apache.hive:hive-llap-client:2.3.9",
+        )
     ),
     "hive-3.1": _stock_hive("3.1.3", "3.1.0"),
     "hive-4.0": _stock_hive(

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.cells import Cell, Rows, text_of
+from lab.cells import Cell, Rows, canonical_rows, text_of
+from lab.column_types import parse_type
 from lab.engines.shell import Shell
 from lab.errors import LabError
 from lab.install import maven_jars, spark_jars
@@ -50,7 +51,7 @@ class Hive:
             [_cell(field, type_name) for field, type_name in zip(line.split("\t"), reply["types"], strict=True)]
             for line in reply["lines"]
         ]
-        return Rows(reply["columns"], rows)
+        return canonical_rows(reply["columns"], [parse_type(name) for name in reply["types"]], rows)
 
 
 @contextmanager

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.cells import Rows
+from lab.cells import Rows, canonical_rows
+from lab.column_types import parse_type
 from lab.engines.shell import Shell
 from lab.install import maven_jars, spark_jars
 from lab.jvm import Jvm, write_hive_site
@@ -40,7 +41,7 @@ class Spark:
 
     def execute(self, statement: str, settings: Mapping[str, str]) -> Rows:
         reply = self.shell.ask(statement, settings)
-        return Rows(reply["columns"], reply["rows"])
+        return canonical_rows(reply["columns"], [parse_type(name) for name in reply["types"]], reply["rows"])
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lab.cells import Cell, Rows, text_of
+from lab.cells import Cell, Rows, canonical_rows, text_of
 from lab.column_types import ColumnType, parse_type
 from lab.engines.base import STATEMENT_TIMEOUT, failure
 from lab.errors import LabError, StatementError
@@ -75,7 +75,7 @@ class Trino:
             raise failure(_causes(page["error"]))
         types = [parse_type(column["type"]) for column in columns]
         rows = [[_cell(*pair) for pair in zip(row, types, strict=True)] for row in data]
-        return Rows([column["name"] for column in columns], rows)
+        return canonical_rows([column["name"] for column in columns], types, rows)
 
     def is_ready(self) -> bool:
         try:
@@ -162,8 +162,6 @@ def _cell(value: Any, column_type: ColumnType) -> Cell:
             return {field.name: _cell(item, field.type) for field, item in zip(children, value, strict=True)}
         case "varbinary":
             return text_of(base64.b64decode(value))
-        case "timestamp" if "." in value:
-            return str(value).rstrip("0").rstrip(".")
         case "boolean":
             return str(value).lower()
     return str(value)

@@ -13,6 +13,7 @@ import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructField;
 import scala.Tuple2;
 import scala.collection.Iterator;
 
@@ -33,8 +34,13 @@ public class SparkShell extends Shell {
       if (statement.startsWith("SELECT")) {
         result.collectAsList().forEach(row -> rows.add(cell(row.toSeq())));
       }
+      List<String> types = new ArrayList<>();
+      for (StructField column : result.schema().fields()) {
+        types.add(column.dataType().catalogString());
+      }
       Map<String, Object> reply = new LinkedHashMap<>();
       reply.put("columns", Arrays.asList(result.columns()));
+      reply.put("types", types);
       reply.put("rows", rows);
       return reply;
     } finally {
