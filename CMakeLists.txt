@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.29)
+project(hivemend VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(HIVEMEND_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+if(HIVEMEND_SANITIZE)
+  add_compile_options(-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=${HIVEMEND_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${HIVEMEND_SANITIZE})
+endif()
+
+include(cmake/Libraries.cmake)
+include(cmake/Tidy.cmake)
+
+# One library per folder of src/. What a folder may use is what it names here.
+function(hivemend_layer name)
+  cmake_parse_arguments(LAYER "" "" "USES;WRAPS" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC src)
+  target_link_libraries(${name} PUBLIC ${LAYER_USES} PRIVATE ${LAYER_WRAPS})
+  tidy_target(${name})
+endfunction()
+
+hivemend_layer(base USES fmt::fmt Threads::Threads
+  WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json SQLite3::SQLite3 ZLIB::ZLIB ${UTF8PROC} ${XXHASH})
+hivemend_layer(model USES base)
+hivemend_layer(catalog USES model)
+hivemend_layer(storage USES model)
+hivemend_layer(formats USES storage WRAPS Parquet::parquet_shared Arrow::arrow_shared ${ORC})
+hivemend_layer(engines USES model)
+hivemend_layer(sql USES model)
+hivemend_layer(scan USES catalog formats engines sql)
+hivemend_layer(rules USES engines sql)
+hivemend_layer(report USES model)
+hivemend_layer(cli USES scan rules report WRAPS CLI11::CLI11)
+
+include(cmake/Demo.cmake)
+set_property(SOURCE src/cli/arguments.cpp PROPERTY COMPILE_DEFINITIONS HIVEMEND_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE src/cli/main.cpp PROPERTY COMPILE_DEFINITIONS HIVEMEND_ZONEINFO="${ZONEINFO}")
+
+add_executable(hivemend src/cli/main.cpp)
+target_link_libraries(hivemend PRIVATE cli)
+tidy_target(hivemend)
+
+file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
+add_executable(unit_tests EXCLUDE_FROM_ALL ${test_sources})
+target_compile_options(unit_tests PRIVATE -O0)
+target_link_libraries(unit_tests PRIVATE scan rules report GTest::gtest_main GTest::gmock)
+tidy_target(unit_tests)
+
+add_executable(batch_read EXCLUDE_FROM_ALL tests/batch_read.cpp)
+target_link_libraries(batch_read PRIVATE scan report)
+tidy_target(batch_read)
+
+add_executable(floor EXCLUDE_FROM_ALL bench/floor.cpp)
+target_link_libraries(floor PRIVATE Threads::Threads)
+tidy_target(floor)

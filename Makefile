@@ -1,0 +1,73 @@
+# The entry points. `make help` lists them.
+TOOLCHAIN ?= $(CURDIR)/.toolchain
+JOBS ?= $(shell nproc)
+
+export PATH := $(TOOLCHAIN)/bin:$(PATH)
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_COMPILERCHECK := content
+export CCACHE_NOHASHDIR := true
+export PYTHONDONTWRITEBYTECODE := 1
+
+BIN := $(TOOLCHAIN)/bin
+INSTALLED := $(TOOLCHAIN)/environment.yml
+PROGRAM := build/release/hivemend
+CXX_FILES = $(shell find src tests bench -name '*.cpp' -o -name '*.h')
+CONFIGURE = $(BIN)/cmake -S . -B $(@D) -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH=$(TOOLCHAIN) \
+  -DCMAKE_CXX_COMPILER=$(BIN)/x86_64-conda-linux-gnu-g++ -DCMAKE_CXX_COMPILER_LAUNCHER=$(BIN)/ccache \
+  -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS=
+BUILD = $(BIN)/ninja -j $(JOBS) -C
+
+.PHONY: all demo test test-release test-sanitized test-live lint format docs bench clean help
+.NOTPARALLEL:
+
+all: build/release/build.ninja ## Build build/release/hivemend
+	$(BUILD) build/release hivemend
+
+demo: all ## Check a small sick warehouse
+	rm -rf build/demo
+	$(PROGRAM) demo build/demo
+
+test: test-release test-sanitized ## Run the tests, as released and under ASan and UBSan
+
+test-release test-sanitized: test-%: build/%/build.ninja
+	$(BUILD) build/$* hivemend batch_read unit_tests
+	build/$*/unit_tests --gtest_brief=1
+	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q $(if $(filter sanitized,$*),-m 'not exhaustive')
+
+test-live: all ## Compare `read` with real Hive, Spark and Trino on loopback
+	$(BUILD) build/release batch_read
+	cd tests && $(BIN)/python -m lab $(or $(LAB),slice) --program $(CURDIR)/$(PROGRAM)
+
+lint: build/release/build.ninja ## Run clang-format, clang-tidy, ruff and mypy
+	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+	$(BIN)/ruff check --quiet
+	$(BIN)/ruff format --quiet --check
+	$(BIN)/mypy
+	$(BUILD) build/release tidy
+
+format: $(INSTALLED) ## Reformat C++ and Python
+	$(BIN)/clang-format -i $(CXX_FILES)
+	$(BIN)/ruff format --quiet
+
+docs: all ## Regenerate the rule pages and the engine tables
+	$(BIN)/python tests/generated_docs.py $(PROGRAM) docs
+
+bench: all ## Time `check` beside the floor on 50,000 files
+	$(BUILD) build/release floor
+	$(BIN)/python bench/run.py build/release build/bench
+
+clean: ## Remove the builds, keeping the toolchain
+	rm -rf build
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+
+$(INSTALLED): environment.yml
+	cmp -s $< $@ || tools/make-toolchain $(TOOLCHAIN)
+	cp $< $@
+
+build/release/build.ninja: $(INSTALLED)
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=Release
+
+build/sanitized/build.ninja: $(INSTALLED)
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=address,undefined

@@ -1,0 +1,33 @@
+name: hivemend
+channels: [conda-forge]
+dependencies:
+  # Compiler and build
+  - gxx_linux-64=15.3.0
+  - sysroot_linux-64=2.17
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - mold=2.40.4
+  # Libraries
+  - libarrow=25.0.0
+  - libparquet=25.0.0
+  - orc=2.3.1
+  - libsqlite=3.54.1
+  - zlib=1.3.2
+  - libutf8proc=2.11.3
+  - xxhash=0.8.3
+  - cli11=2.7.2
+  - nlohmann_json=3.12.0
+  - fmt=12.1.0
+  - tzdata=2026c
+  # Lint
+  - clang-tools=22.1.0
+  - clang-22=22.1.5
+  - ruff=0.16.9
+  - mypy=1.20.0
+  # Tests and benchmarks
+  - gtest=1.17.0
+  - python=3.12
+  - pytest=9.1.1
+  - pyarrow-core=25.0.0
+  - fastavro=1.12.1

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+namespace hivemend {
+
+/// Has `fill` write a scratch file beside `path`, then renames it into place: a failure leaves what was there.
+Status ReplaceFile(const std::string& path, mode_t mode, const std::function<Status(const std::string&)>& fill);
+
+/// Writes text to a file, whole or not at all. An empty path or "-" is standard output.
+Status WriteOutput(const std::string& path, std::string_view text);
+
+}  // namespace hivemend

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hivemend {
+
+bool IsUtf8(std::string_view text);
+/// Terminal columns that the text takes: two for each Chinese character.
+std::size_t DisplayWidth(std::string_view text);
+/// Text that is safe on a terminal: controls, direction overrides and stray bytes become escapes.
+std::string Printable(std::string_view text);
+/// The first `count` code points.
+std::string_view FirstCharacters(std::string_view text, std::size_t count);
+void AppendUtf8(std::string& text, char32_t code_point);
+/// Whether the text is UTF-8 that was read as latin1 and encoded again.
+bool IsDoubleEncoded(std::string_view text);
+
+}  // namespace hivemend

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/file_format.h"
+
+namespace hivemend {
+
+/// Splits as LazySimpleSerDe does: an escaped delimiter stays inside its field, with its escape.
+std::vector<std::string_view> SplitDelimited(std::string_view text, std::string_view delimiter,
+                                             std::optional<char> escape);
+std::string Unescape(std::string_view field, std::optional<char> escape);
+
+/// Splits and unquotes a CSV line as OpenCSVSerde does. A quote that is never closed loses its field.
+Strings SplitCsv(std::string_view line, const TextOptions& options);
+
+}  // namespace hivemend

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/table.h"
+
+namespace hivemend {
+
+/// What holds the rows: what a file's own bytes can tell.
+enum class Container : std::uint8_t { kText, kParquet, kOrc, kAvro, kSequence, kRcFile, kUnknown };
+
+/// How a row's bytes become columns.
+enum class Serde : std::uint8_t {
+  kDelimited,
+  kOpenCsv,
+  kJson,
+  kParquet,
+  kOrc,
+  kAvro,
+  kColumnarText,
+  kColumnarBinary,
+  kSparkCsv,
+  kSparkJson,
+  kUnknown,
+};
+
+/// The serde properties that shape a line of text.
+struct TextOptions {
+  std::string field_delimiter = "\x01";
+  std::string nested_delimiters = "\x02\x03\x04\x05\x06\x07\x08";
+  std::optional<char> escape;
+  char quote = '"';
+  std::string null_text = "\\N";
+  bool last_column_takes_rest = false;
+  std::int64_t header_lines = 0;
+  std::int64_t footer_lines = 0;
+  std::string charset;  ///< Empty for UTF-8.
+
+  bool operator==(const TextOptions&) const = default;
+};
+
+struct FileFormat {
+  Container container = Container::kUnknown;
+  Serde serde = Serde::kUnknown;
+  TextOptions text;
+
+  bool IsKnown() const { return container != Container::kUnknown && serde != Serde::kUnknown; }
+  bool IsJson() const { return serde == Serde::kJson || serde == Serde::kSparkJson; }
+  /// Whether the files carry their own schema.
+  bool HasSchema() const { return serde == Serde::kParquet || serde == Serde::kOrc || serde == Serde::kAvro; }
+};
+
+/// The format that a storage descriptor declares. Table parameters override the table's serde parameters, and a
+/// partition's serde parameters override both.
+FileFormat DeclaredFormat(const Table& table, const Storage& storage);
+/// The format that Spark's provider and its options declare.
+FileFormat ProviderFormat(const Table& table);
+/// The format that the files of a partition are really meant to have.
+FileFormat IntendedFormat(const Table& table, const Storage& storage);
+
+std::string_view NameOf(Container container);
+std::string NameOf(const FileFormat& format);
+
+}  // namespace hivemend

@@ -1,0 +1,35 @@
+#include "model/finding.h"
+
+#include <algorithm>
+#include <array>
+
+namespace hivemend {
+
+std::string_view NameOf(Severity severity) {
+  return std::array{"note", "warning", "error"}.at(std::to_underlying(severity));
+}
+
+std::string_view NameOf(Effect effect) {
+  return std::array{"nulls", "missing-rows", "extra-rows", "wrong-values", "fails"}.at(std::to_underlying(effect));
+}
+
+std::optional<Severity> SeverityNamed(std::string_view name) {
+  for (const Severity severity : {Severity::kNote, Severity::kWarning, Severity::kError}) {
+    if (NameOf(severity) == name) return severity;
+  }
+  return std::nullopt;
+}
+
+std::optional<Effect> EffectNamed(std::string_view name) {
+  for (const Effect effect :
+       {Effect::kNulls, Effect::kMissingRows, Effect::kExtraRows, Effect::kWrongValues, Effect::kFails}) {
+    if (NameOf(effect) == name) return effect;
+  }
+  return std::nullopt;
+}
+
+std::uint64_t Report::CountOf(Severity severity) const {
+  return static_cast<std::uint64_t>(std::ranges::count(findings, severity, &Finding::severity));
+}
+
+}  // namespace hivemend

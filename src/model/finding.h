@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace hivemend {
+
+enum class Severity : std::uint8_t { kNote, kWarning, kError };
+
+/// What a fault does to an engine's answer. An engine with several shows the last, since a failure hides the rest.
+enum class Effect : std::uint8_t { kNulls, kMissingRows, kExtraRows, kWrongValues, kFails };
+
+std::string_view NameOf(Severity severity);
+std::string_view NameOf(Effect effect);
+std::optional<Severity> SeverityNamed(std::string_view name);
+std::optional<Effect> EffectNamed(std::string_view name);
+
+struct Finding {
+  static constexpr std::size_t kMaxPartitionsNamed = 100;
+
+  std::string id;
+  std::string rule;
+  Severity severity = Severity::kNote;
+  std::string table;  ///< Empty for an orphan.
+  Strings partitions;
+  std::uint64_t partition_count = 0;
+  std::string path;
+  Strings columns;
+  std::map<std::string, Effect> engines;
+  std::map<std::string, std::string> engine_details;  ///< What each of those engines does.
+  std::string message;
+  Json evidence = Json::Object();
+  std::string next_step;
+  std::string command;  ///< The hivemend command that shows more.
+  std::string cause;    ///< Tells apart the findings of one rule on one table. Part of the id, so it must not drift.
+
+  void RaiseTo(Severity at_least) { severity = std::max(severity, at_least); }
+};
+
+/// Something that could not be looked at. It says nothing about whether that thing is sound.
+struct NotChecked {
+  std::string table;
+  std::string path;
+  std::string reason;
+};
+
+/// What earlier findings have become, when a baseline is given.
+struct BaselineOutcome {
+  std::vector<Finding> unchanged;
+  std::vector<Finding> not_rechecked;
+  std::vector<Finding> fixed;
+};
+
+struct Report {
+  Strings engines;
+  bool engines_assumed = false;
+  Strings untested_engines;
+  Strings switches;
+  std::string depth;
+  std::uint64_t tables = 0;
+  std::uint64_t partitions = 0;
+  std::uint64_t files = 0;
+  std::map<std::string, Strings> recognised;  ///< By kind, the tables whose files are not plain, and were not bound.
+  std::vector<Finding> findings;
+  std::vector<NotChecked> not_checked;
+  std::optional<BaselineOutcome> baseline;
+
+  std::uint64_t CountOf(Severity severity) const;
+};
+
+}  // namespace hivemend

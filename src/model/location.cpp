@@ -1,0 +1,61 @@
+#include "model/location.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace hivemend {
+namespace {
+
+bool IsSchemeCharacter(char c) { return IsLetter(c) || IsDigit(c) || c == '+' || c == '-' || c == '.'; }
+
+std::string NormalPath(std::string_view path) {
+  std::string normal;
+  for (const std::string_view part : Split(path, '/')) {
+    if (part == "..") {
+      normal.erase(normal.empty() ? 0 : normal.rfind('/'));
+    } else if (!part.empty() && part != ".") {
+      normal.append("/").append(part);
+    }
+  }
+  return normal;
+}
+
+}  // namespace
+
+Location Location::Parse(std::string_view text) {
+  Location location;
+  const std::size_t colon = text.find(":/");
+  if (colon != std::string_view::npos && std::ranges::all_of(text.substr(0, colon), IsSchemeCharacter)) {
+    location.scheme = Lower(text.substr(0, colon));
+    text.remove_prefix(colon + 1);
+    if (text.starts_with("//")) {
+      const std::size_t end = std::min(text.find('/', 2), text.size());
+      location.authority = Lower(text.substr(2, end - 2));
+      text.remove_prefix(end);
+    }
+  }
+  if (location.scheme == "s3a" || location.scheme == "s3n") location.scheme = "s3";
+  if (location.scheme == "file") location.authority.clear();
+  if (location.scheme == "hdfs" && location.authority.ends_with(":8020")) {
+    location.authority.erase(location.authority.rfind(':'));
+  }
+  location.path = NormalPath(text);
+  return location;
+}
+
+std::string Location::FileSystem() const { return scheme.empty() ? "" : scheme + "://" + authority; }
+
+bool IsWithin(std::string_view inner, std::string_view outer) {
+  return inner.starts_with(outer) && (inner.size() == outer.size() || inner[outer.size()] == '/');
+}
+
+std::string JoinPath(std::string_view directory, std::string_view name) {
+  std::string path(directory);
+  if (!name.empty() && !path.ends_with('/')) path += '/';
+  return path.append(name);
+}
+
+std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+}  // namespace hivemend

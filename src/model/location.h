@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hivemend {
+
+/// A location in the one spelling that all its aliases share: `s3a` is `s3`, hosts are in lower case, default ports
+/// are dropped, and the path has no doubled or trailing slash, "." or "..". Percent signs are left alone, since
+/// Hadoop stores paths as they are on disk.
+struct Location {
+  std::string scheme;  ///< Empty when none was given.
+  std::string authority;
+  std::string path;  ///< "" for the root, else "/a/b".
+
+  static Location Parse(std::string_view text);
+  std::string FileSystem() const;
+  std::string ToString() const { return FileSystem() + path; }
+};
+
+/// Whether `inner` is `outer` or lies below it, by whole components. Both must be spelt alike.
+bool IsWithin(std::string_view inner, std::string_view outer);
+std::string JoinPath(std::string_view directory, std::string_view name);
+std::string_view BaseName(std::string_view path);
+
+}  // namespace hivemend

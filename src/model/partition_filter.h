@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "model/type.h"
+
+namespace hivemend {
+
+/// What `--partition` selects: comparisons such as `dt>=2024-05-20`, joined by "/", "," or AND.
+/// Numeric keys compare as numbers, the others as text.
+class PartitionFilter {
+ public:
+  /// All of the expressions must hold.
+  static Result<PartitionFilter> Parse(const Strings& expressions);
+
+  bool empty() const { return comparisons_.empty(); }
+  const std::string& text() const { return text_; }
+  Strings Keys() const;
+  /// Whether a table has every key that the filter names.
+  bool AppliesTo(const Fields& partition_keys) const;
+  bool Matches(std::string_view partition_name, const Fields& partition_keys) const;
+
+ private:
+  struct Comparison {
+    std::string key;
+    std::string operation;
+    std::string value;
+  };
+  static Result<Comparison> TakeComparison(std::string_view& text);
+
+  std::vector<Comparison> comparisons_;
+  std::string text_;
+};
+
+}  // namespace hivemend

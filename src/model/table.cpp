@@ -1,0 +1,56 @@
+#include "model/table.h"
+
+#include "model/type_parser.h"
+
+namespace hivemend {
+
+std::string_view Lookup(const Parameters& parameters, std::string_view key) {
+  const auto found = parameters.find(key);
+  return found == parameters.end() ? std::string_view() : found->second;
+}
+
+bool IsTrue(const Parameters& parameters, std::string_view key) {
+  return EqualsIgnoringCase(Lookup(parameters, key), "true");
+}
+
+std::shared_ptr<const ColumnList> ColumnList::From(std::vector<ColumnRecord> records) {
+  auto list = std::make_shared<ColumnList>();
+  for (const ColumnRecord& record : records) {
+    // Hive 2 stores this after an ALTER of an OpenCSV table, whose columns are all strings.
+    Result<Type> type = record.type == "<derived from deserializer>" ? Type() : ParseType(record.type);
+    if (!type) {
+      const std::string shown = record.type.size() > 80 ? record.type.substr(0, 80) + "..." : record.type;
+      if (list->problem.empty()) {
+        list->problem = fmt::format("column {} has the type '{}': {}", record.name, shown, type.error().message);
+      }
+      type = Type{.kind = Kind::kOther, .spelling = shown};
+    }
+    list->fields.push_back({record.name, *std::move(type)});
+  }
+  list->records = std::move(records);
+  return list;
+}
+
+void BasicStatistics::Read(std::string_view key, std::string_view value) {
+  if (key == "numRows") rows = ParseInteger(value).value_or(-1);
+  if (key == "numFiles") files = ParseInteger(value).value_or(-1);
+  if (key == "totalSize") bytes = ParseInteger(value).value_or(-1);
+  if (key == "COLUMN_STATS_ACCURATE") {  // A plain flag in Hive 1, JSON since.
+    marked_accurate =
+        EqualsIgnoringCase(value, "true") || ReplaceAll(value, " ", "").contains(R"("BASIC_STATS":"true")");
+  }
+}
+
+bool Table::DropDeletesData() const {
+  if (type == "VIRTUAL_VIEW") return false;
+  // The server goes by the parameter and not by the table's type.
+  return !IsTrue(parameters, "EXTERNAL") || IsTrue(parameters, "external.table.purge");
+}
+
+Partition WholeTable(const Table& table) {
+  Partition whole{.location = table.location, .storage = table.storage};
+  for (const auto& [key, value] : table.parameters) whole.statistics.Read(key, value);
+  return whole;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,61 @@
+#include "model/table_kind.h"
+
+#include <array>
+#include <utility>
+
+namespace hivemend {
+
+std::string SparkProvider(const Table& table) {
+  const std::string provider = Lower(Lookup(table.parameters, "spark.sql.sources.provider"));
+  if (provider == "hive") return "";
+  if (provider.starts_with("org.apache.spark.sql.") || provider.starts_with("com.databricks.spark.")) {
+    for (const char* name : {"parquet", "orc", "json", "csv", "avro"}) {
+      if (provider.contains(name)) return name;
+    }
+  }
+  return provider;
+}
+
+TableKind KindOf(const Table& table) {
+  if (table.type == "VIRTUAL_VIEW") return TableKind::kView;
+  const std::string provider = SparkProvider(table);
+  const std::string handler(Lookup(table.parameters, "storage_handler"));
+  const std::string marks = Lower(Join({provider, handler, std::string(Lookup(table.parameters, "table_type")),
+                                        table.storage->input_format, table.storage->serde},
+                                       " "));
+  if (marks.contains("iceberg")) return TableKind::kIceberg;
+  if (marks.contains("delta")) return TableKind::kDelta;
+  if (marks.contains("hudi") || marks.contains("hoodie")) return TableKind::kHudi;
+  if (marks.contains("paimon")) return TableKind::kPaimon;
+  if (!handler.empty() || IsTrue(table.parameters, "is_generic") || table.parameters.contains("flink.connector")) {
+    return TableKind::kStorageHandler;
+  }
+  if (IsTrue(table.parameters, "transactional")) return TableKind::kAcid;
+  if (provider.empty()) return TableKind::kPlain;
+  // Any other provider is a connector, such as JDBC or Kafka.
+  if (!Contains({"parquet", "orc", "json", "csv", "avro", "text"}, provider)) return TableKind::kStorageHandler;
+  return table.storage->input_format.contains("SequenceFile") ? TableKind::kSparkOnly : TableKind::kPlain;
+}
+
+std::string_view NameOf(TableKind kind) {
+  constexpr std::array kNames{"plain", "spark-only", "view",   "acid",           "iceberg",
+                              "delta", "hudi",       "paimon", "storage-handler"};
+  return kNames.at(std::to_underlying(kind));
+}
+
+bool HasPlaceholderLocation(const Table& table) { return table.location.contains("-__PLACEHOLDER__"); }
+
+TableKind KindMarkedBy(std::string_view directory_name) {
+  if (directory_name == "_delta_log") return TableKind::kDelta;
+  if (directory_name == ".hoodie") return TableKind::kHudi;
+  for (const std::string_view prefix : {"base_", "delta_", "delete_delta_"}) {
+    // Write ids are padded to seven digits, which sets them apart from a directory such as delta_2024.
+    if (!directory_name.starts_with(prefix)) continue;
+    const std::vector<std::string_view> ids = Split(directory_name.substr(prefix.size()), '_');
+    const auto is_write_id = [](std::string_view id) { return id.size() == 7 && AllDigits(id); };
+    if (is_write_id(ids[0]) && (prefix == "base_" || (ids.size() > 1 && is_write_id(ids[1])))) return TableKind::kAcid;
+  }
+  return TableKind::kPlain;
+}
+
+}  // namespace hivemend
