@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "model/finding.h"
+#include "model/table.h"
+
+namespace hivemend {
+
+struct CatalogInfo {
+  std::string hive_version;  ///< Such as "2.3.0".
+  std::optional<std::int64_t> copied_at;
+};
+
+/// What the first pass needs of each table: its name, and every place that it points to.
+struct TableOutline {
+  Table table;                 ///< With no columns, and only the parameters that bear on locations.
+  Strings outside_partitions;  ///< Partition locations that are not spelt as below the table's.
+  bool has_unknown_location = false;
+};
+
+/// Faults in the metastore's own rows that belong to no readable table.
+struct CatalogHealth {
+  std::map<std::string, std::uint64_t> unused_rows;
+  std::vector<NotChecked> dangling;
+  Strings dangling_locations;  ///< Where such rows point.
+};
+
+/// Read access to a metastore. Safe to share between threads.
+class CatalogReader {
+ public:
+  using PartitionVisitor = std::function<void(std::vector<Partition>)>;
+
+  virtual ~CatalogReader() = default;
+
+  virtual const CatalogInfo& Info() const = 0;
+  virtual Result<std::vector<Database>> Databases() = 0;
+  /// Every table, by name.
+  virtual Result<std::vector<TableOutline>> Outlines() = 0;
+  virtual Result<Table> ReadTable(const TableOutline& outline) = 0;
+  /// Hands over the partitions by name, in batches. Those stored alike share one Storage: the table's, if it is alike.
+  virtual Status ReadPartitions(const Table& table, const PartitionVisitor& visit) = 0;
+  /// The table's own statistics, and those of the partitions named.
+  virtual Result<std::vector<ColumnStatistics>> ReadColumnStatistics(const Table& table, const Strings& partitions) = 0;
+  virtual Result<CatalogHealth> Health() = 0;
+};
+
+}  // namespace hivemend

@@ -1,0 +1,184 @@
+#include "catalog/sql_catalog.h"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+
+#include "catalog/sql_health.h"
+#include "catalog/sql_storage.h"
+
+namespace hivemend {
+namespace {
+
+std::optional<double> FirstNumber(const SqlRow& row, std::initializer_list<int> columns) {
+  for (const int column : columns) {
+    if (!row.IsNull(column)) return ParseDouble(row.Text(column));
+  }
+  return std::nullopt;
+}
+
+/// Sites that let DataNucleus make the schema have no VERSION row, so the columns decide then.
+Result<std::string> HiveVersion(SqlSession& session) {
+  const MetastoreSchema& schema = session.schema();
+  std::string version;
+  if (schema.Has("VERSION", "SCHEMA_VERSION")) {
+    HM_TRY(session.Query("SELECT SCHEMA_VERSION FROM VERSION", {}, [&](const SqlRow& row) { version = row.Text(0); }));
+  }
+  if (!version.empty()) return version;
+  if (schema.Has("TBLS", "WRITE_ID")) return "4.0";
+  if (schema.Has("DBS", "CTLG_NAME")) return "3.1";
+  return schema.Has("TBLS", "IS_REWRITE_ENABLED") ? "2.3" : "1.2";
+}
+
+class SqlCatalog : public CatalogReader {
+ public:
+  SqlCatalog(SqlSession session, CatalogInfo info) : session_(std::move(session)), info_(std::move(info)) {}
+
+  const CatalogInfo& Info() const override { return info_; }
+
+  Result<std::vector<Database>> Databases() override {
+    const std::scoped_lock lock(mutex_);
+    std::vector<Database> databases;
+    HM_TRY(session_.Query(
+        fmt::format("SELECT {}, {}, DB_LOCATION_URI, {} FROM DBS d ORDER BY 1", DatabaseName(),
+                    session_.Optional("DBS", "d", "DESC"), session_.Optional("DBS", "d", "DB_MANAGED_LOCATION_URI")),
+        {}, [&](const SqlRow& row) {
+          Database& database = databases.emplace_back(std::string(row.Text(0)), Strings(), std::string(row.Text(1)));
+          for (const int column : {2, 3}) {
+            if (!row.Text(column).empty()) database.locations.emplace_back(row.Text(column));
+          }
+        }));
+    return databases;
+  }
+
+  Result<std::vector<TableOutline>> Outlines() override {
+    const std::scoped_lock lock(mutex_);
+    std::vector<TableOutline> outlines;
+    std::unordered_map<std::int64_t, std::size_t> by_id;
+    HM_TRY(session_.Query(
+        fmt::format(
+            "SELECT t.TBL_ID, {}, t.TBL_NAME, t.TBL_TYPE, s.LOCATION, s.SD_ID IS NULL, (SELECT PARAM_VALUE FROM "
+            "SERDE_PARAMS x WHERE x.SERDE_ID = s.SERDE_ID AND lower(x.PARAM_KEY) = 'path') FROM TBLS t "
+            "JOIN DBS d ON d.DB_ID = t.DB_ID LEFT JOIN SDS s ON s.SD_ID = t.SD_ID ORDER BY 2, 3",
+            DatabaseName()),
+        {}, [&, blank = Table()](const SqlRow& row) {
+          by_id[row.Integer(0)] = outlines.size();
+          Table& table = outlines.emplace_back(blank).table;
+          table.id = row.Integer(0);
+          table.database = row.Text(1);
+          table.name = row.Text(2);
+          table.type = row.Text(3);
+          table.location = row.Text(4);
+          table.spark_path = row.Text(6);
+          outlines.back().has_unknown_location = row.Integer(5) != 0 && table.type != "VIRTUAL_VIEW";
+        }));
+    const auto each = [&](const std::string& sql, auto take) {
+      return session_.Query(sql, {}, [&](const SqlRow& row) {
+        if (const auto found = by_id.find(row.Integer(0)); found != by_id.end()) take(outlines[found->second], row);
+      });
+    };
+    HM_TRY(each(
+        "SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS WHERE PARAM_KEY IN ('EXTERNAL', "
+        "'external.table.purge', 'spark.sql.sources.provider', 'avro.schema.url', 'metadata_location', "
+        "'write.data.path', 'write.metadata.path') UNION ALL SELECT t.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE "
+        "FROM TBLS t CROSS JOIN SDS s ON s.SD_ID = t.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID "
+        "WHERE x.PARAM_KEY = 'avro.schema.url'",
+        [](TableOutline& outline, const SqlRow& row) { outline.table.parameters.emplace(row.Text(1), row.Text(2)); }));
+    HM_TRY(
+        each("SELECT t.TBL_ID, s.LOCATION, s.SD_ID IS NULL FROM TBLS t LEFT JOIN SDS ts ON ts.SD_ID = t.SD_ID "
+             "CROSS JOIN PARTITIONS p ON p.TBL_ID = t.TBL_ID LEFT JOIN SDS s ON s.SD_ID = p.SD_ID "
+             "WHERE substr(s.LOCATION, 1, length(ts.LOCATION) + 1) IS NOT ts.LOCATION || '/' "
+             "OR ts.LOCATION IS NULL OR instr(s.LOCATION, '/../')",
+             [](TableOutline& outline, const SqlRow& row) {
+               if (!row.Text(1).empty()) outline.outside_partitions.emplace_back(row.Text(1));
+               if (row.Integer(2) != 0 && outline.table.type != "VIRTUAL_VIEW") outline.has_unknown_location = true;
+             }));
+    return outlines;
+  }
+
+  Result<Table> ReadTable(const TableOutline& outline) override {
+    const std::scoped_lock lock(mutex_);
+    Table table = outline.table;
+    table.parameters.clear();
+    HM_TRY(SqlStorageReader(session_).ReadTableStorage(table));
+    HM_TRY(session_.Query(
+        fmt::format("SELECT {}, {} FROM TBLS t WHERE TBL_ID = ?", session_.Optional("TBLS", "t", "OWNER"),
+                    session_.Optional("TBLS", "t", "VIEW_EXPANDED_TEXT")),
+        {table.id}, [&](const SqlRow& row) {
+          table.owner = row.Text(0);
+          table.view_text = row.Text(1);
+        }));
+    HM_TRY(session_.Query("SELECT PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS WHERE TBL_ID = ?", {table.id},
+                          [&](const SqlRow& row) { table.parameters.emplace(row.Text(0), row.Text(1)); }));
+    std::vector<ColumnRecord> keys;
+    HM_TRY(session_.Query(fmt::format("SELECT PKEY_NAME, PKEY_TYPE, {}, INTEGER_IDX FROM PARTITION_KEYS k "
+                                      "WHERE TBL_ID = ? ORDER BY INTEGER_IDX, PKEY_NAME",
+                                      session_.Optional("PARTITION_KEYS", "k", "PKEY_COMMENT")),
+                          {table.id}, [&](const SqlRow& row) { keys.push_back(ColumnRecordFrom(row)); }));
+    table.partition_keys = ColumnList::From(std::move(keys));
+    return table;
+  }
+
+  Status ReadPartitions(const Table& table, const PartitionVisitor& visit) override {
+    SqlStorageReader reader(session_);
+    reader.Adopt(table);
+    while (true) {
+      std::unique_lock lock(mutex_);
+      HM_ASSIGN(std::vector<Partition> batch, reader.NextBatch(table));
+      lock.unlock();
+      if (batch.empty()) return {};
+      visit(std::move(batch));
+    }
+  }
+
+  Result<std::vector<ColumnStatistics>> ReadColumnStatistics(const Table& table, const Strings& partitions) override {
+    const std::scoped_lock lock(mutex_);
+    std::vector<ColumnStatistics> statistics;
+    const auto read = [&](std::string_view from, std::string_view where, const std::string& partition) -> Status {
+      if (!session_.schema().Has(from, "BIG_DECIMAL_LOW_VALUE")) return {};
+      return session_.Query(
+          fmt::format("SELECT COLUMN_NAME, COLUMN_TYPE, LONG_LOW_VALUE, DOUBLE_LOW_VALUE, BIG_DECIMAL_LOW_VALUE, "
+                      "LONG_HIGH_VALUE, DOUBLE_HIGH_VALUE, BIG_DECIMAL_HIGH_VALUE, AVG_COL_LEN, MAX_COL_LEN "
+                      "FROM {} WHERE {} ORDER BY 1",
+                      from, where),
+          {table.id, partition}, [&](const SqlRow& row) {
+            statistics.push_back({partition, std::string(row.Text(0)), std::string(row.Text(1)),
+                                  FirstNumber(row, {2, 3, 4}), FirstNumber(row, {5, 6, 7}), FirstNumber(row, {8}),
+                                  FirstNumber(row, {9})});
+          });
+    };
+    HM_TRY(read("TAB_COL_STATS", "TBL_ID = ? AND ? = ''", ""));
+    for (const std::string& partition : partitions) {
+      HM_TRY(read("PART_COL_STATS", "PART_ID = (SELECT PART_ID FROM PARTITIONS WHERE TBL_ID = ? AND PART_NAME = ?)",
+                  partition));
+    }
+    return statistics;
+  }
+
+  Result<CatalogHealth> Health() override {
+    const std::scoped_lock lock(mutex_);
+    return ReadHealth(session_);
+  }
+
+ private:
+  /// A database outside the default catalog is "@catalog#name", as Hive's own API spells it.
+  std::string DatabaseName() const {
+    return fmt::format("iif(coalesce({0}, 'hive') = 'hive', d.NAME, '@' || {0} || '#' || d.NAME)",
+                       session_.Optional("DBS", "d", "CTLG_NAME"));
+  }
+
+  std::mutex mutex_;
+  SqlSession session_;
+  CatalogInfo info_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, std::optional<std::int64_t> copied_at) {
+  HM_ASSIGN(MetastoreSchema schema, MetastoreSchema::Read(database));
+  SqlSession session(std::move(database), std::move(schema));
+  HM_ASSIGN(std::string version, HiveVersion(session));
+  return std::make_unique<SqlCatalog>(std::move(session), CatalogInfo{std::move(version), copied_at});
+}
+
+}  // namespace hivemend

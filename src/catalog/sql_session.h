@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <variant>
+
+#include "base/sqlite.h"
+#include "catalog/metastore_schema.h"
+
+namespace hivemend {
+
+using SqlRow = SqliteStatement;
+
+/// Runs queries on a metastore database, keeping each statement prepared. For one thread at a time.
+class SqlSession {
+ public:
+  using Argument = std::variant<std::int64_t, std::string_view>;
+
+  SqlSession(SqliteDatabase database, MetastoreSchema schema)
+      : database_(std::move(database)), schema_(std::move(schema)) {}
+
+  /// `visit` may run other queries, but not this one.
+  Status Query(const std::string& sql, std::initializer_list<Argument> arguments,
+               const std::function<void(const SqlRow&)>& visit);
+
+  const MetastoreSchema& schema() const { return schema_; }
+  /// The column, as `alias."COLUMN"`, or NULL where this metastore lacks it.
+  std::string Optional(std::string_view table, std::string_view alias, std::string_view column) const;
+
+ private:
+  SqliteDatabase database_;
+  MetastoreSchema schema_;
+  std::map<std::string, SqliteStatement> statements_;
+};
+
+}  // namespace hivemend
