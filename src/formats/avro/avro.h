@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/json.h"
+#include "formats/row_sink.h"
+#include "formats/schema_cache.h"
+#include "storage/store.h"
+
+namespace hivemend {
+
+/// Reads the header, and checks that the file ends with a whole block.
+Result<FileFacts> DescribeAvro(const InputFile& file, SchemaCache& schemas);
+Status ReadAvroRows(const InputFile& file, const RowSink& sink);
+/// Adds the header's metadata to a report of `inspect`.
+Status InspectAvro(const InputFile& file, Json& report);
+
+}  // namespace hivemend

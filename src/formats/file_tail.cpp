@@ -1,0 +1,26 @@
+#include "formats/file_tail.h"
+
+#include "base/wording.h"
+
+namespace hivemend {
+
+Result<FileTail> FileTail::Read(const InputFile& file) {
+  const std::uint64_t size = std::min<std::uint64_t>(file.Size(), kFirstRead);
+  HM_ASSIGN(std::string bytes, file.Read(file.Size() - size, size));
+  return FileTail(file, std::move(bytes));
+}
+
+Result<std::string_view> FileTail::Footer(std::uint64_t size, std::size_t from_end) {
+  if (size > file_->Size() || size + from_end > file_->Size()) {
+    return Invalid("its footer claims {}, more than the file holds", ByteSize(size));
+  }
+  if (size > kMaxFooter)
+    return Unsupported("its footer of {} is over the limit of {}", ByteSize(size), ByteSize(kMaxFooter));
+  if (size + from_end > bytes_.size()) {
+    HM_ASSIGN(const std::string front, file_->Read(file_->Size() - size - from_end, size + from_end - bytes_.size()));
+    bytes_.insert(0, front);
+  }
+  return bytes().substr(bytes_.size() - size - from_end, size);
+}
+
+}  // namespace hivemend

@@ -1,0 +1,192 @@
+#include "formats/orc/footer_walk.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/byte_cursor.h"
+#include "base/hash.h"
+#include "model/datetime.h"
+
+// The numbers below are field ids of the ORC format's Protobuf messages.
+
+namespace hivemend {
+namespace {
+
+constexpr std::uint64_t kMaxBlockSize = 8 << 20;  // A chunk's length has 23 bits.
+
+struct ProtoField {
+  std::uint64_t id = 0;
+  std::uint64_t number = 0;
+  std::string_view bytes;
+};
+
+template <typename Visit>
+bool ForEachField(std::string_view message, Visit visit) {
+  ByteCursor cursor(message);
+  while (!cursor.AtEnd()) {
+    const std::uint64_t tag = cursor.Varint();
+    ProtoField field{.id = tag >> 3};
+    switch (tag & 7) {
+      case 0: field.number = cursor.Varint(); break;
+      case 1: cursor.Take(8); break;
+      case 2: field.bytes = cursor.Take(cursor.Varint()); break;
+      case 5: cursor.Take(4); break;
+      default: cursor.MarkFailed();
+    }
+    if (field.id == 0) cursor.MarkFailed();
+    if (cursor.ok()) visit(field);
+  }
+  return cursor.ok();
+}
+
+OrcFooter::Statistics StatisticsFrom(std::string_view message) {
+  OrcFooter::Statistics statistics;
+  ForEachField(message, [&](const ProtoField& field) {
+    if (field.id == 1) statistics.values = field.number;
+    if (field.id == 10) statistics.has_null = field.number != 0;
+    if (field.id != 6 && field.id != 7 && field.id != 9) return;
+    ForEachField(field.bytes, [&](const ProtoField& bound) {
+      if (field.id == 6 && bound.id == 1) statistics.least_decimal = bound.bytes;
+      if (field.id == 6 && bound.id == 2) statistics.greatest_decimal = bound.bytes;
+      const std::int64_t least = ByteCursor::Unzigzag(bound.number);
+      if (field.id == 7 && bound.id == 1) statistics.ancient = least < kFirstGregorianDay;
+      if (field.id == 9 && (bound.id == 1 || bound.id == 3)) {
+        statistics.ancient = least < kFirstGregorianDay * kSecondsPerDay * 1000;
+      }
+    });
+  });
+  statistics.ancient = statistics.ancient && statistics.values > 0;
+  return statistics;
+}
+
+/// Follows the depth of the types, which come in pre-order.
+class DepthGauge {
+ public:
+  void See(std::string_view type) {
+    if (!children_left_.empty()) --children_left_.back();
+    std::size_t children = 0;
+    ForEachField(type, [&](const ProtoField& field) {
+      if (field.id == 2)
+        children += field.bytes.empty() ? 1 : static_cast<std::size_t>(std::ranges::count_if(field.bytes, IsAscii));
+    });
+    if (children > 0) children_left_.push_back(children);
+    deepest = std::max(deepest, static_cast<int>(children_left_.size()));
+    while (!children_left_.empty() && children_left_.back() == 0) children_left_.pop_back();
+  }
+
+  int deepest = 0;
+
+ private:
+  std::vector<std::size_t> children_left_;
+};
+
+bool StripeFits(std::string_view stripe, std::uint64_t file_size) {
+  std::uint64_t end = 0;
+  ForEachField(stripe, [&](const ProtoField& field) { end += field.id <= 4 ? std::min(field.number, file_size) : 0; });
+  return end < file_size;
+}
+
+void SeeMetadata(std::string_view item, OrcFooter& footer) {
+  std::string_view name;
+  ForEachField(item, [&](const ProtoField& field) {
+    if (field.id == 1) name = field.bytes;
+    if (field.id == 2 && name == "org.apache.spark.version") footer.spark_version = field.bytes;
+  });
+}
+
+struct OrcPostscript {
+  std::uint64_t size = 0;
+  std::uint64_t footer_size = 0;
+  OrcFooter footer;  ///< With only the codec, block size and writer version.
+};
+
+Result<OrcPostscript> ReadOrcPostscript(std::string_view tail) {
+  OrcPostscript postscript{.size = tail.empty() ? 0U : static_cast<unsigned char>(tail.back())};
+  OrcFooter& footer = postscript.footer;
+  footer.block_size = 256 << 10;
+  constexpr std::array kCodecs{Codec::kNone, Codec::kDeflate, Codec::kSnappy, Codec::kLzo,
+                               Codec::kLz4,  Codec::kZstd,    Codec::kBrotli};
+  std::uint64_t codec = 0;
+  const auto see = [&](const ProtoField& field) {
+    if (field.id == 1) postscript.footer_size = field.number;
+    if (field.id == 2) codec = field.number;
+    if (field.id == 3) footer.block_size = field.number;
+    if (field.id == 6) footer.writer_version = field.number;
+  };
+  if (postscript.size >= tail.size() ||
+      !ForEachField(tail.substr(tail.size() - 1 - postscript.size, postscript.size), see) ||
+      postscript.footer_size == 0 || codec >= kCodecs.size() || (codec != 0 && footer.block_size > kMaxBlockSize)) {
+    return Invalid("it is cut off or damaged: it does not end in an ORC postscript");
+  }
+  footer.codec = kCodecs.at(codec);
+  return postscript;
+}
+
+Result<OrcFooter> WalkPlainOrcFooter(std::string_view bytes, OrcFooter footer, std::uint64_t file_size) {
+  DepthGauge gauge;
+  bool stripes_fit = true;
+  const bool whole = ForEachField(bytes, [&](const ProtoField& field) {
+    if (field.id == 3) stripes_fit = stripes_fit && StripeFits(field.bytes, file_size);
+    if (field.id == 4) {
+      footer.types_hash = Hash(field.bytes, footer.types_hash + 1);
+      gauge.See(field.bytes);
+    }
+    if (field.id == 5) SeeMetadata(field.bytes, footer);
+    if (field.id == 6) footer.rows = field.number;
+    if (field.id == 7) footer.statistics.push_back(StatisticsFrom(field.bytes));
+    if (field.id == 9) footer.writer_id = field.number;
+    if (field.id == 11 && field.number != 0)
+      footer.calendar = field.number == 1 ? Calendar::kJulian : Calendar::kGregorian;
+  });
+  if (!whole || footer.types_hash == 0) return Invalid("its footer is unreadable");
+  if (!stripes_fit) return Invalid("part of it is missing: the footer points past the data");
+  if (gauge.deepest > Type::kMaxDepth + 1)
+    return Unsupported("its schema is nested deeper than {} levels", Type::kMaxDepth);
+  return footer;
+}
+
+}  // namespace
+
+Status ForEachOrcChunk(ByteStream& stream, const OrcFooter& footer,
+                       const std::function<void(std::string_view)>& visit) {
+  std::string plain;
+  while (true) {
+    HM_ASSIGN(const std::string_view ahead, stream.Peek(1));
+    if (ahead.empty()) return {};
+    if (footer.codec == Codec::kNone) {
+      visit(ahead);
+      stream.Skip(ahead.size());
+      continue;
+    }
+    HM_ASSIGN(const std::string_view header, stream.Take(3));
+    const auto length_and_flag = ByteCursor(std::string(header) + '\0').LittleEndian<std::uint32_t>();
+    HM_ASSIGN(const std::string_view chunk, stream.Take(length_and_flag >> 1));
+    const bool stored_as_is = (length_and_flag & 1) != 0;
+    plain.clear();
+    if (!stored_as_is) HM_TRY(AppendBareBlock(footer.codec, chunk, footer.block_size, plain));
+    visit(stored_as_is ? chunk : plain);
+  }
+}
+
+Result<OrcFooter> WalkOrcFooter(const InputFile& file, FileTail& tail) {
+  HM_ASSIGN(OrcPostscript postscript, ReadOrcPostscript(tail.bytes()));
+  HM_ASSIGN(const std::string_view stored, tail.Footer(postscript.footer_size, postscript.size + 1));
+  std::string plain;
+  ByteStream stream(SourceOf(std::string(stored)));
+  const Status read = ForEachOrcChunk(stream, postscript.footer, [&](std::string_view chunk) {
+    if (plain.size() <= FileTail::kMaxFooter) plain += chunk;
+  });
+  if (!read) return Within("its footer is unreadable", read.error());
+  if (plain.size() > FileTail::kMaxFooter) return Unsupported("its footer is over the limit once decompressed");
+  return WalkPlainOrcFooter(plain, std::move(postscript.footer), file.Size());
+}
+
+Result<OrcFooter> WalkSerializedOrcTail(std::string_view serialized, const InputFile& file) {
+  HM_ASSIGN(const FileTail tail, FileTail::Read(file));
+  HM_ASSIGN(OrcPostscript postscript, ReadOrcPostscript(tail.bytes()));
+  std::string_view footer;
+  ForEachField(serialized, [&](const ProtoField& field) { footer = field.id == 2 ? field.bytes : footer; });
+  return WalkPlainOrcFooter(footer, std::move(postscript.footer), file.Size());
+}
+
+}  // namespace hivemend

@@ -1,0 +1,20 @@
+#pragma once
+
+// The ORC library's types stop at the files that include this one.
+
+#include <functional>
+#include <orc/Reader.hh>
+
+#include "formats/schema_cache.h"
+#include "model/decimal.h"
+#include "storage/store.h"
+
+namespace hivemend {
+
+/// Opens the file with the library and runs `use`, turning what the library throws into a failure.
+Status WithOrcReader(const InputFile& file, const std::function<Status(orc::Reader&)>& use);
+/// The schema in Hive's types, with a part for each column id.
+CachedSchema ConvertOrcSchema(const orc::Type& root);
+Decimal ToDecimal(const orc::Int128& unscaled, int scale);
+
+}  // namespace hivemend

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/json.h"
+#include "formats/file_tail.h"
+#include "formats/row_sink.h"
+#include "formats/schema_cache.h"
+
+namespace hivemend {
+
+/// Whether a file ends as ORC does. Files of Hive 0.11 have their magic at the start only.
+bool IsOrcTail(std::string_view tail);
+
+/// Walks the footer, asks the library only about a schema not seen before, and counts the values of suspect decimals.
+Result<FileFacts> DescribeOrc(const InputFile& file, FileTail& tail, SchemaCache& schemas);
+/// The same facts with the library reading the footer: the fallback for LZO, and the oracle in tests.
+Result<FileFacts> DescribeOrcByLibrary(const InputFile& file, SchemaCache& schemas);
+
+Status ReadOrcRows(const InputFile& file, const RowSink& sink);
+/// Adds statistics, stripes, streams and metadata to a report of `inspect`.
+Status InspectOrc(const InputFile& file, Json& report);
+
+}  // namespace hivemend

@@ -1,0 +1,151 @@
+#include <arrow/util/key_value_metadata.h>
+#include <parquet/statistics.h>
+
+#include <algorithm>
+
+#include "base/byte_cursor.h"
+#include "base/hash.h"
+#include "formats/parquet/footer_walk.h"
+#include "formats/parquet/library.h"
+#include "formats/parquet/parquet.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::size_t kLengthAndMagic = 8;
+
+std::optional<std::string_view> Metadata(const ParquetFooter& footer, std::string_view key) {
+  for (const auto& [name, value] : footer.metadata) {
+    if (name == key) return value;
+  }
+  return std::nullopt;
+}
+
+Calendar CalendarOf(const ParquetFooter& footer) {
+  if (Metadata(footer, "org.apache.spark.legacyDateTime")) return Calendar::kJulian;
+  if (const auto spark = Metadata(footer, "org.apache.spark.version")) {
+    return *spark < "3" ? Calendar::kJulian : Calendar::kGregorian;
+  }
+  if (const auto proleptic = Metadata(footer, "writer.date.proleptic")) {
+    return *proleptic == "true" ? Calendar::kGregorian : Calendar::kJulian;
+  }
+  // Other Java writers that leave no mark are older than the change of calendar. Trino signs as parquet-mr too.
+  const bool old_java = footer.created_by.starts_with("parquet-mr") && !footer.created_by.contains("trino");
+  return old_java ? Calendar::kJulian : Calendar::kUnmarked;
+}
+
+bool IsAncient(std::int64_t least, const Type& type) {
+  if (least == INT64_MAX || type.encoding == Encoding::kInt96) return false;
+  if (type.kind == Kind::kDate) return least < kFirstGregorianDay;
+  return type.kind == Kind::kTimestamp &&
+         std::get<Timestamp>(ParquetInteger(least, type).data).Day().days < kFirstGregorianDay;
+}
+
+Result<FileFacts> FactsFrom(const ParquetFooter& footer, const CachedSchema& schema) {
+  if (!footer.leaves.empty() && footer.leaves.size() != schema.parts.size()) {
+    return Invalid("its row groups have {} columns and its schema {}", footer.leaves.size(), schema.parts.size());
+  }
+  FileFacts facts{.traits = {.schema = schema.schema,
+                             .container = Container::kParquet,
+                             .codec = footer.codec,
+                             .writer = std::string(footer.created_by.substr(0, footer.created_by.find(" (build"))),
+                             .writer_zone = std::string(Metadata(footer, "writer.time.zone").value_or("")),
+                             .calendar = CalendarOf(footer)},
+                  .counts = {.rows = footer.rows}};
+  if (const auto spark = Metadata(footer, "org.apache.spark.version"))
+    facts.traits.writer = fmt::format("Spark {}", *spark);
+  if (!std::ranges::all_of(footer.leaves, &ParquetFooter::Leaf::has_values)) {
+    facts.all_null.assign(schema.schema->columns.size(), true);
+  }
+  for (std::size_t i = 0; i < footer.leaves.size(); ++i) {
+    const CachedSchema::Part& part = schema.parts[i];
+    if (footer.leaves[i].has_values && !facts.all_null.empty()) facts.all_null[part.column] = false;
+    if (IsAncient(footer.leaves[i].least, part.type)) facts.traits.ancient_dates = true;
+  }
+  return facts;
+}
+
+void SeeChunk(const parquet::ColumnChunkMetaData& chunk, ParquetFooter& footer, ParquetFooter::Leaf& leaf) {
+  footer.codec = std::max(footer.codec, CodecOf(chunk.compression()));
+  const std::shared_ptr<parquet::EncodedStatistics> statistics = chunk.encoded_statistics();
+  const bool all_null = statistics && statistics->has_null_count && statistics->null_count == chunk.num_values();
+  leaf.has_values = leaf.has_values || (!all_null && chunk.num_values() > 0);
+  if (!statistics || !statistics->has_min) return;
+  ByteCursor minimum(statistics->min());
+  if (chunk.type() == parquet::Type::INT64) leaf.least = std::min(leaf.least, minimum.LittleEndian<std::int64_t>());
+  if (chunk.type() == parquet::Type::INT32)
+    leaf.least = std::min<std::int64_t>(leaf.least, minimum.LittleEndian<std::int32_t>());
+}
+
+/// What WalkParquetFooter gives, from the library's objects. It points into `metadata`.
+ParquetFooter Summarise(const parquet::FileMetaData& metadata) {
+  ParquetFooter footer{.created_by = metadata.created_by()};
+  for (int group_index = 0; group_index < metadata.num_row_groups(); ++group_index) {
+    const std::unique_ptr<parquet::RowGroupMetaData> group = metadata.RowGroup(group_index);
+    footer.rows += static_cast<std::uint64_t>(group->num_rows());
+    footer.leaves.resize(static_cast<std::size_t>(group->num_columns()));
+    for (int leaf = 0; leaf < group->num_columns(); ++leaf) {
+      SeeChunk(*group->ColumnChunk(leaf), footer, footer.leaves[static_cast<std::size_t>(leaf)]);
+    }
+  }
+  if (const auto& pairs = metadata.key_value_metadata()) {
+    for (std::int64_t i = 0; i < pairs->size(); ++i) footer.metadata.emplace_back(pairs->key(i), pairs->value(i));
+  }
+  return footer;
+}
+
+}  // namespace
+
+bool IsParquetTail(std::string_view tail) {
+  return tail.size() >= 12 && (tail.ends_with("PAR1") || tail.ends_with("PARE"));
+}
+
+Result<std::string_view> ParquetFooterBytes(FileTail& tail) {
+  const std::string_view bytes = tail.bytes();
+  if (!IsParquetTail(bytes)) return Invalid("it is cut off: the closing PAR1 is missing");
+  if (bytes.ends_with("PARE")) return Unsupported("its footer is encrypted");
+  return tail.Footer(ByteCursor(bytes.substr(bytes.size() - kLengthAndMagic)).LittleEndian<std::uint32_t>(),
+                     kLengthAndMagic);
+}
+
+Result<std::shared_ptr<parquet::FileMetaData>> ParseParquetFooter(std::string_view footer) {
+  if (ParquetSchemaDepth(footer) > 2 * Type::kMaxDepth + 2) {  // A list takes two levels.
+    return Unsupported("its schema is nested deeper than {} levels", Type::kMaxDepth);
+  }
+  try {
+    auto length = static_cast<std::uint32_t>(footer.size());
+    return parquet::FileMetaData::Make(footer.begin(), &length);
+  } catch (const std::exception& error) {
+    return Invalid("its footer is unreadable: {}", Trim(error.what()));
+  }
+}
+
+Result<FileFacts> DescribeParquetByLibrary(FileTail& tail, SchemaCache& schemas) {
+  HM_ASSIGN(const std::string_view bytes, ParquetFooterBytes(tail));
+  HM_ASSIGN(const std::shared_ptr<parquet::FileMetaData> metadata, ParseParquetFooter(bytes));
+  HM_ASSIGN(CachedSchema schema, ConvertParquetSchema(*metadata->schema()));
+  schema.schema = schemas.Intern(*schema.schema);
+  try {
+    return FactsFrom(Summarise(*metadata), schema);
+  } catch (const std::exception& error) {
+    return Invalid("its footer is unreadable: {}", Trim(error.what()));
+  }
+}
+
+Result<FileFacts> DescribeParquet(const InputFile& file, FileTail& tail, SchemaCache& schemas) {
+  HM_ASSIGN(const std::string_view bytes, ParquetFooterBytes(tail));
+  const std::optional<ParquetFooter> footer = WalkParquetFooter(bytes);
+  if (!footer) return DescribeParquetByLibrary(tail, schemas);
+  if (footer->data_end > file.Size() - bytes.size())
+    return Invalid("part of it is missing: the footer points past the data");
+  const auto parse = [&] -> Result<CachedSchema> {
+    // The schema alone, closed as a footer with no rows and no row groups.
+    const std::string alone = std::string(footer->through_schema).append("\x16\x00\x19\x0c\x00", 5);
+    HM_ASSIGN(const std::shared_ptr<parquet::FileMetaData> metadata, ParseParquetFooter(alone));
+    return ConvertParquetSchema(*metadata->schema());
+  };
+  HM_ASSIGN(const CachedSchema* const schema, schemas.Get(Hash(footer->through_schema), parse));
+  return FactsFrom(*footer, *schema);
+}
+
+}  // namespace hivemend

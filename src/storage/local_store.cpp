@@ -1,0 +1,130 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+
+#include "storage/store.h"
+
+namespace hivemend {
+namespace {
+
+std::unexpected<Error> Unreadable(int code) {
+  return Fail(ErrorKind::kUnreadable, "{}", std::generic_category().message(code));
+}
+
+/// A link that leads nowhere is often a mount that is down, which does not prove the data gone.
+bool HasBrokenLink(std::filesystem::path path) {
+  struct stat status{};
+  while (lstat(path.c_str(), &status) != 0 && path.has_relative_path()) path = path.parent_path();
+  return S_ISLNK(status.st_mode) && stat(path.c_str(), &status) != 0;
+}
+
+std::unexpected<Error> CannotOpen(const std::string& path, int code) {
+  if (code != ENOENT && code != ENOTDIR) return Unreadable(code);
+  if (HasBrokenLink(path)) return Fail(ErrorKind::kUnreadable, "a symbolic link on the way leads nowhere");
+  return Fail(ErrorKind::kAbsent, "no such file or directory");
+}
+
+Entry EntryFrom(std::string name, const struct stat& status) {
+  return {std::move(name), S_ISDIR(status.st_mode), false, static_cast<std::uint64_t>(status.st_size), status.st_mtime};
+}
+
+class LocalFile : public InputFile {
+ public:
+  explicit LocalFile(int descriptor) : descriptor_(descriptor) {}
+  LocalFile(const LocalFile&) = delete;
+  LocalFile& operator=(const LocalFile&) = delete;
+  ~LocalFile() override { close(descriptor_); }
+
+  Status Measure() {
+    struct stat status{};
+    if (fstat(descriptor_, &status) != 0) return Unreadable(errno);
+    if (!S_ISREG(status.st_mode)) {
+      return Fail(ErrorKind::kUnreadable, "it is {}", S_ISDIR(status.st_mode) ? "a directory" : "not a regular file");
+    }
+    size_ = static_cast<std::uint64_t>(status.st_size);
+    return {};
+  }
+
+  std::uint64_t Size() const override { return size_; }
+
+  Status ReadInto(std::uint64_t offset, std::size_t size, char* buffer) const override {
+    for (std::size_t done = 0; done < size;) {
+      const ssize_t got = pread(descriptor_, buffer + done, size - done, static_cast<off_t>(offset + done));
+      if (got == 0) return Fail(ErrorKind::kUnreadable, "the file shrank while it was read");
+      if (got < 0 && errno != EINTR) return Unreadable(errno);
+      if (got > 0) done += static_cast<std::size_t>(got);
+    }
+    return {};
+  }
+
+ private:
+  int descriptor_;
+  std::uint64_t size_ = 0;
+};
+
+class Local : public StoreReader {
+ public:
+  Result<std::vector<Entry>> List(const std::string& path) const override {
+    const std::unique_ptr<DIR, int (*)(DIR*)> directory(opendir(path.c_str()), closedir);
+    struct stat status{};
+    if (!directory) {
+      const int code = errno;
+      if (code == ENOTDIR && stat(path.c_str(), &status) == 0) return std::vector{EntryFrom("", status)};
+      return CannotOpen(path, code);
+    }
+    std::vector<Entry> entries;
+    while (true) {
+      errno = 0;
+      const dirent* item = readdir(directory.get());
+      if (item == nullptr) break;
+      const std::string_view name = item->d_name;
+      if (name == "." || name == "..") continue;
+      if (fstatat(dirfd(directory.get()), item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+        if (errno == ENOENT) continue;  // Removed since it was listed.
+        return Unreadable(errno);
+      }
+      const bool is_link = S_ISLNK(status.st_mode);
+      // A broken link stays in the list as a file, which then fails to open.
+      if (is_link) fstatat(dirfd(directory.get()), item->d_name, &status, 0);
+      entries.push_back(EntryFrom(std::string(name), status));
+      entries.back().is_link = is_link;
+    }
+    if (errno != 0) return Unreadable(errno);
+    std::ranges::sort(entries, {}, &Entry::name);
+    return entries;
+  }
+
+  Status Probe(const std::string& path) const override {
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0) return CannotOpen(path, errno);
+    return {};
+  }
+
+  Result<std::unique_ptr<InputFile>> Open(const std::string& path) const override {
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);  // A named pipe must not block.
+    if (descriptor < 0) return CannotOpen(path, errno);
+    auto file = std::make_unique<LocalFile>(descriptor);
+    HM_TRY(file->Measure());
+    return file;
+  }
+
+  std::string RealPath(const std::string& path) const override {
+    std::error_code failed;
+    const std::filesystem::path real = std::filesystem::weakly_canonical(path, failed);
+    return failed ? path : real.string();
+  }
+};
+
+}  // namespace
+
+const StoreReader& LocalStore() {
+  static const Local store;
+  return store;
+}
+
+}  // namespace hivemend
