@@ -1,0 +1,234 @@
+#include "engines/bind.h"
+
+#include <algorithm>
+
+#include "engines/admission.h"
+
+namespace hivemend {
+namespace {
+
+struct Lookups {
+  Matching in_list = Matching::kPosition;  ///< From the table's columns to the list that rows are decoded with.
+  Matching in_file = Matching::kPosition;
+  bool by_table_names = false;
+};
+
+std::optional<std::size_t> Find(const Fields& fields, const Field& wanted, std::size_t position, Matching matching) {
+  if (matching == Matching::kPosition) return position < fields.size() ? std::optional(position) : std::nullopt;
+  if (matching == Matching::kName) {
+    if (position < fields.size() && fields[position].name == wanted.name) return position;
+    if (const std::optional<std::size_t> found = FindField(fields, wanted.name)) return found;
+  }
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i].name == wanted.name || Contains(wanted.aliases, fields[i].name)) return i;
+  }
+  return std::nullopt;
+}
+
+/// A text field has whatever parts its reader expects of it.
+Fields PartsOfText(const Type& expected) {
+  Fields parts = expected.children;
+  for (Field& part : parts) part.type = {.encoding = Encoding::kText};
+  return parts;
+}
+
+class Binder {
+ public:
+  Binder(const BindingContext& context, const FormatRules& rules, Binding& binding)
+      : context_(context), engine_(context.engine), rules_(rules), binding_(binding), grid_(rules.conversions) {
+    const bool has_nested =
+        std::ranges::any_of(context.reading.columns, [](const Field& each) { return each.type.IsNested(); });
+    if (has_nested && rules.conversions_with_nested != nullptr) grid_ = rules.conversions_with_nested;
+  }
+
+  std::vector<ColumnBinding> BindFields(const Fields& shown, const Fields& listed, const Fields& stored,
+                                        Lookups lookups) {
+    std::vector<ColumnBinding> columns;
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+      ColumnBinding& column = columns.emplace_back(shown[i].name, shown[i].type);
+      const std::optional<std::size_t> in_list = Find(listed, shown[i], i, lookups.in_list);
+      column.beyond_list = !in_list && rules_.partition_list != PartitionList::kCoerces;
+      if (column.beyond_list) continue;
+      const Field& decoded = in_list ? listed[*in_list] : shown[i];
+      const Field& wanted = lookups.by_table_names ? shown[i] : decoded;
+      column.source = Find(stored, wanted, i, lookups.in_file);
+      if (!column.source) {
+        SupplyDefault(wanted, column);
+        continue;
+      }
+      RefuseIfAmbiguous(stored, *column.source, lookups.in_file);
+      BindValue(column, decoded.type, stored[*column.source].type);
+    }
+    return columns;
+  }
+
+ private:
+  void SupplyDefault(const Field& wanted, ColumnBinding& column) {
+    if (binding_.format.serde != Serde::kAvro) return;
+    if (!wanted.avro_default) {
+      binding_.refusal = {Cause::kAvroSchema, fmt::format("the file lacks {}, which has no default", wanted.name)};
+    } else if (wanted.avro_default != "null") {
+      column.fallback = *wanted.avro_default;
+    }
+  }
+
+  void RefuseIfAmbiguous(const Fields& stored, std::size_t found, Matching matching) {
+    if (engine_.family != Family::kSpark || matching != Matching::kName || !context_.reading.only_format) return;
+    const std::string& name = stored[found].name;
+    if (std::ranges::count_if(stored, [&](const Field& each) { return EqualsIgnoringCase(each.name, name); }) > 1) {
+      binding_.refusal = {Cause::kAmbiguousName,
+                          fmt::format("the file has several columns named {} but for case", name)};
+    }
+  }
+
+  void BindValue(ColumnBinding& column, const Type& decoded, const Type& stored) {
+    column.stored = stored;
+    column.decoded = decoded;
+    const bool is_text = stored.encoding == Encoding::kText;
+    const bool is_cell = stored.encoding == Encoding::kHiveBytes;
+    if (column.type.IsNested() && decoded.kind == column.type.kind &&
+        (is_text || is_cell || stored.kind == decoded.kind)) {
+      if (is_cell) column.steps = {{Conversion::kDecodeCell, decoded}};
+      const bool by_name = decoded.kind == Kind::kStruct && !is_text && !is_cell;
+      column.children = BindFields(column.type.children, decoded.children,
+                                   is_text ? PartsOfText(decoded) : (is_cell ? decoded : stored).children,
+                                   {.in_file = by_name ? rules_.fields : Matching::kPosition,
+                                    .by_table_names = rules_.partition_list == PartitionList::kSuppliesTypes});
+      return;
+    }
+    column.steps = {FirstStep(stored, decoded)};
+    if (SameType(decoded, column.type)) return;
+    // A reader that promotes goes by the table's type, and the partition's serde then meets the wrong class.
+    if (column.steps[0].conversion == Conversion::kPromote ||
+        FirstStep(stored, column.type).conversion == Conversion::kPromote) {
+      column.steps[0].conversion = Conversion::kFailsOnValue;
+    }
+    column.steps.push_back(engine_.partition_conversions->StepFor(decoded, column.type));
+  }
+
+  Step FirstStep(const Type& stored, const Type& decoded) const {
+    if (stored.encoding == Encoding::kText) return {Conversion::kParse, decoded};
+    if (stored.encoding == Encoding::kHiveBytes) return {Conversion::kDecodeCell, decoded};
+    return grid_ == nullptr ? Step{Conversion::kKeep, decoded} : grid_->StepFor(stored, decoded);
+  }
+
+  const BindingContext& context_;
+  const EngineProfile& engine_;
+  const FormatRules& rules_;
+  Binding& binding_;
+  const ConversionGrid* grid_;
+};
+
+const Fields& DecodingList(const BindingContext& context, const FormatRules& rules) {
+  const bool own_list = &context.storage != context.table.storage.get() &&
+                        rules.partition_list != PartitionList::kIgnored &&
+                        !SameFields(context.storage.columns->fields, context.table.columns());
+  const Serde serde = FormatAsRead(context).serde;
+  const bool has_schema_property = serde == Serde::kAvro && (context.table.parameters.contains("avro.schema.literal") ||
+                                                             context.table.parameters.contains("avro.schema.url"));
+  if (own_list && serde != Serde::kOpenCsv && !has_schema_property) return context.storage.columns->fields;
+  return context.reading.decoding_columns ? *context.reading.decoding_columns : context.reading.columns;
+}
+
+Matching ColumnMatching(const FileFormat& format, const FormatRules& rules) {
+  if (format.IsJson()) return format.serde == Serde::kSparkJson ? Matching::kExactName : Matching::kName;
+  return rules.columns;
+}
+
+Matching ListMatching(const FileFormat& format, const FormatRules& rules) {
+  const bool by_name =
+      rules.partition_list == PartitionList::kCoerces && ColumnMatching(format, rules) != Matching::kPosition;
+  return by_name ? Matching::kName : Matching::kPosition;
+}
+
+bool CanCoerce(const ConversionGrid& grid, const Type& from, const Type& to) {
+  if (SameType(from, to)) return true;
+  if (!from.IsNested() || from.kind != to.kind) return grid.StepFor(from, to).conversion != Conversion::kFails;
+  for (std::size_t i = 0; i < std::min(from.children.size(), to.children.size()); ++i) {
+    if (!EqualsIgnoringCase(from.children[i].name, to.children[i].name)) return false;
+    if (!CanCoerce(grid, from.children[i].type, to.children[i].type)) return false;
+  }
+  return true;
+}
+
+void MatchNamelessOrc(const EngineProfile& engine, Binding& binding) {
+  if (binding.matching != Matching::kPosition && engine.nameless_orc_by_name == Reaction::kFails) {
+    binding.refusal = {Cause::kLacksMeans, "it is set to match ORC columns by name, and the file has only _colN"};
+  }
+  binding.matching = Matching::kPosition;
+}
+
+}  // namespace
+
+const Step* ColumnBinding::Obstacle() const {
+  const auto found = std::ranges::find_if(steps, &Step::IsObstacle);
+  return found == steps.end() ? nullptr : &*found;
+}
+
+bool DependsOnValues(const ColumnBinding& column, const Binding& binding) {
+  const Type* from = &column.stored;
+  for (const Step& step : column.steps) {
+    if (!step.IsLossless(*from)) return true;
+    from = &step.to;
+  }
+  // In ORC the scan has counted the zeros already.
+  const bool drops_zero =
+      !binding.reads_fraction_zero && column.type.kind == Kind::kDecimal && column.type.precision == column.type.scale;
+  return (drops_zero && binding.format.serde != Serde::kOrc) ||
+         std::ranges::any_of(column.children,
+                             [&](const ColumnBinding& child) { return DependsOnValues(child, binding); });
+}
+
+FileFormat FormatAsRead(const BindingContext& context) {
+  return context.reading.only_format ? *context.reading.only_format : DeclaredFormat(context.table, context.storage);
+}
+
+std::optional<Refusal> CheckPartitionList(const BindingContext& context) {
+  const FileFormat format = FormatAsRead(context);
+  const FormatRules& rules = context.engine.RulesFor(format.container);
+  if (rules.partition_list != PartitionList::kCoerces) return std::nullopt;
+  const Fields& listed = DecodingList(context, rules);
+  const Fields& shown = context.reading.columns;
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    const std::optional<std::size_t> found = Find(listed, shown[i], i, ListMatching(format, rules));
+    if (!found || CanCoerce(*context.engine.partition_conversions, listed[*found].type, shown[i].type)) continue;
+    return Refusal{Cause::kPartitionList,
+                   fmt::format("it will not read the partition's {} {} as {} {}", listed[*found].name,
+                               ToString(listed[*found].type), shown[i].name, ToString(shown[i].type))};
+  }
+  return std::nullopt;
+}
+
+Binding Bind(const BindingContext& context, const FileTraits& file) {
+  const EngineProfile& engine = context.engine;
+  Binding binding{.format = FormatAsRead(context),
+                  .dialect = engine.text_dialect,
+                  .reads_fraction_zero = engine.reads_fraction_zero};
+  const FormatRules& rules = engine.RulesFor(binding.format.container);
+  if (!Admit(context, file, binding)) return binding;
+
+  const FileSchema& schema = *file.schema;
+  const Fields& listed = DecodingList(context, rules);
+  binding.matching = ColumnMatching(binding.format, rules);
+  if (binding.format.serde == Serde::kOrc) {
+    if (!schema.named) MatchNamelessOrc(engine, binding);
+    if (binding.matching == Matching::kPosition && engine.extra_orc_columns_fail &&
+        schema.columns.size() > listed.size()) {
+      binding.refusal = {Cause::kExtraColumns, "by position, it refuses a file with more columns than the table"};
+    }
+  }
+  // Any line may have more fields than is usual in its file, so every column of a text table is bound.
+  const bool open_ended =
+      !binding.format.HasSchema() && !binding.format.IsJson() && file.container != Container::kRcFile;
+  const Lookups lookups{ListMatching(binding.format, rules), binding.matching,
+                        rules.partition_list != PartitionList::kDecodes};
+  const Fields text_fields(std::max(listed.size(), context.reading.columns.size()),
+                           {"", {.encoding = Encoding::kText}});
+  binding.columns =
+      Binder(context, rules, binding)
+          .BindFields(context.reading.columns, listed, open_ended ? text_fields : schema.columns, lookups);
+  if (binding.refusal) binding.columns.clear();
+  return binding;
+}
+
+}  // namespace hivemend

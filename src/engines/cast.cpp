@@ -1,0 +1,201 @@
+#include "engines/cast.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/unicode.h"
+#include "engines/java_text.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::int64_t kLastDay = 2'932'896;  // 9999-12-31
+
+int BitsOf(Kind kind) { return 8 << (std::to_underlying(kind) - std::to_underlying(Kind::kTinyint)); }
+
+Value Wrapped(Int128 number, Kind kind) {
+  const int spare = 64 - BitsOf(kind);
+  return {static_cast<std::int64_t>(static_cast<std::uint64_t>(number) << spare) >> spare};
+}
+
+/// Outside these years each engine prints, and some count, in its own way.
+Result<Value> AsDate(Int128 days) {
+  if (days < kFirstGregorianDay || days > kLastDay) return Unsupported("a day outside the years 1583 to 9999");
+  return Value{Date{static_cast<std::int64_t>(days)}};
+}
+
+Result<Value> AsTimestamp(const Decimal& seconds) {
+  HM_TRY(AsDate(seconds.Whole() / kSecondsPerDay));
+  const Int128 nanos = seconds.Fit(Decimal::kMaxDigits, 9).value_or(Decimal()).unscaled;
+  Timestamp time = Timestamp::FromUnits(static_cast<std::int64_t>(nanos % kNanosPerSecond), kNanosPerSecond);
+  time.seconds += static_cast<std::int64_t>(nanos / kNanosPerSecond);
+  return Value{time};
+}
+
+std::optional<double> Floating(const Value& value) {
+  if (const auto* number = value.If<float>()) return *number;
+  if (const auto* number = value.If<double>()) return *number;
+  return std::nullopt;
+}
+
+/// A boolean, number or time as an exact number. A time counts in seconds.
+std::optional<Decimal> Exact(const Value& value) {
+  if (const auto* flag = value.If<bool>()) return Decimal{*flag ? 1 : 0};
+  if (const auto* number = value.If<std::int64_t>()) return Decimal{*number};
+  if (const auto* number = value.If<Decimal>()) return *number;
+  if (const auto* time = value.If<Timestamp>())
+    return Decimal{Int128{time->seconds} * kNanosPerSecond + time->nanos, 9};
+  return Decimal::Parse(ToString(value));
+}
+
+Value ToFloating(double number, const Type& to) {
+  return to.kind == Kind::kFloat ? Value{static_cast<float>(number)} : Value{number};
+}
+
+Value ToInteger(const Step& step, const Value& value) {
+  const Kind kind = step.to.kind;
+  const std::optional<double> floating = Floating(value);
+  if (floating && step.conversion == Conversion::kWrap) {  // Java saturates to int or long, then narrows.
+    const long double limit = std::ldexp(1.0L, kind == Kind::kBigint ? 63 : 31);
+    return Wrapped(
+        std::isnan(*floating) ? 0 : static_cast<Int128>(std::clamp<long double>(*floating, -limit, limit - 1)), kind);
+  }
+  if (floating && !(std::abs(*floating) < 1e30)) return {};
+  const auto* time = value.If<Timestamp>();
+  const Int128 whole = floating          ? static_cast<Int128>(*floating)
+                       : time != nullptr ? time->seconds
+                                         : Exact(value).value_or(Decimal()).Whole();
+  return step.conversion == Conversion::kWrap || FitsInteger(whole, kind) ? Wrapped(whole, kind) : Value();
+}
+
+std::string Spelt(const Value& value, const Type& from, Caster caster) {
+  if (from.kind == Kind::kBoolean) return Upper(ToString(value));
+  if (const auto* number = value.If<Decimal>(); number != nullptr && caster != Caster::kTrino)
+    return number->Trimmed().ToString();
+  if (caster != Caster::kOrc) return ToString(value);
+  if (from.kind == Kind::kFloat) return ToString(Value{Floating(value).value_or(0)});
+  if (from.kind != Kind::kBinary) return ToString(value);
+  Strings bytes;
+  for (const char byte : ToString(value)) bytes.push_back(fmt::format("{:02x}", static_cast<unsigned char>(byte)));
+  return Join(bytes, " ");
+}
+
+Result<Value> TimeFromText(const Step& step, const std::string& text) {
+  std::optional<Timestamp> time = Timestamp::Parse(text);
+  std::optional<Date> day = Date::Parse(text);
+  if (!time && !day) {
+    if (ResemblesTime(text)) return Unsupported("an oddly spelt date or time");
+    return Value();
+  }
+  if (step.conversion == Conversion::kLenient && time) day = time->Day();
+  if (step.conversion == Conversion::kLenient && !time && day) time = Timestamp{day->days * kSecondsPerDay};
+  if (step.to.kind == Kind::kDate) return day ? Value{*day} : Value();
+  return time ? Value{*time} : Value();
+}
+
+Result<Value> FromText(const Step& step, const std::string& text) {
+  const Type& to = step.to;
+  if (to.kind == Kind::kBinary) return Value{text};
+  if (to.kind == Kind::kDate || to.IsTimestamp()) return TimeFromText(step, text);
+  if (to.IsFloating()) return ParseJavaFloating(text, to.kind);
+  if (to.kind == Kind::kDecimal)
+    return Decimal::Parse(Trim(text)).transform([&](Decimal d) { return FitDecimal(d, to); }).value_or(Value());
+  if (to.kind == Kind::kBoolean && step.caster == Caster::kHive) return Value{!text.empty()};
+  const std::optional<std::int64_t> number = step.caster == Caster::kHive ? ParseLazyInteger(text) : ParseInteger(text);
+  if (number && to.kind == Kind::kBoolean) return Value{*number != 0};
+  return number && FitsInteger(*number, to.kind) ? Value{*number} : Value();
+}
+
+Result<Value> Cast(const Step& step, const Value& value, const Type& from) {
+  const Type& to = step.to;
+  if (to.IsText()) return FitText(Spelt(value, from, step.caster), step.conversion == Conversion::kUncut ? Type() : to);
+  if (const auto* text = value.If<std::string>()) return FromText(step, *text);
+  if (to.IsInteger()) return ToInteger(step, value);
+  if (const auto* day = value.If<Date>();
+      day != nullptr && to.IsTimestamp() && step.conversion != Conversion::kMillis) {
+    return Value{Timestamp{day->days * kSecondsPerDay}};
+  }
+  if (const auto* time = value.If<Timestamp>(); time != nullptr && to.kind == Kind::kDate) return Value{time->Day()};
+  if (const std::optional<double> floating = Floating(value); floating && to.IsFloating())
+    return ToFloating(*floating, to);
+  if (to.kind == Kind::kBoolean && Floating(value)) {
+    const Value whole = ToInteger(
+        {step.caster == Caster::kHive ? Conversion::kWrap : Conversion::kCast, Type::Of(Kind::kBigint)}, value);
+    return whole.IsNull() ? whole : Value{std::get<std::int64_t>(whole.data) != 0};
+  }
+  const std::optional<Decimal> number = value.If<Date>() != nullptr ? Decimal{value.If<Date>()->days} : Exact(value);
+  if (!number) return Value();
+  if (to.kind == Kind::kBoolean) return Value{number->unscaled != 0};
+  if (to.kind == Kind::kDecimal) return FitDecimal(*number, to);
+  if (to.IsFloating()) return ParseJavaFloating(number->ToString(), to.kind);
+  return AsTimestamp(step.conversion == Conversion::kMillis ? Decimal{number->unscaled, 3} : *number);
+}
+
+/// The integer that the file stores for a value.
+Int128 StoredInteger(const Value& value, const Type& from) {
+  if (const auto* day = value.If<Date>()) return day->days;
+  const Decimal number = Exact(value).value_or(Decimal());
+  if (!from.IsTimestamp()) return number.unscaled;
+  return number.unscaled / (from.encoding == Encoding::kMillis ? 1'000'000 : 1'000);
+}
+
+Result<Value> Reinterpret(const Step& step, const Value& value, const Type& from) {
+  const Type& to = step.to;
+  if (to.IsText() || to.kind == Kind::kBinary)
+    return Unsupported("the bytes of a {} come back as a {}", ToString(from), ToString(to));
+  const Int128 stored = StoredInteger(value, from);
+  const bool checked = step.conversion == Conversion::kRawChecked;
+  if (to.IsFloating()) return ToFloating(static_cast<double>(stored), to);
+  if (to.IsInteger()) return !checked || FitsInteger(stored, to.kind) ? Wrapped(stored, to.kind) : Value();
+  if (to.kind == Kind::kDate) return checked && !FitsInteger(stored, Kind::kInt) ? Value() : AsDate(stored);
+  const Decimal number{stored, to.scale};
+  if (number.Fit(to.precision, to.scale)) return Value{number};
+  if (checked) return Value();
+  return Unsupported("a value overflows {} in a way that is not modelled", ToString(to));
+}
+
+}  // namespace
+
+bool FitsInteger(Int128 number, Kind kind) {
+  const Int128 limit = Int128{1} << (BitsOf(kind) - 1);
+  return number >= -limit && number < limit;
+}
+
+Value FitDecimal(const Decimal& number, const Type& type) {
+  const std::optional<Decimal> fitted = number.Fit(type.precision, type.scale);
+  return fitted ? Value{*fitted} : Value();
+}
+
+Value FitText(std::string_view text, const Type& type) {
+  if (type.precision > 0) text = FirstCharacters(text, static_cast<std::size_t>(type.precision));
+  if (type.kind == Kind::kChar) text = text.substr(0, text.find_last_not_of(' ') + 1);
+  return {std::string(text)};
+}
+
+Result<Value> ApplyStep(const Step& step, const Value& value, const Type& from) {
+  const auto cannot = [&](std::string_view what) {
+    return fmt::format("{} {} as {}", what, ToString(from), ToString(step.to));
+  };
+  const Conversion conversion = step.conversion;
+  if (conversion == Conversion::kKeep) return from.kind == Kind::kChar ? FitText(ToString(value), from) : value;
+  if (conversion == Conversion::kNulls) return Value();
+  if (step.Fails()) return Invalid("{}", cannot("it cannot read"));
+  if (conversion == Conversion::kGarbage) return Unsupported("{}", cannot("it returns garbage for"));
+  if (conversion == Conversion::kUnknown) return Unsupported("{}", cannot("it is not known how it reads"));
+  const bool raw = conversion == Conversion::kRaw || conversion == Conversion::kRawChecked;
+  const Value input = from.kind == Kind::kChar ? FitText(ToString(value), from) : value;
+  HM_ASSIGN(Value result, raw ? Reinterpret(step, input, from) : Cast(step, input, from));
+  const bool cut = step.to.IsText() && !from.IsText() && ToString(result) != Spelt(value, from, step.caster);
+  const bool checked = conversion == Conversion::kChecked || conversion == Conversion::kRawChecked;
+  if (checked && (result.IsNull() || cut)) return Invalid("{}", cannot("a value does not fit when it reads"));
+  if (conversion == Conversion::kIfFits && result.IsNull())
+    return Unsupported("{}", cannot("a value does not fit when it reads"));
+  if (conversion != Conversion::kExact) return result;
+  // The precision is not checked, but the scale must lose nothing.
+  Value scaled = FitDecimal(Exact(value).value_or(Decimal()),
+                            Type::Of(Kind::kDecimal, step.to.precision > 18 ? 38 : 18, step.to.scale));
+  if (!SameMeaning(scaled, value)) return Invalid("{}", cannot("a value does not fit when it reads"));
+  return scaled;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <map>
+#include <string_view>
+
+#include "model/type.h"
+
+namespace hivemend {
+
+/// What a reader does with a stored type that is declared as another. Each is its letter in a ConversionGrid.
+enum class Conversion : char {
+  kKeep = 'k',         ///< The value as it is, even if it exceeds the declared size.
+  kCast = '=',         ///< Converted. What does not fit or parse becomes NULL.
+  kWrap = 'w',         ///< As kCast, but an integer overflows as in Java.
+  kChecked = '!',      ///< As kCast, but what does not fit fails the query.
+  kIfFits = 'f',       ///< As kCast, but what does not fit comes out as garbage.
+  kLenient = 'l',      ///< As kCast, and text with a time is a date, and text without one a timestamp.
+  kPromote = 'p',      ///< As kCast, but chosen by the table's type, so that it breaks a partition with another.
+  kUncut = 'u',        ///< As kCast, but text is not cut to the declared length.
+  kMillis = 'm',       ///< As kCast, with a number counting milliseconds and not seconds.
+  kExact = 't',        ///< A decimal is rescaled, and fails the query if that would round it.
+  kRaw = 'r',          ///< The stored number or bytes, taken for the declared type without scaling.
+  kRawChecked = 'R',   ///< As kRaw, but what does not fit fails the query.
+  kIfWider = '>',      ///< Converted if every value fits; else the file is refused.
+  kIfSameScale = 's',  ///< As kIfWider, and the scale must be equal.
+  kGarbage = 'g',      ///< Nonsense, which is not predicted.
+  kNulls = 'n',
+  kFails = 'x',         ///< On opening the file.
+  kFailsOnValue = 'v',  ///< At the first value that is not NULL.
+  kLacksEncoding = 'e',
+  kUnknown = '?',
+  kParse = 'P',       ///< From text. Not in grids.
+  kDecodeCell = 'D',  ///< From RCFile's binary cells. Not in grids.
+};
+
+/// Whose code converts. They differ in details, such as whether 7.9 is an int.
+enum class Caster : std::uint8_t { kHive, kOrc, kTrino };
+
+struct Step {
+  Conversion conversion = Conversion::kKeep;
+  Type to;
+  Caster caster = Caster::kHive;
+
+  bool FailsAtOpen() const { return conversion == Conversion::kFails; }
+  bool Fails() const {
+    return FailsAtOpen() || conversion == Conversion::kFailsOnValue || conversion == Conversion::kLacksEncoding;
+  }
+  /// Whether it delivers no value that can be predicted.
+  bool IsObstacle() const;
+  /// Whether every value of `from` comes through unharmed, or else none does.
+  bool IsLossless(const Type& from) const;
+};
+
+/// A letter for each pair of stored and declared types.
+class ConversionGrid {
+ public:
+  /// The stored types. The last three are Parquet's other encodings, and follow their type's row unless given.
+  static constexpr std::string_view kRows =
+      "boolean tinyint smallint int bigint float double decimal string varchar char binary date timestamp "
+      "decimal32 decimal64 timestamp64";
+  /// The declared types, in the order of a row's letters. Decimals go by precision: up to 9, 18 and 38.
+  static constexpr std::string_view kColumns =
+      "boolean tinyint smallint int bigint float double decimal9 decimal18 decimal38 string varchar char binary date "
+      "timestamp";
+
+  /// A row's stored types, separated by spaces, and its letters, which spaces may group.
+  using Row = std::pair<std::string_view, std::string_view>;
+
+  /// `nested_mismatch` is for an array, map or struct declared as another of the three.
+  ConversionGrid(Caster caster, Conversion nested_mismatch, std::initializer_list<Row> rows);
+  /// A copy with some rows replaced.
+  ConversionGrid With(std::initializer_list<Row> rows) const;
+
+  Step StepFor(const Type& from, const Type& to) const;
+  /// The letters of one of kRows.
+  const std::string& Letters(std::string_view row) const;
+
+ private:
+  Conversion Lookup(const Type& from, const Type& to) const;
+
+  Caster caster_;
+  Conversion nested_mismatch_;
+  std::map<std::string_view, std::string> rows_;
+};
+
+}  // namespace hivemend

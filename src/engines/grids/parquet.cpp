@@ -1,0 +1,105 @@
+#include "engines/grids.h"
+
+namespace hivemend::grids {
+
+const Parquet& ForParquet() {
+  // clang-format off
+  // Declared as:      boolean | tinyint smallint int bigint | float double | decimal 9, 18, 38 |
+  //                   string varchar char | binary | date timestamp
+  static const ConversionGrid hive_1(Caster::kHive, Conversion::kUnknown, {
+      {"boolean",                              "k vvvv vv vvv vvv v vv"},
+      {"tinyint smallint int",                 "v ww=v vv vvv vvv v vv"},
+      {"bigint",                               "v vvvk vv vvv vvv v vv"},
+      {"float",                                "v vvvv kv vvv vvv v vv"},
+      {"double",                               "v vvvv vk vvv vvv v vv"},
+      {"decimal",                              "v vvvv vv fff vvv v vv"},
+      {"string varchar char",                  "v vvvv vv vvv === v vv"},
+      {"binary",                               "v vvvv vv vvv =vv k vv"},
+      {"date",                                 "v vvvv vv vvv vvv v kv"},
+      {"timestamp",                            "v vvvv vv vvv vvv v vk"},
+      {"decimal32 decimal64",                  "v vvvv vv eee vvv v vv"},
+      {"timestamp64",                          "v vvvr vv vvv vvv v ve"},
+  });
+  static const ConversionGrid hive_2 = hive_1.With({
+      {"tinyint smallint int",                 "v ww=p pp vvv vvv v vv"},
+      {"bigint",                               "v vvvk pp vvv vvv v vv"},
+      {"float",                                "v vvvv kp vvv vvv v vv"},
+      {"timestamp64",                          "v vvvr rr vvv vvv v ve"},
+  });
+  static const ConversionGrid spark_3(Caster::kHive, Conversion::kFails, {
+      {"boolean",                              "k xxxx xx xxx xxx x xx"},
+      {"tinyint smallint int",                 "x ww=x xx xxx xxx x rx"},
+      {"bigint",                               "x xxxk xx xxx xxx x xx"},
+      {"float",                                "x xxxx kx xxx xxx x xx"},
+      {"double",                               "x xxxx xk xxx xxx x xx"},
+      {"decimal",                              "x xxxx xx sss xxx r xx"},
+      {"string varchar char binary",           "x xxxx xx xxx kkk k xx"},
+      {"date",                                 "x rrrx xx xxx xxx x kx"},
+      {"timestamp",                            "x xxxx xx xxx xxx x xk"},
+      {"decimal32",                            "x rrrx xx sss xxx x rx"},
+      {"decimal64",                            "x xxxr xx sss xxx x xx"},
+      {"timestamp64",                          "x xxxr xx xxx xxx x xk"},
+  });
+  static const ConversionGrid spark_2 = spark_3.With({
+      {"tinyint smallint int",                 "x ww=x xx rxx xxx x rx"},
+      {"bigint",                               "x xxxk xx xrx xxx x xx"},
+      {"decimal",                              "x xxxx xx rrr xxx x xx"},
+      {"string varchar char binary",           "x xxxx xx xxg kkk k xg"},
+      {"date",                                 "x rrrx xx rxx xxx x kx"},
+      {"decimal32",                            "x rrrx xx rxx xxx x rx"},
+      {"decimal64",                            "x xxxr xx xrx xxx x xx"},
+      {"timestamp64",                          "x xxxr xx xrx xxx x xk"},
+  });
+  // With a nested column in the table, Spark 2 reads row by row, with other code.
+  static const ConversionGrid spark_2_rows = spark_2.With({
+      {"tinyint smallint int",                 "v ww=v vv rrr vvv v rv"},
+      {"bigint",                               "v vvvk vv rrr vvv v v?"},
+      {"float",                                "v vvvv kv vvv vvv v vv"},
+      {"double",                               "v vvvv vk vvv vvv v vv"},
+      {"decimal",                              "v vvvv vv rrr ??? ? vv"},
+      {"string varchar char binary",           "v vvvv vv ggg kkk k v?"},
+      {"date",                                 "v rrrv vv rrr vvv v kv"},
+      {"decimal32",                            "v rrrv vv rrr vvv v rv"},
+      {"decimal64",                            "v vvvr vv rrr vvv v v?"},
+  });
+  static const ConversionGrid spark_4 = spark_3.With({
+      {"tinyint smallint int",                 "x ww== x= x>> xxx x rx"},
+      {"bigint",                               "x xxxk xx xx> xxx x xx"},
+      {"float",                                "x xxxx k= xxx xxx x xx"},
+      {"decimal",                              "x xxxx xx >>> xxx r xx"},
+      {"date",                                 "x rrrr xr xxx xxx x kx"},
+      {"decimal32",                            "x rrrr xr >>> xxx x rx"},
+      {"decimal64",                            "x xxxr xx >>> xxx x xx"},
+  });
+  static const ConversionGrid trino(Caster::kTrino, Conversion::kUnknown, {
+      {"boolean",                              "k xxxx xx xxx xxx x xx"},
+      {"tinyint smallint int",                 "x !!== gx RRx xxx x rx"},
+      {"bigint",                               "x !!!k gx xxx xxx x xx"},
+      {"float",                                "x xxxx k= xxx xxx x xx"},
+      {"double",                               "x xxxx xk xxx xxx x xx"},
+      {"decimal",                              "x xxxx xx !!! rxx r xx"},
+      {"string varchar char binary",           "x xxxx xx xxx === k xx"},
+      {"date",                                 "x xxxx xx xxx xxx x kx"},
+      {"timestamp",                            "x xxxx xx xxx xxx x xk"},
+      {"decimal32 decimal64",                  "x xxxx xx !!! xxx x xx"},
+      {"timestamp64",                          "x xxxr xx xxx xxx x xk"},
+  });
+  // From its source, and untested.
+  static const ConversionGrid impala(Caster::kHive, Conversion::kFails, {
+      {"boolean",                              "k xxxx xx xxx xxx x xx"},
+      {"tinyint smallint int",                 "x ww== x= xxx xxx x ?x"},
+      {"bigint",                               "x xxxk xx xxx xxx x xx"},
+      {"float",                                "x xxxx k= xxx xxx x xx"},
+      {"double",                               "x xxxx xk xxx xxx x xx"},
+      {"decimal",                              "x xxxx xx ??? xxx x xx"},
+      {"string varchar char binary",           "x xxxx xx xxx === k xx"},
+      {"date",                                 "x ???? xx xxx xxx x kx"},
+      {"timestamp",                            "x xxxx xx xxx xxx x xk"},
+  });
+  // clang-format on
+  static const Parquet all{hive_1,  hive_2,  hive_2, hive_2, spark_2, spark_2_rows,
+                           spark_3, spark_4, trino,  trino,  impala};
+  return all;
+}
+
+}  // namespace hivemend::grids

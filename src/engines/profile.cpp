@@ -1,0 +1,217 @@
+#include "engines/profile.h"
+
+#include "base/wording.h"
+#include "engines/grids.h"
+
+// Each engine is written as its changes from the one before. docs/engines.md is generated from these rows.
+
+namespace hivemend {
+namespace {
+
+using enum Matching;
+using Times = TextDialect::Times;
+using JsonReader = TextDialect::JsonReader;
+
+EngineProfile Hive12() {
+  return {.name = "hive-1.2",
+          .family = Family::kHive,
+          .parquet = {.columns = kName,
+                      .fields = kName,
+                      .partition_list = PartitionList::kSuppliesTypes,
+                      .conversions = &grids::ForParquet().hive_1,
+                      .lacking_codecs = {Codec::kZstd, Codec::kLz4, Codec::kLz4Raw, Codec::kBrotli},
+                      .empty_file = Reaction::kFails,
+                      .subdirectory = Reaction::kReads},
+          .orc = {.partition_list = PartitionList::kDecodes,
+                  .conversions = &grids::ForOrc().hive_1,
+                  .lacking_codecs = {Codec::kZstd, Codec::kLz4, Codec::kLzo, Codec::kBrotli},
+                  .subdirectory = Reaction::kReads},
+          .avro = {.columns = kName,
+                   .fields = kName,
+                   .partition_list = PartitionList::kDecodes,
+                   .conversions = &grids::ForAvro().hive_1,
+                   .lacking_codecs = {Codec::kZstd},
+                   .subdirectory = Reaction::kFails},
+          .text = {.partition_list = PartitionList::kDecodes, .subdirectory = Reaction::kFails},
+          .partition_conversions = &grids::ForPartitions().hive_1,
+          .text_dialect = {.lone_point_is_zero = true},
+          .reads_fraction_zero = false,
+          .obeys_columns_property = true,
+          .reads_gregorian_dates = false};
+}
+
+EngineProfile Hive23() {
+  EngineProfile engine = Hive12();
+  engine.name = "hive-2.3";
+  engine.parquet.conversions = &grids::ForParquet().hive_2;
+  engine.parquet.lacking_codecs = {Codec::kBrotli};
+  engine.orc = {.columns = kExactName,
+                .fields = kExactName,
+                .conversions = &grids::ForOrc().hive_2,
+                .subdirectory = Reaction::kReads};
+  engine.avro.conversions = &grids::ForAvro().hive_2;
+  engine.avro.lacking_codecs = {};
+  engine.partition_conversions = &grids::ForPartitions().hive_2;
+  engine.text_dialect = {};
+  engine.reads_fraction_zero = true;
+  engine.obeys_columns_property = false;
+  engine.counts_from_statistics = true;
+  return engine;
+}
+
+EngineProfile Hive31() {
+  EngineProfile engine = Hive23();
+  engine.name = "hive-3.1";
+  engine.parquet.conversions = &grids::ForParquet().hive_3;
+  engine.orc.conversions = &grids::ForOrc().hive_3;
+  engine.orc.lacking_codecs = {Codec::kZstd, Codec::kBrotli};
+  engine.avro.conversions = &grids::ForAvro().hive_3;
+  engine.partition_conversions = &grids::ForPartitions().hive_3;
+  engine.text_dialect = {.times = Times::kHive3, .json = JsonReader::kHive3};
+  engine.reads_julian_dates = false;
+  engine.reads_gregorian_dates = true;
+  return engine;
+}
+
+EngineProfile Hive40() {
+  EngineProfile engine = Hive31();
+  engine.name = "hive-4.0";
+  engine.parquet.conversions = &grids::ForParquet().hive_4;
+  engine.orc.columns = kPosition;
+  engine.orc.conversions = &grids::ForOrc().hive_4;
+  engine.orc.lacking_codecs = {};
+  engine.partition_conversions = &grids::ForPartitions().hive_4;
+  engine.text_dialect = {.times = Times::kHive4, .json = JsonReader::kHive4};
+  engine.reads_julian_dates = true;
+  return engine;
+}
+
+/// Spark has its own Parquet and ORC readers, and reads the rest through the Hive that it embeds.
+EngineProfile SparkOver(const EngineProfile& hive, std::string name) {
+  EngineProfile engine = hive;
+  engine.name = std::move(name);
+  engine.family = Family::kSpark;
+  engine.parquet = {.columns = kName,
+                    .fields = kName,
+                    .conversions = &grids::ForParquet().spark_3,
+                    .lacking_codecs = {Codec::kBrotli}};
+  engine.orc = {.columns = kName, .fields = kName, .conversions = &grids::ForOrc().spark_3};
+  engine.avro.partition_list = engine.text.partition_list = PartitionList::kIgnored;
+  engine.text_dialect.timestamp_digits = 6;
+  engine.extra_orc_columns_fail = true;
+  engine.reads_fraction_zero = true;
+  engine.skips_header = false;
+  engine.counts_from_statistics = false;
+  engine.reads_gregorian_dates = true;
+  engine.missing_table_directory = Reaction::kFails;
+  return engine;
+}
+
+EngineProfile Spark24() {
+  EngineProfile engine = SparkOver(Hive12(), "spark-2.4");
+  engine.parquet.conversions = &grids::ForParquet().spark_2;
+  engine.parquet.conversions_with_nested = &grids::ForParquet().spark_2_rows;
+  engine.parquet.lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli};
+  engine.orc.fields = kPosition;
+  engine.orc.conversions = &grids::ForOrc().spark_2;
+  engine.orc.conversions_with_nested = &grids::ForOrc().spark_2_rows;
+  engine.orc.lacking_codecs = {Codec::kZstd, Codec::kBrotli};
+  engine.reads_stray_path = true;
+  engine.reads_gregorian_dates = false;
+  return engine;
+}
+
+EngineProfile Spark41() {
+  EngineProfile engine = SparkOver(Hive23(), "spark-4.1");
+  engine.parquet.conversions = &grids::ForParquet().spark_4;
+  return engine;
+}
+
+EngineProfile Trino434() {
+  constexpr PartitionList kCoerces = PartitionList::kCoerces;
+  return {
+      .name = "trino-434",
+      .family = Family::kTrino,
+      .parquet = {.columns = kName,
+                  .fields = kName,
+                  .partition_list = kCoerces,
+                  .conversions = &grids::ForParquet().trino,
+                  .lacking_codecs = {Codec::kBrotli}},
+      .orc = {.fields = kName, .partition_list = kCoerces, .conversions = &grids::ForOrc().trino},
+      .avro = {.columns = kName, .fields = kName, .partition_list = kCoerces, .conversions = &grids::ForAvro().trino},
+      .text = {.partition_list = kCoerces},
+      .partition_conversions = &grids::ForPartitions().trino,
+      .text_dialect = {.times = Times::kTrino,
+                       .json = JsonReader::kTrino,
+                       .lone_point_is_zero = true,
+                       .keeps_undecodable_binary = false,
+                       .timestamp_digits = 3,
+                       .rounds_timestamps = true},
+      .nameless_orc_by_name = Reaction::kFails,
+      .reads_hive_views = false,
+      .checks_buckets = true,
+      .reads_julian_dates = false,
+      .missing_table_directory = Reaction::kFails,
+      .missing_partition_directory = Reaction::kFails};
+}
+
+EngineProfile Presto() {
+  EngineProfile engine = Trino434();
+  engine.name = "presto-0.284";
+  engine.parquet.columns = kPosition;
+  engine.parquet.conversions = &grids::ForParquet().presto;
+  engine.orc.conversions = &grids::ForOrc().presto;
+  engine.avro.conversions = &grids::ForAvro().presto;
+  engine.partition_conversions = &grids::ForPartitions().presto;
+  engine.text_dialect = {.timestamp_digits = 3};
+  engine.nameless_orc_by_name = Reaction::kReads;
+  return engine;
+}
+
+EngineProfile Impala() {
+  constexpr Reaction kReads = Reaction::kReads;
+  return {.name = "impala-4",
+          .family = Family::kImpala,
+          .tested = false,
+          .parquet = {.conversions = &grids::ForParquet().impala, .subdirectory = kReads},
+          .orc = {.conversions = &grids::ForOrc().impala, .subdirectory = kReads},
+          .avro = {.columns = kName, .fields = kName, .conversions = &grids::ForAvro().hive_2, .subdirectory = kReads},
+          .text = {.subdirectory = kReads},
+          .partition_conversions = &grids::ForPartitions().hive_2,
+          .text_dialect = {.times = Times::kHive4},
+          .reads_julian_dates = false};
+}
+
+}  // namespace
+
+const FormatRules& EngineProfile::RulesFor(Container container) const {
+  if (container == Container::kParquet) return parquet;
+  if (container == Container::kOrc) return orc;
+  return container == Container::kAvro ? avro : text;
+}
+
+const Engines& KnownEngines() {
+  static const Engines engines{Hive12(),  Hive23(),   Hive31(), Hive40(), Spark24(), SparkOver(Hive23(), "spark-3.5"),
+                               Spark41(), Trino434(), Presto(), Impala()};
+  return engines;
+}
+
+Result<EngineProfile> FindEngine(std::string_view name) {
+  Strings names;
+  for (const EngineProfile& engine : KnownEngines()) {
+    if (EqualsIgnoringCase(engine.name, name)) return engine;
+    names.push_back(engine.name);
+  }
+  return Invalid("{}. The engines are {}", NoSuch("engine", name, names), Listed(names, names.size()));
+}
+
+Strings DefaultEngineNames(std::string_view metastore_version) {
+  const std::int64_t major = ParseInteger(Split(metastore_version, '.')[0]).value_or(2);
+  return {major < 2    ? "hive-1.2"
+          : major == 2 ? "hive-2.3"
+          : major == 3 ? "hive-3.1"
+                       : "hive-4.0",
+          "spark-3.5", "trino-434"};
+}
+
+}  // namespace hivemend

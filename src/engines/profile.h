@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/codec.h"
+#include "base/result.h"
+#include "engines/conversion.h"
+#include "engines/text_dialect.h"
+#include "model/file_format.h"
+
+namespace hivemend {
+
+enum class Family : std::uint8_t { kHive, kSpark, kTrino, kImpala };
+
+enum class Matching : std::uint8_t { kName, kExactName, kPosition };
+
+/// What an engine does on meeting something that it was not built for.
+enum class Reaction : std::uint8_t { kReads, kSkips, kFails, kUnknown };
+
+/// What the column list of a partition means to an engine.
+enum class PartitionList : std::uint8_t {
+  kIgnored,
+  kDecodes,        ///< Rows are decoded with it, then converted by position to the table's.
+  kSuppliesTypes,  ///< As kDecodes, but columns are looked up in the file by the table's names.
+  kCoerces,        ///< Its types are read and coerced, if a check made before the query allows it.
+};
+
+/// How an engine reads one format.
+struct FormatRules {
+  Matching columns = Matching::kPosition;
+  Matching fields = Matching::kPosition;  ///< Within structs.
+  PartitionList partition_list = PartitionList::kIgnored;
+  const ConversionGrid* conversions = nullptr;
+  const ConversionGrid* conversions_with_nested = nullptr;  ///< If they differ in a table that has a nested column.
+  std::vector<Codec> lacking_codecs;
+  Reaction empty_file = Reaction::kSkips;
+  Reaction subdirectory = Reaction::kSkips;
+};
+
+/// An engine at its default settings, as a row of data.
+struct EngineProfile {
+  std::string name;
+  Family family = Family::kHive;
+  bool tested = true;  ///< Against the real engine.
+
+  FormatRules parquet;
+  FormatRules orc;
+  FormatRules avro;
+  FormatRules text;  ///< Also SequenceFile, RCFile, CSV and JSON.
+  const ConversionGrid* partition_conversions = nullptr;
+  TextDialect text_dialect;
+
+  Reaction nameless_orc_by_name = Reaction::kReads;  ///< kReads falls back to position.
+  bool extra_orc_columns_fail = false;               ///< When matching by position.
+  bool reads_fraction_zero = true;                   ///< Zero in a decimal(p,p).
+  bool reads_hive_views = true;
+  bool reads_stray_path = false;  ///< A serde `path` on a table that Spark did not make, as well as LOCATION.
+  bool obeys_columns_property = false;
+  bool skips_header = true;
+  bool counts_from_statistics = false;
+  bool checks_buckets = false;
+  bool reads_julian_dates = true;  ///< Days before 1582, from a writer with that calendar.
+  bool reads_gregorian_dates = true;
+  Reaction missing_table_directory = Reaction::kSkips;
+  Reaction missing_partition_directory = Reaction::kSkips;
+
+  Strings switches;  ///< Those that were set, as KEY=VALUE.
+
+  const FormatRules& RulesFor(Container container) const;
+};
+
+using Engines = std::vector<EngineProfile>;
+
+const Engines& KnownEngines();
+Result<EngineProfile> FindEngine(std::string_view name);
+/// The engines assumed when none are named: the metastore's own Hive, Spark 3.5 and Trino.
+Strings DefaultEngineNames(std::string_view metastore_version);
+
+}  // namespace hivemend

@@ -1,0 +1,104 @@
+#include "engines/table_reading.h"
+
+#include "model/avro_schema.h"
+#include "model/location.h"
+#include "model/spark_schema.h"
+#include "model/table_kind.h"
+#include "model/type_parser.h"
+
+namespace hivemend {
+namespace {
+
+void ReadAsDataSource(const Table& table, TableReading& reading) {
+  reading.only_format = ProviderFormat(table);
+  if (!table.spark_path.empty()) reading.locations = {table.spark_path};
+  Result<std::optional<SparkSchema>> schema = ReadSparkSchema(table.parameters);
+  if (!schema) {
+    reading.refusal = {Cause::kSparkSchema,
+                       "Spark's schema in the table's properties is damaged: " + schema.error().message};
+  } else if (const std::optional<SparkSchema>& own = *schema) {
+    reading.columns = own->columns;
+    reading.keys = own->partition_keys;
+  } else {
+    reading.unknown = "Spark infers this table's columns from its files";
+  }
+  reading.discovers_partitions =
+      !reading.keys.empty() && Lookup(table.parameters, "spark.sql.partitionProvider") != "catalog";
+}
+
+void ReadAsHiveTableInSpark(const EngineProfile& engine, const Table& table, TableReading& reading) {
+  const FileFormat format = DeclaredFormat(table, *table.storage);
+  const Result<std::optional<SparkSchema>> schema = ReadSparkSchema(table.parameters);
+  if (!schema) reading.unknown = "Spark's schema in the table's properties is damaged";
+  // Spark takes the letter case from its own schema while that agrees with the metastore's.
+  const std::optional<SparkSchema> own = schema.value_or(std::nullopt);
+  if (own &&
+      (SameFields(own->columns, reading.columns) || IsTrue(table.storage->serde_parameters, "respectSparkSchema"))) {
+    reading.columns = own->columns;
+  }
+  if (format.serde != Serde::kParquet && format.serde != Serde::kOrc) return;
+  reading.only_format = format;
+  if (engine.reads_stray_path && !table.spark_path.empty()) reading.locations.push_back(table.spark_path);
+}
+
+void ReadCsvColumns(const EngineProfile& engine, TableReading& reading) {
+  for (Field& column : reading.columns) {
+    if (column.type.kind == Kind::kString) continue;
+    if (engine.family == Family::kTrino) {
+      reading.refusal = {Cause::kLacksMeans, "it reads CSV tables only when every column is a string"};
+    }
+    column.type = Type::Of(Kind::kString);
+  }
+}
+
+}  // namespace
+
+std::optional<Fields> ColumnsProperty(const Parameters& parameters, const Fields& real) {
+  if (!parameters.contains("columns") && !parameters.contains("columns.types")) return std::nullopt;
+  Fields fields = real;
+  if (parameters.contains("columns")) {
+    const std::vector<std::string_view> names = Split(Lookup(parameters, "columns"), ',');
+    fields.resize(names.size());
+    for (std::size_t i = 0; i < names.size(); ++i) fields[i].name = Trim(names[i]);
+  }
+  if (const Result<std::vector<Type>> types = ParseTypeList(Lookup(parameters, "columns.types"))) {
+    fields.resize(types->size());
+    for (std::size_t i = 0; i < types->size(); ++i) fields[i].type = (*types)[i];
+  }
+  return fields;
+}
+
+TableReading ReadTableAs(const EngineProfile& engine, const Table& table, std::string_view avro_schema) {
+  TableReading reading{.columns = table.columns(), .keys = table.keys(), .locations = {table.location}};
+  const TableKind kind = KindOf(table);
+  if (!HasPlainFiles(kind)) {
+    reading.unknown = fmt::format("the rows of {} tables are not simply their files", NameOf(kind));
+    return reading;
+  }
+  if (engine.family == Family::kSpark && !SparkProvider(table).empty()) {
+    ReadAsDataSource(table, reading);
+    return reading;
+  }
+  for (const std::string& problem : {table.problem, table.storage->columns->problem, table.partition_keys->problem}) {
+    if (!problem.empty()) reading.unknown = problem;
+  }
+  const FileFormat format = DeclaredFormat(table, *table.storage);
+  if (engine.family == Family::kSpark) ReadAsHiveTableInSpark(engine, table, reading);
+  if (format.serde == Serde::kOpenCsv) ReadCsvColumns(engine, reading);
+  if (format.serde == Serde::kAvro && !avro_schema.empty()) {
+    const Result<AvroSchema> schema = ParseAvroSchema(avro_schema);
+    if (!schema) reading.refusal = {Cause::kAvroSchema, schema.error().message};
+    if (schema) reading.columns = schema->type.children;
+  }
+  if (engine.family == Family::kImpala && (format.serde == Serde::kOpenCsv || format.serde == Serde::kColumnarBinary)) {
+    reading.refusal = {Cause::kLacksMeans, "it has no reader for this serde"};
+  }
+  if (engine.obeys_columns_property && !reading.only_format) {
+    const std::optional<Fields> rival = ColumnsProperty(table.parameters, reading.columns);
+    if (rival && !SameFields(*rival, reading.columns)) reading.decoding_columns = rival;
+    if (reading.decoding_columns && engine.family == Family::kHive) reading.columns = *reading.decoding_columns;
+  }
+  return reading;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engines/profile.h"
+#include "model/table.h"
+
+namespace hivemend {
+
+/// Why an engine's query fails, in the terms that rules sort faults by.
+enum class Cause : std::uint8_t {
+  kCorruptFile,
+  kWrongFormat,
+  kLacksMeans,
+  kSubdirectory,
+  kPartitionList,
+  kExtraColumns,
+  kAmbiguousName,
+  kAvroSchema,
+  kSparkSchema,
+};
+
+struct Refusal {
+  Cause cause = Cause::kLacksMeans;
+  std::string reason;
+};
+
+/// What an engine makes of a table before it opens any file.
+struct TableReading {
+  Fields columns;  ///< As `SELECT *` names them.
+  Fields keys;
+  std::optional<Fields> decoding_columns;  ///< A rival list that rows are decoded with, from `columns` properties.
+  std::optional<FileFormat> only_format;   ///< For Spark's own readers, which ignore each partition's format.
+  Strings locations;                       ///< Of an unpartitioned table.
+  bool discovers_partitions = false;       ///< From directories, and not from the metastore.
+  std::optional<Refusal> refusal;
+  std::string unknown;  ///< Why the model cannot say.
+};
+
+/// `avro_schema` is the text behind `avro.schema.literal` or `avro.schema.url`, if the table has either.
+TableReading ReadTableAs(const EngineProfile& engine, const Table& table, std::string_view avro_schema);
+
+/// The column list that `columns` and `columns.types` parameters spell, with what they leave out taken from `real`.
+std::optional<Fields> ColumnsProperty(const Parameters& parameters, const Fields& real);
+
+}  // namespace hivemend

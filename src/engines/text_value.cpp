@@ -1,0 +1,123 @@
+#include "engines/text_value.h"
+
+#include <algorithm>
+
+#include "engines/cast.h"
+#include "engines/java_text.h"
+#include "model/delimited.h"
+
+namespace hivemend {
+namespace {
+
+using Times = TextDialect::Times;
+
+Result<Value> NullUnlessOdd(std::string_view text, bool engine_is_lenient) {
+  if (engine_is_lenient && ResemblesTime(text)) return Unsupported("an oddly spelt date or time");
+  return Value();
+}
+
+Result<Value> ParseDate(std::string_view text, Times times) {
+  const std::string_view day_part = times == Times::kJavaSql ? text : Trim(text).substr(0, Trim(text).find(' '));
+  const std::optional<Date> day = times == Times::kHive4 ? Date::Parse(day_part) : Date::ParseRollingOver(day_part);
+  if (day) return Value{*day};
+  return NullUnlessOdd(text, times != Times::kJavaSql);
+}
+
+Result<Value> ParseTimestamp(std::string_view text, Times times) {
+  const std::size_t point = std::min(text.find('.'), text.size());
+  if (text.size() - point > 10) return Value();  // More than nine digits of fraction.
+  const std::optional<Timestamp> time =
+      Timestamp::Parse(times == Times::kJavaSql ? std::string(text) : ReplaceAll(text, "T", " "));
+  if (time) return Value{*time};
+  if (const std::optional<Date> day = Date::Parse(text)) {
+    return times == Times::kJavaSql || times == Times::kTrino ? Value() : Value{Timestamp{day->days * kSecondsPerDay}};
+  }
+  // Every engine lets an hour of 25 run on, each in its own way.
+  return NullUnlessOdd(text, times != Times::kJavaSql || (std::ranges::count(text, ':') == 2 && text.contains(' ') &&
+                                                          IsDigit(text.back()) && !text.contains('+')));
+}
+
+Value ParseBinary(const std::string& text, const TextDialect& dialect) {
+  const std::optional<std::string> decoded = DecodeBase64(text);
+  return {decoded && (!decoded->empty() || !dialect.keeps_undecodable_binary) ? *decoded : text};
+}
+
+Result<Value> ParseNested(std::string_view field, const Type& type, const TextContext& context) {
+  HM_ASSIGN(Values parts, SplitTextValue(field, type, context));
+  if (type.kind == Kind::kStruct) parts.resize(type.children.size());
+  const TextContext below{context.options, context.dialect, context.level + (type.kind == Kind::kMap ? 2 : 1)};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::string text = ToString(parts[i]);
+    if (parts[i].IsNull() || text == context.options.null_text) {
+      parts[i] = {};
+      continue;
+    }
+    HM_ASSIGN(parts[i], ParseTextValue(text, type.children[i % type.children.size()].type, below));
+  }
+  return Value{std::move(parts)};
+}
+
+}  // namespace
+
+Result<Value> ParseTextValue(std::string_view field, const Type& type, const TextContext& context) {
+  if (type.IsNested()) return ParseNested(field, type, context);
+  if (type.IsText()) return FitText(Unescape(field, context.options.escape), type);
+  if (type.IsFloating()) return ParseJavaFloating(field, type.kind);
+  if (type.IsInteger()) {
+    const std::optional<std::int64_t> number =
+        field == "." && context.dialect.lone_point_is_zero ? 0 : ParseLazyInteger(field);
+    return number && FitsInteger(*number, type.kind) ? Value{*number} : Value();
+  }
+  switch (type.kind) {
+    case Kind::kBoolean:
+      return EqualsIgnoringCase(field, "true")    ? Value{true}
+             : EqualsIgnoringCase(field, "false") ? Value{false}
+                                                  : Value();
+    case Kind::kDecimal:
+      return Decimal::Parse(field)
+          .transform([&](Decimal number) { return FitDecimal(number, type); })
+          .value_or(Value());
+    case Kind::kBinary: return ParseBinary(std::string(field), context.dialect);
+    case Kind::kDate: return ParseDate(field, context.dialect.times);
+    case Kind::kTimestamp: return ParseTimestamp(field, context.dialect.times);
+    case Kind::kVoid: return Value();
+    default: return Unsupported("{} in text is not modelled", ToString(type));
+  }
+}
+
+Result<Values> SplitTextValue(std::string_view field, const Type& type, const TextContext& context) {
+  const std::string& delimiters = context.options.nested_delimiters;
+  if (context.level + (type.kind == Kind::kMap ? 1 : 0) >= delimiters.size())
+    return Unsupported("text nested this deep is not modelled");
+  const auto split = [&](std::string_view text, std::size_t level) {
+    return SplitDelimited(text, delimiters.substr(level, 1), context.options.escape);
+  };
+  Values parts;
+  if (field.empty() && type.kind != Kind::kStruct) return parts;
+  Strings keys;
+  for (const std::string_view item : split(field, context.level)) {
+    if (type.kind != Kind::kMap) {
+      parts.push_back({std::string(item)});
+      continue;
+    }
+    const std::string_view key = split(item, context.level + 1)[0];
+    HM_ASSIGN(const Value parsed,
+              key == context.options.null_text ? Value() : ParseTextValue(key, type.children[0].type, context));
+    if (parsed.IsNull() || Contains(keys, ToString(parsed))) continue;  // The first of a repeated key wins.
+    keys.push_back(ToString(parsed));
+    parts.push_back({std::string(key)});
+    parts.push_back(key.size() < item.size() ? Value{std::string(item.substr(key.size() + 1))} : Value());
+  }
+  return parts;
+}
+
+Result<Value> ParseSparkCsvValue(std::string_view field, const Type& type) {
+  const TextOptions plain;
+  const TextDialect dialect;
+  if (type.IsText()) return Value{std::string(field)};
+  const Result<Value> value = ParseTextValue(field, type, {plain, dialect});
+  if (value && !type.IsTimestamp() && SameMeaning(*value, {std::string(field)})) return value;
+  return Unsupported("Spark's CSV reader is modelled only for cleanly spelt numbers, booleans and dates");
+}
+
+}  // namespace hivemend
