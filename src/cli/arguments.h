@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "base/text.h"
+
+namespace hivemend {
+
+enum class ExitCode : std::uint8_t { kClean = 0, kFindings = 1, kCouldNotRun = 2, kIncomplete = 3 };
+
+struct Arguments {
+  std::string command;
+  Strings subjects;  ///< Tables, a file, a rule or a directory, as the command takes.
+
+  std::string metastore;
+  Strings mappings;
+  Strings engines;
+  Strings switches;
+  Strings partitions;
+  std::string format;  ///< Empty when not given.
+  std::string output;
+  std::string state_directory;
+  int jobs = 0;
+  bool samples = false;
+
+  std::string depth = "footers";
+  Strings rules;
+  Strings skipped_rules;
+  std::string baseline;
+  std::string fail_on = "warning";
+  std::optional<std::size_t> max_unchecked;
+  bool notes = false;
+  std::optional<std::size_t> rows;  ///< --rows, or read's --limit.
+};
+
+/// The arguments, or the code to exit with once help, the version or a usage error has been printed.
+std::variant<Arguments, ExitCode> ParseArguments(int count, const char* const* values);
+
+}  // namespace hivemend

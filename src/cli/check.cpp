@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include "base/byte_stream.h"
+#include "cli/check_run.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "report/report_json.h"
+#include "report/report_text.h"
+#include "rules/baseline.h"
+
+namespace hivemend {
+namespace {
+
+Result<Report> ReadBaseline(const std::string& path) {
+  HM_ASSIGN(ByteSource source, OpenLocalSource(path));
+  return ByteStream(AsUtf8(std::move(source))).TakeRest().and_then(Json::Parse).and_then(ReportFromJson);
+}
+
+/// Whether this run looked at all that an old finding rested on.
+class Recheck {
+ public:
+  Recheck(const Arguments& arguments, const Session& session, const CheckScope& scope, const Report& now,
+          const Report& before)
+      : arguments_(arguments), session_(session), scope_(scope), now_(now), before_(before) {}
+
+  bool operator()(const Finding& finding) const {
+    const auto rule = std::ranges::find(scope_.rules, finding.rule, &Rule::name);
+    if (rule == scope_.rules.end() || session_.scan.depth < (*rule)->depth) return false;
+    if (finding.table.empty()) {
+      return scope_.whole_warehouse && std::ranges::none_of(now_.not_checked, [&](const NotChecked& entry) {
+               return entry.table.empty() && (!finding.path.empty() || entry.path.empty());
+             });
+    }
+    return HasEngines(finding) && CoversTable(finding.table) && CoversPartitions(finding) &&
+           !std::ranges::contains(now_.not_checked, finding.table, &NotChecked::table);
+  }
+
+ private:
+  bool HasEngines(const Finding& finding) const {
+    const Strings needed = finding.engines.empty() ? before_.engines : EnginesOf(finding);
+    return now_.switches == before_.switches &&
+           std::ranges::all_of(needed, [&](const std::string& engine) { return Contains(now_.engines, engine); });
+  }
+
+  bool CoversTable(const std::string& table) const {
+    return arguments_.subjects.empty() || std::ranges::any_of(arguments_.subjects, [&](const std::string& pattern) {
+             return PatternCovers(pattern, table);
+           });
+  }
+
+  bool CoversPartitions(const Finding& finding) const {
+    if (session_.scan.filter.empty()) return true;
+    const Result<Table> table = session_.warehouse->Find(finding.table).and_then([&](const TableOutline* outline) {
+      return session_.warehouse->catalog().ReadTable(*outline);
+    });
+    return table && !finding.partitions.empty() && finding.partitions.size() == finding.partition_count &&
+           std::ranges::all_of(finding.partitions, [&](const std::string& name) {
+             return session_.scan.filter.Matches(name, table->keys());
+           });
+  }
+
+  const Arguments& arguments_;
+  const Session& session_;
+  const CheckScope& scope_;
+  const Report& now_;
+  const Report& before_;
+};
+
+ExitCode ExitCodeFor(const Report& report, const Arguments& arguments) {
+  const Severity threshold = SeverityNamed(arguments.fail_on).value_or(Severity::kWarning);
+  const bool fails =
+      std::ranges::any_of(report.findings, [&](const Finding& each) { return each.severity >= threshold; });
+  if (report.not_checked.size() > (fails ? arguments.max_unchecked.value_or(SIZE_MAX) : 0))
+    return ExitCode::kIncomplete;
+  return fails ? ExitCode::kFindings : ExitCode::kClean;
+}
+
+}  // namespace
+
+Result<ExitCode> CheckCommand(const Arguments& arguments) {
+  CheckScope scope{.whole_warehouse = arguments.subjects.empty() && arguments.partitions.empty()};
+  HM_ASSIGN(scope.rules, SelectRules(arguments.rules, arguments.skipped_rules));
+  const Result<Report> baseline = arguments.baseline.empty() ? Report() : ReadBaseline(arguments.baseline);
+  if (!baseline) return Within("--baseline " + arguments.baseline, baseline.error());
+  HM_ASSIGN(const Session session, Session::Open(arguments));
+  HM_ASSIGN(scope.tables, session.warehouse->Select(arguments.subjects));
+
+  Report report = RunCheck(session, scope);
+  if (report.tables == 0) HM_TRY(session.CheckFilter(scope.tables));
+  if (!arguments.baseline.empty())
+    ApplyBaseline(report, *baseline, Recheck(arguments, session, scope, report, *baseline));
+  const ReportStyle style{arguments.notes || !arguments.rules.empty() || arguments.fail_on == "note",
+                          ConnectionOptions(arguments)};
+  HM_TRY(Emit(arguments, [&] { return ToJson(report); }, [&](Page& page) { WriteReport(page, report, style); }));
+  return ExitCodeFor(report, arguments);
+}
+
+}  // namespace hivemend

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/result.h"
+#include "cli/arguments.h"
+
+namespace hivemend {
+
+// Each is in the file of its name. A failure is printed by main, which then exits 2.
+
+Result<ExitCode> CheckCommand(const Arguments& arguments);
+Result<ExitCode> DemoCommand(const Arguments& arguments);
+Result<ExitCode> EnginesCommand(const Arguments& arguments);
+Result<ExitCode> ExplainCommand(const Arguments& arguments);
+Result<ExitCode> InspectCommand(const Arguments& arguments);
+Result<ExitCode> ReadCommand(const Arguments& arguments);
+Result<ExitCode> RulesCommand(const Arguments& arguments);
+Result<ExitCode> SnapshotCommand(const Arguments& arguments);
+
+}  // namespace hivemend

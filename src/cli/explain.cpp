@@ -1,0 +1,47 @@
+#include "cli/check_run.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "report/data_text.h"
+#include "report/report_json.h"
+#include "report/report_text.h"
+#include "rules/explanation.h"
+
+namespace hivemend {
+
+Result<ExitCode> ExplainCommand(const Arguments& arguments) {
+  HM_ASSIGN(Session session, Session::Open(arguments));
+  HM_ASSIGN(const TableOutline* const outline, session.warehouse->Find(arguments.subjects[0]));
+  HM_TRY(session.CheckFilter({outline}));
+  HM_ASSIGN(const Table table, session.warehouse->catalog().ReadTable(*outline));
+  const std::size_t rows = arguments.rows.value_or(2);
+  session.scan.sample_every_layout = rows > 0;
+  session.rules.samples = rows > 0;
+
+  Workers workers(session.jobs);
+  ScanProgress progress;
+  const TableFacts facts = ScanTable({*session.warehouse, session.scan, workers, progress}, table, *outline);
+  const TableCase subject(facts, session.rules);
+  Json explanation = Explain(subject, rows);
+  Report report = EmptyReport(session);
+  report.findings = table.problem.empty() ? CheckTable(AllRules(), subject) : Findings();
+  report.not_checked = facts.not_checked;
+
+  const auto as_json = [&] {
+    const Json checked = ToJson(report);
+    for (const char* key : {"engines", "untested_engines", "switches", "findings", "not_checked"})
+      explanation.Set(key, checked[key]);
+    return explanation;
+  };
+  HM_TRY(Emit(arguments, as_json, [&](Page& page) {
+    WriteExplanation(page, explanation);
+    for (Finding& finding : report.findings) {
+      if (finding.command.starts_with("hivemend explain")) finding.command.clear();
+      WriteFinding(page, finding, ConnectionOptions(arguments));
+    }
+    WriteNotChecked(page, report.not_checked);
+    WriteEngines(page, report);
+  }));
+  return ExitCode::kClean;
+}
+
+}  // namespace hivemend

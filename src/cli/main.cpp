@@ -1,0 +1,49 @@
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+
+#include "base/unicode.h"
+#include "cli/commands.h"
+
+namespace hivemend {
+namespace {
+
+Status PrepareProcess(const Arguments& arguments) {
+  std::signal(SIGPIPE, SIG_IGN);
+  // The ORC library needs a time zone database to read timestamps, and small hosts have none.
+  std::error_code failed;
+  setenv("TZDIR", std::filesystem::exists(HIVEMEND_ZONEINFO, failed) ? HIVEMEND_ZONEINFO : "/usr/share/zoneinfo", 0);
+  if (arguments.state_directory.empty()) return {};
+  std::filesystem::create_directories(arguments.state_directory, failed);
+  if (failed) return Invalid("--state-dir {}: {}", arguments.state_directory, failed.message());
+  setenv("SQLITE_TMPDIR", arguments.state_directory.c_str(), 1);
+  return {};
+}
+
+Result<ExitCode> Run(int count, const char* const* values) {
+  const std::variant<Arguments, ExitCode> parsed = ParseArguments(count, values);
+  if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;
+  const auto& arguments = std::get<Arguments>(parsed);
+  HM_TRY(PrepareProcess(arguments));
+  const std::map<std::string, Result<ExitCode> (*)(const Arguments&)> commands{
+      {"check", CheckCommand},     {"demo", DemoCommand}, {"engines", EnginesCommand}, {"explain", ExplainCommand},
+      {"inspect", InspectCommand}, {"read", ReadCommand}, {"rules", RulesCommand},     {"snapshot", SnapshotCommand}};
+  return commands.at(arguments.command)(arguments);
+}
+
+}  // namespace
+}  // namespace hivemend
+
+int main(int count, char** values) {
+  try {
+    const hivemend::Result<hivemend::ExitCode> code = hivemend::Run(count, values);
+    if (code) return static_cast<int>(*code);
+    std::fprintf(stderr, "hivemend: %s\n",
+                 hivemend::Printable(code.error().message).c_str());  // NOLINT(modernize-use-std-print)
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "hivemend: stopped by an unexpected failure: %s\n",
+                 error.what());  // NOLINT(modernize-use-std-print)
+  }
+  return static_cast<int>(hivemend::ExitCode::kCouldNotRun);
+}

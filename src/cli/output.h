@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/arguments.h"
+#include "report/page.h"
+
+namespace hivemend {
+
+bool WantsJson(const Arguments& arguments);
+
+/// Writes a command's result where and how the arguments say. Only a terminal gets colour.
+Status Emit(const Arguments& arguments, const std::function<Json()>& as_json,
+            const std::function<void(Page&)>& as_text);
+
+/// Whether a descriptor is a terminal that can take control sequences.
+bool IsTerminal(int descriptor);
+
+}  // namespace hivemend

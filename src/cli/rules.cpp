@@ -1,0 +1,28 @@
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "rules/registry.h"
+
+namespace hivemend {
+
+Result<ExitCode> RulesCommand(const Arguments& arguments) {
+  HM_ASSIGN(const Rules rules, SelectRules(arguments.subjects, {}));
+  const auto as_json = [&] {
+    Json::Array list;
+    for (const Rule* rule : rules) {
+      list.emplace_back(Json::Object{{"id", rule->name}, {"summary", rule->summary}, {"manual", Trim(rule->manual)}});
+    }
+    return Json(Json::Object{{"format_version", 1}, {"rules", std::move(list)}});
+  };
+  HM_TRY(Emit(arguments, as_json, [&](Page& page) {
+    std::vector<Spans> rows;
+    for (const Rule* rule : rules)
+      rows.push_back({{std::string(rule->name), Style::kBold}, std::string(rule->summary)});
+    page.Grid(rows, 0);
+    if (arguments.subjects.empty()) return;
+    page.Line();
+    for (const std::string_view line : Split(Trim(rules[0]->manual), '\n')) page.Line({std::string(line)});
+  }));
+  return ExitCode::kClean;
+}
+
+}  // namespace hivemend

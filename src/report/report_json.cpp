@@ -1,0 +1,114 @@
+#include "report/report_json.h"
+
+namespace hivemend {
+namespace {
+
+template <typename Item>
+Json ListOf(const std::vector<Item>& items) {
+  Json::Array list;
+  for (const Item& item : items) list.push_back(ToJson(item));
+  return list;
+}
+
+Result<Finding> FindingFromJson(const Json& json) {
+  const std::optional<Severity> severity = SeverityNamed(json["severity"].AsString());
+  if (!severity || json["id"].AsString().empty()) return Invalid("one of its findings has no id or no severity");
+  Finding finding{.id = json["id"].AsString(),
+                  .rule = json["rule"].AsString(),
+                  .severity = *severity,
+                  .table = json["table"].AsString(),
+                  .partitions = json["partitions"].AsStrings(),
+                  .partition_count = static_cast<std::uint64_t>(json["partition_count"].AsInteger()),
+                  .path = json["path"].AsString(),
+                  .columns = json["columns"].AsStrings(),
+                  .message = json["message"].AsString(),
+                  .evidence = json["evidence"],
+                  .next_step = json["next_step"].AsString(),
+                  .command = json["command"].AsString()};
+  for (const auto& [engine, effect] : json["engines"].Members()) {
+    finding.engines[engine] = EffectNamed(effect.AsString()).value_or(Effect::kWrongValues);
+    finding.engine_details[engine] = json["engine_details"][engine].AsString();
+  }
+  return finding;
+}
+
+}  // namespace
+
+Json ToJson(const Finding& finding) {
+  Json::Object engines;
+  for (const auto& [engine, effect] : finding.engines) engines.emplace_back(engine, NameOf(effect));
+  return Json::Object{{"id", finding.id},
+                      {"rule", finding.rule},
+                      {"severity", NameOf(finding.severity)},
+                      {"table", Json::StringOrNull(finding.table)},
+                      {"partitions", finding.partitions},
+                      {"partition_count", finding.partition_count},
+                      {"path", Json::StringOrNull(finding.path)},
+                      {"columns", finding.columns},
+                      {"engines", std::move(engines)},
+                      {"engine_details", Json::Object(finding.engine_details.begin(), finding.engine_details.end())},
+                      {"message", finding.message},
+                      {"evidence", finding.evidence},
+                      {"next_step", finding.next_step},
+                      {"command", Json::StringOrNull(finding.command)}};
+}
+
+Json ToJson(const NotChecked& entry) {
+  return Json::Object{
+      {"table", Json::StringOrNull(entry.table)}, {"path", Json::StringOrNull(entry.path)}, {"reason", entry.reason}};
+}
+
+Json ToJson(const Report& report) {
+  Json json = Json::Object{{"format_version", kReportFormatVersion},
+                           {"complete", report.not_checked.empty()},
+                           {"engines", report.engines},
+                           {"engines_assumed", report.engines_assumed},
+                           {"untested_engines", report.untested_engines},
+                           {"switches", report.switches},
+                           {"depth", report.depth},
+                           {"summary", Json::Object{{"tables", report.tables},
+                                                    {"partitions", report.partitions},
+                                                    {"files", report.files},
+                                                    {"errors", report.CountOf(Severity::kError)},
+                                                    {"warnings", report.CountOf(Severity::kWarning)},
+                                                    {"notes", report.CountOf(Severity::kNote)}}},
+                           {"findings", ListOf(report.findings)},
+                           {"not_checked", ListOf(report.not_checked)},
+                           {"recognised", Json::Object(report.recognised.begin(), report.recognised.end())}};
+  if (const std::optional<BaselineOutcome>& baseline = report.baseline) {
+    json.Set("fixed", ListOf(baseline->fixed))
+        .Set("unchanged", ListOf(baseline->unchanged))
+        .Set("not_rechecked", ListOf(baseline->not_rechecked));
+  }
+  return json;
+}
+
+Json ToJson(const Answer& answer) {
+  if (!answer.error.empty()) return Json::Object{{"error", answer.error}};
+  if (!answer.unknown.empty()) return Json::Object{{"unknown", answer.unknown}};
+  Json::Array rows;
+  for (const Values& row : answer.rows) rows.push_back(RowToJson(row, answer.columns));
+  Json json = Json::Object{{"columns", NamesOf(answer.columns)}};
+  json.Set("rows", std::move(rows));
+  if (answer.truncated) json.Set("truncated", true);
+  return json;
+}
+
+Result<Report> ReportFromJson(const Json& json) {
+  if (!json["findings"].IsArray() || !json["format_version"].IsInteger()) {
+    return Invalid("it is not the output of hivemend check --format json");
+  }
+  if (json["format_version"].AsInteger() > kReportFormatVersion) {
+    return Unsupported("it has format version {}, and this hivemend reads up to {}; upgrade it",
+                       json["format_version"].AsInteger(), kReportFormatVersion);
+  }
+  Report report{.engines = json["engines"].AsStrings(), .switches = json["switches"].AsStrings()};
+  for (const char* list : {"findings", "unchanged", "not_rechecked"}) {
+    for (const Json& finding : json[list].Items()) {
+      HM_ASSIGN(report.findings.emplace_back(), FindingFromJson(finding));
+    }
+  }
+  return report;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,146 @@
+#include "report/report_text.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/wording.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::size_t kMaxNotChecked = 20;
+
+Style StyleOf(Severity severity) {
+  return std::array{Style::kCyan, Style::kYellow, Style::kRed}.at(std::to_underlying(severity));
+}
+
+std::string_view InWords(Effect effect) {
+  return std::array{"NULLs", "missing rows", "extra rows", "wrong values", "fails"}.at(std::to_underlying(effect));
+}
+
+/// Engines that do the same share a line.
+std::vector<Spans> EngineRows(const Finding& finding) {
+  std::map<std::string, Strings> by_behaviour;
+  for (const auto& [engine, effect] : finding.engines) {
+    const auto detail = finding.engine_details.find(engine);
+    by_behaviour[fmt::format("{}: {}", InWords(effect), detail == finding.engine_details.end() ? "" : detail->second)]
+        .push_back(engine);
+  }
+  std::vector<Spans> rows;
+  for (const auto& [behaviour, engines] : by_behaviour) {
+    rows.push_back(
+        {{rows.empty() ? "engines" : "", Style::kDim}, fmt::format("{} - {}", Join(engines, ", "), behaviour)});
+  }
+  return rows;
+}
+
+void WriteNoteCounts(Page& page, const Report& report) {
+  std::map<std::string, std::uint64_t> counts;
+  for (const Finding& finding : report.findings) {
+    if (finding.severity == Severity::kNote) ++counts[finding.rule];
+  }
+  if (counts.empty()) return;
+  Strings parts;
+  for (const auto& [rule, count] : counts) parts.push_back(fmt::format("{} {}", Grouped(count), rule));
+  page.Line({{"notes", Style::kCyan}, ": " + Join(parts, ", "), {" (--notes shows them)", Style::kDim}});
+  page.Line();
+}
+
+void WriteBaseline(Page& page, const BaselineOutcome& baseline) {
+  for (const Finding& finding : baseline.fixed) {
+    page.Line({{fmt::format("fixed[{}]", finding.rule), Style::kGreen},
+               ": " + (finding.table.empty() ? finding.path : finding.table)});
+  }
+  page.Line({fmt::format("Against the baseline: {} fixed, {} unchanged and not shown, {} not rechecked.",
+                         Grouped(baseline.fixed.size()), Grouped(baseline.unchanged.size()),
+                         Grouped(baseline.not_rechecked.size()))});
+}
+
+void WriteSummary(Page& page, const Report& report) {
+  Strings recognised;
+  for (const auto& [kind, tables] : report.recognised)
+    recognised.push_back(fmt::format("{} {}", Grouped(tables.size()), kind));
+  if (!recognised.empty()) page.Line({"Recognised, and their columns not judged: " + Join(recognised, ", ") + "."});
+  WriteEngines(page, report);
+  const std::uint64_t errors = report.CountOf(Severity::kError);
+  const std::uint64_t warnings = report.CountOf(Severity::kWarning);
+  page.Line(
+      {fmt::format("Checked {}, {} and {}{}: ", Count(report.tables, "table"), Count(report.partitions, "partition"),
+                   Count(report.files, "file"), report.depth == "footers" ? "" : " at depth " + report.depth),
+       {fmt::format(
+            "{}, {}, {}{}.", Count(errors, "error"), Count(warnings, "warning"),
+            Count(report.CountOf(Severity::kNote), "note"),
+            report.not_checked.empty() ? "" : fmt::format(", {} not checked", Grouped(report.not_checked.size()))),
+        errors > 0                                    ? Style::kRed
+        : warnings > 0 || !report.not_checked.empty() ? Style::kYellow
+                                                      : Style::kGreen}});
+}
+
+}  // namespace
+
+void WriteFinding(Page& page, const Finding& finding, std::string_view command_options) {
+  const std::string& subject = finding.table.empty() ? finding.path : finding.table;
+  page.Line({{fmt::format("{}[{}]", NameOf(finding.severity), finding.rule), StyleOf(finding.severity)},
+             {subject.empty() ? "" : " " + subject, Style::kBold},
+             ": " + finding.message});
+  std::vector<Spans> rows = EngineRows(finding);
+  const auto add = [&](const std::string& label, Span text) {
+    rows.push_back({{label, Style::kDim}, std::move(text)});
+  };
+  if (!finding.partitions.empty()) {
+    const Strings first(finding.partitions.begin(),
+                        finding.partitions.begin() + std::min<std::ptrdiff_t>(3, std::ssize(finding.partitions)));
+    const std::uint64_t more = finding.partition_count - first.size();
+    add("partitions", Join(first, ", ") + (more > 0 ? fmt::format(" and {} more", Grouped(more)) : ""));
+  }
+  if (!finding.table.empty() && !finding.path.empty()) add("path", finding.path);
+  for (const auto& [key, value] : finding.evidence.Members()) {
+    const std::string label = ReplaceAll(key, "_", " ");
+    const bool one_per_line = value.IsArray() && Words(value).size() > 80;
+    if (!one_per_line) add(label, Words(value));
+    for (std::size_t i = 0; one_per_line && i < value.Items().size(); ++i)
+      add(i == 0 ? label : "", Words(value.Items()[i]));
+  }
+  add("next", finding.next_step);
+  if (!finding.command.empty()) add("", {fmt::format("$ {}{}", finding.command, command_options), Style::kCyan});
+  page.Grid(rows);
+  page.Line();
+}
+
+void WriteNotChecked(Page& page, const std::vector<NotChecked>& entries) {
+  // One cause, such as a missing --map, often stops every table.
+  std::map<std::string, std::vector<const NotChecked*>> by_reason;
+  for (const NotChecked& entry : entries)
+    by_reason[entry.reason.substr(0, entry.reason.rfind(" (and "))].push_back(&entry);
+  std::size_t shown = 0;
+  for (const auto& [reason, same] : by_reason) {
+    if (++shown > kMaxNotChecked) break;
+    const NotChecked& first = *same[0];
+    page.Line({{"not checked", Style::kYellow},
+               {first.table.empty() ? "" : " " + first.table, Style::kBold},
+               same.size() > 1 ? fmt::format(" and {} more", Grouped(same.size() - 1)) : "",
+               ": " + (first.path.empty() ? "" : first.path + ": ") + first.reason});
+  }
+  if (shown > kMaxNotChecked) page.Line({"... and more, which --format json lists."});
+  if (!entries.empty()) page.Line();
+}
+
+void WriteEngines(Page& page, const Report& report) {
+  page.Line({fmt::format("Engines{}: {}{}.", report.engines_assumed ? " (assumed; name yours with --engine)" : "",
+                         Join(report.engines, ", "),
+                         report.switches.empty() ? "" : ", with " + Join(report.switches, ", "))});
+  if (!report.untested_engines.empty())
+    page.Line({"Modelled from source and untested: " + Join(report.untested_engines, ", ") + "."});
+}
+
+void WriteReport(Page& page, const Report& report, const ReportStyle& options) {
+  for (const Finding& finding : report.findings) {
+    if (finding.severity != Severity::kNote || options.every_note) WriteFinding(page, finding, options.command_options);
+  }
+  if (!options.every_note) WriteNoteCounts(page, report);
+  WriteNotChecked(page, report.not_checked);
+  if (report.baseline) WriteBaseline(page, *report.baseline);
+  WriteSummary(page, report);
+}
+
+}  // namespace hivemend

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/finding.h"
+#include "report/page.h"
+
+namespace hivemend {
+
+struct ReportStyle {
+  bool every_note = false;      ///< Otherwise notes collapse to counts.
+  std::string command_options;  ///< Appended to each suggested command, so that it runs as printed.
+};
+
+void WriteFinding(Page& page, const Finding& finding, std::string_view command_options);
+void WriteNotChecked(Page& page, const std::vector<NotChecked>& entries);
+void WriteEngines(Page& page, const Report& report);
+void WriteReport(Page& page, const Report& report, const ReportStyle& options);
+
+}  // namespace hivemend

@@ -1,0 +1,74 @@
+#include "rules/analysis/damage.h"
+
+#include "base/hash.h"
+#include "base/unicode.h"
+#include "engines/evaluate.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::size_t kCharactersShown = 40;
+
+bool CanHarm(const ColumnBinding& column, const Binding& binding) {
+  const bool plain_text = column.stored.encoding == Encoding::kText && column.type.kind == Kind::kString &&
+                          column.decoded.kind == Kind::kString;
+  return !plain_text && DependsOnValues(column, binding);
+}
+
+/// Whether the engine's value is a faithful reading of the stored one.
+bool IsFaithful(const ColumnBinding& column, const Value& stored, const Value& read) {
+  if (column.stored.encoding == Encoding::kHiveBytes) return true;
+  if (column.stored.encoding == Encoding::kText) {
+    if (column.type.kind == Kind::kBinary || (read.IsNull() && Trim(ToString(stored)).empty())) return true;
+    if (column.type.IsFloating() && SameType(column.type, column.decoded)) return !read.IsNull();
+  }
+  return SameMeaning(stored, read);
+}
+
+void Record(Damage& damage, const ColumnBinding& column, const Value& stored, const Result<Value>& read) {
+  ++damage.values;
+  if (read && IsFaithful(column, stored, *read)) return;
+  if (!read && read.error().kind == ErrorKind::kUnsupported) {
+    ++damage.unknown;
+    return;
+  }
+  const std::string before = ToString(stored);
+  const std::optional<Decimal> number = Decimal::Parse(before);
+  std::string after = "a failure";
+  if (!read) {
+    ++damage.failed;
+  } else if (read->IsNull()) {
+    after = "NULL";
+    ++damage.nulled;
+    if (number && column.type.IsNumber()) ++damage.overflowed;
+  } else {
+    after = ToString(*read);
+    ++damage.changed;
+    const std::optional<Decimal> fitted =
+        number && column.type.scale > 0 ? number->Fit(Decimal::kMaxDigits, column.type.scale) : std::nullopt;
+    if (fitted && SameMeaning({*fitted}, *read)) ++damage.rounded;
+  }
+  damage.outcome = Hash(
+      before, Hash(Decimal::Parse(after).transform([](Decimal d) { return d.Trimmed().ToString(); }).value_or(after),
+                   damage.outcome));
+  if (damage.sample.empty()) {
+    damage.sample = fmt::format("{} reads as {}", FirstCharacters(before, kCharactersShown),
+                                FirstCharacters(after, kCharactersShown));
+  }
+}
+
+}  // namespace
+
+DamageMap MeasureDamage(const Binding& binding, std::span<const Values> rows) {
+  DamageMap damage;
+  const LeafObserver observe = [&](const ColumnBinding& leaf, const Value& stored, const Result<Value>& read) {
+    Record(damage[&leaf], leaf, stored, read);
+  };
+  for (const ColumnBinding& column : binding.columns) {
+    if (!column.source || !CanHarm(column, binding)) continue;
+    for (const Values& row : rows) static_cast<void>(EvaluateColumn(binding, column, row, observe));
+  }
+  return damage;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/type.h"
+
+namespace hivemend {
+
+/// For each declared column, the stored one that is meant to feed it, if any.
+using Intent = std::vector<std::optional<std::size_t>>;
+
+/// Matches by name, ignoring case. A declared name that the file lacks is taken for a rename when a stored column
+/// that nothing claims stands in its place with a fitting type.
+Intent IntendedSources(const Fields& declared, const Fields& stored);
+
+/// Whether every column is meant to come from its own position, or from none that is stored.
+bool IsInOrder(const Intent& intent, std::size_t stored_count);
+
+}  // namespace hivemend

@@ -1,0 +1,126 @@
+#include "rules/analysis/specimen.h"
+
+#include <algorithm>
+
+namespace hivemend {
+namespace {
+
+const Fields& StoredOf(const Specimen& specimen) { return specimen.layout->traits.schema->columns; }
+
+/// Gives a field its column's name. Text has no types either, so it takes the column's for the names within.
+void Name(Field& field, const Field& column) {
+  field.name = column.name;
+  if (field.type.encoding == Encoding::kText || field.type.encoding == Encoding::kHiveBytes) field.type = column.type;
+}
+
+Fields NamedInOrder(Fields stored, const Fields& columns) {
+  for (std::size_t i = 0; i < std::min(stored.size(), columns.size()); ++i) Name(stored[i], columns[i]);
+  return stored;
+}
+
+FieldEvidence EvidenceOf(const TableFacts& facts, const Specimen& specimen) {
+  const Fields& stored = StoredOf(specimen);
+  FieldEvidence evidence{stored, specimen.rows,
+                         ProfileColumns(specimen.rows, stored.size(), specimen.layout->format.text)};
+  if (facts.column_statistics.empty()) return evidence;
+  const Fields& columns = facts.table.columns();
+  evidence.statistics.resize(columns.size());
+  const std::string& partition = facts.partitions[specimen.partitions[0]].name;
+  for (const ColumnStatistics& statistics : facts.column_statistics) {
+    const std::optional<std::size_t> column = FindField(columns, statistics.column);
+    if (column && (statistics.partition.empty() || statistics.partition == partition))
+      evidence.statistics[*column] = &statistics;
+  }
+  return evidence;
+}
+
+/// A partition's old list describes its files unless they were written again since, which their shape then shows.
+bool FollowsPartitionList(const FieldEvidence& evidence, const Fields& listed, const Fields& columns) {
+  const std::size_t count = evidence.stored.size();
+  if (SameFields(listed, columns) || (count == columns.size() && count != listed.size())) return false;
+  const FieldEvidence by_values{evidence.stored, evidence.rows, evidence.profiles};
+  return MisfitInOrder(by_values, listed) < MisfitInOrder(by_values, columns) + 2;
+}
+
+void Adopt(Specimen& specimen, Reordering reordering, const Fields& columns) {
+  specimen.truth = StoredOf(specimen);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (const std::optional<std::size_t> field = reordering.intent[i]) Name(specimen.truth[*field], columns[i]);
+  }
+  const bool typed = specimen.layout->format.HasSchema();
+  specimen.basis = typed && reordering.types_rule_out_declared ? Basis::kTypes : Basis::kValues;
+  specimen.reordering = std::move(reordering);
+}
+
+struct Candidate {
+  Specimen* specimen;
+  FieldEvidence evidence;
+  double misfit;
+};
+
+/// Names the fields of files that have none. Returns those that, each on its own, seem to be in the table's order.
+std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<Specimen>& specimens) {
+  const Fields& columns = facts.table.columns();
+  std::vector<Candidate> in_order;
+  for (Specimen& specimen : specimens) {
+    const Layout& layout = *specimen.layout;
+    if (!layout.traits.schema || layout.traits.schema->named) continue;
+    specimen.basis = Basis::kTableList;
+    specimen.truth = NamedInOrder(specimen.truth, columns);
+    if (!layout.HasRows() || facts.kind != TableKind::kPlain || !layout.traits.other_delimiter.empty()) continue;
+    FieldEvidence evidence = EvidenceOf(facts, specimen);
+    if (const Fields& listed = layout.storage->columns->fields; FollowsPartitionList(evidence, listed, columns)) {
+      specimen.basis = Basis::kPartitionList;
+      specimen.truth = NamedInOrder(specimen.truth, listed);
+      if (!IsInOrder(IntendedSources(columns, specimen.truth), specimen.truth.size())) continue;
+    }
+    if (std::optional<Reordering> reordering = FindTrueOrder(evidence, columns)) {
+      Adopt(specimen, *std::move(reordering), columns);
+    } else if (!specimen.rows.empty()) {
+      const double misfit = MisfitInOrder(evidence, columns);
+      in_order.push_back({&specimen, std::move(evidence), misfit});
+    }
+  }
+  return in_order;
+}
+
+/// Of files that fit equally well, the latest are right if the table was ever altered, and else the commonest.
+void CompareWithEachOther(const TableFacts& facts, std::vector<Candidate>& candidates) {
+  if (candidates.size() < 2) return;
+  const bool altered = facts.table.parameters.contains("last_modified_time");
+  const auto rank = [&](const Candidate& candidate) {
+    const PartitionSet& partitions = candidate.specimen->partitions;
+    return std::tuple(-static_cast<int>(candidate.misfit), altered ? 0 : partitions.size(), partitions.back(),
+                      &candidate);
+  };
+  const Candidate& reference = *std::ranges::max_element(candidates, {}, rank);
+  for (Candidate& candidate : candidates) {
+    if (&candidate == &reference) continue;
+    candidate.evidence.reference = reference.evidence.profiles;
+    if (std::optional<Reordering> reordering = FindTrueOrder(candidate.evidence, facts.table.columns())) {
+      Adopt(*candidate.specimen, *std::move(reordering), facts.table.columns());
+      candidate.specimen->compared_with = reference.specimen->example;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Specimen> FindSpecimens(const TableFacts& facts) {
+  std::vector<Specimen> specimens;
+  for (const Layout& layout : facts.layouts) {
+    Specimen whole{&layout, layout.partitions, layout.examples[0].location};
+    if (layout.traits.schema) whole.truth = layout.traits.schema->columns;
+    if (layout.samples.empty()) specimens.push_back(whole);
+    for (const ValueGroup& group : layout.samples) {
+      // When all samples agree they speak for the partitions that were not sampled too.
+      specimens.push_back({&layout, layout.samples.size() == 1 ? layout.partitions : group.partitions, group.example,
+                           group.rows, Basis::kFileNames, whole.truth});
+    }
+  }
+  std::vector<Candidate> in_order = NameFields(facts, specimens);
+  CompareWithEachOther(facts, in_order);
+  return specimens;
+}
+
+}  // namespace hivemend

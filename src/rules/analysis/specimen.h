@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/facts.h"
+#include "rules/analysis/true_order.h"
+
+namespace hivemend {
+
+/// What tells whose values each of a file's columns holds.
+enum class Basis : std::uint8_t {
+  kFileNames,
+  kTableList,      ///< Nothing speaks against the table's order.
+  kPartitionList,  ///< The partition's older list, under which its files were written.
+  kTypes,          ///< The stored types fit the columns only in another order.
+  kValues,
+};
+
+/// Files of one layout that also agree in their values: what is judged against each engine.
+struct Specimen {
+  const Layout* layout = nullptr;
+  PartitionSet partitions;
+  std::string example;
+  std::span<const Values> rows;
+  Basis basis = Basis::kFileNames;
+  Fields truth;  ///< The file's columns, each under the name that it belongs to.
+  std::optional<Reordering> reordering;
+  std::string compared_with;  ///< The file whose values were taken to be in the right order.
+};
+
+std::vector<Specimen> FindSpecimens(const TableFacts& facts);
+
+}  // namespace hivemend

@@ -1,0 +1,237 @@
+#include "rules/analysis/symptom.h"
+
+#include <algorithm>
+
+#include "base/wording.h"
+#include "rules/analysis/damage.h"
+
+namespace hivemend {
+namespace {
+
+using Blame = Symptom::Blame;
+using SymptomKind = Symptom::Kind;
+
+/// Where the comparison stands within a nested column.
+struct Place {
+  std::string declared;
+  std::string stored;
+  Kind parent = Kind::kStruct;
+  bool all_null = false;
+};
+
+std::string CannotRead(const ColumnBinding& column) {
+  const bool through = !SameType(column.decoded, column.type);
+  return fmt::format("{} as {}{}", column.stored.encoding == Encoding::kText ? "text" : ToString(column.stored),
+                     ToString(column.type), through ? " by way of " + ToString(column.decoded) : "");
+}
+
+bool FailsSomewhere(const ColumnBinding& column) {
+  return (column.Obstacle() != nullptr && column.Obstacle()->Fails()) ||
+         std::ranges::any_of(column.children, FailsSomewhere);
+}
+
+/// Text is parsed leniently, and a few bad values are the data's own fault: those are a note.
+Severity SeverityOf(const Damage& damage, const ColumnBinding& column) {
+  if (column.stored.encoding != Encoding::kText || damage.failed > 0) return Severity::kError;
+  const bool most = (damage.Harmed() - damage.rounded) * 2 >= damage.values;
+  const bool too_narrow = damage.overflowed * 20 >= damage.values && damage.overflowed > 0;
+  return most || too_narrow ? Severity::kError : Severity::kNote;
+}
+
+class Comparison {
+ public:
+  Comparison(const BindingContext& context, const Specimen& specimen)
+      : context_(context), specimen_(specimen), binding_(Bind(context, specimen.layout->traits)) {}
+
+  Symptoms Run() && {
+    const Layout& layout = *specimen_.layout;
+    if (binding_.refusal)
+      Add(SymptomKind::kRefused, Effect::kFails, binding_.refusal->reason).cause = binding_.refusal->cause;
+    if (binding_.skipped && layout.traits.placement.nested && layout.HasRows()) {
+      Add(SymptomKind::kSkipped, Effect::kMissingRows, "it does not enter sub-directories");
+    }
+    // With the wrong delimiter every column is off, and text-field-count says why.
+    if (!layout.HasRows() || !layout.traits.other_delimiter.empty()) return std::move(symptoms_);
+    damage_ = MeasureDamage(binding_, specimen_.rows);
+    if (!binding_.columns.empty()) CompareFields(binding_.columns, context_.reading.columns, specimen_.truth, {});
+    return std::move(symptoms_);
+  }
+
+ private:
+  Symptom& Add(SymptomKind kind, Effect effect, std::string reason, const Place& place = {}) {
+    return symptoms_.emplace_back(Symptom{.kind = kind,
+                                          .effect = effect,
+                                          .specimen = &specimen_,
+                                          .engine = context_.engine.name,
+                                          .column = place.declared,
+                                          .source = place.stored,
+                                          .reason = std::move(reason)});
+  }
+
+  Intent IntentFor(const Fields& declared, const Fields& truth, const Place& parent) const {
+    const bool proposed = parent.declared.empty() && specimen_.reordering;
+    if (parent.parent == Kind::kStruct && !proposed) return IntendedSources(declared, truth);
+    Intent intent;
+    for (const Field& field : declared) intent.push_back(FindField(truth, field.name));
+    return intent;
+  }
+
+  void CompareFields(const std::vector<ColumnBinding>& columns, const Fields& declared, const Fields& truth,
+                     const Place& parent) {
+    const Intent intent = IntentFor(declared, truth, parent);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const ColumnBinding& column = columns[i];
+      const auto place_of = [&](std::size_t source) {
+        return Place{ChildPath(parent.declared, parent.parent, column.name),
+                     ChildPath(parent.stored, parent.parent, truth[source].name), column.type.kind,
+                     parent.declared.empty() ? specimen_.layout->IsAllNull(source) : parent.all_null};
+      };
+      const std::optional<std::size_t> actual = column.source < truth.size() ? column.source : std::nullopt;
+      const std::optional<std::size_t> intended = intent[i];
+      const bool nothing_to_lose = !intended || place_of(*intended).all_null;
+      if (actual && actual == intended) {
+        CompareValue(column, truth[*actual].type, place_of(*actual));
+      } else if (actual && (!nothing_to_lose || !place_of(*actual).all_null || FailsSomewhere(column))) {
+        Misbound(column, place_of(*actual));
+      } else if (intended && !nothing_to_lose) {
+        ReadsNull(column, truth[*intended].name, place_of(*intended), declared.size() == truth.size());
+      }
+    }
+  }
+
+  void Misbound(const ColumnBinding& column, const Place& place) {
+    const std::string fed = fmt::format("feeds {} from {}", place.declared, place.stored);
+    const Damage damage = damage_[&column];
+    if (FailsSomewhere(column) || damage.failed > 0) {
+      Add(SymptomKind::kMisbound, Effect::kFails, fmt::format("{}, and cannot read {}", fed, CannotRead(column)),
+          place);
+    } else {
+      const bool all_nulled = place.all_null || (damage.values > 0 && damage.nulled == damage.values);
+      Add(SymptomKind::kMisbound, all_nulled ? Effect::kNulls : Effect::kWrongValues, fed, place);
+    }
+  }
+
+  void ReadsNull(const ColumnBinding& column, const std::string& stored_name, const Place& place, bool same_count) {
+    const bool renamed = !EqualsIgnoringCase(stored_name, column.name);
+    // JSON leaves out what is NULL and often has keys to spare, so only an otherwise exact fit suggests a rename.
+    if (renamed && binding_.format.IsJson() && !same_count) return;
+    std::string why = fmt::format("the file calls it {}", place.stored);
+    if (stored_name == column.name) why = "the file has it in another position";
+    if (column.beyond_list) why = "the column list that it decodes with ends before it";
+    Symptom& symptom =
+        Add(SymptomKind::kReadsNull, Effect::kNulls, fmt::format("reads NULL for {}: {}", place.declared, why), place);
+    if (stored_name == column.name && !column.beyond_list) symptom.kind = SymptomKind::kMisbound;
+    if (renamed && binding_.format.IsJson()) symptom.severity = Severity::kWarning;
+  }
+
+  void CompareValue(const ColumnBinding& column, const Type& truth, const Place& place) {
+    if (!column.children.empty()) {
+      return CompareFields(column.children, column.type.children,
+                           truth.kind == column.type.kind ? truth.children : column.decoded.children, place);
+    }
+    const Step* obstacle = column.Obstacle();
+    const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
+    if (place.all_null && (obstacle == nullptr || !obstacle->FailsAtOpen())) return;
+    if (obstacle == nullptr) return CompareSample(column, place);
+    if (obstacle->conversion == Conversion::kLacksEncoding) {
+      Add(SymptomKind::kEncoding, Effect::kFails,
+          fmt::format("cannot read {}, a {} stored as an integer", place.declared, ToString(column.stored)), place);
+    } else if (obstacle->Fails()) {
+      Add(SymptomKind::kConversion, Effect::kFails, "cannot read " + what, place);
+    } else if (obstacle->conversion == Conversion::kNulls) {
+      Add(SymptomKind::kConversion, Effect::kNulls, "reads NULL for " + what, place);
+    } else if (obstacle->conversion == Conversion::kGarbage) {
+      Add(SymptomKind::kConversion, Effect::kWrongValues, "returns garbage for " + what, place);
+    } else {
+      Add(SymptomKind::kConversion, Effect::kWrongValues, "is not known to read " + what, place).severity =
+          Widens(column.stored, column.type) ? Severity::kNote : Severity::kWarning;
+    }
+  }
+
+  bool LosesOrcZeros(const Place& place) const {
+    const auto audits = specimen_.layout->traits.decimals;
+    return !binding_.reads_fraction_zero && std::ranges::any_of(audits, [&](const DecimalAudit& audit) {
+      return audit.verdict == DecimalAudit::Verdict::kHoldsZeros &&
+             (audit.column == place.stored || !specimen_.layout->traits.schema->named);
+    });
+  }
+
+  void CompareSample(const ColumnBinding& column, const Place& place) {
+    const Damage damage = damage_[&column];
+    const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
+    if (column.type.kind == Kind::kDecimal && column.type.precision == column.type.scale && LosesOrcZeros(place)) {
+      Add(SymptomKind::kConversion, Effect::kNulls,
+          fmt::format("reads NULL for each zero in {}, which it finds too wide for {}", place.declared,
+                      ToString(column.type)),
+          place);
+    } else if (damage.Harmed() > 0) {
+      const Effect effect = damage.failed > 0    ? Effect::kFails
+                            : damage.changed > 0 ? Effect::kWrongValues
+                                                 : Effect::kNulls;
+      const std::string_view harm = effect == Effect::kFails   ? "fail the query"
+                                    : effect == Effect::kNulls ? "become NULL"
+                                                               : "change";
+      Symptom& symptom = Add(SymptomKind::kConversion, effect,
+                             fmt::format("reads {}: {} of {} sampled {}", what, Grouped(damage.Harmed()),
+                                         Count(damage.values, "value"), harm),
+                             place);
+      symptom.severity = SeverityOf(damage, column);
+      symptom.sample = damage.sample;
+      symptom.outcome = damage.outcome;
+    } else if (damage.unknown > 0 && column.stored.encoding != Encoding::kText) {
+      Add(SymptomKind::kConversion, Effect::kWrongValues, "is not known to read " + what, place).severity =
+          Severity::kWarning;
+    } else if (binding_.format.HasSchema() && !SameType(column.stored, column.type) &&
+               DependsOnValues(column, binding_)) {
+      Add(SymptomKind::kConversion, Effect::kWrongValues,
+          fmt::format("reads {}, which harms none of {} sampled", what, Count(damage.values, "value")), place)
+          .severity = Severity::kNote;
+    }
+  }
+
+  const BindingContext& context_;
+  const Specimen& specimen_;
+  Binding binding_;
+  DamageMap damage_;
+  Symptoms symptoms_;
+};
+
+/// Blames the symptoms that would be gone, or milder, in a world without the suspect.
+void BlameWhatGoes(Symptoms& symptoms, const Symptoms& without, Blame blame) {
+  for (Symptom& symptom : symptoms) {
+    const bool stays = std::ranges::any_of(without, [&](const Symptom& other) {
+      return other.kind == symptom.kind && other.column == symptom.column && other.severity >= symptom.severity;
+    });
+    if (!stays && symptom.blame == Blame::kFiles) symptom.blame = blame;
+  }
+}
+
+}  // namespace
+
+Symptoms Diagnose(const TableFacts& facts, const EngineProfile& engine, const TableReading& reading,
+                  const Specimen& specimen) {
+  if (reading.refusal || !reading.unknown.empty()) return {};
+  const Table& table = facts.table;
+  const Storage& storage = *specimen.layout->storage;
+  Symptoms symptoms = Comparison({engine, table, reading, storage}, specimen).Run();
+  if (symptoms.empty()) return symptoms;
+  if (reading.decoding_columns) {
+    TableReading plain = reading;
+    plain.columns = table.columns();
+    plain.decoding_columns.reset();
+    BlameWhatGoes(symptoms, Comparison({engine, table, plain, storage}, specimen).Run(), Blame::kColumnsProperty);
+  }
+  for (Symptom& symptom : symptoms) {
+    if (symptom.kind != SymptomKind::kMisbound || symptom.blame != Blame::kFiles) continue;
+    if (specimen.basis == Basis::kValues) symptom.blame = Blame::kValues;
+    if (specimen.basis == Basis::kPartitionList) symptom.blame = Blame::kPartitionList;
+  }
+  if (!SameFields(storage.columns->fields, table.columns())) {
+    Storage cascaded = storage;
+    cascaded.columns = table.storage->columns;
+    BlameWhatGoes(symptoms, Comparison({engine, table, reading, cascaded}, specimen).Run(), Blame::kPartitionList);
+  }
+  return symptoms;
+}
+
+}  // namespace hivemend

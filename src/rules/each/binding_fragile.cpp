@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "engines/switches.h"
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+The files' columns are not in the metastore's order, and the chosen engines get away with it because they match by
+name. Presto and Impala read Parquet by position, most engines read ORC so, and one switch turns the others.
+
+It is a warning while the engines are only assumed, and a note once `--engine` has named them.
+
+**Cure.** Name your engines with `--engine`. To be safe in all of them, bring files and metastore into one order.
+)";
+
+bool IsMisbinding(const Symptom& symptom) {
+  return symptom.kind == Symptom::Kind::kMisbound && symptom.blame == Symptom::Blame::kFiles;
+}
+
+/// Whether matching by name and by position agree, at every depth.
+bool IsAligned(const Fields& declared, const Fields& stored) {
+  if (!IsInOrder(IntendedSources(declared, stored), stored.size())) return false;
+  for (std::size_t i = 0; i < std::min(declared.size(), stored.size()); ++i) {
+    if (!IsAligned(declared[i].type.children, stored[i].type.children)) return false;
+  }
+  return true;
+}
+
+/// The engines not chosen, and the chosen ones with a switch flipped, each named for what it is.
+Engines Alternatives(const Engines& chosen) {
+  Engines others;
+  for (const EngineProfile& engine : KnownEngines()) {
+    if (!std::ranges::contains(chosen, engine.name, &EngineProfile::name)) others.push_back(engine);
+  }
+  for (const EngineProfile& engine : chosen) {
+    for (EngineProfile& flipped : WithEachMatchingFlipped(engine)) {
+      flipped.name += ":" + flipped.switches.back();
+      others.push_back(std::move(flipped));
+    }
+  }
+  return others;
+}
+
+void Check(const TableCase& subject, Findings& findings) {
+  if (std::ranges::any_of(subject.symptoms, IsMisbinding)) return;
+  Symptoms symptoms;
+  for (const Specimen& specimen : subject.specimens) {
+    if (specimen.basis != Basis::kFileNames || IsAligned(subject.table.columns(), specimen.truth)) continue;
+    for (const EngineProfile& engine : Alternatives(subject.options.engines)) {
+      const TableReading reading = ReadTableAs(engine, subject.table, subject.facts.avro_schema);
+      std::ranges::copy_if(Diagnose(subject.facts, engine, reading, specimen), std::back_inserter(symptoms),
+                           IsMisbinding);
+    }
+  }
+  if (symptoms.empty()) return;
+  Finding finding = subject.Summarise(symptoms);
+  const Strings others = EnginesOf(finding);
+  finding.severity = subject.options.engines_assumed ? Severity::kWarning : Severity::kNote;
+  finding.engines.clear();
+  finding.engine_details.clear();
+  finding.message = fmt::format(
+      "the files of {} are in another column order than the metastore: matching by position would misread {}",
+      subject.Extent(finding), Listed(finding.columns));
+  finding.evidence.Set("misread_by", others)
+      .Set("table_columns", ToString(subject.table.columns()))
+      .Set("file_columns", ToString(symptoms[0].specimen->truth));
+  finding.next_step = subject.options.engines_assumed
+                          ? "Name the engines that read this table with --engine."
+                          : "Bring files and metastore into one order before adding such an engine.";
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kBindingFragile{.name = "binding-fragile",
+                                  .summary = "right in the chosen engines, but misbound in another or after one switch",
+                                  .manual = kManual,
+                                  .check_table = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,42 @@
+#include "engines/admission.h"
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+Older Java writers count days before 1582-10-15 in the Julian calendar, and newer engines in the Gregorian one. A
+placeholder such as `0001-01-01` then reads days off. The statistics of Parquet and ORC files show such days, except in
+INT96 timestamps, which have none.
+
+It is a warning when a chosen engine does not follow the calendar of the file's writer, and otherwise a note.
+
+**Cure.** Use NULL or a day after 1582 for "no date".
+)";
+
+void Check(const TableCase& subject, Findings& findings) {
+  const auto layouts = subject.Layouts([](const Layout& each) { return each.traits.ancient_dates; });
+  if (layouts.empty()) return;
+  Finding finding = subject.About(layouts, Severity::kNote);
+  for (const Layout* layout : layouts) {
+    for (const EngineProfile& engine : subject.options.engines) {
+      if (ReadsCalendar(engine, layout->traits.calendar)) continue;
+      AddEngine(finding, engine.name, Effect::kWrongValues, "counts those days in another calendar than the writer");
+      finding.RaiseTo(Severity::kWarning);
+    }
+  }
+  finding.message = fmt::format("files in {} hold days before 1582-10-15", subject.Extent(finding));
+  finding.evidence.Set("writer", layouts[0]->traits.writer)
+      .Set("calendar", layouts[0]->traits.calendar == Calendar::kJulian ? "Julian" : "Gregorian");
+  finding.next_step = "Use NULL or a day after 1582 where a date is unknown, and rewrite those files.";
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kCalendarAmbiguous{.name = "calendar-ambiguous",
+                                     .summary = "days before 1582, which engines count in different calendars",
+                                     .manual = kManual,
+                                     .check_table = Check};
+
+}  // namespace hivemend

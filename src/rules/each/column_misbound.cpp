@@ -1,0 +1,53 @@
+#include <algorithm>
+
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+`REPLACE COLUMNS`, `CHANGE ... AFTER` and an edit of INTEGER_IDX reorder the metastore and rewrite no file. An engine
+that matches by position then returns one column's values under another's name, or fails where the types differ.
+Struct fields go wrong in the same way.
+
+The file's own names prove it. ORC files that name their columns `_col0`, `_col1` prove it by their types, when those
+fit the table only in another order; that is a warning if columns were also added or dropped.
+
+**Cure.** If all files are in the old order, put the metastore's columns back in it. If partitions differ, rewrite
+those in the old order with an explicit column list, in an engine that matches by name.
+)";
+
+void Check(const TableCase& subject, Findings& findings) {
+  const Symptoms symptoms = subject.Where([](const Symptom& each) {
+    return each.kind == Symptom::Kind::kMisbound && each.blame == Symptom::Blame::kFiles;
+  });
+  if (symptoms.empty()) return;
+  const Symptom& first = symptoms[0];
+  const Specimen& specimen = *first.specimen;
+  const bool by_types = specimen.basis == Basis::kTypes;
+  Finding finding = subject.Summarise(symptoms);
+  if (std::ranges::all_of(symptoms, [&](const Symptom& each) {
+        return each.specimen->basis == Basis::kTypes && each.specimen->truth.size() != subject.table.columns().size();
+      })) {
+    finding.severity = Severity::kWarning;
+  }
+  finding.message =
+      fmt::format("the files of {} are in another column order than the metastore: by position, {} {} misread",
+                  subject.Extent(finding), Listed(finding.columns), Agree(finding.columns, "is", "are"));
+  finding.evidence.Set("table_columns", ToString(subject.table.columns()))
+      .Set("file_columns", ToString(specimen.layout->traits.schema->columns));
+  if (by_types) finding.evidence.Set("likely_order", NamesOf(specimen.truth));
+  finding.next_step =
+      fmt::format("Put the columns back in the files' order ({}), or rewrite those files in the new one.",
+                  Listed(NamesOf(specimen.truth), 8));
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kColumnMisbound{.name = "column-misbound",
+                                  .summary = "an engine feeds a column from another column of the file",
+                                  .manual = kManual,
+                                  .check_table = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,40 @@
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+An engine that matches by name returns NULL, with no error, for a column that the file spells otherwise: after a
+rename, or, in Hive 2.3's ORC reader, for a difference of letter case.
+
+A rename is inferred when the table has a name that the file lacks, and in its place the file has a column of a
+fitting type that the table does not claim. Dropping a column and adding one of that type in the same place looks the
+same, and then the NULLs are right. A column added at the end is never reported, nor one that is all NULL in the file.
+
+**Cure.** Give the column the file's name again, or rewrite the old files under the new name.
+)";
+
+void Check(const TableCase& subject, Findings& findings) {
+  const Symptoms symptoms = subject.Where([](const Symptom& each) {
+    return each.kind == Symptom::Kind::kReadsNull && each.blame == Symptom::Blame::kFiles;
+  });
+  if (symptoms.empty()) return;
+  Finding finding = subject.Summarise(symptoms);
+  Strings stored;
+  for (const Symptom& symptom : symptoms) AddOnce(stored, symptom.source);
+  finding.message = fmt::format("{} {} NULL in {}, whose files hold the data as {}", Listed(finding.columns),
+                                Agree(finding.columns, "reads", "read"), subject.Extent(finding), Listed(stored));
+  finding.evidence.Set("table_columns", ToString(subject.table.columns()))
+      .Set("file_columns", ToString(symptoms[0].specimen->layout->traits.schema->columns));
+  finding.next_step = "Name the column as the files do, or rewrite those files under the table's name for it.";
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kColumnReadsNull{.name = "column-reads-null",
+                                   .summary = "the file holds the data, but an engine finds none",
+                                   .manual = kManual,
+                                   .check_table = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,45 @@
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+Nothing is damaged, but a chosen engine fails: on a codec that it lacks, a Parquet decimal or timestamp stored as an
+integer, a table that only Spark's properties describe, or a positional ORC file with more columns than the table.
+
+**Cure.** Write the files in a form that all your engines read: `spark.sql.parquet.writeLegacyFormat=true` for
+decimals, an older codec, `STORED AS` in place of `USING`. If that engine never reads the table, leave it out of
+`--engine`.
+)";
+
+void Check(const TableCase& subject, Findings& findings) {
+  const Symptoms symptoms = subject.Where([](const Symptom& each) {
+    return each.kind == Symptom::Kind::kEncoding || each.IsRefusal(Cause::kLacksMeans) ||
+           each.IsRefusal(Cause::kExtraColumns) || each.IsRefusal(Cause::kAmbiguousName);
+  });
+  Finding finding = symptoms.empty() ? Finding() : subject.Summarise(symptoms);
+  subject.ForEachEngine(*subject.table.storage, [&](const BindingContext& context) {
+    const std::optional<Refusal>& refusal = context.reading.refusal;
+    if (refusal && refusal->cause == Cause::kLacksMeans)
+      AddEngine(finding, context.engine.name, Effect::kFails, refusal->reason);
+  });
+  if (finding.engines.empty()) return;
+  finding.severity = Severity::kError;
+  finding.message = fmt::format("{} cannot read {}, though nothing is damaged", Listed(EnginesOf(finding), 10),
+                                symptoms.empty() ? "the table" : subject.Extent(finding));
+  if (!symptoms.empty() && !symptoms[0].specimen->layout->traits.writer.empty()) {
+    finding.evidence.Set("writer", symptoms[0].specimen->layout->traits.writer);
+  }
+  finding.next_step =
+      "Write the files in a form that this engine reads, or leave it out of --engine if it never reads this table.";
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kEngineCannotRead{.name = "engine-cannot-read",
+                                    .summary = "a sound file or table that a chosen engine lacks the means for",
+                                    .manual = kManual,
+                                    .check_table = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,63 @@
+#include <algorithm>
+
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+One such file fails every query that reaches it. An empty file is an error where a chosen engine fails on it, as Hive
+does for Parquet, and a note where all skip it. Empty text and ORC files, which Hive writes itself, are not reported.
+Files that every engine hides, whose names start with `_` or `.`, are not opened.
+
+Only footers and first lines are read, so damage in the middle of a file is not found.
+
+**Cure.** The file may stand for lost rows. Find the job that wrote it and run that again, then remove the file.
+)";
+
+void Report(const TableCase& subject, Condition condition, Findings& findings) {
+  const bool empty = condition == Condition::kEmpty;
+  const Symptoms symptoms = subject.Where([&](const Symptom& each) {
+    return each.IsRefusal(Cause::kCorruptFile) && each.specimen->layout->traits.condition == condition;
+  });
+  const auto layouts = subject.Layouts([&](const Layout& each) {
+    const bool suspect =
+        !empty || each.format.container == Container::kParquet ||
+        std::ranges::any_of(symptoms, [&](const Symptom& symptom) { return symptom.specimen->layout == &each; });
+    return each.traits.condition == condition && suspect;
+  });
+  if (layouts.empty()) return;
+  const bool in_flight =
+      std::ranges::all_of(layouts, [](const Layout* each) { return each->traits.placement.copying; });
+  Finding finding = subject.About(layouts, empty || in_flight ? Severity::kNote : Severity::kWarning);
+  for (const Symptom& symptom : symptoms)
+    AddEngine(finding, symptom.engine, Effect::kFails, "fails on every query that reaches the file");
+  if (!symptoms.empty()) finding.RaiseTo(in_flight ? Severity::kWarning : Severity::kError);
+  const std::string files = Count(static_cast<std::uint64_t>(finding.evidence["files"].AsInteger()),
+                                  fmt::format("{} {} file", empty ? "empty" : "damaged", NameOf(layouts[0]->format)));
+  finding.cause = empty ? "empty" : "damaged";
+  finding.message = fmt::format("{} in {}{}", files, subject.Extent(finding), empty ? "" : ": " + layouts[0]->problem);
+  Strings examples;
+  for (const Layout* layout : layouts) {
+    for (const FileReference& example : layout->examples) {
+      if (examples.size() < 20) examples.push_back(example.location);
+    }
+  }
+  if (examples.size() > 1) finding.evidence.Set("examples", examples);
+  finding.next_step = "Run the job that wrote it again, since it may stand for lost rows, then remove the file.";
+  findings.push_back(std::move(finding));
+}
+
+void Check(const TableCase& subject, Findings& findings) {
+  Report(subject, Condition::kCorrupt, findings);
+  Report(subject, Condition::kEmpty, findings);
+}
+
+}  // namespace
+
+extern const Rule kFileCorrupt{.name = "file-corrupt",
+                               .summary = "an empty or truncated file, or an unreadable footer",
+                               .manual = kManual,
+                               .check_table = Check};
+
+}  // namespace hivemend

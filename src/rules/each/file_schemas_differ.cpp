@@ -1,0 +1,45 @@
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+The table's files do not all have the same columns. That is the normal trace of an added column, so this is a note.
+Where a difference does harm, the rule that names the harm reports it.
+
+**Cure.** None is needed. `explain` lists each layout with its partitions.
+)";
+
+constexpr std::size_t kMaxShown = 10;
+
+void Check(const TableCase& subject, Findings& findings) {
+  std::map<std::string, PartitionSet> schemas;
+  PartitionSet all;
+  for (const Layout* layout :
+       subject.Layouts([](const Layout& each) { return each.HasRows() && each.format.HasSchema(); })) {
+    AddTo(schemas[ToString(layout->traits.schema->columns)], layout->partitions);
+    AddTo(all, layout->partitions);
+  }
+  if (schemas.size() < 2) return;
+  Finding finding = subject.About(all, Severity::kNote);
+  finding.message = fmt::format("its files have {} different column lists", Grouped(schemas.size()));
+  Strings shown;
+  for (const auto& [columns, partitions] : schemas) {
+    if (shown.size() == kMaxShown) break;
+    shown.push_back(subject.table.IsPartitioned()
+                        ? fmt::format("{}: {}", Count(partitions.size(), "partition"), columns)
+                        : columns);
+  }
+  finding.evidence.Set("layouts", shown);
+  finding.next_step = "Nothing, unless another finding names a harm.";
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kFileSchemasDiffer{.name = "file-schemas-differ",
+                                     .summary = "a table's files fall into several layouts",
+                                     .manual = kManual,
+                                     .check_table = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+Locations are compared resolved and by whole components, over tables, partitions and Spark's `path`.
+
+- **Error**: dropping one table, because it is managed, would delete another's files. Both tables are reported.
+- **Warning**: two partitions of one table share a directory, so its rows come twice; or a chosen engine follows a
+  `path` inherited by `CREATE TABLE LIKE` into another table's files.
+- **Note**: external tables over the same files, which is often meant.
+
+**Cure.** Make the managed table external before anyone drops it, then give each table its own directory.
+)";
+
+std::string Describe(const Overlap& overlap) {
+  const std::string_view relation = overlap.relation == Overlap::Relation::kSame          ? "is also a location of"
+                                    : overlap.relation == Overlap::Relation::kInsideOther ? "lies inside"
+                                                                                          : "contains";
+  return fmt::format("{} {} {}", overlap.location, relation, overlap.other);
+}
+
+void CheckTables(const TableCase& subject, Findings& findings) {
+  constexpr std::size_t kMaxShown = 10;
+  Strings others;
+  Strings victims;
+  Strings threats;
+  Strings details;
+  Finding finding;
+  bool follows_stray_path = false;
+  for (const TableReading& reading : subject.readings)
+    follows_stray_path = follows_stray_path || reading.locations.size() > 1;
+  for (const Overlap& overlap : subject.facts.overlaps) {
+    others.push_back(overlap.other);
+    if (details.size() < kMaxShown) details.push_back(Describe(overlap));
+    if (finding.path.empty()) finding.path = overlap.location;
+    if (overlap.by_stray_path && follows_stray_path) finding.RaiseTo(Severity::kWarning);
+    if (overlap.drop_destroys_other) victims.push_back(overlap.other);
+    if (overlap.other_drop_destroys && !overlap.by_stray_path) threats.push_back(overlap.other);
+  }
+  if (others.empty()) return;
+  finding.message = "it shares files with " + Listed(others);
+  if (!victims.empty()) finding.message += fmt::format("; dropping it destroys the data of {}", Listed(victims));
+  if (!threats.empty()) finding.message += fmt::format("; dropping {} destroys its data", Listed(threats));
+  if (!victims.empty() || !threats.empty()) finding.RaiseTo(Severity::kError);
+  finding.evidence.Set("shared", details);
+  finding.next_step = "Give each table its own directory, unless the sharing is meant.";
+  if (!threats.empty()) finding.next_step = fmt::format("Make {} external before anyone drops it.", threats[0]);
+  if (!victims.empty())
+    finding.next_step = fmt::format("Before anyone drops it: ALTER TABLE {} SET TBLPROPERTIES ('EXTERNAL'='TRUE')",
+                                    HiveName(subject.table));
+  findings.push_back(std::move(finding));
+}
+
+void CheckPartitions(const TableCase& subject, Findings& findings) {
+  PartitionSet all;
+  for (const PartitionSet& sharers : subject.facts.partitions_sharing_files) all.append_range(sharers);
+  if (all.empty()) return;
+  std::ranges::sort(all);
+  Finding finding = subject.About(all, Severity::kWarning);
+  finding.cause = "partitions";
+  finding.path = subject.facts.LocationOf(subject.facts.partitions_sharing_files[0][0]);
+  finding.message = fmt::format("{} share a directory with another partition", subject.Extent(finding));
+  for (const EngineProfile& engine : subject.options.engines) {
+    AddEngine(finding, engine.name, Effect::kExtraRows, "returns those rows once for each partition");
+  }
+  finding.next_step =
+      "Point each partition at its own directory. Dropping one of them from a managed table deletes the files of both.";
+  findings.push_back(std::move(finding));
+}
+
+void Check(const TableCase& subject, Findings& findings) {
+  CheckTables(subject, findings);
+  CheckPartitions(subject, findings);
+}
+
+}  // namespace
+
+extern const Rule kLocationShared{.name = "location-shared",
+                                  .summary = "locations of different owners are equal or nested",
+                                  .manual = kManual,
+                                  .depth = Depth::kListing,
+                                  .check_table = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,48 @@
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+Directories under the warehouse's root or a database's that nothing in the metastore points to: what `DROP` leaves of
+an external or split table. The search runs when `check` is given no table, database or partition filter.
+
+An orphan with files is a warning; an empty one, or a job's staging directory, is a note. A directory that could not
+be listed whole is never called an orphan. From a dump or snapshot the finding gives the copy's age, since a table made
+after it looks the same. So does one that belongs to another metastore.
+
+**Cure.** Make sure that nothing else owns the directory, then move it aside before deleting it.
+)";
+
+void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {
+  for (const Orphan& orphan : warehouse.orphans) {
+    const DirectoryFacts& directory = orphan.directory;
+    Finding finding{.severity = directory.files == 0 || orphan.staging ? Severity::kNote : Severity::kWarning,
+                    .path = orphan.location,
+                    .message = fmt::format("nothing in the metastore reaches this {}directory, which holds {}",
+                                           orphan.staging ? "staging " : "", Contents(directory)),
+                    .next_step = "Make sure that no newer table and no other metastore owns it, then move it aside.",
+                    .cause = orphan.location};
+    finding.evidence.Set("files", directory.files).Set("bytes", directory.bytes);
+    if (directory.newest > 0) {
+      finding.evidence.Set("last_written", Timestamp{directory.newest}.ToString() + " UTC")
+          .Set("age", Age(warehouse.now - directory.newest));
+    }
+    if (orphan.marked_as != TableKind::kPlain) finding.evidence.Set("table_format", NameOf(orphan.marked_as));
+    if (const std::optional<std::int64_t> copied = warehouse.metastore_copied_at) {
+      finding.evidence.Set("metastore_copy_age", Age(warehouse.now - *copied));
+      if (directory.newest > *copied) finding.evidence.Set("written_after_metastore_copy", true);
+    }
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace
+
+extern const Rule kOrphanData{.name = "orphan-data",
+                              .summary = "directories that no LOCATION or `path` reaches",
+                              .manual = kManual,
+                              .depth = Depth::kListing,
+                              .check_warehouse = CheckWarehouse};
+
+}  // namespace hivemend

@@ -1,0 +1,61 @@
+#include "model/location.h"
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+A job wrote a `key=value` directory under a partitioned table and nobody added the partition, so no engine returns its
+rows: a warning. Dropping a partition of an external table leaves the same state. Other data under the table that no
+partition reaches, such as loose files, is a note.
+
+**Cure.** Add the partition, or run `MSCK REPAIR TABLE`. If it was dropped on purpose, move the directory away.
+)";
+
+void Report(const TableCase& subject, bool partition_shaped, Findings& findings) {
+  Finding finding{.severity = partition_shaped ? Severity::kWarning : Severity::kNote,
+                  .cause = partition_shaped ? "" : "other"};
+  DirectoryFacts total{.presence = Presence::kPresent};
+  Strings names;
+  std::uint64_t count = 0;
+  for (const StrayDirectory& stray : subject.facts.strays) {
+    if (stray.partition_shaped != partition_shaped) continue;
+    if (++count <= Finding::kMaxPartitionsNamed) names.push_back(stray.name);
+    total.files += stray.directory.files;
+    total.bytes += stray.directory.bytes;
+  }
+  if (count == 0) return;
+  finding.path = JoinPath(subject.facts.DataLocation(), names[0]);
+  finding.message =
+      fmt::format("no partition reaches {} under the table, with {}", Count(count, "directory"), Contents(total));
+  finding.next_step = "Move the files into a partition, or out of the table's directory.";
+  if (partition_shaped) {
+    finding.partitions = names;
+    finding.partition_count = count;
+    subject.ForEachEngine(*subject.table.storage, [&](const BindingContext& context) {
+      if (!context.reading.discovers_partitions)
+        AddEngine(finding, context.engine.name, Effect::kMissingRows, "reads only registered partitions");
+    });
+    if (finding.engines.empty()) finding.severity = Severity::kNote;
+    finding.next_step = fmt::format("If the data belongs in the table: ALTER TABLE {} ADD {} LOCATION {}",
+                                    HiveName(subject.table), HivePartitionSpec(names[0]), HiveString(finding.path));
+  }
+  findings.push_back(std::move(finding));
+}
+
+void Check(const TableCase& subject, Findings& findings) {
+  if (subject.facts.kind == TableKind::kPlain && !subject.facts.format_marks.empty())
+    return;  // A table format keeps its own partitions.
+  Report(subject, true, findings);
+  Report(subject, false, findings);
+}
+
+}  // namespace
+
+extern const Rule kPartitionUnregistered{.name = "partition-unregistered",
+                                         .summary = "a directory with data that no partition reaches",
+                                         .manual = kManual,
+                                         .depth = Depth::kListing,
+                                         .check_table = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,32 @@
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+The managed table's serde `path` equals its LOCATION today. `ALTER TABLE ... RENAME` in Hive would move the directory
+and leave `path` behind, after which Spark reads no rows. A note.
+
+**Cure.** Rename such tables in Spark, which moves both.
+)";
+
+void Check(const TableCase& subject, Findings& findings) {
+  const Table& table = subject.table;
+  if (!HasPlainFiles(subject.facts.kind) || table.spark_path.empty() || subject.facts.split_path ||
+      !table.DropDeletesData() || SparkProvider(table).empty() || HasPlaceholderLocation(table)) {
+    return;
+  }
+  findings.push_back({.path = table.spark_path,
+                      .message = "a rename in Hive would move LOCATION and leave Spark's `path` behind",
+                      .next_step = "Rename this table only in Spark."});
+}
+
+}  // namespace
+
+extern const Rule kPathRenameHazard{.name = "path-rename-hazard",
+                                    .summary = "a rename in Hive would split `path` from LOCATION",
+                                    .manual = kManual,
+                                    .depth = Depth::kMetastore,
+                                    .check_table = Check};
+
+}  // namespace hivemend

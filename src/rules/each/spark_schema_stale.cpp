@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "model/spark_schema.h"
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+Spark keeps its own copy of the columns in `spark.sql.sources.schema`. For a table made with `USING` or `saveAsTable`
+it reads only that copy, so it never sees an `ALTER` made in Hive. That is an error when Spark is chosen and the copies
+differ in a name or type, and a warning when they differ only in order, which shifts a positional `INSERT`. For a Hive
+serde table the metastore wins and Spark loses only letter case: a note. A copy that does not parse is an error.
+
+**Cure.** Make column changes to such tables in Spark, or write the property again from the real list.
+)";
+
+/// Spark has only string for char and varchar before 3.1, and one timestamp.
+Type AsSparkKeepsIt(Type type) {
+  if (type.IsText()) return Type::Of(Kind::kString);
+  if (type.IsTimestamp()) return Type::Of(Kind::kTimestamp);
+  for (Field& child : type.children) child.type = AsSparkKeepsIt(child.type);
+  return type;
+}
+
+/// The columns of `these` that `those` lacks, or has with another type.
+void AddDiffering(const Fields& these, const Fields& those, Strings& names) {
+  for (const Field& field : these) {
+    const std::optional<std::size_t> other = FindField(those, field.name);
+    if (!other || !SameType(field.type, those[*other].type)) AddOnce(names, Lower(field.name));
+  }
+}
+
+void Check(const TableCase& subject, Findings& findings) {
+  const Table& table = subject.table;
+  if (!HasPlainFiles(subject.facts.kind) || !table.problem.empty() || !table.storage->columns->problem.empty()) return;
+  const Result<std::optional<SparkSchema>> schema = ReadSparkSchema(table.parameters);
+  Finding finding;
+  Effect effect = Effect::kFails;
+  if (!schema) {
+    finding.message = "Spark's schema in the table's properties is damaged: " + schema.error().message;
+  } else {
+    const std::optional<SparkSchema>& own = *schema;
+    if (!own || subject.facts.kind == TableKind::kSparkOnly) return;
+    const Fields spark = AsSparkKeepsIt(Type::StructOf(own->columns)).children;
+    const Fields real = AsSparkKeepsIt(Type::StructOf(table.columns())).children;
+    if (SameFields(spark, real)) return;
+    AddDiffering(real, spark, finding.columns);
+    AddDiffering(spark, real, finding.columns);
+    effect = std::ranges::all_of(finding.columns, [&](const std::string& name) { return !FindField(spark, name); }) &&
+                     !finding.columns.empty()
+                 ? Effect::kNulls
+                 : Effect::kWrongValues;
+    finding.message = fmt::format("Spark's schema in the table's properties differs from the metastore's in {}",
+                                  finding.columns.empty() ? "its order" : Listed(finding.columns));
+    finding.evidence.Set("table_columns", ToString(table.columns())).Set("spark_columns", ToString(own->columns));
+  }
+  const bool obeyed =
+      !schema || !SparkProvider(table).empty() || IsTrue(table.storage->serde_parameters, "respectSparkSchema");
+  for (const EngineProfile& engine : subject.options.engines) {
+    if (engine.family != Family::kSpark || !obeyed) continue;
+    AddEngine(finding, engine.name, effect, schema ? "goes by its own copy of the columns" : "cannot load the table");
+    finding.RaiseTo(schema && finding.columns.empty() ? Severity::kWarning : Severity::kError);
+  }
+  finding.next_step = "Write spark.sql.sources.schema again from the real column list.";
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kSparkSchemaStale{.name = "spark-schema-stale",
+                                    .summary = "Spark's schema in the table's properties differs from the real list",
+                                    .manual = kManual,
+                                    .depth = Depth::kMetastore,
+                                    .check_table = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,107 @@
+#include "model/type_parser.h"
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+With `hive.compute.query.using.stats`, Hive answers `count(*)` from `numRows` when that is marked accurate. Copying a
+file in by hand, or an insert from Spark, leaves the mark on a count that is no longer true.
+
+- `numRows` marked accurate that the files contradict is an error where a chosen Hive counts from statistics, and a
+  warning where another Hive could be set to.
+- Where rows cannot be counted from footers, a marked `numFiles` or `totalSize` that differs is a warning.
+- Column statistics of a column that is gone, or of another type, are a warning: they mislead planners and fail some.
+
+Statistics that are not marked accurate are estimates, and are not reported.
+
+**Cure.** `ANALYZE TABLE ... COMPUTE STATISTICS`, and `FOR COLUMNS` for the latter.
+)";
+
+/// Text counts as lines, less the header and footer lines that Hive leaves out.
+bool CountIsWrong(const PartitionFacts& partition, const TextOptions& text) {
+  const DirectoryFacts& found = partition.directory;
+  const std::int64_t lines_skipped = (text.header_lines + text.footer_lines) * found.files;
+  const auto rows = static_cast<std::int64_t>(found.rows);
+  const std::int64_t stored = partition.statistics.rows;
+  return stored < rows - lines_skipped || (found.rows_exact && stored > rows);
+}
+
+bool SizeIsWrong(const PartitionFacts& partition) {
+  const BasicStatistics& stored = partition.statistics;
+  const DirectoryFacts& found = partition.directory;
+  return !found.rows_exact &&
+         ((stored.bytes >= 0 && std::cmp_not_equal(stored.bytes, found.bytes)) ||
+          (stored.bytes < 0 && stored.files >= 0 && std::cmp_not_equal(stored.files, found.files)));
+}
+
+void CheckCounts(const TableCase& subject, Findings& findings) {
+  const TextOptions text = DeclaredFormat(subject.table, *subject.table.storage).text;
+  bool proven = false;
+  const PartitionSet stale = subject.Partitions([&](const PartitionFacts& each) {
+    if (!each.statistics.marked_accurate || each.statistics.rows < 0 || each.directory.presence != Presence::kPresent)
+      return false;
+    proven = proven || CountIsWrong(each, text);
+    return CountIsWrong(each, text) || SizeIsWrong(each);
+  });
+  if (stale.empty()) return;
+  const PartitionFacts& first = subject.facts.partitions[stale[0]];
+  Finding finding = subject.About(stale, Severity::kNote);
+  for (const EngineProfile& engine : subject.options.engines) {
+    if (engine.family != Family::kHive) continue;
+    finding.RaiseTo(engine.counts_from_statistics && proven ? Severity::kError : Severity::kWarning);
+    if (engine.counts_from_statistics)
+      AddEngine(finding, engine.name, Effect::kWrongValues, "answers count(*) from the statistics");
+  }
+  finding.message =
+      fmt::format("the statistics of {} are marked accurate, and the files contradict them", subject.Extent(finding));
+  finding.evidence
+      .Set("statistics", fmt::format("numRows={}, numFiles={}, totalSize={}", first.statistics.rows,
+                                     first.statistics.files, first.statistics.bytes))
+      .Set("found", Contents(first.directory));
+  finding.next_step = fmt::format("In Hive: ANALYZE TABLE {} {}COMPUTE STATISTICS", HiveName(subject.table),
+                                  first.name.empty() ? "" : HivePartitionSpec(first.name) + " ");
+  findings.push_back(std::move(finding));
+}
+
+/// Statistics of one family share a form: all integers have a low and a high, all strings a length.
+bool SameFamily(const Type& a, const Type& b) {
+  return a.kind == b.kind || (a.IsInteger() && b.IsInteger()) || (a.IsFloating() && b.IsFloating()) ||
+         (a.IsText() && b.IsText());
+}
+
+void CheckColumns(const TableCase& subject, Findings& findings) {
+  Finding finding{.cause = "columns"};
+  Strings details;
+  for (const ColumnStatistics& statistics : subject.facts.column_statistics) {
+    const Fields& columns = subject.table.columns();
+    const std::optional<std::size_t> column = FindField(columns, statistics.column);
+    const Result<Type> type = ParseType(statistics.type);
+    if (FindField(subject.table.keys(), statistics.column) ||
+        (column && (!type || SameFamily(*type, columns[*column].type))))
+      continue;
+    // A partition that keeps an old list keeps its statistics with it.
+    finding.RaiseTo(column || statistics.partition.empty() ? Severity::kWarning : Severity::kNote);
+    AddOnce(finding.columns, statistics.column);
+    AddOnce(details, fmt::format("{} {}, now {}", statistics.column, statistics.type,
+                                 column ? ToString(columns[*column].type) : "gone"));
+  }
+  if (details.empty()) return;
+  finding.message = fmt::format("the column statistics of {} describe another type or column", Listed(finding.columns));
+  finding.evidence.Set("statistics", details);
+  finding.next_step = "Delete those statistics and compute them again FOR COLUMNS.";
+  findings.push_back(std::move(finding));
+}
+
+void Check(const TableCase& subject, Findings& findings) {
+  if (subject.facts.kind != TableKind::kPlain || !subject.facts.format_marks.empty()) return;
+  CheckCounts(subject, findings);
+  CheckColumns(subject, findings);
+}
+
+}  // namespace
+
+extern const Rule kStatsStale{
+    .name = "stats-stale", .summary = "statistics that the files contradict", .manual = kManual, .check_table = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,52 @@
+#include <algorithm>
+
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+Hive and Trino obey `skip.header.line.count` and `skip.footer.line.count`. Spark does not, and returns those lines as
+rows. A first line that repeats the column names, in a table without the property, is a row in every engine.
+
+**Cure.** Strip the header when loading. Otherwise set the property, and have Spark read the directory as CSV with
+`header=true`.
+)";
+
+void Check(const TableCase& subject, Findings& findings) {
+  const auto declares = [](const Layout& each) {
+    return each.format.text.header_lines > 0 || each.format.text.footer_lines > 0;
+  };
+  const auto undeclared = [](const Layout& each) {
+    return each.traits.has_header && each.format.text.header_lines == 0;
+  };
+  const auto layouts =
+      subject.Layouts([&](const Layout& each) { return each.HasRows() && (declares(each) || undeclared(each)); });
+  if (layouts.empty() || subject.facts.kind != TableKind::kPlain) return;
+  const bool any_undeclared = std::ranges::any_of(layouts, [&](const Layout* each) { return undeclared(*each); });
+  Finding finding = subject.About(layouts, Severity::kNote);
+  for (const EngineProfile& engine : subject.options.engines) {
+    if (engine.skips_header && !any_undeclared) continue;
+    AddEngine(finding, engine.name, Effect::kExtraRows,
+              any_undeclared ? "returns the header as a row" : "ignores the property, and returns those lines as rows");
+    finding.RaiseTo(Severity::kError);
+  }
+  finding.message =
+      any_undeclared
+          ? fmt::format("files in {} start with the column names, and no property says to skip them",
+                        subject.Extent(finding))
+          : fmt::format("files in {} have header or footer lines, which Spark does not skip", subject.Extent(finding));
+  finding.next_step = any_undeclared
+                          ? "Strip the header when loading. If every file has one, set skip.header.line.count=1."
+                          : "Strip those lines when loading, or have Spark read the directory as CSV with header=true.";
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kTextHeader{.name = "text-header",
+                              .summary = "header lines that an engine returns as data",
+                              .manual = kManual,
+                              .check_table = Check};
+
+}  // namespace hivemend

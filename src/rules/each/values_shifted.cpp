@@ -1,0 +1,52 @@
+#include "rules/rule.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+Text, SequenceFile, RCFile and `_colN` ORC hold no column names, so after a reorder only the values can tell. The
+first rows of sampled files are scored against each column: by its type, by the same column in other partitions, by
+its stored statistics and, never on its own, by its name. The finding proposes the order that fits, with the reasons.
+
+It is an error when a column's values cannot be read as its type and can in the proposed order, and otherwise a
+warning. A minority of bad values is dirty data and no shift. A swap of two columns that look alike in every file
+leaves no trace. [How the values are judged](../values-shifted.md) has the method.
+
+**Cure.** Confirm the order on the raw file. Put the metastore's columns back in it if every file agrees; otherwise
+rewrite the partitions that differ.
+)";
+
+void Check(const TableCase& subject, Findings& findings) {
+  const Symptoms symptoms = subject.Where([](const Symptom& each) { return each.blame == Symptom::Blame::kValues; });
+  if (symptoms.empty()) return;
+  const Specimen& specimen = *symptoms[0].specimen;
+  const Reordering reordering = specimen.reordering.value_or(Reordering());
+  Finding finding = subject.Summarise(symptoms);
+  finding.severity = reordering.types_rule_out_declared ? Severity::kError : Severity::kWarning;
+  finding.message = fmt::format("in {}, the values of {} {}belong to other columns", subject.Extent(finding),
+                                Listed(finding.columns), reordering.types_rule_out_declared ? "" : "seem to ");
+  PartitionSet sampled;
+  for (const FileReference& example : specimen.layout->examples) Append(sampled, example.partition);
+  finding.evidence.Set("reasons", reordering.reasons)
+      .Set("table_order", NamesOf(subject.table.columns()))
+      .Set("likely_order", NamesOf(specimen.truth))
+      .Set("rows_sampled", specimen.rows.size());
+  if (sampled.size() < specimen.layout->partitions.size()) finding.evidence.Set("partitions_sampled", sampled.size());
+  if (!specimen.compared_with.empty()) finding.evidence.Set("compared_with", specimen.compared_with);
+  if (subject.options.samples && !specimen.rows.empty()) {
+    Strings cells;
+    for (const Value& cell : specimen.rows[0]) cells.push_back(ToString(cell));
+    finding.evidence.Set("first_row", cells);
+  }
+  finding.next_step = "Confirm the order on the raw file, then restore it in the metastore or rewrite those files.";
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kValuesShifted{.name = "values-shifted",
+                                 .summary = "files without names whose values belong to other columns",
+                                 .manual = kManual,
+                                 .check_table = Check};
+
+}  // namespace hivemend

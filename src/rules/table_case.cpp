@@ -1,0 +1,137 @@
+#include "rules/table_case.h"
+
+#include <algorithm>
+
+#include "base/wording.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::size_t kMaxReasons = 4;
+
+/// A few dirty values are a note only while every engine makes the same of them.
+void RaiseDisagreements(Symptoms& symptoms, std::size_t first, std::size_t engines) {
+  std::map<std::string, std::vector<Symptom*>> by_column;
+  for (Symptom& symptom : std::span(symptoms).subspan(first)) {
+    if (symptom.outcome != 0) by_column[symptom.column].push_back(&symptom);
+  }
+  for (const auto& [column, harmed] : by_column) {
+    const bool agree = harmed.size() == engines && std::ranges::all_of(harmed, [&](const Symptom* each) {
+                         return each->outcome == harmed[0]->outcome;
+                       });
+    for (Symptom* symptom : harmed)
+      symptom->severity = std::max(symptom->severity, agree ? Severity::kNote : Severity::kWarning);
+  }
+}
+
+}  // namespace
+
+TableCase::TableCase(const TableFacts& table_facts, const RuleOptions& rule_options)
+    : facts(table_facts), table(table_facts.table), options(rule_options), specimens(FindSpecimens(table_facts)) {
+  for (const EngineProfile& engine : options.engines) readings.push_back(ReadTableAs(engine, table, facts.avro_schema));
+  for (const Specimen& specimen : specimens) {
+    const std::size_t first = symptoms.size();
+    for (std::size_t i = 0; i < readings.size(); ++i)
+      symptoms.append_range(Diagnose(facts, options.engines[i], readings[i], specimen));
+    RaiseDisagreements(symptoms, first, readings.size());
+  }
+}
+
+Symptoms TableCase::Where(const std::function<bool(const Symptom&)>& wanted) const {
+  Symptoms found;
+  std::ranges::copy_if(symptoms, std::back_inserter(found), wanted);
+  return found;
+}
+
+void TableCase::ForEachEngine(const Storage& storage, const std::function<void(const BindingContext&)>& visit) const {
+  for (std::size_t i = 0; i < readings.size(); ++i) visit({options.engines[i], table, readings[i], storage});
+}
+
+PartitionSet TableCase::Partitions(const std::function<bool(const PartitionFacts&)>& wanted) const {
+  PartitionSet found;
+  for (std::uint32_t i = 0; i < facts.partitions.size(); ++i) {
+    if (wanted(facts.partitions[i])) found.push_back(i);
+  }
+  return found;
+}
+
+std::vector<const Layout*> TableCase::Layouts(const std::function<bool(const Layout&)>& wanted) const {
+  std::vector<const Layout*> found;
+  for (const Layout& layout : facts.layouts) {
+    if (wanted(layout)) found.push_back(&layout);
+  }
+  return found;
+}
+
+Finding TableCase::About(const PartitionSet& partitions, Severity severity) const {
+  Finding finding{.severity = severity};
+  if (!table.IsPartitioned()) return finding;
+  finding.partition_count = partitions.size();
+  for (std::size_t i = 0; i < std::min(partitions.size(), Finding::kMaxPartitionsNamed); ++i) {
+    finding.partitions.push_back(facts.partitions[partitions[i]].name);
+  }
+  return finding;
+}
+
+Finding TableCase::About(const std::vector<const Layout*>& layouts, Severity severity) const {
+  PartitionSet partitions;
+  std::uint64_t files = 0;
+  for (const Layout* layout : layouts) {
+    AddTo(partitions, layout->partitions);
+    files += layout->files;
+  }
+  Finding finding = About(partitions, severity);
+  finding.path = layouts[0]->examples[0].location;
+  finding.evidence.Set("files", files);
+  return finding;
+}
+
+Finding TableCase::Summarise(const Symptoms& some) const {
+  const Symptom& worst = *std::ranges::max_element(some, {}, &Symptom::severity);
+  PartitionSet partitions;
+  const Specimen* last = nullptr;
+  std::map<std::string, std::pair<Effect, Strings>> engines;
+  Strings columns;
+  for (const Symptom& symptom : some) {
+    if (symptom.severity == Severity::kNote && worst.severity != Severity::kNote) continue;
+    if (std::exchange(last, symptom.specimen) != symptom.specimen) AddTo(partitions, symptom.specimen->partitions);
+    if (!symptom.column.empty()) AddOnce(columns, symptom.column);
+    auto& [effect, reasons] = engines[symptom.engine];
+    effect = std::max(effect, symptom.effect);
+    if (reasons.size() < kMaxReasons) AddOnce(reasons, symptom.reason);
+  }
+  Finding finding = About(partitions, worst.severity);
+  finding.columns = std::move(columns);
+  finding.path = worst.specimen->example;
+  for (const auto& [engine, what] : engines) AddEngine(finding, engine, what.first, Join(what.second, "; "));
+  if (options.samples && !worst.sample.empty()) finding.evidence.Set("sample", worst.sample);
+  return finding;
+}
+
+std::string TableCase::Extent(const Finding& finding) const {
+  if (!table.IsPartitioned()) return "the table";
+  return fmt::format("{} of {}", Grouped(finding.partition_count), Count(facts.partitions.size(), "partition"));
+}
+
+void AddEngine(Finding& finding, const std::string& engine, Effect effect, const std::string& what_it_does) {
+  const bool worse = !finding.engines.contains(engine) || effect > finding.engines[engine];
+  if (!worse) return;
+  finding.engines[engine] = effect;
+  finding.engine_details[engine] = what_it_does;
+}
+
+Strings EnginesOf(const Finding& finding) {
+  Strings engines;
+  for (const auto& [engine, effect] : finding.engines) engines.push_back(engine);
+  return engines;
+}
+
+std::string Contents(const DirectoryFacts& directory) {
+  if (directory.presence != Presence::kPresent)
+    return directory.presence == Presence::kAbsent ? "does not exist" : "not listed";
+  if (directory.files == 0) return "no files";
+  return fmt::format("{}, {}{}", Count(directory.files, "file"), ByteSize(directory.bytes),
+                     directory.rows_exact ? ", " + Count(directory.rows, "row") : "");
+}
+
+}  // namespace hivemend

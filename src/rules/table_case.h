@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+
+#include "model/facts.h"
+#include "rules/analysis/symptom.h"
+
+namespace hivemend {
+
+struct RuleOptions {
+  Engines engines;
+  bool engines_assumed = false;  ///< The user named none.
+  bool samples = false;          ///< Findings may show cell values.
+};
+
+/// One table laid before the rules: its facts, and what each chosen engine makes of them.
+/// It points into `facts`, and into itself.
+class TableCase {
+ public:
+  TableCase(const TableFacts& table_facts, const RuleOptions& rule_options);
+  TableCase(const TableCase&) = delete;
+  TableCase& operator=(const TableCase&) = delete;
+  ~TableCase() = default;
+
+  Symptoms Where(const std::function<bool(const Symptom&)>& wanted) const;
+  /// Calls `visit` for each chosen engine, reading with the given storage.
+  void ForEachEngine(const Storage& storage, const std::function<void(const BindingContext&)>& visit) const;
+  /// The partitions that satisfy a test.
+  PartitionSet Partitions(const std::function<bool(const PartitionFacts&)>& wanted) const;
+
+  /// A finding about some partitions.
+  Finding About(const PartitionSet& partitions, Severity severity) const;
+  /// A finding about some layouts, with a file of the first as its example.
+  Finding About(const std::vector<const Layout*>& layouts, Severity severity) const;
+  /// One finding for symptoms with one cause: their engines, columns and partitions, and what each engine does.
+  Finding Summarise(const Symptoms& some) const;
+  std::vector<const Layout*> Layouts(const std::function<bool(const Layout&)>& wanted) const;
+  /// "the table" when it has no partitions, else "2 of 30 partitions".
+  std::string Extent(const Finding& finding) const;
+
+  const TableFacts& facts;
+  const Table& table;
+  const RuleOptions& options;
+  std::vector<TableReading> readings;  ///< Per engine.
+  std::vector<Specimen> specimens;
+  Symptoms symptoms;
+};
+
+/// Records an engine's effect, and says in the evidence what the engine does.
+void AddEngine(Finding& finding, const std::string& engine, Effect effect, const std::string& what_it_does);
+Strings EnginesOf(const Finding& finding);
+/// "3 files, 1.2 MiB, 40 rows".
+std::string Contents(const DirectoryFacts& directory);
+
+}  // namespace hivemend

@@ -1,0 +1,74 @@
+#include "scan/directory_scan.h"
+
+#include <algorithm>
+
+namespace hivemend {
+namespace {
+
+/// Fewer files than this are not worth another thread.
+constexpr std::size_t kFilesPerTask = 32;
+
+Result<FileFacts> Describe(const Address& directory, const ListedFile& listed, const Expectation& expected,
+                           SchemaCache& schemas) {
+  HM_ASSIGN(const std::unique_ptr<InputFile> file, directory.Child(listed.path).Open());
+  HM_ASSIGN(FileFacts facts,
+            DescribeFile(*file, listed.path.empty() ? directory.path : listed.path, expected, schemas));
+  if (facts.traits.condition != Condition::kSound && file->Size() != listed.size) {
+    return Fail(ErrorKind::kUnreadable, "it is being written");
+  }
+  facts.traits.placement = listed.placement;
+  return facts;
+}
+
+}  // namespace
+
+bool ProvesAbsence(const Address& address, const Resolver& resolver) {
+  if (address.mapped) return true;
+  const Result<Address> root = resolver.Resolve(resolver.warehouse().ToString());
+  return root && !root->mapped && root->Probe();
+}
+
+DirectoryFacts Summarise(const Listing& listing) {
+  DirectoryFacts facts{.presence = Presence::kPresent, .rows_exact = listing.files.empty()};
+  for (const ListedFile& file : listing.files) {
+    ++facts.files;
+    facts.bytes += file.size;
+    facts.newest = std::max(facts.newest, file.modified);
+  }
+  return facts;
+}
+
+DirectoryScan ScanDirectory(const ScanContext& context, const std::string& location, const Expectation& expected,
+                            SchemaCache* schemas) {
+  const Result<Address> address = context.warehouse.resolver().Resolve(location);
+  if (!address) return {.failure = address.error(), .unreachable = true};
+  Result<Listing> listing = ListTree(*address);
+  if (!listing && listing.error().kind != ErrorKind::kAbsent) return {.failure = listing.error()};
+  if (!listing && !ProvesAbsence(*address, context.warehouse.resolver())) {
+    return {.failure = Error{ErrorKind::kUnreadable,
+                             "it is a local path that this machine lacks, and the warehouse is not local "
+                             "here; give --map FROM=DIRECTORY to say where its files are"}};
+  }
+  if (!listing) return {.facts = {.presence = Presence::kAbsent, .rows_exact = true}};
+
+  DirectoryScan scan{.facts = Summarise(*listing),
+                     .path = address->path,
+                     .marks = listing->marks,
+                     .link_targets = listing->link_targets};
+  context.progress.files += listing->files.size();
+  for (ListedFile& file : listing->files) scan.files.push_back({std::move(file), Unsupported("")});
+  if (schemas == nullptr) return scan;
+  context.workers.ForEach((scan.files.size() + kFilesPerTask - 1) / kFilesPerTask, [&](std::size_t task) {
+    for (std::size_t i = task * kFilesPerTask; i < std::min(scan.files.size(), (task + 1) * kFilesPerTask); ++i) {
+      scan.files[i].facts = Describe(*address, scan.files[i].listed, expected, *schemas);
+    }
+  });
+  scan.facts.rows_exact = true;
+  for (const ScannedFile& file : scan.files) {
+    scan.facts.rows += file.facts ? file.facts->counts.rows : 0;
+    scan.facts.rows_exact = scan.facts.rows_exact && file.facts && file.facts->counts.rows_exact;
+  }
+  return scan;
+}
+
+}  // namespace hivemend

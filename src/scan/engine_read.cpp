@@ -1,0 +1,203 @@
+#include "scan/engine_read.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "engines/admission.h"
+#include "engines/evaluate.h"
+#include "formats/data_file.h"
+#include "model/partition_name.h"
+#include "scan/directory_scan.h"
+#include "sql/simple_view.h"
+
+namespace hivemend {
+namespace {
+
+constexpr int kMaxViewDepth = 20;
+
+/// Why a sound file's rows cannot be predicted, if there is a reason.
+std::string Doubt(const EngineProfile& engine, const Binding& binding, const FileTraits& file) {
+  if (file.ancient_dates && !ReadsCalendar(engine, file.calendar))
+    return "it has days before 1582 in another calendar than the engine's";
+  if (!binding.format.text.charset.empty()) return "text in " + binding.format.text.charset + " is not modelled";
+  return "";
+}
+
+class EngineReader {
+ public:
+  EngineReader(const Warehouse& warehouse, const Table& table, const EngineProfile& engine, const ReadOptions& options)
+      : warehouse_(warehouse), table_(table), engine_(engine), options_(options) {}
+
+  Result<Answer> Read() && {
+    HM_ASSIGN(const std::string avro_schema, LoadAvroSchema(table_, warehouse_.resolver()));
+    reading_ = ReadTableAs(engine_, table_, avro_schema);
+    if (reading_.refusal) return Answer{.error = reading_.refusal->reason};
+    if (reading_.discovers_partitions)
+      reading_.unknown = "Spark finds this table's partitions by listing its directory";
+    if (!reading_.unknown.empty()) return Answer{.unknown = reading_.unknown};
+    answer_.columns = reading_.columns;
+    answer_.columns.append_range(reading_.keys);
+    Status status;
+    if (table_.IsPartitioned()) {
+      HM_TRY(warehouse_.catalog().ReadPartitions(table_, [&](const std::vector<Partition>& batch) {
+        for (const Partition& partition : batch) {
+          if (status && answer_.error.empty() && options_.filter.Matches(partition.name, table_.keys()))
+            status = ReadPartition(partition);
+        }
+      }));
+    } else {
+      for (const std::string& location : reading_.locations) {
+        if (status) status = ReadPartition({.location = location, .storage = table_.storage});
+      }
+    }
+    HM_TRY(status);
+    return std::move(answer_);
+  }
+
+ private:
+  /// Records what the engine does. Only a failure to reach something is hivemend's own.
+  Status Note(std::string_view place, const Error& error) {
+    if (error.kind == ErrorKind::kUnreadable || error.kind == ErrorKind::kAbsent) return Within(place, error);
+    std::string& slot = error.kind == ErrorKind::kInvalid ? answer_.error : answer_.unknown;
+    if (slot.empty()) slot = fmt::format("{}: {}", place, error.message);
+    return {};
+  }
+
+  Status ReadPartition(const Partition& partition) {
+    if (!partition.storage) return Note(partition.name, {ErrorKind::kUnsupported, partition.problem});
+    const BindingContext context{engine_, table_, reading_, *partition.storage};
+    if (const std::optional<Refusal> refusal = CheckPartitionList(context))
+      return Note(partition.name, {.message = refusal->reason});
+    const Result<Address> address = warehouse_.resolver().Resolve(partition.location);
+    const Result<Listing> listing = address.and_then([](const Address& top) { return ListTree(top); });
+    if (!listing && listing.error().kind == ErrorKind::kAbsent && ProvesAbsence(*address, warehouse_.resolver())) {
+      const bool fails = OnMissingDirectory(context) == Reaction::kFails;
+      return fails ? Note(partition.location, {.message = "the directory does not exist"}) : Status();
+    }
+    if (!listing) return Within(partition.location, listing.error());
+    if (!listing->marks.empty()) {
+      return Note(partition.location,
+                  {ErrorKind::kUnsupported, fmt::format("it holds {} data", NameOf(listing->marks[0]))});
+    }
+    BucketFiles buckets;
+    for (const ListedFile& file : listing->files) buckets.Add(BaseName(file.path));
+    if (const std::string fault = BucketFault(table_, *partition.storage, buckets);
+        !fault.empty() && engine_.checks_buckets) {
+      return Note(partition.location, {.message = fault});
+    }
+    if (listing->has_subdirectory && OnSubdirectory(context) == Reaction::kFails) {  // Even an empty one.
+      return Note(partition.location, {.message = "it takes a sub-directory for a file"});
+    }
+    for (const ListedFile& file : listing->files) {
+      const Status read = ReadFile(context, partition, address->Child(file.path), file.placement);
+      if (!read) HM_TRY(Note(JoinPath(partition.location, file.path), read.error()));
+    }
+    return {};
+  }
+
+  Result<Values> KeyValues(const BindingContext& context, const Partition& partition) const {
+    const std::vector<PartitionValue> parts = ParsePartitionName(partition.name);
+    if (parts.size() != reading_.keys.size()) return Unsupported("the partition's name does not fit the table's keys");
+    Values values;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      HM_ASSIGN(values.emplace_back(), EvaluatePartitionValue(context, parts[i].value, reading_.keys[i].type));
+    }
+    return values;
+  }
+
+  Status ReadFile(const BindingContext& context, const Partition& partition, const Address& address,
+                  Placement placement) {
+    HM_ASSIGN(const std::unique_ptr<InputFile> file, address.Open());
+    const FileFormat format = FormatAsRead(context);
+    FileFacts facts;
+    if (format.IsKnown()) {
+      // A JSON key may first appear on any line.
+      HM_ASSIGN(facts, DescribeFile(*file, address.path, {format, nullptr, format.IsJson() ? SIZE_MAX : 1}, schemas_));
+    }
+    facts.traits.placement = placement;
+    const Binding binding = Bind(context, facts.traits);
+    if (binding.refusal) return Invalid("{}", binding.refusal->reason);
+    if (!binding.unknown.empty()) return Unsupported("{}", binding.unknown);
+    if (binding.skipped || (facts.counts.rows == 0 && facts.counts.rows_exact)) return {};
+    if (const std::optional<Error> obstacle = ObstacleAtOpen(binding, facts.traits)) return std::unexpected(*obstacle);
+    if (const std::string doubt = Doubt(engine_, binding, facts.traits); !doubt.empty())
+      return Unsupported("{}", doubt);
+    HM_ASSIGN(const Values keys, KeyValues(context, partition));
+    return answer_.truncated ? Status() : TakeRows(*file, binding, facts.traits, keys);
+  }
+
+  Status TakeRows(const InputFile& file, const Binding& binding, const FileTraits& traits, const Values& keys) {
+    const TextOptions& text = binding.format.text;
+    const bool skips = engine_.skips_header || binding.format.serde == Serde::kSparkCsv;
+    std::int64_t header_left = skips ? text.header_lines : 0;
+    std::deque<Values> held_back;  // Lines that may turn out to be the footer.
+    Status status;
+    HM_TRY(ReadRows(file, binding.format, traits, [&](Values stored) {
+      if (header_left-- > 0) return true;
+      held_back.push_back(std::move(stored));
+      if (skips && std::ssize(held_back) <= text.footer_lines) return true;
+      answer_.truncated = options_.limit != 0 && answer_.rows.size() == options_.limit;
+      if (answer_.truncated) return false;
+      Result<Values> row = EvaluateRow(binding, held_back.front());
+      held_back.pop_front();
+      // Past a value that the model cannot predict there may be one that is sure to fail the query.
+      if (!row && (status || row.error().kind == ErrorKind::kInvalid)) status = std::unexpected(row.error());
+      if (row) answer_.rows.emplace_back(*std::move(row)).append_range(keys);
+      return status || status.error().kind != ErrorKind::kInvalid;
+    }));
+    return status;
+  }
+
+  const Warehouse& warehouse_;
+  const Table& table_;
+  const EngineProfile& engine_;
+  const ReadOptions& options_;
+  TableReading reading_;
+  SchemaCache schemas_;
+  Answer answer_;
+};
+
+/// The view's own columns, picked from the answer for the table behind it.
+Answer Project(const Table& view, const SimpleView& query, const Answer& source) {
+  const Strings names = query.columns.empty() ? NamesOf(source.columns) : query.columns;
+  Answer answer{
+      .columns = view.columns(), .rows = std::vector<Values>(source.rows.size()), .truncated = source.truncated};
+  if (names.size() != answer.columns.size()) return {.unknown = "the view's columns are not those of its query"};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::optional<std::size_t> found = FindField(source.columns, names[i]);
+    if (!found) return {.error = fmt::format("the view selects {}, which its table no longer has", names[i])};
+    if (!SameType(source.columns[*found].type, answer.columns[i].type))
+      return {.unknown = names[i] + " changed type after the view was made"};
+    for (std::size_t row = 0; row < source.rows.size(); ++row) answer.rows[row].push_back(source.rows[row][*found]);
+  }
+  return answer;
+}
+
+Result<Answer> ReadAny(const Warehouse& warehouse, const Table& table, const EngineProfile& engine,
+                       const ReadOptions& options, int depth) {
+  if (KindOf(table) != TableKind::kView) return EngineReader(warehouse, table, engine, options).Read();
+  if (IsTrue(table.parameters, "presto_view")) return Answer{.unknown = "Trino's own views are not modelled"};
+  if (!engine.reads_hive_views) return Answer{.error = "it does not read Hive views in its default setup"};
+  const std::optional<SimpleView> query = ParseSimpleView(table.view_text);
+  if (!query || depth > kMaxViewDepth) return Answer{.unknown = "the view does more than pick columns of one table"};
+  const Result<const TableOutline*> outline =
+      warehouse.Find((query->database.empty() ? table.database : query->database) + "." + query->table);
+  if (!outline) return Answer{.error = fmt::format("the view reads {}, which does not exist", query->table)};
+  HM_ASSIGN(const Table behind, warehouse.catalog().ReadTable(**outline));
+  HM_ASSIGN(Answer source, ReadAny(warehouse, behind, engine, options, depth + 1));
+  if (source.error.empty() && source.unknown.empty()) return Project(table, *query, source);
+  // An engine that reads only some columns may never meet what fails SELECT *.
+  const bool picks_all =
+      query->columns.empty() || query->columns.size() >= behind.columns().size() + behind.keys().size();
+  if (!picks_all && !source.error.empty()) return Answer{.unknown = "its table fails as a whole: " + source.error};
+  return source;
+}
+
+}  // namespace
+
+Result<Answer> ReadAsEngine(const Warehouse& warehouse, const Table& table, const EngineProfile& engine,
+                            const ReadOptions& options) {
+  return ReadAny(warehouse, table, engine, options, 0);
+}
+
+}  // namespace hivemend

@@ -1,0 +1,60 @@
+#include "scan/layout_set.h"
+
+#include <bit>
+
+namespace hivemend {
+
+LayoutSet::Growing& LayoutSet::Find(const Storage& storage, const FileFormat& format, FileFacts& file) {
+  for (auto [at, end] = by_schema_.equal_range(file.traits.schema.get()); at != end; ++at) {
+    Growing& growing = layouts_[at->second];
+    if (growing.layout.storage == &storage && growing.layout.traits == file.traits) return growing;
+  }
+  by_schema_.emplace(file.traits.schema.get(), layouts_.size());
+  const std::size_t columns = file.traits.schema ? file.traits.schema->columns.size() : 0;
+  return layouts_.emplace_back(Layout{.storage = &storage,
+                                      .format = format,
+                                      .traits = file.traits,
+                                      .all_null = std::vector<bool>(columns, true),
+                                      .problem = file.problem});
+}
+
+void LayoutSet::Offer(Growing& growing, std::uint32_t partition, const std::string& location, const std::string& path) {
+  // Within a partition the 1st, 2nd, 4th, 8th... file is a candidate: loads before and after an ALTER both show.
+  const std::size_t place = ++growing.seen_in_partition;
+  if ((place > 4 && !std::has_single_bit(place)) || growing.candidates++ % growing.stride != 0) return;
+  std::vector<FileReference>& examples = growing.layout.examples;
+  examples.push_back({partition, JoinPath(location, path)});
+  if (examples.size() < kMaxExamples) return;
+  for (std::size_t i = 1; i < kMaxExamples / 2; ++i) examples[i] = std::move(examples[2 * i]);
+  examples.resize(kMaxExamples / 2);
+  growing.stride *= 2;
+}
+
+void LayoutSet::Add(std::uint32_t partition, const Storage& storage, const FileFormat& format,
+                    const std::string& location, std::vector<ScannedFile>& files) {
+  for (auto& [listed, facts] : files) {
+    if (!facts) continue;
+    Growing& growing = Find(storage, format, *facts);
+    Layout& layout = growing.layout;
+    if (layout.partitions.empty() || layout.partitions.back() != partition) growing.seen_in_partition = 0;
+    Append(layout.partitions, partition);
+    ++layout.files;
+    layout.bytes += listed.size;
+    layout.counts.Add(facts->counts);
+    if (facts->counts.rows > 0 || !facts->counts.rows_exact) {
+      layout.all_null.resize(std::min(layout.all_null.size(), facts->all_null.size()));
+      for (std::size_t i = 0; i < layout.all_null.size(); ++i)
+        layout.all_null[i] = layout.all_null[i] && facts->all_null[i];
+    }
+    Offer(growing, partition, location, listed.path);
+  }
+}
+
+std::vector<Layout> LayoutSet::Take() && {
+  std::vector<Layout> layouts;
+  layouts.reserve(layouts_.size());
+  for (Growing& growing : layouts_) layouts.push_back(std::move(growing.layout));
+  return layouts;
+}
+
+}  // namespace hivemend

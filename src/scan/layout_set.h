@@ -1,0 +1,36 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "model/facts.h"
+#include "scan/directory_scan.h"
+
+namespace hivemend {
+
+/// Folds files into layouts, so that memory follows the kinds of file and not their number.
+class LayoutSet {
+ public:
+  static constexpr std::size_t kMaxExamples = 512;
+
+  /// Partitions must come in order. Files that could not be described are passed over.
+  void Add(std::uint32_t partition, const Storage& storage, const FileFormat& format, const std::string& location,
+           std::vector<ScannedFile>& files);
+  std::vector<Layout> Take() &&;
+
+ private:
+  struct Growing {
+    Layout layout;
+    std::size_t stride = 1;  ///< Every stride-th candidate is kept as an example.
+    std::size_t candidates = 0;
+    std::size_t seen_in_partition = 0;
+  };
+
+  Growing& Find(const Storage& storage, const FileFormat& format, FileFacts& file);
+  static void Offer(Growing& growing, std::uint32_t partition, const std::string& location, const std::string& path);
+
+  std::vector<Growing> layouts_;
+  std::unordered_multimap<const FileSchema*, std::size_t> by_schema_;
+};
+
+}  // namespace hivemend

@@ -1,0 +1,120 @@
+#include "scan/location_index.h"
+
+#include <algorithm>
+
+namespace hivemend {
+namespace {
+
+constexpr std::size_t kMaxOverlaps = 1000;
+
+/// Calls `visit` with each place above `identity`, nearest first.
+template <typename Visit>
+void ForEachAncestor(std::string_view identity, Visit visit) {
+  for (std::size_t slash = identity.rfind('/');
+       slash != std::string_view::npos && slash > 0 && identity[slash - 1] != '/'; slash = identity.rfind('/')) {
+    identity = identity.substr(0, slash);
+    visit(identity);
+  }
+}
+
+}  // namespace
+
+std::vector<LocationIndex::Claim> LocationIndex::ClaimsOf(const TableOutline& outline) {
+  const Table& table = outline.table;
+  std::vector<Claim> claims;
+  if (table.type == "VIRTUAL_VIEW") return claims;
+  if (!table.location.empty()) claims.push_back({&table, table.location, table.DropDeletesData()});
+  for (const std::string& location : outline.outside_partitions)
+    claims.push_back({&table, location, table.DropDeletesData()});
+  if (!table.spark_path.empty() && table.spark_path != table.location) {
+    claims.push_back({&table, table.spark_path, false, SparkProvider(table).empty()});
+  }
+  return claims;
+}
+
+LocationIndex::LocationIndex(const std::vector<TableOutline>& outlines, const std::vector<Database>& databases,
+                             const Resolver& resolver)
+    : resolver_(resolver) {
+  for (const Database& database : databases) {
+    for (const std::string& location : database.locations) roots_.insert(resolver.Identity(location));
+  }
+  for (const TableOutline& outline : outlines) {
+    for (const Claim& claim : ClaimsOf(outline)) {
+      claims_.emplace(resolver.Identity(claim.location), claim);
+      ProtectLocation(claim.location);
+    }
+    for (const char* key : {"avro.schema.url", "metadata_location", "write.data.path", "write.metadata.path"}) {
+      ProtectLocation(Lookup(outline.table.parameters, key));
+    }
+    if (!outline.has_unknown_location && !outline.table.location.empty()) continue;
+    for (const Database& database : databases) {  // Its directory is most likely where Hive would have put it.
+      if (database.name != outline.table.database || outline.table.type == "VIRTUAL_VIEW") continue;
+      for (const std::string& root : database.locations) ProtectLocation(JoinPath(root, outline.table.name));
+    }
+  }
+}
+
+void LocationIndex::ProtectLocation(std::string_view location) {
+  if (location.empty()) return;
+  Protect(resolver_.Identity(location));
+  // A host that cannot be reached may be an old name, or another name, of the warehouse's own.
+  if (!resolver_.Resolve(location)) Protect(resolver_.Identity(Location::Parse(location).path));
+}
+
+void LocationIndex::Protect(std::string identity) { reached_.insert(std::move(identity)); }
+
+bool LocationIndex::Reaches(std::string_view identity) const {
+  bool reached = reached_.contains(identity);
+  ForEachAncestor(identity, [&](std::string_view above) { reached = reached || reached_.contains(above); });
+  return reached;
+}
+
+bool LocationIndex::HasClaimBelow(std::string_view identity) const {
+  const std::string prefix = std::string(identity) + "/";
+  return std::ranges::any_of(std::array{&reached_, &roots_}, [&](const auto* places) {
+    const auto next = places->lower_bound(prefix);
+    return next != places->end() && next->starts_with(prefix);
+  });
+}
+
+Strings LocationIndex::OwnersOf(const std::string& identity) const {
+  Strings owners;
+  for (auto [at, end] = claims_.equal_range(identity); at != end && owners.size() < kMaxOverlaps; ++at) {
+    if (!at->second.stray) AddOnce(owners, at->second.table->FullName());
+  }
+  return owners;
+}
+
+std::vector<Overlap> LocationIndex::OverlapsOf(const TableOutline& outline) const {
+  using Relation = Overlap::Relation;
+  std::map<const Table*, Overlap> overlaps;
+  for (const Claim& mine : ClaimsOf(outline)) {
+    const std::string identity = resolver_.Identity(mine.location);
+    const auto note = [&](const Claim& other, Relation relation) {
+      if (other.table == mine.table || other.stray || overlaps.size() >= kMaxOverlaps) return;
+      Overlap& overlap = overlaps
+                             .try_emplace(other.table, other.table->FullName(), std::string(mine.location),
+                                          std::string(other.location), relation, false, false, mine.stray)
+                             .first->second;
+      // Dropping an inner table takes only its own files, unless the outer one reads them, which rules judge.
+      overlap.drop_destroys_other |= mine.deleted_on_drop && relation != Relation::kInsideOther;
+      overlap.other_drop_destroys |= other.deleted_on_drop && relation != Relation::kContainsOther;
+    };
+    const auto note_all_at = [&](std::string_view place, Relation relation) {
+      for (auto [at, end] = claims_.equal_range(place); at != end && overlaps.size() < kMaxOverlaps; ++at)
+        note(at->second, relation);
+    };
+    note_all_at(identity, Relation::kSame);
+    ForEachAncestor(identity, [&](std::string_view above) { note_all_at(above, Relation::kInsideOther); });
+    const std::string prefix = identity + "/";
+    for (auto at = claims_.lower_bound(prefix); at != claims_.end() && at->first.starts_with(prefix); ++at) {
+      note(at->second, Relation::kContainsOther);
+    }
+  }
+  std::vector<Overlap> listed;
+  listed.reserve(overlaps.size());
+  for (auto& [table, overlap] : overlaps) listed.push_back(std::move(overlap));
+  return listed;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,137 @@
+#include "scan/partition_scan.h"
+
+#include <algorithm>
+
+namespace hivemend {
+namespace {
+
+bool IsUsualLocation(const Partition& partition, std::string_view root) {
+  const std::string_view location = partition.location;
+  return partition.name.empty() || (location.size() == root.size() + 1 + partition.name.size() &&
+                                    IsWithin(location, root) && location.ends_with(partition.name));
+}
+
+}  // namespace
+
+PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked)
+    : context_(context),
+      facts_(facts),
+      unchecked_(unchecked),
+      root_identity_(context.warehouse.resolver().Identity(facts.DataLocation())) {}
+
+const Expectation& PartitionScanner::ExpectationFor(const std::shared_ptr<const Storage>& storage) {
+  const auto [found, added] = expectations_.try_emplace(storage.get());
+  if (!added) return found->second;
+  facts_.storages.push_back(storage);
+  const bool placeholder = facts_.kind == TableKind::kSparkOnly;
+  found->second = {IntendedFormat(facts_.table, *storage), placeholder ? nullptr : &facts_.table.columns()};
+  if (!storage->columns->problem.empty() && storage->columns != facts_.table.storage->columns) {
+    unchecked_.Add("", "in a partition's list, " + storage->columns->problem);
+  }
+  return found->second;
+}
+
+bool PartitionScanner::OpensFiles(const Expectation& expected) const {
+  return context_.options.depth >= Depth::kFooters && HasPlainFiles(facts_.kind) && expected.format.IsKnown();
+}
+
+void PartitionScanner::NotePlace(const Partition& partition) {
+  if (IsUsualLocation(partition, facts_.DataLocation()) || partition.location.empty())
+    return registered_.push_back(partition.name);
+  const std::string identity = context_.warehouse.resolver().Identity(partition.location);
+  if (IsWithin(identity, root_identity_))
+    registered_.push_back(identity.substr(std::min(identity.size(), root_identity_.size() + 1)));
+}
+
+void PartitionScanner::Scan(std::vector<Partition> batch) {
+  const bool listing = context_.options.depth >= Depth::kListing;
+  for (const Partition& partition : batch) {
+    if (listing) NotePlace(partition);
+  }
+  std::erase_if(batch, [&](const Partition& partition) {
+    if (!context_.options.filter.Matches(partition.name, facts_.table.keys())) return true;
+    if (!partition.storage) unchecked_.Add("", fmt::format("partition {}: {}", partition.name, partition.problem));
+    return !partition.storage;
+  });
+  std::vector<const Expectation*> expected;
+  expected.reserve(batch.size());
+  for (const Partition& partition : batch) expected.push_back(&ExpectationFor(partition.storage));
+  std::vector<DirectoryScan> scans(batch.size());
+  context_.workers.ForEach(listing ? batch.size() : 0, [&](std::size_t i) {
+    scans[i] = ScanDirectory(context_, batch[i].location, *expected[i], OpensFiles(*expected[i]) ? &schemas_ : nullptr);
+  });
+  for (std::size_t i = 0; i < batch.size(); ++i) Fold(std::move(batch[i]), std::move(scans[i]));
+}
+
+void PartitionScanner::NoteForeignHost(std::uint32_t index, const std::string& location, bool unreachable) {
+  if (location.empty() || (!unreachable && !location.starts_with('/'))) return;
+  const Resolver& resolver = context_.warehouse.resolver();
+  const Location parsed = Location::Parse(location);
+  const bool same_kind = parsed.scheme == resolver.warehouse().scheme && parsed.scheme != "s3";
+  if (!parsed.scheme.empty() &&
+      (!same_kind || parsed.authority.empty() || parsed.authority == resolver.warehouse().authority))
+    return;
+  auto host = std::ranges::find(facts_.foreign_hosts, parsed.FileSystem(), &ForeignHost::file_system);
+  if (host == facts_.foreign_hosts.end()) {
+    host = facts_.foreign_hosts.insert(host, {parsed.FileSystem(), location});
+    const std::string at_home = resolver.warehouse().FileSystem() + parsed.path;
+    if (resolver.Resolve(at_home).and_then(&Address::Probe)) host->found_at = at_home;
+  }
+  Append(host->partitions, index);
+}
+
+void PartitionScanner::Fold(Partition partition, DirectoryScan scan) {
+  const auto index = static_cast<std::uint32_t>(facts_.partitions.size());
+  const Expectation& expected = ExpectationFor(partition.storage);
+  const std::string& location = partition.location;
+  NoteForeignHost(index, location, scan.unreachable);
+  if (scan.failure) unchecked_.Add(location, scan.failure->message);
+  for (const TableKind mark : scan.marks) Append(facts_.format_marks[mark], index);
+  std::ranges::move(scan.link_targets, std::back_inserter(facts_.link_targets));
+  if (context_.options.depth >= Depth::kFooters && HasPlainFiles(facts_.kind) && !expected.format.IsKnown() &&
+      !scan.files.empty()) {
+    unchecked_.Add(location, fmt::format("files of the serde {} over {} are not modelled", partition.storage->serde,
+                                         partition.storage->input_format));
+  }
+
+  PartitionFacts facts{.odd_location = IsUsualLocation(partition, facts_.DataLocation()) ? "" : location,
+                       .storage = partition.storage.get(),
+                       .statistics = partition.statistics,
+                       .directory = scan.facts};
+  for (const ScannedFile& file : scan.files) {
+    if (OpensFiles(expected) && !file.facts)
+      unchecked_.Add(JoinPath(location, file.listed.path), file.facts.error().message);
+    if (partition.storage->buckets > 0) facts.buckets.Add(BaseName(file.listed.path));
+  }
+  layouts_.Add(index, *partition.storage, expected.format, location, scan.files);
+  facts.name = std::move(partition.name);
+  facts_.partitions.push_back(std::move(facts));
+}
+
+// Two partitions in their usual places cannot collide, so only the odd ones are resolved.
+void PartitionScanner::FindPartitionsSharingFiles() {
+  std::map<std::string, PartitionSet> by_place;
+  const std::vector<PartitionFacts>& partitions = facts_.partitions;
+  for (std::uint32_t i = 0; i < partitions.size(); ++i) {
+    if (partitions[i].odd_location.empty() || partitions[i].directory.files == 0) continue;
+    by_place[context_.warehouse.resolver().Identity(partitions[i].odd_location)].push_back(i);
+  }
+  for (auto& [place, sharers] : by_place) {
+    if (IsWithin(place, root_identity_) && place != root_identity_) {
+      const std::string name = place.substr(root_identity_.size() + 1);
+      const auto usual = std::ranges::lower_bound(partitions, name, {}, &PartitionFacts::name);
+      if (usual != partitions.end() && usual->name == name && usual->odd_location.empty()) {
+        AddTo(sharers, {static_cast<std::uint32_t>(usual - partitions.begin())});
+      }
+    }
+    if (sharers.size() > 1) facts_.partitions_sharing_files.push_back(std::move(sharers));
+  }
+}
+
+Strings PartitionScanner::Finish() && {
+  facts_.layouts = std::move(layouts_).Take();
+  FindPartitionsSharingFiles();
+  return std::move(registered_);
+}
+
+}  // namespace hivemend

@@ -1,0 +1,157 @@
+#include "scan/table_scan.h"
+
+#include "formats/file_tail.h"
+#include "scan/partition_scan.h"
+#include "scan/sampling.h"
+#include "scan/strays.h"
+
+namespace hivemend {
+namespace {
+
+/// Column statistics are read for the table, and for this many of its partitions.
+constexpr std::size_t kMaxPartitionsWithStatistics = 64;
+
+class TableScanner {
+ public:
+  TableScanner(const ScanContext& context, const Table& table)
+      : context_(context),
+        resolver_(context.warehouse.resolver()),
+        facts_{.table = table, .kind = KindOf(table), .depth = context.options.depth} {}
+
+  TableFacts Scan(const TableOutline& outline) && {
+    const Table& table = facts_.table;
+    if (facts_.kind == TableKind::kView) return std::move(facts_);
+    for (const std::string& problem : {table.problem, table.storage->columns->problem, table.partition_keys->problem}) {
+      if (!problem.empty()) unchecked_.Add("", problem);
+    }
+    if (table.problem.empty() && facts_.kind != TableKind::kStorageHandler) {
+      facts_.overlaps = context_.warehouse.index().OverlapsOf(outline);
+      HasPlainFiles(facts_.kind) || facts_.kind == TableKind::kAcid ? ScanFiles() : ProbeTableFormat();
+    }
+    unchecked_.MoveInto(facts_.not_checked, table.FullName());
+    return std::move(facts_);
+  }
+
+ private:
+  bool Lists() const { return context_.options.depth >= Depth::kListing; }
+
+  Presence Probe(const std::string& location) {
+    if (!Lists()) return Presence::kUnknown;
+    const Result<Address> address = resolver_.Resolve(location);
+    const Status found = address.and_then(&Address::Probe);
+    if (found) return Presence::kPresent;
+    if (found.error().kind == ErrorKind::kAbsent && ProvesAbsence(*address, resolver_)) return Presence::kAbsent;
+    // A partitioned table's partitions have each said so already.
+    if (!facts_.table.IsPartitioned() || facts_.partitions.empty() ||
+        (address && found.error().kind != ErrorKind::kAbsent)) {
+      unchecked_.Add(location, found.error().message);
+    }
+    return Presence::kUnknown;
+  }
+
+  void ProbeTableFormat() {
+    const Table& table = facts_.table;
+    const std::string& root =
+        facts_.kind == TableKind::kDelta && !table.spark_path.empty() ? table.spark_path : facts_.DataLocation();
+    const std::string_view pointer = Lookup(table.parameters, "metadata_location");
+    if (facts_.kind == TableKind::kIceberg && !pointer.empty()) facts_.metadata_pointer = Probe(std::string(pointer));
+    if (facts_.kind == TableKind::kDelta) facts_.metadata_pointer = Probe(JoinPath(root, "_delta_log"));
+    if (facts_.kind == TableKind::kHudi || facts_.kind == TableKind::kPaimon) facts_.root = Probe(root);
+  }
+
+  void ScanFiles() {
+    const Table& table = facts_.table;
+    Result<std::string> avro_schema =
+        Lists() ? LoadAvroSchema(table, resolver_) : std::string(Lookup(table.parameters, "avro.schema.literal"));
+    if (!avro_schema) unchecked_.Add("", avro_schema.error().message);
+    facts_.avro_schema = avro_schema.value_or("");
+
+    PartitionScanner partitions(context_, facts_, unchecked_);
+    Status complete;
+    if (table.IsPartitioned()) {
+      complete = context_.warehouse.catalog().ReadPartitions(
+          table, [&](std::vector<Partition> batch) { partitions.Scan(std::move(batch)); });
+      if (!complete) unchecked_.Add("", "its partitions could not all be read: " + complete.error().message);
+    } else {
+      Partition whole = WholeTable(table);
+      whole.location = facts_.DataLocation();
+      partitions.Scan({std::move(whole)});
+    }
+    Strings registered = std::move(partitions).Finish();
+    facts_.root = table.IsPartitioned() ? Probe(facts_.DataLocation()) : facts_.partitions[0].directory.presence;
+    const Result<Address> root = resolver_.Resolve(facts_.DataLocation());
+    if (table.IsPartitioned() && facts_.root == Presence::kPresent && complete && root && !Contains(registered, "")) {
+      FindStrays(context_, *root, std::move(registered), facts_, unchecked_);
+    }
+    if (!avro_schema) facts_.layouts.clear();  // They cannot be bound without it.
+    if (facts_.kind == TableKind::kAcid) return;
+    ScanSparkPath();
+    SampleValues(context_, facts_, unchecked_);
+    ReadColumnStatistics();
+  }
+
+  void ScanSparkPath() {
+    const Table& table = facts_.table;
+    if (table.spark_path.empty() || HasPlaceholderLocation(table)) return;
+    const std::string identity = resolver_.Identity(table.spark_path);
+    if (identity == resolver_.Identity(table.location)) return;
+    SplitPath split{.owners = context_.warehouse.index().OwnersOf(identity)};
+    std::erase(split.owners, table.FullName());
+    for (std::uint32_t i = 0; i < facts_.partitions.size(); ++i) {
+      const std::string& location = facts_.partitions[i].odd_location;
+      if (!location.empty() && IsWithin(resolver_.Identity(location), identity)) split.partitions_within.push_back(i);
+    }
+    if (Lists()) {
+      const Expectation expected{IntendedFormat(table, *table.storage)};
+      SchemaCache schemas;
+      const bool opens = context_.options.depth >= Depth::kFooters && expected.format.IsKnown();
+      const DirectoryScan scan = ScanDirectory(context_, table.spark_path, expected, opens ? &schemas : nullptr);
+      if (scan.failure) unchecked_.Add(table.spark_path, scan.failure->message);
+      split.directory = scan.facts;
+    }
+    facts_.split_path = std::move(split);
+  }
+
+  void ReadColumnStatistics() {
+    Strings names;
+    const std::size_t stride = facts_.partitions.size() / kMaxPartitionsWithStatistics + 1;
+    for (std::size_t i = 0; facts_.table.IsPartitioned() && i < facts_.partitions.size(); i += stride) {
+      names.push_back(facts_.partitions[i].name);
+    }
+    Result<std::vector<ColumnStatistics>> statistics =
+        context_.warehouse.catalog().ReadColumnStatistics(facts_.table, names);
+    if (!statistics)
+      return unchecked_.Add("", "its column statistics could not be read: " + statistics.error().message);
+    facts_.column_statistics = *std::move(statistics);
+  }
+
+  const ScanContext& context_;
+  const Resolver& resolver_;
+  TableFacts facts_;
+  UncheckedList unchecked_;
+};
+
+}  // namespace
+
+Result<std::string> LoadAvroSchema(const Table& table, const Resolver& resolver) {
+  const auto property = [&](std::string_view key) {
+    const std::string_view value =
+        Lookup(table.parameters.contains(key) ? table.parameters : table.storage->serde_parameters, key);
+    return std::string(value == "none" ? "" : value);
+  };
+  if (DeclaredFormat(table, *table.storage).serde != Serde::kAvro) return "";
+  const std::string url = property("avro.schema.url");
+  if (url.empty() || !property("avro.schema.literal").empty()) return property("avro.schema.literal");
+  Result<std::string> text =
+      resolver.Resolve(url).and_then(&Address::Open).and_then([](const std::unique_ptr<InputFile>& file) {
+        return file->Read(0, std::min<std::uint64_t>(file->Size(), FileTail::kMaxFooter));
+      });
+  if (!text) return Within("avro.schema.url " + url, text.error());
+  return text;
+}
+
+TableFacts ScanTable(const ScanContext& context, const Table& table, const TableOutline& outline) {
+  return TableScanner(context, table).Scan(outline);
+}
+
+}  // namespace hivemend

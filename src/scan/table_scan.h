@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+
+#include "base/workers.h"
+#include "engines/profile.h"
+#include "model/facts.h"
+#include "model/partition_filter.h"
+#include "scan/warehouse.h"
+
+namespace hivemend {
+
+struct ScanOptions {
+  Depth depth = Depth::kFooters;
+  PartitionFilter filter;
+  Engines engines;  ///< They decide which files are worth sampling.
+  bool sample_every_layout = false;
+};
+
+/// Counters that another thread may watch.
+struct ScanProgress {
+  std::atomic<std::uint64_t> tables = 0;
+  std::atomic<std::uint64_t> files = 0;
+};
+
+struct ScanContext {
+  const Warehouse& warehouse;
+  const ScanOptions& options;
+  Workers& workers;
+  ScanProgress& progress;
+};
+
+/// Gathers the facts of one table. What cannot be read goes under `not_checked`, and the scan goes on.
+/// The result is the same for any number of workers.
+TableFacts ScanTable(const ScanContext& context, const Table& table, const TableOutline& outline);
+
+/// The text behind a table's `avro.schema.literal` or `avro.schema.url`; empty if it has neither.
+Result<std::string> LoadAvroSchema(const Table& table, const Resolver& resolver);
+
+}  // namespace hivemend

@@ -1,0 +1,98 @@
+#include "scan/warehouse.h"
+
+#include <algorithm>
+
+#include "base/wording.h"
+#include "catalog/snapshot.h"
+
+namespace hivemend {
+namespace {
+
+/// The default database lives at the warehouse's root.
+std::string WarehouseRoot(const std::vector<Database>& databases) {
+  std::string root;
+  for (const Database& database : databases) {
+    if (database.locations.empty()) continue;
+    const std::string& location = database.locations[0];
+    if (database.name == "default") return location;
+    if (root.empty()) root = location.substr(0, location.rfind('/'));
+  }
+  return root;
+}
+
+std::string WithoutBackQuotes(std::string_view name) { return ReplaceAll(name, "`", ""); }
+
+}  // namespace
+
+bool PatternCovers(const std::string& pattern, const std::string& full_name) {
+  const std::string glob = WithoutBackQuotes(pattern);
+  return GlobMatches(glob.contains('.') ? glob : glob + ".*", full_name) || EqualsIgnoringCase(pattern, full_name);
+}
+
+Warehouse::Warehouse(std::unique_ptr<CatalogReader> catalog, Resolver resolver, std::vector<Database> databases,
+                     std::vector<TableOutline> outlines)
+    : catalog_(std::move(catalog)),
+      resolver_(std::move(resolver)),
+      databases_(std::move(databases)),
+      outlines_(std::move(outlines)),
+      index_(outlines_, databases_, resolver_) {}
+
+Result<std::unique_ptr<Warehouse>> Warehouse::Open(const std::string& metastore, const Strings& mappings) {
+  HM_ASSIGN(Resolver resolver, Resolver::Create(mappings));
+  HM_ASSIGN(std::unique_ptr<CatalogReader> catalog, OpenCatalog(metastore));
+  Result<std::vector<Database>> databases = catalog->Databases();
+  Result<std::vector<TableOutline>> outlines = catalog->Outlines();
+  if (!databases || !outlines) {
+    return Within("cannot read the metastore " + metastore, databases ? outlines.error() : databases.error());
+  }
+  if (databases->empty())
+    return Invalid("the metastore {} has no rows in DBS; was it dumped with --no-data?", metastore);
+  resolver.SetWarehouse(WarehouseRoot(*databases));
+  return std::unique_ptr<Warehouse>(
+      new Warehouse(std::move(catalog), std::move(resolver), *std::move(databases), *std::move(outlines)));
+}
+
+Strings Warehouse::TableNames() const {
+  Strings names;
+  for (const TableOutline& outline : outlines_) names.push_back(outline.table.FullName());
+  return names;
+}
+
+Result<std::vector<const TableOutline*>> Warehouse::Select(const Strings& patterns) const {
+  const Strings names = TableNames();
+  std::vector<bool> chosen(names.size(), patterns.empty());
+  Strings database_names;
+  for (const Database& database : databases_) database_names.push_back(database.name);
+  for (const std::string& pattern : patterns) {
+    bool matched = !pattern.contains('.') && std::ranges::any_of(database_names, [&](const std::string& name) {
+      return GlobMatches(WithoutBackQuotes(pattern), name);
+    });
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (PatternCovers(pattern, names[i])) matched = chosen[i] = true;
+    }
+    if (matched) continue;
+    const bool is_bare_table =
+        std::ranges::any_of(names, [&](const std::string& name) { return name.ends_with("." + pattern); });
+    if (is_bare_table) return std::unexpected(Find(pattern).error());
+    return Invalid(
+        "{}", pattern.contains('.') ? NoSuch("table", pattern, names) : NoSuch("database", pattern, database_names));
+  }
+  std::vector<const TableOutline*> selected;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (chosen[i]) selected.push_back(&outlines_[i]);
+  }
+  return selected;
+}
+
+Result<const TableOutline*> Warehouse::Find(std::string_view full_name) const {
+  const std::string wanted = WithoutBackQuotes(full_name);
+  Strings namesakes;
+  for (const TableOutline& outline : outlines_) {
+    const std::string name = outline.table.FullName();
+    if (EqualsIgnoringCase(name, wanted) || name == full_name) return &outline;
+    if (EqualsIgnoringCase(outline.table.name, wanted)) namesakes.push_back(name);
+  }
+  return Invalid("{}", NoSuch("table", full_name, namesakes.empty() ? TableNames() : namesakes));
+}
+
+}  // namespace hivemend

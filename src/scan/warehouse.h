@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "catalog/catalog_reader.h"
+#include "scan/location_index.h"
+#include "storage/resolver.h"
+
+namespace hivemend {
+
+/// A metastore and the way to its files, after the first pass over every table's name and locations.
+class Warehouse {
+ public:
+  static Result<std::unique_ptr<Warehouse>> Open(const std::string& metastore, const Strings& mappings);
+
+  /// The tables that patterns such as "db", "db.table" or "db.order_*" name; all of them for no pattern.
+  /// A pattern that matches nothing is refused, with the nearest name.
+  Result<std::vector<const TableOutline*>> Select(const Strings& patterns) const;
+  Result<const TableOutline*> Find(std::string_view full_name) const;
+
+  CatalogReader& catalog() const { return *catalog_; }
+  const Resolver& resolver() const { return resolver_; }
+  const std::vector<Database>& databases() const { return databases_; }
+  const LocationIndex& index() const { return index_; }
+  LocationIndex& index() { return index_; }
+
+ private:
+  Warehouse(std::unique_ptr<CatalogReader> catalog, Resolver resolver, std::vector<Database> databases,
+            std::vector<TableOutline> outlines);
+
+  Strings TableNames() const;
+
+  std::unique_ptr<CatalogReader> catalog_;
+  Resolver resolver_;
+  std::vector<Database> databases_;
+  std::vector<TableOutline> outlines_;
+  LocationIndex index_;
+};
+
+/// Whether a pattern, as Select takes them, covers a table.
+bool PatternCovers(const std::string& pattern, const std::string& full_name);
+
+}  // namespace hivemend
