@@ -41,7 +41,8 @@ def _matrix(options: argparse.Namespace) -> int:
 
 
 def _random(options: argparse.Namespace) -> int:
-    return _make(Workspace(options.workspace), random_cases(options.seed, list(WRITERS)), options.tables, [])
+    cases = (case for case in random_cases(options.seed, list(WRITERS)) if case.traits["nested"] or not options.nested)
+    return _make(Workspace(options.workspace), cases, options.tables, [])
 
 
 def _record(options: argparse.Namespace) -> int:
@@ -101,6 +102,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("workspace", type=_absolute)
     command.add_argument("--seed", type=int, required=True)
     command.add_argument("--tables", type=_positive, required=True)
+    command.add_argument("--nested", action="store_true", help="keep only the tables altered inside a struct")
     command.set_defaults(run=_random)
 
     command = commands.add_parser("record", help="add engines' answers to a workspace")

@@ -113,8 +113,7 @@ def trino(name: str, home: Path, metastore: Metastore) -> Iterator[Trino]:
         catalog = {"connector.name": flavour.connector, "hive.metastore.uri": metastore.uri, **settings}
         write_properties(home / f"etc/catalog/{_catalog(settings)}.properties", catalog)
     plugin = home / "plugin/hive"
-    plugin.parent.mkdir(exist_ok=True)
-    plugin.unlink(missing_ok=True)
+    plugin.parent.mkdir()
     plugin.symlink_to(installed / "plugin" / flavour.connector)
     options = [f"-Dconfig={home / 'etc/config.properties'}", "-Djdk.attach.allowAttachSelf=true"]
     with background(jvm.command(home, main, options=options), log) as process:
