@@ -58,7 +58,8 @@ class MemberReader {
     while (true) {
       HM_ASSIGN(const std::string_view input, input_.Peek(1));
       if (!member_) {
-        if (input.empty()) return std::string();
+        // Bare deflate has one member, after which some Avro writers leave part of a checksum.
+        if (input.empty() || (std::exchange(started_, true) && codec_ == Codec::kDeflate)) return std::string();
         HM_TRY(StartMember());
       }
       const auto step = member_->Decompress(std::ssize(input), Bytes(input), std::ssize(output), Bytes(output));
@@ -81,6 +82,7 @@ class MemberReader {
 
   Codec codec_;
   ByteStream input_;
+  bool started_ = false;
   std::shared_ptr<arrow::util::Decompressor> member_;
 };
 

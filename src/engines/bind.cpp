@@ -11,6 +11,8 @@ struct Lookups {
   Matching in_list = Matching::kPosition;  ///< From the table's columns to the list that rows are decoded with.
   Matching in_file = Matching::kPosition;
   bool by_table_names = false;
+  bool nested = false;
+  bool positional_below = false;
 };
 
 std::optional<std::size_t> Find(const Fields& fields, const Field& wanted, std::size_t position, Matching matching) {
@@ -32,13 +34,17 @@ Fields PartsOfText(const Type& expected) {
   return parts;
 }
 
+const ConversionGrid& PartitionGrid(const EngineProfile& engine, const FormatRules& rules) {
+  return rules.partition_conversions != nullptr ? *rules.partition_conversions : *engine.partition_conversions;
+}
+
 class Binder {
  public:
   Binder(const BindingContext& context, const FormatRules& rules, Binding& binding)
       : context_(context), engine_(context.engine), rules_(rules), binding_(binding), grid_(rules.conversions) {
     const bool has_nested =
         std::ranges::any_of(context.reading.columns, [](const Field& each) { return each.type.IsNested(); });
-    if (has_nested && rules.conversions_with_nested != nullptr) grid_ = rules.conversions_with_nested;
+    if (has_nested && rules.conversions_beside_nested != nullptr) grid_ = rules.conversions_beside_nested;
   }
 
   std::vector<ColumnBinding> BindFields(const Fields& shown, const Fields& listed, const Fields& stored,
@@ -51,13 +57,15 @@ class Binder {
       if (column.beyond_list) continue;
       const Field& decoded = in_list ? listed[*in_list] : shown[i];
       const Field& wanted = lookups.by_table_names ? shown[i] : decoded;
-      column.source = Find(stored, wanted, i, lookups.in_file);
+      column.source = Find(stored, wanted, in_list.value_or(i), lookups.in_file);
       if (!column.source) {
         SupplyDefault(wanted, column);
         continue;
       }
       RefuseIfAmbiguous(stored, *column.source, lookups.in_file);
-      BindValue(column, decoded.type, stored[*column.source].type);
+      column.stored = stored[*column.source].type;
+      column.decoded = decoded.type;
+      BindValue(column, lookups);
     }
     return columns;
   }
@@ -81,35 +89,61 @@ class Binder {
     }
   }
 
-  void BindValue(ColumnBinding& column, const Type& decoded, const Type& stored) {
-    column.stored = stored;
-    column.decoded = decoded;
-    const bool is_text = stored.encoding == Encoding::kText;
-    const bool is_cell = stored.encoding == Encoding::kHiveBytes;
-    if (column.type.IsNested() && decoded.kind == column.type.kind &&
-        (is_text || is_cell || stored.kind == decoded.kind)) {
-      if (is_cell) column.steps = {{Conversion::kDecodeCell, decoded}};
-      const bool by_name = decoded.kind == Kind::kStruct && !is_text && !is_cell;
-      column.children = BindFields(column.type.children, decoded.children,
-                                   is_text ? PartsOfText(decoded) : (is_cell ? decoded : stored).children,
-                                   {.in_file = by_name ? rules_.fields : Matching::kPosition,
-                                    .by_table_names = rules_.partition_list == PartitionList::kSuppliesTypes});
+  void BindValue(ColumnBinding& column, const Lookups& lookups) {
+    const bool typeless = column.stored.encoding == Encoding::kText || column.stored.encoding == Encoding::kHiveBytes;
+    const Kind kind = column.type.kind;
+    if (column.type.IsNested() && column.decoded.kind == kind && (typeless || column.stored.kind == kind)) {
+      return BindNested(column, typeless, lookups);
+    }
+    if (SameType(column.decoded, column.type)) {
+      column.steps = {StepFor(column.stored, column.type, lookups)};
       return;
     }
-    column.steps = {FirstStep(stored, decoded)};
-    if (SameType(decoded, column.type)) return;
-    // A reader that promotes goes by the table's type, and the partition's serde then meets the wrong class.
-    if (column.steps[0].conversion == Conversion::kPromote ||
-        FirstStep(stored, column.type).conversion == Conversion::kPromote) {
-      column.steps[0].conversion = Conversion::kFailsOnValue;
+    // A reader promotes to the table's type, and the partition's serde then takes only what it has a cast for.
+    const Step promotion = StepFor(column.stored, column.type, lookups);
+    if (promotion.IsPromotion()) column.steps = {promotion};
+    const Type& held = promotion.IsPromotion() ? column.type : column.stored;
+    Step decoding = StepFor(held, column.decoded, lookups);
+    if (decoding.IsPromotion()) {
+      const bool both_ints =
+          held.IsInteger() && column.decoded.IsInteger() && std::max(held.kind, column.decoded.kind) <= Kind::kInt;
+      decoding.conversion =
+          both_ints && binding_.format.serde == Serde::kParquet ? Conversion::kWrap : Conversion::kFailsOnValue;
     }
-    column.steps.push_back(engine_.partition_conversions->StepFor(decoded, column.type));
+    column.steps.push_back(std::move(decoding));
+    column.steps.push_back(PartitionGrid(engine_, rules_).StepFor(column.decoded, column.type));
   }
 
-  Step FirstStep(const Type& stored, const Type& decoded) const {
-    if (stored.encoding == Encoding::kText) return {Conversion::kParse, decoded};
-    if (stored.encoding == Encoding::kHiveBytes) return {Conversion::kDecodeCell, decoded};
-    return grid_ == nullptr ? Step{Conversion::kKeep, decoded} : grid_->StepFor(stored, decoded);
+  void BindNested(ColumnBinding& column, bool typeless, const Lookups& outer) {
+    const Type& decoded = column.decoded;
+    const bool is_text = column.stored.encoding == Encoding::kText;
+    const bool positional = outer.positional_below || std::ranges::contains(rules_.positional_within, decoded.kind);
+    const Lookups lookups{
+        .in_file = decoded.kind == Kind::kStruct && !typeless && !positional ? rules_.fields : Matching::kPosition,
+        .by_table_names = rules_.partition_list == PartitionList::kSuppliesTypes,
+        .nested = true,
+        .positional_below = positional};
+    const Fields stored = is_text ? PartsOfText(decoded) : (typeless ? decoded : column.stored).children;
+    const bool binary_cell = typeless && !is_text;
+    const bool too_short = rules_.short_struct_fails && lookups.in_file == Matching::kPosition &&
+                           stored.size() < std::min(decoded.children.size(), column.type.children.size());
+    const bool converted = !SameType(decoded, column.type) && engine_.family == Family::kHive;
+    Conversion whole = converted && decoded.kind == Kind::kArray ? rules_.converted_array : Conversion::kCast;
+    if (too_short || (converted && binary_cell)) whole = Conversion::kFailsOnValue;
+    if (whole != Conversion::kCast) {
+      column.steps = {{whole, column.type}};
+      return;
+    }
+    if (binary_cell) column.steps = {{Conversion::kDecodeCell, decoded}};
+    column.children = BindFields(column.type.children, decoded.children, stored, lookups);
+  }
+
+  Step StepFor(const Type& from, const Type& to, const Lookups& lookups) const {
+    if (from.encoding == Encoding::kText) return {Conversion::kParse, to};
+    if (from.encoding == Encoding::kHiveBytes) return {Conversion::kDecodeCell, to};
+    const ConversionGrid* grid =
+        lookups.nested && rules_.conversions_within_nested != nullptr ? rules_.conversions_within_nested : grid_;
+    return grid == nullptr ? Step{Conversion::kKeep, to} : grid->StepFor(from, to);
   }
 
   const BindingContext& context_;
@@ -135,9 +169,10 @@ Matching ColumnMatching(const FileFormat& format, const FormatRules& rules) {
   return rules.columns;
 }
 
-Matching ListMatching(const FileFormat& format, const FormatRules& rules) {
-  const bool by_name =
-      rules.partition_list == PartitionList::kCoerces && ColumnMatching(format, rules) != Matching::kPosition;
+Matching ListMatching(const BindingContext& context, const FileFormat& format, const FormatRules& rules) {
+  if (context.engine.family == Family::kSpark && context.reading.decoding_columns) return Matching::kName;
+  const bool by_name = rules.partition_list == PartitionList::kCoerces && !rules.list_by_position &&
+                       ColumnMatching(format, rules) != Matching::kPosition;
   return by_name ? Matching::kName : Matching::kPosition;
 }
 
@@ -152,7 +187,7 @@ bool CanCoerce(const ConversionGrid& grid, const Type& from, const Type& to) {
 }
 
 void MatchNamelessOrc(const EngineProfile& engine, Binding& binding) {
-  if (binding.matching != Matching::kPosition && engine.nameless_orc_by_name == Reaction::kFails) {
+  if (binding.matching != Matching::kPosition && engine.nameless_orc_fails_by_name) {
     binding.refusal = {Cause::kLacksMeans, "it is set to match ORC columns by name, and the file has only _colN"};
   }
   binding.matching = Matching::kPosition;
@@ -186,12 +221,20 @@ FileFormat FormatAsRead(const BindingContext& context) {
 std::optional<Refusal> CheckPartitionList(const BindingContext& context) {
   const FileFormat format = FormatAsRead(context);
   const FormatRules& rules = context.engine.RulesFor(format.container);
-  if (rules.partition_list != PartitionList::kCoerces) return std::nullopt;
   const Fields& listed = DecodingList(context, rules);
+  const bool is_partition = context.table.IsPartitioned();
+  if (is_partition && context.storage.columns->has_derived_types &&
+      (rules.partition_list == PartitionList::kCoerces || context.engine.derived_types_fail)) {
+    return Refusal{Cause::kLacksMeans, "it cannot parse the types that Hive 2 left in the partition's list"};
+  }
+  if (context.engine.family == Family::kHive && format.IsJson() && !SameFields(listed, context.reading.columns)) {
+    return Refusal{Cause::kPartitionList, "it cannot convert JSON rows from the partition's list to the table's"};
+  }
+  if (rules.partition_list != PartitionList::kCoerces) return std::nullopt;
   const Fields& shown = context.reading.columns;
   for (std::size_t i = 0; i < shown.size(); ++i) {
-    const std::optional<std::size_t> found = Find(listed, shown[i], i, ListMatching(format, rules));
-    if (!found || CanCoerce(*context.engine.partition_conversions, listed[*found].type, shown[i].type)) continue;
+    const std::optional<std::size_t> found = Find(listed, shown[i], i, ListMatching(context, format, rules));
+    if (!found || CanCoerce(PartitionGrid(context.engine, rules), listed[*found].type, shown[i].type)) continue;
     return Refusal{Cause::kPartitionList,
                    fmt::format("it will not read the partition's {} {} as {} {}", listed[*found].name,
                                ToString(listed[*found].type), shown[i].name, ToString(shown[i].type))};
@@ -210,6 +253,7 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
   const FileSchema& schema = *file.schema;
   const Fields& listed = DecodingList(context, rules);
   binding.matching = ColumnMatching(binding.format, rules);
+  if (context.reading.only_format && !engine.pads_char_itself) binding.dialect.pads_char = false;
   if (binding.format.serde == Serde::kOrc) {
     if (!schema.named) MatchNamelessOrc(engine, binding);
     if (binding.matching == Matching::kPosition && engine.extra_orc_columns_fail &&
@@ -220,7 +264,7 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
   // Any line may have more fields than is usual in its file, so every column of a text table is bound.
   const bool open_ended =
       !binding.format.HasSchema() && !binding.format.IsJson() && file.container != Container::kRcFile;
-  const Lookups lookups{ListMatching(binding.format, rules), binding.matching,
+  const Lookups lookups{ListMatching(context, binding.format, rules), binding.matching,
                         rules.partition_list != PartitionList::kDecodes};
   const Fields text_fields(std::max(listed.size(), context.reading.columns.size()),
                            {"", {.encoding = Encoding::kText}});

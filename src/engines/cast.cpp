@@ -1,6 +1,7 @@
 #include "engines/cast.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "base/unicode.h"
@@ -8,8 +9,6 @@
 
 namespace hivemend {
 namespace {
-
-constexpr std::int64_t kLastDay = 2'932'896;  // 9999-12-31
 
 int BitsOf(Kind kind) { return 8 << (std::to_underlying(kind) - std::to_underlying(Kind::kTinyint)); }
 
@@ -62,18 +61,24 @@ Value ToInteger(const Step& step, const Value& value) {
   }
   if (floating && !(std::abs(*floating) < 1e30)) return {};
   const auto* time = value.If<Timestamp>();
+  if (step.conversion == Conversion::kPromoteExact && Exact(value).value_or(Decimal()).Trimmed().scale > 0) return {};
   const Int128 whole = floating          ? static_cast<Int128>(*floating)
                        : time != nullptr ? time->seconds
                                          : Exact(value).value_or(Decimal()).Whole();
   return step.conversion == Conversion::kWrap || FitsInteger(whole, kind) ? Wrapped(whole, kind) : Value();
 }
 
-std::string Spelt(const Value& value, const Type& from, Caster caster) {
-  if (from.kind == Kind::kBoolean) return Upper(ToString(value));
+/// ORC's converters hold every float as a double.
+bool SeesFloatAsDouble(const Step& step) {
+  return step.IsPromotion() || (step.caster == Caster::kOrc && step.conversion != Conversion::kSpelt);
+}
+
+std::string Spelt(const Step& step, const Value& value, const Type& from) {
+  const Caster caster = step.caster;
+  if (from.kind == Kind::kBoolean && step.conversion != Conversion::kSpelt) return Upper(ToString(value));
   if (const auto* number = value.If<Decimal>(); number != nullptr && caster != Caster::kTrino)
     return number->Trimmed().ToString();
   if (caster != Caster::kOrc) return ToString(value);
-  if (from.kind == Kind::kFloat) return ToString(Value{Floating(value).value_or(0)});
   if (from.kind != Kind::kBinary) return ToString(value);
   Strings bytes;
   for (const char byte : ToString(value)) bytes.push_back(fmt::format("{:02x}", static_cast<unsigned char>(byte)));
@@ -101,14 +106,40 @@ Result<Value> FromText(const Step& step, const std::string& text) {
   if (to.kind == Kind::kDecimal)
     return Decimal::Parse(Trim(text)).transform([&](Decimal d) { return FitDecimal(d, to); }).value_or(Value());
   if (to.kind == Kind::kBoolean && step.caster == Caster::kHive) return Value{!text.empty()};
-  const std::optional<std::int64_t> number = step.caster == Caster::kHive ? ParseLazyInteger(text) : ParseInteger(text);
+  const std::optional<std::int64_t> number =
+      step.conversion == Conversion::kWrap ? ParseLazyInteger(text) : ParseInteger(text);
   if (number && to.kind == Kind::kBoolean) return Value{*number != 0};
-  return number && FitsInteger(*number, to.kind) ? Value{*number} : Value();
+  const Kind parsed_as = step.conversion == Conversion::kWrap ? std::max(to.kind, Kind::kInt) : to.kind;
+  return number && FitsInteger(*number, parsed_as) ? Wrapped(*number, to.kind) : Value();
+}
+
+Result<Value> FromFloating(const Step& step, double number) {
+  const Type& to = step.to;
+  if (to.IsFloating()) {
+    const bool lost = step.conversion == Conversion::kPromoteExact && (number == 0 || std::abs(number) > FLT_MAX);
+    return lost ? Value() : ToFloating(number, to);
+  }
+  if (to.kind == Kind::kBoolean) {
+    const Conversion how = step.caster == Caster::kHive ? Conversion::kWrap : Conversion::kCast;
+    const Value whole = ToInteger({how, Type::Of(Kind::kBigint)}, {number});
+    return whole.IsNull() ? whole : Value{std::get<std::int64_t>(whole.data) != 0};
+  }
+  const std::optional<Decimal> seconds = Exact({number});
+  return seconds ? AsTimestamp(seconds->Fit(Decimal::kMaxDigits, SeesFloatAsDouble(step) ? 3 : 9).value_or(*seconds))
+                 : Value();
 }
 
 Result<Value> Cast(const Step& step, const Value& value, const Type& from) {
   const Type& to = step.to;
-  if (to.IsText()) return FitText(Spelt(value, from, step.caster), step.conversion == Conversion::kUncut ? Type() : to);
+  if (const auto* number = value.If<float>();
+      number != nullptr && (to.IsText() || to.kind == Kind::kDecimal || to.kind == Kind::kDouble)) {
+    if (SeesFloatAsDouble(step)) return Cast(step, {double{*number}}, Type::Of(Kind::kDouble));
+    const bool spelt = to.kind != Kind::kDouble || step.conversion == Conversion::kSpelt;
+    if (spelt && std::abs(*number) >= 1e7F)
+      return Unsupported("Java spells a large float differently from version to version");
+    if (spelt && to.kind == Kind::kDouble) return ParseJavaFloating(ToString(value), to.kind);
+  }
+  if (to.IsText()) return FitText(Spelt(step, value, from), step.conversion == Conversion::kUncut ? Type() : to);
   if (const auto* text = value.If<std::string>()) return FromText(step, *text);
   if (to.IsInteger()) return ToInteger(step, value);
   if (const auto* day = value.If<Date>();
@@ -116,17 +147,13 @@ Result<Value> Cast(const Step& step, const Value& value, const Type& from) {
     return Value{Timestamp{day->days * kSecondsPerDay}};
   }
   if (const auto* time = value.If<Timestamp>(); time != nullptr && to.kind == Kind::kDate) return Value{time->Day()};
-  if (const std::optional<double> floating = Floating(value); floating && to.IsFloating())
-    return ToFloating(*floating, to);
-  if (to.kind == Kind::kBoolean && Floating(value)) {
-    const Value whole = ToInteger(
-        {step.caster == Caster::kHive ? Conversion::kWrap : Conversion::kCast, Type::Of(Kind::kBigint)}, value);
-    return whole.IsNull() ? whole : Value{std::get<std::int64_t>(whole.data) != 0};
-  }
+  if (const std::optional<double> floating = Floating(value); floating && to.kind != Kind::kDecimal)
+    return FromFloating(step, *floating);
   const std::optional<Decimal> number = value.If<Date>() != nullptr ? Decimal{value.If<Date>()->days} : Exact(value);
   if (!number) return Value();
   if (to.kind == Kind::kBoolean) return Value{number->unscaled != 0};
   if (to.kind == Kind::kDecimal) return FitDecimal(*number, to);
+  if (step.conversion == Conversion::kPromoteByFloat) return Value{double{static_cast<float>(number->unscaled)}};
   if (to.IsFloating()) return ParseJavaFloating(number->ToString(), to.kind);
   return AsTimestamp(step.conversion == Conversion::kMillis ? Decimal{number->unscaled, 3} : *number);
 }
@@ -178,17 +205,16 @@ Result<Value> ApplyStep(const Step& step, const Value& value, const Type& from) 
   };
   const Conversion conversion = step.conversion;
   if (conversion == Conversion::kKeep) return from.kind == Kind::kChar ? FitText(ToString(value), from) : value;
-  if (conversion == Conversion::kNulls) return Value();
   if (step.Fails()) return Invalid("{}", cannot("it cannot read"));
   if (conversion == Conversion::kGarbage) return Unsupported("{}", cannot("it returns garbage for"));
   if (conversion == Conversion::kUnknown) return Unsupported("{}", cannot("it is not known how it reads"));
   const bool raw = conversion == Conversion::kRaw || conversion == Conversion::kRawChecked;
   const Value input = from.kind == Kind::kChar ? FitText(ToString(value), from) : value;
   HM_ASSIGN(Value result, raw ? Reinterpret(step, input, from) : Cast(step, input, from));
-  const bool cut = step.to.IsText() && !from.IsText() && ToString(result) != Spelt(value, from, step.caster);
+  const bool cut = step.to.IsText() && !from.IsText() && ToString(result) != Spelt(step, value, from);
   const bool checked = conversion == Conversion::kChecked || conversion == Conversion::kRawChecked;
   if (checked && (result.IsNull() || cut)) return Invalid("{}", cannot("a value does not fit when it reads"));
-  if (conversion == Conversion::kIfFits && result.IsNull())
+  if (conversion == Conversion::kIfFits && (result.IsNull() || cut))
     return Unsupported("{}", cannot("a value does not fit when it reads"));
   if (conversion != Conversion::kExact) return result;
   // The precision is not checked, but the scale must lose nothing.

@@ -11,6 +11,7 @@ constexpr std::size_t kColumnCount = 16;
 std::string_view RowOf(const Type& type) {
   if (type.kind == Kind::kDecimal && type.encoding == Encoding::kInt32) return "decimal32";
   if (type.kind == Kind::kDecimal && type.encoding == Encoding::kInt64) return "decimal64";
+  if (type.kind == Kind::kDecimal && type.precision > 18) return "decimal38";
   if (type.IsTimestamp())
     return type.encoding == Encoding::kPlain || type.encoding == Encoding::kInt96 ? "timestamp" : "timestamp64";
   static const std::vector<std::string_view> names = Split(ConversionGrid::kRows, ' ');
@@ -26,8 +27,7 @@ std::size_t ColumnOf(const Type& type) {
 }  // namespace
 
 bool Step::IsObstacle() const {
-  return Fails() || conversion == Conversion::kNulls || conversion == Conversion::kGarbage ||
-         conversion == Conversion::kUnknown;
+  return Fails() || conversion == Conversion::kGarbage || conversion == Conversion::kUnknown;
 }
 
 bool Step::IsLossless(const Type& from) const {
@@ -35,7 +35,8 @@ bool Step::IsLossless(const Type& from) const {
   if (conversion == Conversion::kParse || conversion == Conversion::kDecodeCell) return false;
   if (conversion == Conversion::kRaw || conversion == Conversion::kRawChecked)
     return from.scale == to.scale && Widens(from, to);
-  return Widens(from, to) && (from.kind != Kind::kFloat || to.kind == Kind::kDouble);
+  return Widens(from, to) && conversion != Conversion::kSpelt &&
+         (conversion != Conversion::kPromoteByFloat || from.kind < Kind::kInt);
 }
 
 ConversionGrid::ConversionGrid(Caster caster, Conversion nested_mismatch, std::initializer_list<Row> rows)
@@ -52,6 +53,12 @@ ConversionGrid ConversionGrid::With(std::initializer_list<Row> rows) const {
   return changed;
 }
 
+ConversionGrid ConversionGrid::WithNestedMismatch(Conversion conversion) const {
+  ConversionGrid changed = *this;
+  changed.nested_mismatch_ = conversion;
+  return changed;
+}
+
 const std::string& ConversionGrid::Letters(std::string_view row) const {
   const auto found = rows_.find(row);
   return found != rows_.end() ? found->second : rows_.at(row.substr(0, row.size() - 2));
@@ -60,6 +67,7 @@ const std::string& ConversionGrid::Letters(std::string_view row) const {
 Conversion ConversionGrid::Lookup(const Type& from, const Type& to) const {
   if (from.IsNested() && to.IsNested()) return nested_mismatch_;
   if (from.kind == Kind::kVoid) return Conversion::kUnknown;
+  if (to.kind == Kind::kArray && nested_mismatch_ == Conversion::kGarbage) return nested_mismatch_;
   if (from.IsNested() || to.IsNested()) return Conversion::kFails;
   if (from.kind > Kind::kTimestampLocal || to.kind > Kind::kTimestamp || from.kind == Kind::kTimestampLocal ||
       from.encoding == Encoding::kUnsigned || from.encoding == Encoding::kNanos) {

@@ -12,27 +12,34 @@ namespace hivemend {
 /// What a reader does with a stored type that is declared as another. Each is its letter in a ConversionGrid.
 enum class Conversion : char {
   kKeep = 'k',         ///< The value as it is, even if it exceeds the declared size.
-  kCast = '=',         ///< Converted. What does not fit or parse becomes NULL.
-  kWrap = 'w',         ///< As kCast, but an integer overflows as in Java.
-  kChecked = '!',      ///< As kCast, but what does not fit fails the query.
-  kIfFits = 'f',       ///< As kCast, but what does not fit comes out as garbage.
-  kLenient = 'l',      ///< As kCast, and text with a time is a date, and text without one a timestamp.
-  kPromote = 'p',      ///< As kCast, but chosen by the table's type, so that it breaks a partition with another.
-  kUncut = 'u',        ///< As kCast, but text is not cut to the declared length.
-  kMillis = 'm',       ///< As kCast, with a number counting milliseconds and not seconds.
-  kExact = 't',        ///< A decimal is rescaled, and fails the query if that would round it.
-  kRaw = 'r',          ///< The stored number or bytes, taken for the declared type without scaling.
-  kRawChecked = 'R',   ///< As kRaw, but what does not fit fails the query.
-  kIfWider = '>',      ///< Converted if every value fits; else the file is refused.
+  kCast = '=',         ///< Converted. What does not fit or parse becomes NULL. The next nine are variations.
+  kWrap = 'w',         ///< An integer overflows as in Java, and text may have a fraction, which is cut.
+  kChecked = '!',      ///< What does not fit fails the query.
+  kIfFits = 'f',       ///< What does not fit is not predicted.
+  kLenient = 'l',      ///< Text with a time is a date, and text without one a timestamp.
+  kUncut = 'u',        ///< Text is not cut to the declared length.
+  kMillis = 'm',       ///< A number counts milliseconds, and not seconds.
+  kSpelt = 'o',        ///< By way of Java's spelling of the value.
+  kExact = 't',        ///< A decimal fails the query if its new scale would round it.
+  kIfWider = '>',      ///< Only if every value fits: else the file is refused.
   kIfSameScale = 's',  ///< As kIfWider, and the scale must be equal.
-  kGarbage = 'g',      ///< Nonsense, which is not predicted.
-  kNulls = 'n',
-  kFails = 'x',         ///< On opening the file.
-  kFailsOnValue = 'v',  ///< At the first value that is not NULL.
-  kLacksEncoding = 'e',
+
+  // Promotions: casts that a reader chooses by the table's type, even where a partition declares another.
+  kPromote = 'p',
+  kPromoteByFloat = 'q',  ///< With only a float's precision.
+  kPromoteExact = 'i',    ///< A fraction, or a zero as a float, becomes NULL.
+
+  kRaw = 'r',            ///< The stored number or bytes, taken for the declared type without scaling.
+  kRawChecked = 'R',     ///< As kRaw, but what does not fit fails the query.
+  kGarbage = 'g',        ///< Nonsense, which is not predicted.
+  kFails = 'x',          ///< On opening the file.
+  kFailsOnValue = 'v',   ///< At the first value that is not NULL.
+  kLacksEncoding = 'e',  ///< As kFailsOnValue, though the type is rightly stored.
   kUnknown = '?',
-  kParse = 'P',       ///< From text. Not in grids.
-  kDecodeCell = 'D',  ///< From RCFile's binary cells. Not in grids.
+
+  // Not in grids.
+  kParse = 'P',       ///< From text.
+  kDecodeCell = 'D',  ///< From RCFile's binary cells.
 };
 
 /// Whose code converts. They differ in details, such as whether 7.9 is an int.
@@ -43,6 +50,10 @@ struct Step {
   Type to;
   Caster caster = Caster::kHive;
 
+  bool IsPromotion() const {
+    return conversion == Conversion::kPromote || conversion == Conversion::kPromoteByFloat ||
+           conversion == Conversion::kPromoteExact;
+  }
   bool FailsAtOpen() const { return conversion == Conversion::kFails; }
   bool Fails() const {
     return FailsAtOpen() || conversion == Conversion::kFailsOnValue || conversion == Conversion::kLacksEncoding;
@@ -56,10 +67,11 @@ struct Step {
 /// A letter for each pair of stored and declared types.
 class ConversionGrid {
  public:
-  /// The stored types. The last three are Parquet's other encodings, and follow their type's row unless given.
+  /// The stored types. The last four are Parquet's decimals in INT32, in INT64 and of over 18 digits, and its
+  /// timestamps in INT64. They follow their type's row unless given.
   static constexpr std::string_view kRows =
       "boolean tinyint smallint int bigint float double decimal string varchar char binary date timestamp "
-      "decimal32 decimal64 timestamp64";
+      "decimal32 decimal64 decimal38 timestamp64";
   /// The declared types, in the order of a row's letters. Decimals go by precision: up to 9, 18 and 38.
   static constexpr std::string_view kColumns =
       "boolean tinyint smallint int bigint float double decimal9 decimal18 decimal38 string varchar char binary date "
@@ -72,6 +84,8 @@ class ConversionGrid {
   ConversionGrid(Caster caster, Conversion nested_mismatch, std::initializer_list<Row> rows);
   /// A copy with some rows replaced.
   ConversionGrid With(std::initializer_list<Row> rows) const;
+
+  ConversionGrid WithNestedMismatch(Conversion conversion) const;
 
   Step StepFor(const Type& from, const Type& to) const;
   /// The letters of one of kRows.

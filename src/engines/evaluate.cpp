@@ -13,7 +13,18 @@
 namespace hivemend {
 namespace {
 
-Value AtEnginePrecision(Timestamp time, const TextDialect& dialect) {
+bool IsCleanlySpelt(const std::string& text, const Value& parsed) {
+  return SameMeaning({text}, parsed) && (parsed.If<std::int64_t>() == nullptr || !text.contains('.'));
+}
+
+/// A char with its padding, and a timestamp at the engine's precision.
+Value AsShown(const Value& value, const Type& type, const TextDialect& dialect) {
+  if (const auto* text = value.If<std::string>(); text != nullptr && type.kind == Kind::kChar && dialect.pads_char) {
+    const auto length = std::ranges::count_if(*text, [](char c) { return (c & 0xC0) != 0x80; });
+    return {*text + std::string(static_cast<std::size_t>(std::max<std::ptrdiff_t>(type.precision - length, 0)), ' ')};
+  }
+  if (value.If<Timestamp>() == nullptr) return value;
+  const Timestamp time = *value.If<Timestamp>();
   std::int64_t unit = 1;
   for (int digit = dialect.timestamp_digits; digit < 9; ++digit) unit *= 10;
   const std::int64_t nanos = (time.nanos + (dialect.rounds_timestamps ? unit / 2 : 0)) / unit * unit;
@@ -52,8 +63,7 @@ class Evaluator {
       value = Value();
     }
     if (observe_) observe_(column, Original(column, stored), value);
-    const Timestamp* time = value ? value->If<Timestamp>() : nullptr;
-    return time != nullptr ? AtEnginePrecision(*time, binding_.dialect) : value;
+    return value.transform([&](const Value& read) { return AsShown(read, column.type, binding_.dialect); });
   }
 
   /// The stored value without the escapes or quotes of its format.
@@ -66,12 +76,18 @@ class Evaluator {
 
   Result<Value> Apply(const Step& step, const Value& value, const Type& from, std::size_t level) const {
     const FileFormat& format = binding_.format;
-    if (step.conversion == Conversion::kDecodeCell) return DecodeHiveCell(ToString(value), step.to);
+    if (step.conversion == Conversion::kDecodeCell) return DecodeHiveCell(ToString(value), step.to, binding_.dialect);
     if (step.conversion != Conversion::kParse) return ApplyStep(step, value, from);
     if (format.IsJson()) return ParseJsonValue(ToString(value), step.to, binding_.dialect);
     if (format.serde == Serde::kOpenCsv) return value;
     if (format.serde == Serde::kSparkCsv) return ParseSparkCsvValue(ToString(value), step.to);
-    return ParseTextValue(ToString(value), step.to, {format.text, binding_.dialect, level});
+    Result<Value> parsed = ParseTextValue(ToString(value), step.to, {format.text, binding_.dialect, level});
+    const bool own_parser = format.serde == Serde::kColumnarText && binding_.dialect.own_rcfile_reader;
+    if (own_parser && parsed && !step.to.IsText() && step.to.kind != Kind::kBinary &&
+        !IsCleanlySpelt(ToString(value), *parsed)) {
+      return Unsupported("its RCFile reader is modelled only for cleanly spelt values");
+    }
+    return parsed;
   }
 
   Result<Value> Nested(const ColumnBinding& column, const Value& value, std::size_t level) const {

@@ -7,22 +7,25 @@
 namespace hivemend::grids {
 
 struct Parquet {
-  ConversionGrid hive_1, hive_2, hive_3, hive_4, spark_2, spark_2_rows, spark_3, spark_4, trino, presto, impala;
+  ConversionGrid hive_1, hive_2, hive_3, hive_4, spark_3, spark_2, spark_2_rows, spark_4, trino, presto, impala;
 };
+const Parquet& ForParquet();
+
 struct Orc {
-  ConversionGrid hive_1, hive_2, hive_3, hive_4, spark_2, spark_2_rows, spark_3, trino, presto, impala;
+  ConversionGrid hive_1, hive_2, hive_3, spark_3, spark_2, spark_2_rows, trino, presto, impala;
 };
+const Orc& ForOrc();
+
 struct Avro {
-  ConversionGrid hive_1, hive_2, hive_3, trino, presto;
+  ConversionGrid hive_1, hive_2, trino, presto;
 };
+const Avro& ForAvro();
+
 /// From a partition's own column type to the table's.
 struct Partition {
-  ConversionGrid hive_1, hive_2, hive_3, hive_4, trino, presto;
+  ConversionGrid hive_1, hive_2, hive_1_parquet, hive_2_parquet, hive_3_parquet, hive_4_parquet, trino, presto,
+      presto_text;
 };
-
-const Parquet& ForParquet();
-const Orc& ForOrc();
-const Avro& ForAvro();
 const Partition& ForPartitions();
 
 }  // namespace hivemend::grids

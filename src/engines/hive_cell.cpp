@@ -64,7 +64,11 @@ Value DecodeBytes(ByteCursor& cursor, const Type& type, bool top_level) {
 
 Value Decode(ByteCursor& cursor, const Type& type, bool top_level) {
   switch (type.kind) {
-    case Kind::kBoolean: return {cursor.Byte() != 0};
+    case Kind::kBoolean: {
+      const std::uint8_t byte = cursor.Byte();
+      if (byte > 1) cursor.MarkFailed();  // Hive then repeats whatever it read last.
+      return {byte == 1};
+    }
     case Kind::kTinyint: return {std::int64_t{static_cast<std::int8_t>(cursor.Byte())}};
     case Kind::kSmallint: return {std::int64_t{cursor.BigEndian<std::int16_t>()}};
     case Kind::kInt: {
@@ -97,11 +101,45 @@ Value Decode(ByteCursor& cursor, const Type& type, bool top_level) {
 
 }  // namespace
 
-Result<Value> DecodeHiveCell(std::string_view bytes, const Type& type) {
-  if (bytes.empty()) return Value();
+bool CellFits(std::string_view bytes, const Type& type) {
   ByteCursor cursor(bytes);
-  Value value = Decode(cursor, type, true);
-  if (!cursor.ok() || !cursor.AtEnd()) return Unsupported("its binary cells were not written as {}", ToString(type));
+  if (!bytes.empty()) Decode(cursor, type, true);
+  return cursor.ok() && cursor.AtEnd();
+}
+
+Result<Value> DecodeHiveCell(std::string_view bytes, const Type& type, const TextDialect& dialect) {
+  if (bytes.empty()) return Value();
+  if (type.IsText() && bytes != "\xBF") {
+    const bool too_long =
+        type.precision > 0 && FirstCharacters(bytes, static_cast<std::size_t>(type.precision)) != bytes;
+    if (too_long && !dialect.cuts_binary_cells)
+      return Unsupported("it cuts only some of the values that exceed {}", ToString(type));
+    return FitText(bytes, type);
+  }
+  ByteCursor cursor(bytes);
+  const bool is_varint = type.kind == Kind::kInt || type.kind == Kind::kBigint;
+  Value value = Decode(cursor, is_varint ? Type::Of(Kind::kBigint) : type, true);
+  const bool fixed_size = type.kind == Kind::kBoolean || type.IsFloating();
+  const bool fits = CellFits(bytes, type);
+  if (dialect.own_rcfile_reader && fixed_size &&
+      bytes.size() != (type.kind == Kind::kBoolean ? 1U
+                       : type.kind == Kind::kFloat ? 4U
+                                                   : 8U))
+    return Invalid("a cell has the wrong size for {}", ToString(type));
+  if (dialect.own_rcfile_reader && !fits && type.kind == Kind::kInt && bytes.size() > 5)
+    return Invalid("a cell is too long for an int");
+  const auto* time = value.If<Timestamp>();
+  // Hive takes the bytes that the type needs, and ignores the rest.
+  const bool predictable = fits || (!dialect.own_rcfile_reader && cursor.ok() &&
+                                    (fixed_size || type.IsInteger() || type.kind == Kind::kDate));
+  if (!predictable) return Unsupported("its binary cells were not written as {}", ToString(type));
+  if (time != nullptr && time->seconds < 0 && dialect.own_rcfile_reader)
+    return Unsupported("it may fail on a time before 1970");
+  if (type.kind == Kind::kInt)
+    return Value{std::int64_t{static_cast<std::int32_t>(std::get<std::int64_t>(value.data))}};
+  const auto* day = value.If<Date>();
+  if (day != nullptr && (day->days < -kLastDay || day->days > kLastDay))
+    return Unsupported("a day outside the years 1 to 9999");
   return value;
 }
 

@@ -3,12 +3,15 @@
 #include <string_view>
 
 #include "base/result.h"
+#include "engines/text_dialect.h"
 #include "model/value.h"
 
 namespace hivemend {
 
-/// Decodes a cell of a binary RCFile. The bytes do not say what type wrote them, and each engine makes its own
-/// garbage of the wrong one, so a cell that does not fit `type` exactly fails as kUnsupported.
-Result<Value> DecodeHiveCell(std::string_view bytes, const Type& type);
+/// Whether a cell of a binary RCFile, whose bytes do not say what type wrote them, could be a value of `type`.
+bool CellFits(std::string_view bytes, const Type& type);
+
+/// What an engine makes of such a cell. With the wrong type that can depend on the bytes after it, and is then unknown.
+Result<Value> DecodeHiveCell(std::string_view bytes, const Type& type, const TextDialect& dialect);
 
 }  // namespace hivemend

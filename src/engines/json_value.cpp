@@ -7,8 +7,6 @@
 namespace hivemend {
 namespace {
 
-using JsonReader = TextDialect::JsonReader;
-
 std::unexpected<Error> NotModelled(const Type& type) {
   return Unsupported("a JSON value of another kind than {} is not modelled", ToString(type));
 }

@@ -10,7 +10,7 @@ namespace {
 
 using enum Matching;
 using Times = TextDialect::Times;
-using JsonReader = TextDialect::JsonReader;
+using Base64 = TextDialect::Base64;
 
 EngineProfile Hive12() {
   return {.name = "hive-1.2",
@@ -21,14 +21,18 @@ EngineProfile Hive12() {
                       .conversions = &grids::ForParquet().hive_1,
                       .lacking_codecs = {Codec::kZstd, Codec::kLz4, Codec::kLz4Raw, Codec::kBrotli},
                       .empty_file = Reaction::kFails,
-                      .subdirectory = Reaction::kReads},
+                      .subdirectory = Reaction::kReads,
+                      .positional_within = {Kind::kArray, Kind::kMap},
+                      .short_struct_fails = true,
+                      .partition_conversions = &grids::ForPartitions().hive_1_parquet,
+                      .converted_array = Conversion::kFailsOnValue},
           .orc = {.partition_list = PartitionList::kDecodes,
                   .conversions = &grids::ForOrc().hive_1,
                   .lacking_codecs = {Codec::kZstd, Codec::kLz4, Codec::kLzo, Codec::kBrotli},
-                  .subdirectory = Reaction::kReads},
+                  .subdirectory = Reaction::kReads,
+                  .converted_array = Conversion::kGarbage},
           .avro = {.columns = kName,
                    .fields = kName,
-                   .partition_list = PartitionList::kDecodes,
                    .conversions = &grids::ForAvro().hive_1,
                    .lacking_codecs = {Codec::kZstd},
                    .subdirectory = Reaction::kFails},
@@ -45,6 +49,10 @@ EngineProfile Hive23() {
   engine.name = "hive-2.3";
   engine.parquet.conversions = &grids::ForParquet().hive_2;
   engine.parquet.lacking_codecs = {Codec::kBrotli};
+  engine.parquet.positional_within = {Kind::kMap};
+  engine.parquet.short_struct_fails = false;
+  engine.parquet.partition_conversions = &grids::ForPartitions().hive_2_parquet;
+  engine.parquet.converted_array = Conversion::kCast;
   engine.orc = {.columns = kExactName,
                 .fields = kExactName,
                 .conversions = &grids::ForOrc().hive_2,
@@ -63,11 +71,11 @@ EngineProfile Hive31() {
   EngineProfile engine = Hive23();
   engine.name = "hive-3.1";
   engine.parquet.conversions = &grids::ForParquet().hive_3;
+  engine.parquet.partition_conversions = &grids::ForPartitions().hive_3_parquet;
   engine.orc.conversions = &grids::ForOrc().hive_3;
   engine.orc.lacking_codecs = {Codec::kZstd, Codec::kBrotli};
-  engine.avro.conversions = &grids::ForAvro().hive_3;
-  engine.partition_conversions = &grids::ForPartitions().hive_3;
-  engine.text_dialect = {.times = Times::kHive3, .json = JsonReader::kHive3};
+  engine.avro.conversions = &grids::ForAvro().hive_1;
+  engine.text_dialect = {.times = Times::kLenient};
   engine.reads_julian_dates = false;
   engine.reads_gregorian_dates = true;
   return engine;
@@ -77,11 +85,14 @@ EngineProfile Hive40() {
   EngineProfile engine = Hive31();
   engine.name = "hive-4.0";
   engine.parquet.conversions = &grids::ForParquet().hive_4;
+  engine.parquet.partition_conversions = &grids::ForPartitions().hive_4_parquet;
   engine.orc.columns = kPosition;
-  engine.orc.conversions = &grids::ForOrc().hive_4;
+  engine.orc.conversions = &grids::ForOrc().hive_2;
   engine.orc.lacking_codecs = {};
-  engine.partition_conversions = &grids::ForPartitions().hive_4;
-  engine.text_dialect = {.times = Times::kHive4, .json = JsonReader::kHive4};
+  engine.avro.conversions = &grids::ForAvro().hive_2;
+  engine.text_dialect = {
+      .times = Times::kStrict, .base64 = Base64::kStrict, .trims_decimals = true, .cuts_binary_cells = false};
+  engine.derived_types_fail = true;
   engine.reads_julian_dates = true;
   return engine;
 }
@@ -96,7 +107,7 @@ EngineProfile SparkOver(const EngineProfile& hive, std::string name) {
                     .conversions = &grids::ForParquet().spark_3,
                     .lacking_codecs = {Codec::kBrotli}};
   engine.orc = {.columns = kName, .fields = kName, .conversions = &grids::ForOrc().spark_3};
-  engine.avro.partition_list = engine.text.partition_list = PartitionList::kIgnored;
+  engine.text.partition_list = PartitionList::kIgnored;
   engine.text_dialect.timestamp_digits = 6;
   engine.extra_orc_columns_fail = true;
   engine.reads_fraction_zero = true;
@@ -110,13 +121,15 @@ EngineProfile SparkOver(const EngineProfile& hive, std::string name) {
 EngineProfile Spark24() {
   EngineProfile engine = SparkOver(Hive12(), "spark-2.4");
   engine.parquet.conversions = &grids::ForParquet().spark_2;
-  engine.parquet.conversions_with_nested = &grids::ForParquet().spark_2_rows;
+  engine.parquet.conversions_beside_nested = &grids::ForParquet().spark_2_rows;
   engine.parquet.lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli};
   engine.orc.fields = kPosition;
+  engine.orc.short_struct_fails = true;
   engine.orc.conversions = &grids::ForOrc().spark_2;
-  engine.orc.conversions_with_nested = &grids::ForOrc().spark_2_rows;
+  engine.orc.conversions_beside_nested = &grids::ForOrc().spark_2_rows;
   engine.orc.lacking_codecs = {Codec::kZstd, Codec::kBrotli};
   engine.reads_stray_path = true;
+  engine.pads_char_itself = false;
   engine.reads_gregorian_dates = false;
   return engine;
 }
@@ -137,17 +150,22 @@ EngineProfile Trino434() {
                   .partition_list = kCoerces,
                   .conversions = &grids::ForParquet().trino,
                   .lacking_codecs = {Codec::kBrotli}},
-      .orc = {.fields = kName, .partition_list = kCoerces, .conversions = &grids::ForOrc().trino},
+      .orc = {.fields = kName,
+              .partition_list = kCoerces,
+              .conversions = &grids::ForOrc().trino,
+              .conversions_within_nested = &grids::ForOrc().presto},
       .avro = {.columns = kName, .fields = kName, .partition_list = kCoerces, .conversions = &grids::ForAvro().trino},
       .text = {.partition_list = kCoerces},
       .partition_conversions = &grids::ForPartitions().trino,
-      .text_dialect = {.times = Times::kTrino,
-                       .json = JsonReader::kTrino,
+      .text_dialect = {.times = Times::kLenient,
+                       .base64 = Base64::kAlwaysDecode,
                        .lone_point_is_zero = true,
-                       .keeps_undecodable_binary = false,
+                       .own_rcfile_reader = true,
+                       .overruns_varchar = true,
                        .timestamp_digits = 3,
                        .rounds_timestamps = true},
-      .nameless_orc_by_name = Reaction::kFails,
+
+      .nameless_orc_fails_by_name = true,
       .reads_hive_views = false,
       .checks_buckets = true,
       .reads_julian_dates = false,
@@ -163,8 +181,9 @@ EngineProfile Presto() {
   engine.orc.conversions = &grids::ForOrc().presto;
   engine.avro.conversions = &grids::ForAvro().presto;
   engine.partition_conversions = &grids::ForPartitions().presto;
-  engine.text_dialect = {.timestamp_digits = 3};
-  engine.nameless_orc_by_name = Reaction::kReads;
+  engine.text.partition_conversions = &grids::ForPartitions().presto_text;
+  engine.text_dialect = {.own_rcfile_reader = true, .timestamp_digits = 3};
+  engine.orc.list_by_position = engine.avro.list_by_position = engine.text.list_by_position = true;
   return engine;
 }
 
@@ -178,7 +197,7 @@ EngineProfile Impala() {
           .avro = {.columns = kName, .fields = kName, .conversions = &grids::ForAvro().hive_2, .subdirectory = kReads},
           .text = {.subdirectory = kReads},
           .partition_conversions = &grids::ForPartitions().hive_2,
-          .text_dialect = {.times = Times::kHive4},
+          .text_dialect = {.times = Times::kStrict},
           .reads_julian_dates = false};
 }
 

@@ -33,10 +33,18 @@ struct FormatRules {
   Matching fields = Matching::kPosition;  ///< Within structs.
   PartitionList partition_list = PartitionList::kIgnored;
   const ConversionGrid* conversions = nullptr;
-  const ConversionGrid* conversions_with_nested = nullptr;  ///< If they differ in a table that has a nested column.
   std::vector<Codec> lacking_codecs;
   Reaction empty_file = Reaction::kSkips;
   Reaction subdirectory = Reaction::kSkips;
+
+  // Exceptions to the above.
+  std::vector<Kind> positional_within;  ///< Below an array or a map, struct fields go by position.
+  bool short_struct_fails = false;      ///< By position, a struct with fewer fields than declared.
+  const ConversionGrid* conversions_beside_nested = nullptr;  ///< In a table that has any nested column.
+  const ConversionGrid* conversions_within_nested = nullptr;
+  const ConversionGrid* partition_conversions = nullptr;  ///< In place of the engine's.
+  bool list_by_position = false;  ///< kCoerces pairs the lists by position, even where columns go by name.
+  Conversion converted_array = Conversion::kCast;  ///< Of an array that a partition declares otherwise.
 };
 
 /// An engine at its default settings, as a row of data.
@@ -52,12 +60,14 @@ struct EngineProfile {
   const ConversionGrid* partition_conversions = nullptr;
   TextDialect text_dialect;
 
-  Reaction nameless_orc_by_name = Reaction::kReads;  ///< kReads falls back to position.
-  bool extra_orc_columns_fail = false;               ///< When matching by position.
-  bool reads_fraction_zero = true;                   ///< Zero in a decimal(p,p).
+  bool nameless_orc_fails_by_name = false;  ///< Otherwise it falls back to position.
+  bool derived_types_fail = false;          ///< The "<derived from deserializer>" that Hive 2 stores for OpenCSV.
+  bool extra_orc_columns_fail = false;      ///< When matching by position.
+  bool reads_fraction_zero = true;          ///< Zero in a decimal(p,p).
   bool reads_hive_views = true;
   bool reads_stray_path = false;  ///< A serde `path` on a table that Spark did not make, as well as LOCATION.
   bool obeys_columns_property = false;
+  bool pads_char_itself = true;  ///< In Spark's own readers.
   bool skips_header = true;
   bool counts_from_statistics = false;
   bool checks_buckets = false;

@@ -16,7 +16,10 @@ struct Switch {
 
 Matching NameIf(bool by_name) { return by_name ? Matching::kName : Matching::kPosition; }
 
-void SetParquetByName(EngineProfile& engine, bool on) { engine.parquet.columns = engine.parquet.fields = NameIf(on); }
+void SetParquetByName(EngineProfile& engine, bool on) {
+  engine.parquet.columns = NameIf(on);
+  if (engine.family != Family::kTrino) engine.parquet.fields = NameIf(on);
+}
 void SetOrcByName(EngineProfile& engine, bool on) { engine.orc.columns = NameIf(on); }
 
 void SetRecursive(EngineProfile& engine, bool on) {
@@ -31,7 +34,7 @@ const std::vector<Switch>& AllSwitches() {
   static const std::vector<Switch> switches{
       {"parquet.column.index.access",
        {"hive-*"},
-       [](EngineProfile& engine, bool on) { engine.parquet.columns = NameIf(!on); }},
+       [](EngineProfile& engine, bool on) { SetParquetByName(engine, !on); }},
       {"orc.force.positional.evolution",
        {"hive-[234].*", "spark-[34].*"},
        [](EngineProfile& engine, bool on) { engine.orc.columns = on ? Matching::kPosition : engine.orc.fields; }},

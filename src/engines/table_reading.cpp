@@ -84,6 +84,9 @@ TableReading ReadTableAs(const EngineProfile& engine, const Table& table, std::s
   }
   const FileFormat format = DeclaredFormat(table, *table.storage);
   if (engine.family == Family::kSpark) ReadAsHiveTableInSpark(engine, table, reading);
+  if (engine.derived_types_fail && table.storage->columns->has_derived_types) {
+    reading.refusal = {Cause::kLacksMeans, "it cannot parse the types that Hive 2 left in the column list"};
+  }
   if (format.serde == Serde::kOpenCsv) ReadCsvColumns(engine, reading);
   if (format.serde == Serde::kAvro && !avro_schema.empty()) {
     const Result<AvroSchema> schema = ParseAvroSchema(avro_schema);

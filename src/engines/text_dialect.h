@@ -7,18 +7,24 @@ namespace hivemend {
 /// Where engines part ways on values that are spelt out. On clean values they all agree.
 struct TextDialect {
   enum class Times : std::uint8_t {
-    kJavaSql,  ///< java.sql's valueOf: a date has no time and a timestamp must have one. 02-30 runs on into March.
-    kHive3,    ///< Either form is taken for the other.
-    kHive4,
-    kTrino,  ///< A date may have a time after it, and a timestamp a T.
+    kJavaSql,  ///< java.sql's valueOf: a date has no time, and 02-30 runs on into March.
+    kLenient,  ///< A date may have a time after it, and a timestamp a T.
+    kStrict,   ///< As kLenient, but the day must exist.
   };
-  /// How a JSON value of another kind than its column is read.
-  enum class JsonReader : std::uint8_t { kHcatalog, kHive3, kHive4, kTrino };
+  enum class Base64 : std::uint8_t {
+    kLenient,       ///< Blanks are passed over, and text that decodes to nothing is taken as it is.
+    kAlwaysDecode,  ///< As kLenient, but such text is empty.
+    kStrict,
+  };
 
   Times times = Times::kJavaSql;
-  JsonReader json = JsonReader::kHcatalog;
-  bool lone_point_is_zero = false;       ///< "." in an integer column.
-  bool keeps_undecodable_binary = true;  ///< Text too short to be Base64 is taken as it is.
+  Base64 base64 = Base64::kLenient;
+  bool lone_point_is_zero = false;  ///< "." in an integer column.
+  bool trims_decimals = false;
+  bool own_rcfile_reader = false;  ///< Not Hive's, and stricter about cells.
+  bool cuts_binary_cells = true;   ///< To a varchar's length.
+  bool overruns_varchar = false;   ///< Trino's text reader cuts a multi-byte value past the end of its field.
+  bool pads_char = true;
   int timestamp_digits = 9;
   bool rounds_timestamps = false;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/unicode.h"
 #include "engines/cast.h"
 #include "engines/java_text.h"
 #include "model/delimited.h"
@@ -18,7 +19,7 @@ Result<Value> NullUnlessOdd(std::string_view text, bool engine_is_lenient) {
 
 Result<Value> ParseDate(std::string_view text, Times times) {
   const std::string_view day_part = times == Times::kJavaSql ? text : Trim(text).substr(0, Trim(text).find(' '));
-  const std::optional<Date> day = times == Times::kHive4 ? Date::Parse(day_part) : Date::ParseRollingOver(day_part);
+  const std::optional<Date> day = times == Times::kStrict ? Date::Parse(day_part) : Date::ParseRollingOver(day_part);
   if (day) return Value{*day};
   return NullUnlessOdd(text, times != Times::kJavaSql);
 }
@@ -29,17 +30,18 @@ Result<Value> ParseTimestamp(std::string_view text, Times times) {
   const std::optional<Timestamp> time =
       Timestamp::Parse(times == Times::kJavaSql ? std::string(text) : ReplaceAll(text, "T", " "));
   if (time) return Value{*time};
-  if (const std::optional<Date> day = Date::Parse(text)) {
-    return times == Times::kJavaSql || times == Times::kTrino ? Value() : Value{Timestamp{day->days * kSecondsPerDay}};
-  }
+  if (Date::Parse(text)) return Value();
   // Every engine lets an hour of 25 run on, each in its own way.
   return NullUnlessOdd(text, times != Times::kJavaSql || (std::ranges::count(text, ':') == 2 && text.contains(' ') &&
                                                           IsDigit(text.back()) && !text.contains('+')));
 }
 
-Value ParseBinary(const std::string& text, const TextDialect& dialect) {
+Result<Value> ParseBinary(const std::string& text, TextDialect::Base64 base64) {
   const std::optional<std::string> decoded = DecodeBase64(text);
-  return {decoded && (!decoded->empty() || !dialect.keeps_undecodable_binary) ? *decoded : text};
+  const bool odd = text.find_first_of("-_ \t") != std::string::npos;
+  if (!decoded || (base64 == TextDialect::Base64::kStrict && (odd || text.size() % 4 == 1))) return Value{text};
+  if (odd && !IsUtf8(*decoded)) return Unsupported("text that is not quite Base64 decodes to garbage");
+  return Value{decoded->empty() && base64 == TextDialect::Base64::kLenient ? text : *decoded};
 }
 
 Result<Value> ParseNested(std::string_view field, const Type& type, const TextContext& context) {
@@ -61,6 +63,11 @@ Result<Value> ParseNested(std::string_view field, const Type& type, const TextCo
 
 Result<Value> ParseTextValue(std::string_view field, const Type& type, const TextContext& context) {
   if (type.IsNested()) return ParseNested(field, type, context);
+  if (context.dialect.overruns_varchar && type.kind == Kind::kVarchar &&
+      std::cmp_greater(field.size(), type.precision) &&
+      FirstCharacters(field, static_cast<std::size_t>(type.precision) - 1).size() == field.size()) {
+    return Unsupported("it reads past the end of a short value that has more bytes than {}", ToString(type));
+  }
   if (type.IsText()) return FitText(Unescape(field, context.options.escape), type);
   if (type.IsFloating()) return ParseJavaFloating(field, type.kind);
   if (type.IsInteger()) {
@@ -74,10 +81,10 @@ Result<Value> ParseTextValue(std::string_view field, const Type& type, const Tex
              : EqualsIgnoringCase(field, "false") ? Value{false}
                                                   : Value();
     case Kind::kDecimal:
-      return Decimal::Parse(field)
+      return Decimal::Parse(context.dialect.trims_decimals ? Trim(field) : field)
           .transform([&](Decimal number) { return FitDecimal(number, type); })
           .value_or(Value());
-    case Kind::kBinary: return ParseBinary(std::string(field), context.dialect);
+    case Kind::kBinary: return ParseBinary(std::string(field), context.dialect.base64);
     case Kind::kDate: return ParseDate(field, context.dialect.times);
     case Kind::kTimestamp: return ParseTimestamp(field, context.dialect.times);
     case Kind::kVoid: return Value();

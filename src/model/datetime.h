@@ -11,6 +11,7 @@ inline constexpr std::int64_t kSecondsPerDay = 86'400;
 inline constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
 /// 1582-10-15. Before it, the Julian and Gregorian calendars name the same day differently.
 inline constexpr std::int64_t kFirstGregorianDay = -141'427;
+inline constexpr std::int64_t kLastDay = 2'932'896;  ///< 9999-12-31.
 
 /// Days since 1970-01-01, named in the Gregorian calendar.
 struct Date {

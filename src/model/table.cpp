@@ -16,8 +16,9 @@ bool IsTrue(const Parameters& parameters, std::string_view key) {
 std::shared_ptr<const ColumnList> ColumnList::From(std::vector<ColumnRecord> records) {
   auto list = std::make_shared<ColumnList>();
   for (const ColumnRecord& record : records) {
-    // Hive 2 stores this after an ALTER of an OpenCSV table, whose columns are all strings.
-    Result<Type> type = record.type == "<derived from deserializer>" ? Type() : ParseType(record.type);
+    const bool derived = record.type == "<derived from deserializer>";
+    list->has_derived_types = list->has_derived_types || derived;
+    Result<Type> type = derived ? Type() : ParseType(record.type);
     if (!type) {
       const std::string shown = record.type.size() > 80 ? record.type.substr(0, 80) + "..." : record.type;
       if (list->problem.empty()) {

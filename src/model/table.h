@@ -29,8 +29,9 @@ struct ColumnRecord {
 /// A column list, shared by all tables and partitions that have the same one.
 struct ColumnList {
   std::vector<ColumnRecord> records;
-  Fields fields;        ///< The records, parsed. A type that does not parse is Kind::kOther.
-  std::string problem;  ///< Why the first such type does not parse.
+  Fields fields;                   ///< The records, parsed. A type that does not parse is Kind::kOther.
+  std::string problem;             ///< Why the first such type does not parse.
+  bool has_derived_types = false;  ///< Hive 2 stores a placeholder for each string of an OpenCSV table that it alters.
 
   static std::shared_ptr<const ColumnList> From(std::vector<ColumnRecord> records);
 };

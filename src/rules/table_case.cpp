@@ -113,6 +113,19 @@ std::string TableCase::Extent(const Finding& finding) const {
   return fmt::format("{} of {}", Grouped(finding.partition_count), Count(facts.partitions.size(), "partition"));
 }
 
+std::string TableCase::OrderCure(const Specimen& misordered) const {
+  const Strings order = NamesOf(misordered.truth);
+  const bool all_agree = std::ranges::all_of(specimens, [&](const Specimen& each) {
+    return !each.layout->HasRows() || SameFields(each.truth, misordered.truth);
+  });
+  if (!all_agree)
+    return "Other files are in another order, so no column list suits all: rewrite these with an explicit column list.";
+  if (std::ranges::equal(order, NamesOf(table.columns()), EqualsIgnoringCase))
+    return "Put the struct's fields back in the files' order, or rewrite the files.";
+  return fmt::format("Put the columns back in the files' order ({}), or rewrite the files in the new one.",
+                     Listed(order, 8));
+}
+
 void AddEngine(Finding& finding, const std::string& engine, Effect effect, const std::string& what_it_does) {
   const bool worse = !finding.engines.contains(engine) || effect > finding.engines[engine];
   if (!worse) return;

@@ -37,6 +37,8 @@ class TableCase {
   std::vector<const Layout*> Layouts(const std::function<bool(const Layout&)>& wanted) const;
   /// "the table" when it has no partitions, else "2 of 30 partitions".
   std::string Extent(const Finding& finding) const;
+  /// What to do about files in another order. Going back to it is advised only if no other file would then be misread.
+  std::string OrderCure(const Specimen& misordered) const;
 
   const TableFacts& facts;
   const Table& table;

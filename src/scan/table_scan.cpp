@@ -83,7 +83,8 @@ class TableScanner {
     if (table.IsPartitioned() && facts_.root == Presence::kPresent && complete && root && !Contains(registered, "")) {
       FindStrays(context_, *root, std::move(registered), facts_, unchecked_);
     }
-    if (!avro_schema) facts_.layouts.clear();  // They cannot be bound without it.
+    // Files cannot be bound without their table's Avro schema, and a table format's are not plain files.
+    if (!avro_schema || !facts_.format_marks.empty()) facts_.layouts.clear();
     if (facts_.kind == TableKind::kAcid) return;
     ScanSparkPath();
     SampleValues(context_, facts_, unchecked_);

@@ -8,7 +8,7 @@ const Avro& ForAvro() {
   //                   string varchar char | binary | date timestamp
   static const ConversionGrid hive_1(Caster::kHive, Conversion::kFailsOnValue, {
       {"boolean",                              "k vvvv vv vvv vvv v vv"},
-      {"tinyint smallint int",                 "v ww== v= vvv vvv v rm"},
+      {"tinyint smallint int",                 "v kk== v= vvv vvv v rm"},
       {"bigint",                               "v vvvk v= vvv vvv v vm"},
       {"float",                                "v vvvv k= vvv vvv v vv"},
       {"double",                               "v vvvv vk vvv vvv v vv"},
@@ -19,16 +19,20 @@ const Avro& ForAvro() {
       {"timestamp",                            "v vvvr vr vvv vvv v vk"},
   });
   static const ConversionGrid hive_2 = hive_1.With({
-      {"tinyint smallint int",                 "v ww== == vvv vvv v rm"},
+      {"tinyint smallint int",                 "v kk== == vvv vvv v rm"},
       {"bigint",                               "v vvvk == vvv vvv v vm"},
       {"date",                                 "v ??rr rr vvv vvv v km"},
       {"timestamp",                            "v vvvr rr vvv vvv v vk"},
   });
   static const ConversionGrid trino = hive_2.With({
       {"decimal",                              "v vvvv vv rrr r?? r vv"},
+      {"tinyint smallint int",                 "v ee== == vvv vvv v rm"},
+  });
+  static const ConversionGrid presto = hive_2.With({
+      {"tinyint smallint int",                 "v !!== == vvv vvv v rm"},
   });
   // clang-format on
-  static const Avro all{hive_1, hive_2, hive_2, trino, trino};
+  static const Avro all{hive_1, hive_2, trino, presto};
   return all;
 }
 

@@ -30,6 +30,12 @@ const Orc& ForOrc() {
       {"date",                                 "x xxxx xx xxx === x k="},
       {"timestamp",                            "= ==== == === === x =k"},
   });
+  static const ConversionGrid hive_3 = hive_2.With({
+      {"boolean tinyint smallint int bigint",  "= ==== == === === x xm"},
+      {"float",                                "= ==== ko ooo ooo x xo"},
+      {"double",                               "= ==== =k === === x xo"},
+      {"string varchar char",                  "= ==== == === === v =="},
+  });
   // Spark takes char and varchar for string, and so cuts nothing.
   static const ConversionGrid spark_3 = hive_2.With({
       {"boolean tinyint smallint int bigint",  "= ==== == === uuu x x="},
@@ -61,10 +67,20 @@ const Orc& ForOrc() {
       {"float",                                "x xxxx k= xxx xxx x xx"},
       {"double",                               "x xxxx xk xxx =!x x xx"},
       {"decimal",                              "x xxxx xx ttt xxx x xx"},
-      {"string varchar",                       "x xxxx x= xxx === k x="},
+      {"string varchar",                       "x xxxx x= xxx === k !="},
       {"char binary",                          "x xxxx xx xxx === k xx"},
       {"date",                                 "x xRRR xx xxx xxx x kx"},
       {"timestamp",                            "x xxxx xx xxx ==x x =k"},
+  });
+  // Also Trino within a nested column.
+  static const ConversionGrid presto = trino.With({
+      {"boolean",                              "k xxxx xx xxx xxx x xx"},
+      {"tinyint",                              "x kxxx xx xxx xxx x xx"},
+      {"smallint int bigint",                  "x x!!= xx xxx xxx x Rx"},
+      {"float",                                "x xxxx kx xxx xxx x xx"},
+      {"double",                               "x xxxx xk xxx xxx x xx"},
+      {"string varchar",                       "x xxxx xx xxx === k xx"},
+      {"timestamp",                            "x xxxx xx xxx xxx x xk"},
   });
   // From its source, and untested.
   static const ConversionGrid impala(Caster::kOrc, Conversion::kFails, {
@@ -77,7 +93,7 @@ const Orc& ForOrc() {
       {"timestamp",                            "x xxxx xx xxx xxx x xk"},
   });
   // clang-format on
-  static const Orc all{hive_1, hive_2, hive_2, hive_2, spark_2, spark_2_rows, spark_3, trino, trino, impala};
+  static const Orc all{hive_1, hive_2, hive_3, spark_3, spark_2, spark_2_rows, trino, presto, impala};
   return all;
 }
 

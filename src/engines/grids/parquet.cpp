@@ -21,10 +21,28 @@ const Parquet& ForParquet() {
       {"timestamp64",                          "v vvvr vv vvv vvv v ve"},
   });
   static const ConversionGrid hive_2 = hive_1.With({
-      {"tinyint smallint int",                 "v ww=p pp vvv vvv v vv"},
+      {"tinyint smallint int",                 "v ww=p pq vvv vvv v vv"},
       {"bigint",                               "v vvvk pp vvv vvv v vv"},
       {"float",                                "v vvvv kp vvv vvv v vv"},
       {"timestamp64",                          "v vvvr rr vvv vvv v ve"},
+  });
+  static const ConversionGrid hive_3 = hive_2.With({
+      {"boolean",                              "k vvvv vv vvv ooo v vv"},
+      {"tinyint smallint int",                 "v pppp pq ppp === v vv"},
+      {"bigint",                               "v pppk pp ppp === v vv"},
+      {"float",                                "v vvvv kp vvv === v vv"},
+      {"double",                               "v vvvv vk vvv === v vv"},
+      {"decimal",                              "v vvvv vv fff === v vv"},
+      {"timestamp",                            "v vvvv vv vvv === v vk"},
+      {"timestamp64",                          "v gggr rr ggg ggg v ve"},
+  });
+  static const ConversionGrid hive_4 = hive_3.With({
+      {"float",                                "v iiii kp ppp === v vv"},
+      {"double",                               "v iiii ik ppp === v vv"},
+      {"decimal",                              "v iiii pp === ppp v vv"},
+      {"decimal32 decimal64",                  "v iiii pp rrr vvv v vv"},
+      {"timestamp",                            "v vvvg vv vvv === v vk"},
+      {"timestamp64",                          "v gggr rr ggg ggg v vk"},
   });
   static const ConversionGrid spark_3(Caster::kHive, Conversion::kFails, {
       {"boolean",                              "k xxxx xx xxx xxx x xx"},
@@ -36,11 +54,11 @@ const Parquet& ForParquet() {
       {"string varchar char binary",           "x xxxx xx xxx kkk k xx"},
       {"date",                                 "x rrrx xx xxx xxx x kx"},
       {"timestamp",                            "x xxxx xx xxx xxx x xk"},
-      {"decimal32",                            "x rrrx xx sss xxx x rx"},
-      {"decimal64",                            "x xxxr xx sss xxx x xx"},
+      {"decimal32",                            "x rrrx xx sxx xxx x rx"},
+      {"decimal64",                            "x xxxr xx ssx xxx x xx"},
       {"timestamp64",                          "x xxxr xx xxx xxx x xk"},
   });
-  static const ConversionGrid spark_2 = spark_3.With({
+  static const ConversionGrid spark_2 = spark_3.WithNestedMismatch(Conversion::kGarbage).With({
       {"tinyint smallint int",                 "x ww=x xx rxx xxx x rx"},
       {"bigint",                               "x xxxk xx xrx xxx x xx"},
       {"decimal",                              "x xxxx xx rrr xxx x xx"},
@@ -49,6 +67,7 @@ const Parquet& ForParquet() {
       {"decimal32",                            "x rrrx xx rxx xxx x rx"},
       {"decimal64",                            "x xxxr xx xrx xxx x xx"},
       {"timestamp64",                          "x xxxr xx xrx xxx x xk"},
+      {"decimal38",                            "x xxxx xx ggr xxx x xx"},
   });
   // With a nested column in the table, Spark 2 reads row by row, with other code.
   static const ConversionGrid spark_2_rows = spark_2.With({
@@ -61,6 +80,7 @@ const Parquet& ForParquet() {
       {"date",                                 "v rrrv vv rrr vvv v kv"},
       {"decimal32",                            "v rrrv vv rrr vvv v rv"},
       {"decimal64",                            "v vvvr vv rrr vvv v v?"},
+      {"decimal38",                            "v vvvv vv ggr ??? ? vv"},
   });
   static const ConversionGrid spark_4 = spark_3.With({
       {"tinyint smallint int",                 "x ww== x= x>> xxx x rx"},
@@ -73,7 +93,8 @@ const Parquet& ForParquet() {
   });
   static const ConversionGrid trino(Caster::kTrino, Conversion::kUnknown, {
       {"boolean",                              "k xxxx xx xxx xxx x xx"},
-      {"tinyint smallint int",                 "x !!== gx RRx xxx x rx"},
+      {"tinyint smallint",                     "x !!== gx RRx xxx x xx"},
+      {"int",                                  "x !!== gx RRx xxx x rx"},
       {"bigint",                               "x !!!k gx xxx xxx x xx"},
       {"float",                                "x xxxx k= xxx xxx x xx"},
       {"double",                               "x xxxx xk xxx xxx x xx"},
@@ -83,6 +104,17 @@ const Parquet& ForParquet() {
       {"timestamp",                            "x xxxx xx xxx xxx x xk"},
       {"decimal32 decimal64",                  "x xxxx xx !!! xxx x xx"},
       {"timestamp64",                          "x xxxr xx xxx xxx x xk"},
+  });
+  static const ConversionGrid presto = trino.With({
+      {"tinyint smallint int",                 "x !!== xx rrx xxx x rx"},
+      {"bigint",                               "x xxxk xx rrx xxx x xm"},
+      {"float",                                "x xxxx kx xxx xxx x xx"},
+      {"decimal",                              "x xxxx xx rrx xxx x xx"},
+      {"decimal38",                            "x xxxx xx xxr xxx x xx"},
+      {"decimal32",                            "x RRRr xx rrx xxx x rx"},
+      {"decimal64",                            "x xxxr xx rrx xxx x xg"},
+      {"date",                                 "x RRRr xx rrx xxx x kx"},
+      {"timestamp64",                          "x xxxg xx ggx xxx x xk"},
   });
   // From its source, and untested.
   static const ConversionGrid impala(Caster::kHive, Conversion::kFails, {
@@ -97,8 +129,8 @@ const Parquet& ForParquet() {
       {"timestamp",                            "x xxxx xx xxx xxx x xk"},
   });
   // clang-format on
-  static const Parquet all{hive_1,  hive_2,  hive_2, hive_2, spark_2, spark_2_rows,
-                           spark_3, spark_4, trino,  trino,  impala};
+  static const Parquet all{hive_1,       hive_2,  hive_3, hive_4, spark_3, spark_2,
+                           spark_2_rows, spark_4, trino,  presto, impala};
   return all;
 }
 

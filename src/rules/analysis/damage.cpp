@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "engines/evaluate.h"
+#include "engines/hive_cell.h"
 
 namespace hivemend {
 namespace {
@@ -17,7 +18,11 @@ bool CanHarm(const ColumnBinding& column, const Binding& binding) {
 
 /// Whether the engine's value is a faithful reading of the stored one.
 bool IsFaithful(const ColumnBinding& column, const Value& stored, const Value& read) {
-  if (column.stored.encoding == Encoding::kHiveBytes) return true;
+  if (column.stored.encoding == Encoding::kHiveBytes) {
+    return CellFits(ToString(stored), column.decoded) &&
+           (column.decoded.precision == 0 || !column.decoded.IsText() || SameMeaning(stored, read));
+  }
+  if (stored.If<float>() != nullptr && read.If<double>() != nullptr) return *stored.If<float>() == *read.If<double>();
   if (column.stored.encoding == Encoding::kText) {
     if (column.type.kind == Kind::kBinary || (read.IsNull() && Trim(ToString(stored)).empty())) return true;
     if (column.type.IsFloating() && SameType(column.type, column.decoded)) return !read.IsNull();
@@ -30,6 +35,7 @@ void Record(Damage& damage, const ColumnBinding& column, const Value& stored, co
   if (read && IsFaithful(column, stored, *read)) return;
   if (!read && read.error().kind == ErrorKind::kUnsupported) {
     ++damage.unknown;
+    if (column.type.IsText()) damage.outcome = Hash("unknown", damage.outcome);
     return;
   }
   const std::string before = ToString(stored);
@@ -47,6 +53,7 @@ void Record(Damage& damage, const ColumnBinding& column, const Value& stored, co
     const std::optional<Decimal> fitted =
         number && column.type.scale > 0 ? number->Fit(Decimal::kMaxDigits, column.type.scale) : std::nullopt;
     if (fitted && SameMeaning({*fitted}, *read)) ++damage.rounded;
+    if (SameMeaning(stored, *read)) ++damage.respelt;
   }
   damage.outcome = Hash(
       before, Hash(Decimal::Parse(after).transform([](Decimal d) { return d.Trimmed().ToString(); }).value_or(after),

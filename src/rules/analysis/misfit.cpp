@@ -62,7 +62,7 @@ double CellMisfit(std::span<const Values> rows, std::size_t field, const Type& t
   for (const Values& row : rows.first(std::min(rows.size(), 2 * kFairSample))) {
     const std::string bytes = ToString(row[field]);
     cells += bytes.empty() ? 0 : 1;
-    decoded += !bytes.empty() && DecodeHiveCell(bytes, type) ? 1 : 0;
+    decoded += !bytes.empty() && CellFits(bytes, type) ? 1 : 0;
   }
   return cells == 0 ? 0 : Unreadable(decoded / cells);
 }

@@ -32,6 +32,7 @@ bool FailsSomewhere(const ColumnBinding& column) {
 
 /// Text is parsed leniently, and a few bad values are the data's own fault: those are a note.
 Severity SeverityOf(const Damage& damage, const ColumnBinding& column) {
+  if (damage.respelt == damage.Harmed()) return Severity::kNote;
   if (column.stored.encoding != Encoding::kText || damage.failed > 0) return Severity::kError;
   const bool most = (damage.Harmed() - damage.rounded) * 2 >= damage.values;
   const bool too_narrow = damage.overflowed * 20 >= damage.values && damage.overflowed > 0;
@@ -135,11 +136,9 @@ class Comparison {
     if (obstacle == nullptr) return CompareSample(column, place);
     if (obstacle->conversion == Conversion::kLacksEncoding) {
       Add(SymptomKind::kEncoding, Effect::kFails,
-          fmt::format("cannot read {}, a {} stored as an integer", place.declared, ToString(column.stored)), place);
+          fmt::format("cannot read {}, a {} stored as an integer", place.declared, ToString(column.type)), place);
     } else if (obstacle->Fails()) {
       Add(SymptomKind::kConversion, Effect::kFails, "cannot read " + what, place);
-    } else if (obstacle->conversion == Conversion::kNulls) {
-      Add(SymptomKind::kConversion, Effect::kNulls, "reads NULL for " + what, place);
     } else if (obstacle->conversion == Conversion::kGarbage) {
       Add(SymptomKind::kConversion, Effect::kWrongValues, "returns garbage for " + what, place);
     } else {
@@ -178,7 +177,7 @@ class Comparison {
       symptom.severity = SeverityOf(damage, column);
       symptom.sample = damage.sample;
       symptom.outcome = damage.outcome;
-    } else if (damage.unknown > 0 && column.stored.encoding != Encoding::kText) {
+    } else if (damage.unknown > 0 && (column.stored.encoding != Encoding::kText || column.type.IsText())) {
       Add(SymptomKind::kConversion, Effect::kWrongValues, "is not known to read " + what, place).severity =
           Severity::kWarning;
     } else if (binding_.format.HasSchema() && !SameType(column.stored, column.type) &&

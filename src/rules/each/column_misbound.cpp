@@ -37,9 +37,7 @@ void Check(const TableCase& subject, Findings& findings) {
   finding.evidence.Set("table_columns", ToString(subject.table.columns()))
       .Set("file_columns", ToString(specimen.layout->traits.schema->columns));
   if (by_types) finding.evidence.Set("likely_order", NamesOf(specimen.truth));
-  finding.next_step =
-      fmt::format("Put the columns back in the files' order ({}), or rewrite those files in the new one.",
-                  Listed(NamesOf(specimen.truth), 8));
+  finding.next_step = subject.OrderCure(specimen);
   findings.push_back(std::move(finding));
 }
 

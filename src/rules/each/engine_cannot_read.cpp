@@ -23,6 +23,13 @@ void Check(const TableCase& subject, Findings& findings) {
     if (refusal && refusal->cause == Cause::kLacksMeans)
       AddEngine(finding, context.engine.name, Effect::kFails, refusal->reason);
   });
+  for (const std::shared_ptr<const Storage>& storage : subject.facts.storages) {
+    subject.ForEachEngine(*storage, [&](const BindingContext& context) {
+      const std::optional<Refusal> refusal = CheckPartitionList(context);
+      if (refusal && refusal->cause == Cause::kLacksMeans)
+        AddEngine(finding, context.engine.name, Effect::kFails, refusal->reason);
+    });
+  }
   if (finding.engines.empty()) return;
   finding.severity = Severity::kError;
   finding.message = fmt::format("{} cannot read {}, though nothing is damaged", Listed(EnginesOf(finding), 10),

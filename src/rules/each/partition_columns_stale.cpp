@@ -40,7 +40,8 @@ void JudgeList(const TableCase& subject, const Storage& storage, Finding& findin
     const FileFormat format = FormatAsRead(context);
     const bool positional =
         !format.IsJson() && context.engine.RulesFor(format.container).columns == Matching::kPosition;
-    if (const std::optional<Refusal> refusal = CheckPartitionList(context)) {
+    if (const std::optional<Refusal> refusal = CheckPartitionList(context);
+        refusal && refusal->cause == Cause::kPartitionList) {
       AddEngine(finding, context.engine.name, Effect::kFails, refusal->reason);
       finding.RaiseTo(Severity::kError);
       harmful = true;

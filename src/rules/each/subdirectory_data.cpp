@@ -12,7 +12,6 @@ so with `--set`, as in `--set trino-434:hive.recursive-directories=true`.
 )";
 
 void Check(const TableCase& subject, Findings& findings) {
-  if (!subject.facts.format_marks.empty()) return;  // table-format-misregistered names the cause.
   const Symptoms symptoms = subject.Where(
       [](const Symptom& each) { return each.kind == Symptom::Kind::kSkipped || each.IsRefusal(Cause::kSubdirectory); });
   if (symptoms.empty()) return;

@@ -38,7 +38,7 @@ void Check(const TableCase& subject, Findings& findings) {
     for (const Value& cell : specimen.rows[0]) cells.push_back(ToString(cell));
     finding.evidence.Set("first_row", cells);
   }
-  finding.next_step = "Confirm the order on the raw file, then restore it in the metastore or rewrite those files.";
+  finding.next_step = "Confirm the order on the raw file. " + subject.OrderCure(specimen);
   findings.push_back(std::move(finding));
 }
 
