@@ -55,6 +55,11 @@ target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE scan rules report GTest::gtest_main GTest::gmock)
 tidy_target(unit_tests)
 
+file(ARCHIVE_EXTRACT INPUT ${CMAKE_SOURCE_DIR}/tests/data/recorded/random/warehouse.tar.gz DESTINATION recorded)
+set_property(SOURCE tests/unit/footer_test.cpp PROPERTY COMPILE_DEFINITIONS
+  HIVEMEND_RECORDED_FILES="${CMAKE_BINARY_DIR}/recorded"
+  HIVEMEND_PUBLIC_SAMPLES="${CMAKE_SOURCE_DIR}/../shared/format-samples")
+
 add_executable(batch_read EXCLUDE_FROM_ALL tests/batch_read.cpp)
 target_link_libraries(batch_read PRIVATE scan report)
 tidy_target(batch_read)

@@ -39,14 +39,14 @@ test-live: all ## Compare `read` with real Hive, Spark and Trino on loopback
 	cd tests && $(BIN)/python -m lab $(or $(LAB),slice) --program $(CURDIR)/$(PROGRAM)
 
 lint: build/release/build.ninja ## Run clang-format, clang-tidy, ruff and mypy
-	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(BIN)/ruff check --quiet
 	$(BIN)/ruff format --quiet --check
 	$(BIN)/mypy
 	$(BUILD) build/release tidy
 
 format: $(INSTALLED) ## Reformat C++ and Python
-	$(BIN)/clang-format -i $(CXX_FILES)
+	@$(BIN)/clang-format -i $(CXX_FILES)
 	$(BIN)/ruff format --quiet
 
 docs: all ## Regenerate the rule pages and the engine tables
@@ -54,7 +54,7 @@ docs: all ## Regenerate the rule pages and the engine tables
 
 bench: all ## Time `check` beside the floor on 50,000 files
 	$(BUILD) build/release floor
-	$(BIN)/python bench/run.py build/release build/bench
+	PYTHONPATH=tests $(BIN)/python bench/run.py build/release build/bench
 
 clean: ## Remove the builds, keeping the toolchain
 	rm -rf build

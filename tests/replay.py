@@ -102,7 +102,9 @@ class Recording:
     def alarms(self) -> dict[str, list[dict[str, Any]]]:
         """The warnings and errors of `check`, by table."""
         options = ["-m", str(self.metastore), "--map", self.mapping, "--engine", ",".join(self.engines)]
-        done = subprocess.run([self.program, "check", *options, "--format", "json"], stdout=subprocess.PIPE, timeout=TIMEOUT)
+        done = subprocess.run(
+            [self.program, "check", *options, "--format", "json"], stdout=subprocess.PIPE, timeout=TIMEOUT
+        )
         alarms = defaultdict(list)
         for finding in json.loads(done.stdout)["findings"]:
             if finding["severity"] != "note":

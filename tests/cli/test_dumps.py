@@ -1,0 +1,155 @@
+import gzip
+import json
+import re
+import sqlite3
+
+import pytest
+
+from harness import DATA, alarms, finding, orders, run
+from metastore_dump import Storage
+
+DUMP = (DATA / "corpus" / "metastore.sql").read_text()
+
+
+def one_insert_a_row(dump):
+    def spread(match):
+        columns = re.findall(r"^  (`\w+`)", dump.split(f"CREATE TABLE {match[1]}")[1].split(";")[0], re.M)
+        head = f"INSERT INTO `hive`.{match[1]} ({', '.join(columns)}) VALUES"
+        return "".join(f"{head} {row};\n" for row in match[2].split(",\n"))
+
+    return re.sub(r"INSERT INTO (`\w+`) VALUES\n(.*?);\n", spread, dump, flags=re.S)
+
+
+OTHER_DATABASE = "USE `hue`;\nCREATE TABLE `VERSION` (`x` int);\nINSERT INTO `VERSION` VALUES (1);\nUSE `hive`;\n"
+ROUTINE = "DELIMITER ;;\nCREATE PROCEDURE p() BEGIN DELETE FROM TBLS; END ;;\nDELIMITER ;\n"
+FORMS = {
+    "gzip": lambda dump: gzip.compress(dump.encode()),
+    "gzip in two members": lambda dump: gzip.compress(dump[:999].encode()) + gzip.compress(dump[999:].encode()),
+    "byte-order mark and CRLF": lambda dump: dump.replace("\n", "\r\n").encode("utf-8-sig"),
+    "UTF-16": lambda dump: dump.encode("utf-16"),
+    "compact": lambda dump: re.sub(r"^(--|/\*|(UN)?LOCK|DROP).*\n", "", dump, flags=re.M).encode(),
+    "lower-case tables": lambda dump: re.sub(r"(TABLE|INTO) `\w+`", lambda m: m[0].lower(), dump).encode(),
+    "bit literals": lambda dump: dump.replace(r"'\0'", "b'0'").encode(),
+    "binary bits": lambda dump: dump.replace(r"'\0'", r"_binary '\0'").encode(),
+    "hex bits": lambda dump: dump.replace(r"'\0'", "0x00").encode(),
+    "complete inserts": lambda dump: one_insert_a_row(dump).encode(),
+    "several databases and a routine": lambda dump: (OTHER_DATABASE + ROUTINE + dump).encode(),
+}
+
+
+def table_findings(on_corpus, metastore, **options):
+    done = on_corpus("check", "--depth", "listing", "--format", "json", metastore=metastore, **options)
+    assert done.returncode == 1, done.stderr
+    return [each for each in json.loads(done.stdout)["findings"] if each["table"]]
+
+
+@pytest.fixture(scope="module")
+def expected(on_corpus, corpus):
+    return table_findings(on_corpus, corpus.metastore)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_dump_reads_alike_however_it_was_saved(on_corpus, expected, tmp_path, form):
+    (tmp_path / "dump").write_bytes(FORMS[form](DUMP))
+    assert table_findings(on_corpus, tmp_path / "dump") == expected
+
+
+def test_a_dump_can_be_piped(on_corpus, expected):
+    assert table_findings(on_corpus, "-", input=DUMP) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (DUMP[: DUMP.index("text_replace_columns")], r"line \d+: the dump is cut off inside a string"),
+        (DUMP[: DUMP.index("(9),")], r"line 68: the dump is cut off in the middle of a statement"),
+        (DUMP[: DUMP.index("DROP TABLE IF EXISTS `TYPES`")], r"line \d+: .* closing lines are missing"),
+        (gzip.compress(DUMP.encode())[:-200], "gzip data is cut off"),
+        (DUMP.replace("`COLUMNS_V2`", "`OTHER`"), "lacks the metastore's table COLUMNS_V2"),
+        (DUMP.replace("`TBL_NAME`", "`OTHER`"), "TBLS lacks the column TBL_NAME"),
+        (DUMP.replace("(108,'id',0)", "(108,'id')"), "line 43: a row of BUCKETING_COLS has 2 values for 3 columns"),
+        (DUMP + "UPDATE SDS SET CD_ID = 4;", "a dump holds no UPDATE"),
+        (re.sub(r"INSERT INTO .*?;\n", "", DUMP, flags=re.S), "no rows in DBS"),
+        (f"USE a;\n{DUMP}USE b;\n{DUMP}", r"several metastores \(a and b\)"),
+        ("--\n-- PostgreSQL database dump\n--\nSET x = 0;", "PostgreSQL dump"),
+        ("order_id,amount\n1,2\n", "neither a MySQL dump of one nor a snapshot"),
+        ("", "it is empty"),
+        (b"SQLite format 3\0" + bytes(200), "not a database"),
+    ],
+    ids=lambda value: value[:30] if len(value) < 70 else "",
+)
+def test_a_bad_dump_is_refused_with_its_cause(tmp_path, content, message):
+    (tmp_path / "dump").write_bytes(content.encode() if isinstance(content, str) else content)
+    done = run("check", "-m", tmp_path / "dump")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert re.search(message, done.stderr), done.stderr
+
+
+def test_a_failed_snapshot_leaves_the_old_one(tmp_path):
+    (tmp_path / "cut.sql").write_text(DUMP[:5000])
+    (tmp_path / "old.db").write_text("old")
+    assert run("snapshot", "-m", tmp_path / "cut.sql", "-o", tmp_path / "old.db").returncode == 2
+    assert run("snapshot", "-m", tmp_path / "cut.sql", "-o", tmp_path / "cut.sql").returncode == 2
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"cut.sql": DUMP[:5000], "old.db": "old"}
+
+
+def test_a_snapshot_is_private_versioned_and_without_secrets(on_corpus, corpus, expected, tmp_path):
+    snapshot = tmp_path / "metastore.db"
+    assert run("snapshot", "-m", corpus.metastore, "-o", snapshot).returncode == 0
+    assert snapshot.stat().st_mode & 0o777 == 0o600
+    assert table_findings(on_corpus, snapshot) == expected
+    with sqlite3.connect(snapshot) as database:
+        tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+        assert "TBLS" in tables and not tables & {"MASTER_KEYS", "DELEGATION_TOKENS"}
+        database.execute("UPDATE HIVEMEND_SNAPSHOT SET FORMAT_VERSION = FORMAT_VERSION + 1")
+    assert "format version 2" in run("check", "-m", snapshot).stderr
+
+
+def test_a_url_is_refused_without_its_password():
+    done = run("check", "-m", "mysql://hive:secret@localhost/hive")
+    assert (done.returncode, "secret" in done.stderr, "mysqldump" in done.stderr) == (2, False, True)
+
+
+@pytest.mark.parametrize(
+    ("version", "engine"), [("1.2.0", "hive-1.2"), ("3.1.0", "hive-3.1"), ("4.0.0-beta-1", "hive-4.0")]
+)
+def test_the_default_hive_is_the_metastores_own(warehouse, version, engine):
+    warehouse.rows["VERSION"] = [[1, version]]
+    report = warehouse.json("check")
+    assert (report["engines"], report["engines_assumed"]) == ([engine, "spark-3.5", "trino-434"], True)
+
+
+def test_dangling_rows_and_bad_types_do_not_stop_the_scan_or_make_orphans(warehouse):
+    warehouse.put(warehouse.table("shop.no_descriptor"), orders())
+    warehouse.rows["SDS"].pop()
+    warehouse.put(warehouse.table("shop.no_database"), orders())
+    warehouse.rows["TBLS"][-1][1] = 999
+    warehouse.put(warehouse.table("shop.bad_type", "order_id array<string"), orders())
+    warehouse.put(warehouse.table("shop.too_deep", "a " + "array<" * 50_000 + "int" + ">" * 50_000), orders())
+    days = warehouse.table("shop.days", keys="dt string")
+    warehouse.put(warehouse.add_partition(days, "dt=1"), orders())
+    warehouse.rows["SDS"].pop()
+    warehouse.add_partition(days, "dt=2")
+    report = warehouse.check()
+    assert alarms(report) == [("shop.days", "location-missing")]
+    reasons = " ".join(each["reason"] for each in report["not_checked"])
+    for cause in ("partition dt=1: its SD_ID", "no row in SDS", "no row in DBS", "expected '>'", "deeper than 100"):
+        assert cause in reasons
+
+
+def test_column_indexes_with_a_gap_and_unused_rows_are_reported(warehouse):
+    warehouse.table("shop.orders")
+    warehouse.rows["COLUMNS_V2"][-1][4] = 5
+    warehouse.rows["CDS"].append([999])
+    report = warehouse.check()
+    assert finding(report, "column-index-broken")["evidence"]["indexes"] == ["order_id=0", "user_id=1", "pay_amount=5"]
+    assert finding(report, "metastore-debris")["evidence"] == {"CDS": 1}
+
+
+def test_partitions_are_read_whole_across_batches(warehouse):
+    table = warehouse.table("shop.orders", keys="n int")
+    for number in range(4100):
+        warehouse.add_partition(table, f"n={number}", Storage("order_id string") if number % 1000 == 0 else None)
+    report = warehouse.check("--depth", "metastore")
+    assert report["summary"]["partitions"] == 4100
+    assert finding(report, "partition-columns-stale")["partitions"] == ["n=0", "n=1000", "n=2000", "n=3000", "n=4000"]

@@ -1,0 +1,37 @@
+"""`read` and `check` against what the real engines answered. docs/lab.md says how the answers were recorded."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from harness import DATA
+from replay import Recording
+
+# The least share of answers that is predicted, and not `unknown`. The matrix and the edges seek out garbage.
+PREDICTED = {"random": 0.99, "nested": 0.97, "matrix": 0.94, "edges": 0.9}
+
+
+@pytest.fixture(scope="module", params=PREDICTED)
+def recorded(request, tmp_path_factory):
+    folder = DATA / "recorded" / request.param
+    return request.param, Recording(Path(os.environ["HIVEMEND"]), folder, tmp_path_factory.mktemp(request.param))
+
+
+def test_read_equals_every_answer_in_the_corpus(corpus):
+    reads = corpus.reads()
+    assert (reads.wrong, reads.unknown, len(reads.right)) == ({}, {}, 768)
+
+
+def test_read_is_never_wrong_and_seldom_unknown(recorded):
+    name, recording = recorded
+    reads = recording.reads()
+    assert list(reads.wrong) == []
+    assert len(reads.right) >= PREDICTED[name] * (len(reads.right) + len(reads.unknown))
+
+
+@pytest.mark.parametrize("recorded", ["random", "nested"], indirect=True)
+def test_check_names_the_engines_wherever_they_disagree(recorded):
+    _, recording = recorded
+    assert len(recording.disagreements()) > 50
+    assert recording.unreported_disagreements() == {}

@@ -1,0 +1,190 @@
+"""Files without names: codecs, delimiters, headers, and what values can tell."""
+
+import bz2
+import gzip
+import random
+import struct
+import zlib
+
+import pyarrow as pa
+import pytest
+
+from harness import ORDERS, alarms, finding
+from metastore_dump import Storage
+
+LINES = "".join(f"{number}\x01item {number}\n" for number in range(9000)).encode()
+
+
+def hadoop_blocks(codec, data):
+    """Blocks of two chunks each, as Hadoop's BlockCompressorStream writes a large record."""
+    framed = b""
+    for start in range(0, len(data), 40_000):
+        block = data[start : start + 40_000]
+        framed += struct.pack(">I", len(block))
+        for chunk in (pa.compress(half, codec, asbytes=True) for half in (block[:100], block[100:])):
+            framed += struct.pack(">I", len(chunk)) + chunk
+    return framed
+
+
+CODECS = {
+    ".gz": lambda data: gzip.compress(data[:777]) + gzip.compress(data[777:]),
+    ".bz2": lambda data: bz2.compress(data[:777]) + bz2.compress(data[777:]),
+    ".deflate": zlib.compress,
+    ".zst": lambda data: pa.compress(data, "zstd", asbytes=True),
+    ".snappy": lambda data: hadoop_blocks("snappy", data),
+    ".lz4": lambda data: hadoop_blocks("lz4_raw", data),
+}
+
+
+@pytest.mark.parametrize("suffix", CODECS)
+def test_compressed_text_reads_like_plain(warehouse, suffix):
+    warehouse.put(warehouse.table("shop.items", "id int; name string", "text"), CODECS[suffix](LINES), "0" + suffix)
+    assert warehouse.read("shop.items")["rows"] == [[str(number), f"item {number}"] for number in range(9000)]
+    assert warehouse.check()["findings"] == []
+
+
+@pytest.mark.parametrize("suffix", CODECS)
+def test_compressed_text_that_is_cut_off_is_corrupt(warehouse, suffix):
+    warehouse.put(
+        warehouse.table("shop.items", "id int; name string", "text"), CODECS[suffix](LINES)[:30], "0" + suffix
+    )
+    assert alarms(warehouse.check()) == [("shop.items", "file-corrupt")]
+
+
+def text_table(warehouse, columns, rows, keys="", name="shop.orders"):
+    table = warehouse.table(name, columns, "text", keys)
+    for partition, content in rows.items() if keys else [("", rows)]:
+        place = warehouse.add_partition(table, partition) if keys else table
+        warehouse.put(place, "".join("\x01".join(map(str, row)) + "\n" for row in content))
+    return table
+
+
+def rows_of(*makers, count=60, seed=1):
+    chance = random.Random(seed)
+    return [[maker(chance) for maker in makers] for _ in range(count)]
+
+
+def ident(chance):
+    return chance.randrange(8_800_000_000, 8_900_000_000)
+
+
+def amount(chance):
+    return f"{chance.uniform(1, 900):.2f}"
+
+
+def small(chance):
+    return chance.randrange(1, 40)
+
+
+def word(chance):
+    return chance.choice(["Oslo", "Lisbon", "Nairobi", "Lima"])
+
+
+def email(chance):
+    return f"user{chance.randrange(9999)}@example.com"
+
+
+def day(chance):
+    return f"2024-05-{chance.randrange(1, 29):02}"
+
+
+@pytest.mark.parametrize(
+    ("columns", "makers", "order"),
+    [
+        ("a date; b string; c int", (word, small, day), ["b", "c", "a"]),
+        ("a decimal(18,2); b string", (ident, amount), ["b", "a"]),
+        ("a string; b date", (word, email, day), ["a", "field 2", "b"]),
+        ("a string; added date; b int", (word, small), ["a", "b"]),
+    ],
+    ids=["moved", "swapped and still parsing", "dropped in the middle", "added in the middle"],
+)
+def test_a_shift_is_found_without_help_from_names(warehouse, columns, makers, order):
+    text_table(warehouse, columns, rows_of(*makers))
+    report = warehouse.check()
+    assert alarms(report) == [("shop.orders", "values-shifted")]
+    assert finding(report, "values-shifted")["evidence"]["likely_order"] == order
+
+
+def test_a_swap_of_strings_shows_between_partitions(warehouse):
+    loads = {f"dt={n}": rows_of(*((word, email) if n == 2 else (email, word)), seed=n) for n in range(1, 5)}
+    text_table(warehouse, "a string; b string", loads, keys="dt string")
+    assert finding(warehouse.check(), "values-shifted")["partitions"] == ["dt=2"]
+
+
+def test_stored_statistics_show_a_swap(warehouse):
+    table = text_table(warehouse, "a bigint; b bigint", rows_of(ident, small))
+    assert alarms(warehouse.check()) == []
+    for column, low, high in (("a", 1, 40), ("b", 8_800_000_000, 8_900_000_000)):
+        warehouse.rows["TAB_COL_STATS"].append([table.id, column, "bigint", low, high, *[None] * 6])
+    assert "stored statistics" in finding(warehouse.check(), "values-shifted")["evidence"]["reasons"][0]
+
+
+def dirty(chance):
+    return "n/a" if chance.random() < 0.15 else small(chance)
+
+
+@pytest.mark.parametrize(
+    ("columns", "makers"),
+    [
+        ("qty int; city string", (dirty, word)),
+        ("city string; user_id string; price string", (amount, day, word)),
+        ("fee decimal(9,2); rate string", (small, amount)),
+        ("user_id double; price string", (ident, amount)),
+        ("a int; b string", (lambda _: "", word)),
+    ],
+    ids=["dirty values", "odd names alone", "whole amounts", "ids as doubles", "empty fields"],
+)
+def test_near_misses_are_quiet(warehouse, columns, makers):
+    text_table(warehouse, columns, rows_of(*makers))
+    assert alarms(warehouse.check()) == []
+
+
+def test_a_column_that_replaces_another_is_no_swap(warehouse):
+    loads = {"dt=1": rows_of(word, lambda _: r"\N"), "dt=2": rows_of(lambda _: r"\N", word)}
+    text_table(warehouse, "old string; new string", loads, keys="dt string")
+    assert alarms(warehouse.check()) == []
+
+
+def test_a_stale_partition_that_was_written_again_is_not_taken_for_the_old_order(warehouse):
+    table = warehouse.table("shop.orders", "b date; a int", "text", keys="dt string")
+    warehouse.put(warehouse.add_partition(table, "dt=1", Storage("a int; b date", "text")), "2024-05-20\x017\n")
+    assert set(finding(warehouse.check(), "partition-columns-stale")["engines"]) == {"hive-2.3", "trino-434"}
+
+
+@pytest.mark.parametrize(
+    ("content", "rule", "message"),
+    [
+        ("ORD-1,88,1.5\nORD-2,89,2.5\n", "text-field-count", "delimited by ','"),
+        ("a\x01b\x011\n" * 3 + "a\x01b\x01c\x011\n", "text-field-count", "1 of 4 lines"),
+        ("a\x01b\x011\n" * 3 + "a\x01b\nc\x011\n", "text-field-count", "1 of 5 lines"),
+        ("Order ID\x01User ID\x01Pay Amount\na\x01b\x011\n", "text-header", "start with the column names"),
+        (gzip.compress(b"a\x01b\x011\n"), "format-mismatch", "compressed with gzip"),
+        ({"a": [1]}, "format-mismatch", "are parquet, but declared as text"),
+    ],
+    ids=["wrong delimiter", "stray delimiter", "stray line break", "header", "no suffix", "parquet"],
+)
+def test_lines_that_do_not_fit(warehouse, content, rule, message):
+    warehouse.put(warehouse.table("shop.orders", ORDERS, "text"), content)
+    report = warehouse.check()
+    assert alarms(report) == [("shop.orders", rule)]
+    assert message in finding(report, rule)["message"]
+
+
+@pytest.mark.parametrize(
+    "content", ["ORC-1\x01b\x011\n", "PAR1\x01b\x011\r\n\r\n", "\ufeffa\x01b\x011", "a\x01b\x011\na\x01b\n", ""]
+)
+def test_text_as_people_save_it_is_quiet(warehouse, content):
+    warehouse.put(warehouse.table("shop.orders", ORDERS, "text"), content)
+    assert alarms(warehouse.check()) == []
+
+
+def test_a_line_break_across_two_reads_is_one_break(warehouse):
+    first = "x" * (16 * 1024 - 1)
+    warehouse.put(warehouse.table("shop.lines", "line string", "text"), f"{first}\r\nsecond\r\n")
+    assert warehouse.read("shop.lines")["rows"] == [[first], ["second"]]
+
+
+def test_an_unmodelled_serde_is_not_checked_and_unknown(warehouse):
+    warehouse.put(warehouse.table("shop.logs", "line string", "regex"), "a\n")
+    assert "RegexSerDe" in warehouse.check()["not_checked"][0]["reason"]
+    assert "RegexSerDe" in warehouse.read("shop.logs")["unknown"]
