@@ -12,7 +12,8 @@ STATEMENT_TIMEOUT = 300
 LAB_FAULT = re.compile(
     "ClassNotFoundException|NoClassDefFoundError|NoSuchMethodError|NoSuchFieldError|UnsatisfiedLinkError"
     "|ExceptionInInitializerError|InaccessibleObjectException|IllegalAccessError|OutOfMemoryError|TTransportException"
-    "|ConnectException|SocketTimeoutException|Too many open files|No space left|stopped SparkContext"
+    "|ConnectException|SocketTimeoutException|Too many open files|No space left|mkdirs failed"
+    "|Permission denied|stopped SparkContext"
     "|NO_NODES_AVAILABLE|SERVER_STARTING_UP|HIVE_METASTORE_ERROR|SERDE_NOT_FOUND|TABLE_NOT_FOUND|Table not found"
 )
 

@@ -109,9 +109,14 @@ def trino(name: str, home: Path, metastore: Metastore) -> Iterator[Trino]:
         jvm, main = jvm.with_sources(name, "LoopbackPresto"), "LoopbackPresto"
         node["discovery-server.enabled"] = "true"
     write_properties(home / "etc/config.properties", node)
+    catalog = {
+        "connector.name": flavour.connector,
+        "hive.metastore.uri": metastore.uri,
+        # The default is one folder for every user of the machine, which only its first user can write.
+        "hive.temporary-staging-directory-path": home / "tmp/staging",
+    }
     for settings in {}, *({key: value} for key, value in flavour.flipped.values()):
-        catalog = {"connector.name": flavour.connector, "hive.metastore.uri": metastore.uri, **settings}
-        write_properties(home / f"etc/catalog/{_catalog(settings)}.properties", catalog)
+        write_properties(home / f"etc/catalog/{_catalog(settings)}.properties", {**catalog, **settings})
     plugin = home / "plugin/hive"
     plugin.parent.mkdir()
     plugin.symlink_to(installed / "plugin" / flavour.connector)
