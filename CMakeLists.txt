@@ -29,7 +29,7 @@ function(hivemend_layer name)
 endfunction()
 
 hivemend_layer(base USES fmt::fmt Threads::Threads
-  WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json SQLite3::SQLite3 ZLIB::ZLIB ${UTF8PROC} ${XXHASH})
+  WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json SQLite3::SQLite3 ${ICONV} ${UTF8PROC} ${XXHASH})
 hivemend_layer(model USES base)
 hivemend_layer(catalog USES model)
 hivemend_layer(storage USES model)

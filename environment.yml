@@ -13,7 +13,7 @@ dependencies:
   - libparquet=25.0.0
   - orc=2.3.1
   - libsqlite=3.54.1
-  - zlib=1.3.2
+  - libiconv=1.18
   - libutf8proc=2.11.3
   - xxhash=0.8.3
   - cli11=2.7.2

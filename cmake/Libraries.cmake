@@ -6,10 +6,10 @@ find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(GTest CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
-find_package(ZLIB REQUIRED)
 
 # ORC's own CMake package cannot find its dependencies in a conda prefix.
 find_library(ORC orc REQUIRED)
+find_library(ICONV iconv REQUIRED)
 find_library(UTF8PROC utf8proc REQUIRED)
 find_library(XXHASH xxhash REQUIRED)
 find_path(ZONEINFO UTC PATH_SUFFIXES share/zoneinfo REQUIRED)

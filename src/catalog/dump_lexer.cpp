@@ -58,7 +58,7 @@ std::optional<std::string> DumpLexer::TakeLine() {
   std::string text;
   while (Peek() != kEndOfInput) {
     const char c = Take();
-    if (c == '\n') break;
+    if (c == '\n' || (c == '\r' && Peek() != '\n')) break;
     if (text.size() < kCommentShown) text += c;
   }
   return std::string(Trim(text));

@@ -57,7 +57,7 @@ class DumpParser {
 
   std::unexpected<Error> Expected(std::string_view what) const {
     if (token_.kind == Kind::kEnd) return Invalid("the dump is cut off in the middle of a statement");
-    return Invalid("expected {}", what);
+    return Invalid("this is not SQL as mysqldump writes it: expected {}", what);
   }
 
   Status Expect(char symbol) {

@@ -20,7 +20,7 @@ Result<fs::path> DemoDirectory(const Arguments& arguments) {
       return Invalid("cannot make a temporary directory; name one: hivemend demo DIR");
     return pattern;
   }
-  const fs::path directory = arguments.subjects[0];
+  fs::path directory = arguments.subjects[0];
   if (fs::exists(directory, failed) && !fs::is_empty(directory, failed) &&
       !fs::exists(directory / "hivemend-demo.txt", failed)) {
     return Invalid("{} is not empty; name a new directory for the demo", directory.string());

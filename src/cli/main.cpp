@@ -39,11 +39,9 @@ int main(int count, char** values) {
   try {
     const hivemend::Result<hivemend::ExitCode> code = hivemend::Run(count, values);
     if (code) return static_cast<int>(*code);
-    std::fprintf(stderr, "hivemend: %s\n",
-                 hivemend::Printable(code.error().message).c_str());  // NOLINT(modernize-use-std-print)
+    std::fprintf(stderr, "hivemend: %s\n", hivemend::Printable(code.error().message).c_str());
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "hivemend: stopped by an unexpected failure: %s\n",
-                 error.what());  // NOLINT(modernize-use-std-print)
+    std::fprintf(stderr, "hivemend: stopped by an unexpected failure: %s\n", error.what());
   }
   return static_cast<int>(hivemend::ExitCode::kCouldNotRun);
 }

@@ -40,7 +40,9 @@ bool AdmitByFormat(const BindingContext& context, const FileTraits& file, Bindin
 Reaction OnSubdirectory(const BindingContext& context) {
   if (context.reading.only_format) return Reaction::kSkips;
   if (context.storage.stored_as_subdirectories && context.engine.family == Family::kHive) return Reaction::kReads;
-  return context.engine.RulesFor(FormatAsRead(context).container).subdirectory;
+  const Container container = FormatAsRead(context).container;
+  if (container == Container::kSequence && !context.engine.known_with_sequence_subdirectory) return Reaction::kUnknown;
+  return context.engine.RulesFor(container).subdirectory;
 }
 
 Reaction OnMissingDirectory(const BindingContext& context) {
@@ -53,10 +55,6 @@ Reaction OnMissingDirectory(const BindingContext& context) {
   return context.table.IsPartitioned() ? engine.missing_partition_directory : engine.missing_table_directory;
 }
 
-bool ReadsCalendar(const EngineProfile& engine, Calendar calendar) {
-  return calendar == Calendar::kJulian ? engine.reads_julian_dates : engine.reads_gregorian_dates;
-}
-
 bool Admit(const BindingContext& context, const FileTraits& file, Binding& binding) {
   if (!binding.format.IsKnown() || !context.storage.columns->problem.empty()) {
     binding.unknown = binding.format.IsKnown() ? context.storage.columns->problem
@@ -67,9 +65,11 @@ bool Admit(const BindingContext& context, const FileTraits& file, Binding& bindi
   const FormatRules& rules = context.engine.RulesFor(binding.format.container);
   if (!AdmitByPath(context, file.placement, binding)) return false;
   if (file.condition == Condition::kEmpty) {
-    const bool not_plain_text = binding.format.container == Container::kSequence || file.codec != Codec::kNone;
-    const Reaction reaction =
-        not_plain_text && context.engine.family != Family::kTrino ? Reaction::kUnknown : rules.empty_file;
+    const Container container = binding.format.container;
+    Reaction reaction = container == Container::kSequence || container == Container::kRcFile
+                            ? context.engine.empty_hadoop_file
+                            : rules.empty_file;
+    if (file.codec != Codec::kNone && context.engine.family != Family::kTrino) reaction = Reaction::kUnknown;
     return React(reaction, {Cause::kCorruptFile, "the file is empty"}, binding);
   }
   if (!AdmitByFormat(context, file, binding)) return false;
@@ -77,6 +77,13 @@ bool Admit(const BindingContext& context, const FileTraits& file, Binding& bindi
     // Avro's reader stops quietly at a block that is cut off, and JSON readers differ on a bad line.
     const bool certain = binding.format.container != Container::kAvro && !binding.format.IsJson();
     return React(certain ? Reaction::kFails : Reaction::kUnknown, {Cause::kCorruptFile, "the file is damaged"},
+                 binding);
+  }
+  const bool breaks_hive =
+      file.container == Container::kRcFile && file.codec == Codec::kBzip2 && !binding.dialect.own_rcfile_reader;
+  if (breaks_hive || std::ranges::contains(rules.native_codecs, file.codec)) {
+    return React(Reaction::kUnknown,
+                 {.reason = fmt::format("{} in {} depends on its Hadoop", NameOf(file.codec), NameOf(file.container))},
                  binding);
   }
   const bool lacks_codec = std::ranges::contains(rules.lacking_codecs, file.codec);

@@ -10,7 +10,5 @@ bool Admit(const BindingContext& context, const FileTraits& file, Binding& bindi
 
 Reaction OnSubdirectory(const BindingContext& context);
 Reaction OnMissingDirectory(const BindingContext& context);
-/// Whether the engine returns days before 1582 as a writer with that calendar meant them.
-bool ReadsCalendar(const EngineProfile& engine, Calendar calendar);
 
 }  // namespace hivemend

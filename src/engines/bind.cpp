@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engines/admission.h"
+#include "engines/calendar.h"
 
 namespace hivemend {
 namespace {
@@ -49,6 +50,7 @@ class Binder {
 
   std::vector<ColumnBinding> BindFields(const Fields& shown, const Fields& listed, const Fields& stored,
                                         Lookups lookups) {
+    if (!lookups.nested && rules_.last_mismatch_decides) promotes_ = LastMismatchPromotes(shown, stored, lookups);
     std::vector<ColumnBinding> columns;
     for (std::size_t i = 0; i < shown.size(); ++i) {
       ColumnBinding& column = columns.emplace_back(shown[i].name, shown[i].type);
@@ -71,6 +73,14 @@ class Binder {
   }
 
  private:
+  bool LastMismatchPromotes(const Fields& shown, const Fields& stored, const Lookups& lookups) const {
+    for (std::size_t i = std::min(shown.size(), stored.size()); i-- > 0;) {
+      const Type& from = stored[i].type;
+      if (from.kind != shown[i].type.kind) return StepFor(from, shown[i].type, lookups).IsPromotion();
+    }
+    return true;
+  }
+
   void SupplyDefault(const Field& wanted, ColumnBinding& column) {
     if (binding_.format.serde != Serde::kAvro) return;
     if (!wanted.avro_default) {
@@ -101,8 +111,13 @@ class Binder {
     }
     // A reader promotes to the table's type, and the partition's serde then takes only what it has a cast for.
     const Step promotion = StepFor(column.stored, column.type, lookups);
-    if (promotion.IsPromotion()) column.steps = {promotion};
-    const Type& held = promotion.IsPromotion() ? column.type : column.stored;
+    if (rules_.resolves_tables_types && promotion.conversion == Conversion::kFailsOnValue) {
+      column.steps = {promotion};
+      return;
+    }
+    const bool promoted = promotes_ && promotion.IsPromotion();
+    if (promoted) column.steps = {promotion};
+    const Type& held = promoted ? column.type : column.stored;
     Step decoding = StepFor(held, column.decoded, lookups);
     if (decoding.IsPromotion()) {
       const bool both_ints =
@@ -130,6 +145,10 @@ class Binder {
     const bool converted = !SameType(decoded, column.type) && engine_.family == Family::kHive;
     Conversion whole = converted && decoded.kind == Kind::kArray ? rules_.converted_array : Conversion::kCast;
     if (too_short || (converted && binary_cell)) whole = Conversion::kFailsOnValue;
+    if (binding_.format.serde == Serde::kJson && binding_.dialect.json_maps_fail && decoded.kind == Kind::kMap &&
+        !decoded.children[1].type.IsNested()) {
+      whole = decoded.children[1].type.IsNumber() ? Conversion::kLacksEncoding : Conversion::kUnknown;
+    }
     if (whole != Conversion::kCast) {
       column.steps = {{whole, column.type}};
       return;
@@ -151,6 +170,7 @@ class Binder {
   const FormatRules& rules_;
   Binding& binding_;
   const ConversionGrid* grid_;
+  bool promotes_ = true;
 };
 
 const Fields& DecodingList(const BindingContext& context, const FormatRules& rules) {
@@ -162,6 +182,15 @@ const Fields& DecodingList(const BindingContext& context, const FormatRules& rul
                                                              context.table.parameters.contains("avro.schema.url"));
   if (own_list && serde != Serde::kOpenCsv && !has_schema_property) return context.storage.columns->fields;
   return context.reading.decoding_columns ? *context.reading.decoding_columns : context.reading.columns;
+}
+
+/// Whether a partition's list, once it has passed the check, plays no further part.
+bool IsOnlyChecked(const Fields& listed, const Fields& shown, const FileFormat& format, const FormatRules& rules) {
+  if (!rules.list_by_position || (format.serde != Serde::kAvro && !format.IsJson())) return false;
+  for (std::size_t i = 0; i < std::min(listed.size(), shown.size()); ++i) {
+    if (!EqualsIgnoringCase(listed[i].name, shown[i].name)) return true;
+  }
+  return false;
 }
 
 Matching ColumnMatching(const FileFormat& format, const FormatRules& rules) {
@@ -246,12 +275,15 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
   const EngineProfile& engine = context.engine;
   Binding binding{.format = FormatAsRead(context),
                   .dialect = engine.text_dialect,
-                  .reads_fraction_zero = engine.reads_fraction_zero};
+                  .reads_fraction_zero = engine.reads_fraction_zero || context.reading.only_format,
+                  .calendar = CalendarUsed(engine, file)};
   const FormatRules& rules = engine.RulesFor(binding.format.container);
   if (!Admit(context, file, binding)) return binding;
 
   const FileSchema& schema = *file.schema;
-  const Fields& listed = DecodingList(context, rules);
+  const Fields& own_list = DecodingList(context, rules);
+  const Fields& shown = context.reading.columns;
+  const Fields& listed = IsOnlyChecked(own_list, shown, binding.format, rules) ? shown : own_list;
   binding.matching = ColumnMatching(binding.format, rules);
   if (context.reading.only_format && !engine.pads_char_itself) binding.dialect.pads_char = false;
   if (binding.format.serde == Serde::kOrc) {

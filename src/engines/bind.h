@@ -31,6 +31,7 @@ struct Binding {
   FileFormat format;  ///< As the engine takes it.
   TextDialect dialect;
   bool reads_fraction_zero = true;
+  std::optional<Calendar> calendar;  ///< For days before 1582. Nothing if the engine refuses them.
   bool skipped = false;
   std::optional<Refusal> refusal;
   std::string unknown;  ///< Why the model cannot say.

@@ -109,7 +109,8 @@ Result<Value> FromText(const Step& step, const std::string& text) {
   const std::optional<std::int64_t> number =
       step.conversion == Conversion::kWrap ? ParseLazyInteger(text) : ParseInteger(text);
   if (number && to.kind == Kind::kBoolean) return Value{*number != 0};
-  const Kind parsed_as = step.conversion == Conversion::kWrap ? std::max(to.kind, Kind::kInt) : to.kind;
+  const bool narrows = step.conversion == Conversion::kWrap || step.caster == Caster::kHive;
+  const Kind parsed_as = narrows ? std::max(to.kind, Kind::kInt) : to.kind;
   return number && FitsInteger(*number, parsed_as) ? Wrapped(*number, to.kind) : Value();
 }
 

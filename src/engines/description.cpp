@@ -16,6 +16,10 @@ const char* InWords(Reaction reaction) {
 const char* InWords(PartitionList list) {
   return std::array{"ignores", "decodes with it", "takes its types", "checks and coerces"}.at(std::to_underlying(list));
 }
+const char* InWords(OldDays days) {
+  return std::array{"Julian", "Gregorian", "Julian unless marked", "by mark; unmarked Parquet fails", "by mark"}.at(
+      std::to_underlying(days));
+}
 const char* YesIf(bool yes) { return yes ? "yes" : "no"; }
 
 std::string Lacking(const FormatRules& rules) {
@@ -59,6 +63,7 @@ Json DescribeEngine(const EngineProfile& engine) {
       {"Zero in decimal(p,p)", engine.reads_fraction_zero ? "0" : "NULL"},
       {"Digits of a timestamp's fraction", std::to_string(engine.text_dialect.timestamp_digits)},
       {"count(*) from statistics", YesIf(engine.counts_from_statistics)},
+      {"Days before 1582", InWords(engine.old_days)},
       {"Checks buckets", YesIf(engine.checks_buckets)},
       {"Reads Hive views", YesIf(engine.reads_hive_views)}};
   Json conversions = Json::Object{{"parquet", GridJson(*engine.parquet.conversions, true)},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json_slices.h"
+#include "engines/calendar.h"
 #include "engines/cast.h"
 #include "engines/hive_cell.h"
 #include "engines/json_value.h"
@@ -60,25 +61,52 @@ class Evaluator {
     if (!column.children.empty()) return value && !value->IsNull() ? Nested(column, *value, level) : value;
     const Decimal* number = value ? value->If<Decimal>() : nullptr;
     if (number != nullptr && number->unscaled == 0 && !binding_.reads_fraction_zero && type->precision == type->scale) {
-      value = Value();
+      value = LostZero();
     }
     if (observe_) observe_(column, Original(column, stored), value);
+    if (value && column.stored.encoding != Encoding::kText) value = InEnginesCalendar(*value);
     return value.transform([&](const Value& read) { return AsShown(read, column.type, binding_.dialect); });
+  }
+
+  /// What Hive 1 makes of a zero that it finds too wide for decimal(p,p).
+  Result<Value> LostZero() const {
+    if (binding_.format.serde == Serde::kColumnarBinary) return Invalid("it fails on a zero in a decimal(p,p)");
+    if (binding_.format.serde == Serde::kParquet) return Unsupported("it returns garbage for a zero in a decimal(p,p)");
+    return Value();
+  }
+
+  Result<Value> InEnginesCalendar(const Value& value) const {
+    constexpr std::int64_t kFirstDayOf1900 = -25'567;
+    const auto* time = value.If<Timestamp>();
+    const auto* day = value.If<Date>();
+    const bool old_day = day != nullptr && day->days < kFirstGregorianDay;
+    const bool old_time = time != nullptr && time->Day().days < kFirstDayOf1900;
+    if (!binding_.calendar && (old_day || old_time))
+      return Invalid("it refuses a very old day that Spark did not write");
+    if (time != nullptr && time->Day().days < kFirstGregorianDay)
+      return Unsupported("a time before 1582 is not modelled");
+    return old_day && binding_.calendar == Calendar::kJulian ? Value{JulianName(*day)} : value;
   }
 
   /// The stored value without the escapes or quotes of its format.
   Value Original(const ColumnBinding& column, const Value& stored) const {
     if (column.stored.encoding != Encoding::kText) return stored;
     if (binding_.format.IsJson()) return {JsonScalarText(ToString(stored))};
-    return binding_.format.serde == Serde::kOpenCsv ? stored
-                                                    : Value{Unescape(ToString(stored), binding_.format.text.escape)};
+    return binding_.format.serde == Serde::kOpenCsv
+               ? stored
+               : Value{Unescape(ToString(stored), binding_.format.text.escape, binding_.dialect.unescapes_line_breaks)};
   }
 
   Result<Value> Apply(const Step& step, const Value& value, const Type& from, std::size_t level) const {
     const FileFormat& format = binding_.format;
     if (step.conversion == Conversion::kDecodeCell) return DecodeHiveCell(ToString(value), step.to, binding_.dialect);
     if (step.conversion != Conversion::kParse) return ApplyStep(step, value, from);
-    if (format.IsJson()) return ParseJsonValue(ToString(value), step.to, binding_.dialect);
+    if (format.IsJson()) {
+      Result<Value> parsed = ParseJsonValue(ToString(value), step.to, binding_.dialect);
+      if (!parsed && format.serde == Serde::kSparkJson)
+        parsed.error().kind = ErrorKind::kUnsupported;  // It has modes of its own.
+      return parsed;
+    }
     if (format.serde == Serde::kOpenCsv) return value;
     if (format.serde == Serde::kSparkCsv) return ParseSparkCsvValue(ToString(value), step.to);
     Result<Value> parsed = ParseTextValue(ToString(value), step.to, {format.text, binding_.dialect, level});
@@ -171,13 +199,16 @@ Result<Value> EvaluatePartitionValue(const BindingContext& context, const std::s
   const Family family = context.engine.family;
   if (value == kDefaultPartition) {
     const bool shows_name = family == Family::kHive || (family == Family::kSpark && !context.reading.only_format);
+    if (shows_name && !type.IsText() && context.engine.rejects_bad_partition_values) {
+      return Invalid("it cannot cast the default partition's name to {}", ToString(type));
+    }
     return shows_name && type.IsText() ? Value{value} : Value();
   }
   const TextOptions plain;
   HM_ASSIGN(Value parsed, ParseTextValue(value, type, {plain, context.engine.text_dialect, 0}));
-  if (!parsed.IsNull() || family == Family::kHive) return parsed;
-  if (family == Family::kTrino) return Invalid("a partition value is not a valid {}", ToString(type));
-  return Unsupported("a partition value is not a valid {}", ToString(type));
+  if (parsed.IsNull() && context.engine.rejects_bad_partition_values)
+    return Invalid("a partition value is not a valid {}", ToString(type));
+  return parsed;
 }
 
 }  // namespace hivemend

@@ -7,7 +7,8 @@
 namespace hivemend::grids {
 
 struct Parquet {
-  ConversionGrid hive_1, hive_2, hive_3, hive_4, spark_3, spark_2, spark_2_rows, spark_4, trino, presto, impala;
+  ConversionGrid hive_1, hive_2, hive_3, hive_4, spark_3, spark_2, spark_2_rows, spark_4, trino, presto, impala,
+      presto_nested;
 };
 const Parquet& ForParquet();
 
@@ -17,7 +18,7 @@ struct Orc {
 const Orc& ForOrc();
 
 struct Avro {
-  ConversionGrid hive_1, hive_2, trino, presto;
+  ConversionGrid hive_1, hive_2, trino, presto, hive_1_nested, hive_2_nested, presto_nested;
 };
 const Avro& ForAvro();
 

@@ -99,6 +99,34 @@ Value Decode(ByteCursor& cursor, const Type& type, bool top_level) {
   }
 }
 
+std::optional<std::size_t> FixedSize(Kind kind) {
+  switch (kind) {
+    case Kind::kBoolean:
+    case Kind::kTinyint: return 1;
+    case Kind::kSmallint: return 2;
+    case Kind::kFloat: return 4;
+    case Kind::kDouble: return 8;
+    default: return std::nullopt;
+  }
+}
+
+Result<Value> OrdinaryDay(std::int64_t days) {
+  if (days < -kLastDay || days > kLastDay) return Unsupported("a day outside the years 1 to 9999");
+  return Value{Date{days}};
+}
+
+/// Trino and Presto take a number's length from its cell, and only the sign from its first byte.
+Result<Value> WholeCellAsVarint(std::string_view bytes, const Type& type) {
+  const std::int64_t head = ByteCursor(bytes).BigEndian<std::int8_t>();
+  std::uint64_t bits = 0;
+  for (const char byte : bytes.substr(1)) bits = bits << 8 | static_cast<std::uint8_t>(byte);
+  const bool negative = head < -120 || (head >= -112 && head < 0);
+  const std::int64_t number = bytes.size() == 1 ? head : static_cast<std::int64_t>(negative ? ~bits : bits);
+  if (type.kind == Kind::kBigint) return Value{number};
+  if (!std::in_range<std::int32_t>(number)) return Invalid("a cell overflows {}", ToString(type));
+  return type.kind == Kind::kDate ? OrdinaryDay(number) : Value{number};
+}
+
 }  // namespace
 
 bool CellFits(std::string_view bytes, const Type& type) {
@@ -119,28 +147,21 @@ Result<Value> DecodeHiveCell(std::string_view bytes, const Type& type, const Tex
   ByteCursor cursor(bytes);
   const bool is_varint = type.kind == Kind::kInt || type.kind == Kind::kBigint;
   Value value = Decode(cursor, is_varint ? Type::Of(Kind::kBigint) : type, true);
-  const bool fixed_size = type.kind == Kind::kBoolean || type.IsFloating();
   const bool fits = CellFits(bytes, type);
-  if (dialect.own_rcfile_reader && fixed_size &&
-      bytes.size() != (type.kind == Kind::kBoolean ? 1U
-                       : type.kind == Kind::kFloat ? 4U
-                                                   : 8U))
+  if (dialect.own_rcfile_reader && FixedSize(type.kind).value_or(bytes.size()) != bytes.size()) {
     return Invalid("a cell has the wrong size for {}", ToString(type));
-  if (dialect.own_rcfile_reader && !fits && type.kind == Kind::kInt && bytes.size() > 5)
-    return Invalid("a cell is too long for an int");
+  }
+  if (dialect.own_rcfile_reader && (is_varint || type.kind == Kind::kDate)) return WholeCellAsVarint(bytes, type);
   const auto* time = value.If<Timestamp>();
   // Hive takes the bytes that the type needs, and ignores the rest.
   const bool predictable = fits || (!dialect.own_rcfile_reader && cursor.ok() &&
-                                    (fixed_size || type.IsInteger() || type.kind == Kind::kDate));
+                                    (FixedSize(type.kind) || type.IsInteger() || type.kind == Kind::kDate));
   if (!predictable) return Unsupported("its binary cells were not written as {}", ToString(type));
   if (time != nullptr && time->seconds < 0 && dialect.own_rcfile_reader)
     return Unsupported("it may fail on a time before 1970");
   if (type.kind == Kind::kInt)
     return Value{std::int64_t{static_cast<std::int32_t>(std::get<std::int64_t>(value.data))}};
-  const auto* day = value.If<Date>();
-  if (day != nullptr && (day->days < -kLastDay || day->days > kLastDay))
-    return Unsupported("a day outside the years 1 to 9999");
-  return value;
+  return value.If<Date>() != nullptr ? OrdinaryDay(value.If<Date>()->days) : value;
 }
 
 }  // namespace hivemend

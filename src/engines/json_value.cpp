@@ -7,6 +7,8 @@
 namespace hivemend {
 namespace {
 
+constexpr std::size_t kDigitsOfDouble = 15;
+
 std::unexpected<Error> NotModelled(const Type& type) {
   return Unsupported("a JSON value of another kind than {} is not modelled", ToString(type));
 }
@@ -23,11 +25,17 @@ Result<Value> ParseJsonValue(std::string_view json, const Type& type, const Text
   const TextOptions plain;
   HM_ASSIGN(Value value, ParseTextValue(text, type, {plain, dialect}));
   const bool quoted = json.starts_with('"');
-  const bool wants_quotes = type.kind == Kind::kDate || type.IsTimestamp();
-  if (!value.IsNull() && (quoted == wants_quotes || type.kind == Kind::kDecimal) &&
-      (!type.IsInteger() || !text.contains('.')))
+  const bool wants_number = type.IsInteger() || type.IsFloating();
+  if (dialect.lenient_json) {
+    const bool loses_digits = type.kind == Kind::kDecimal && !quoted && text.size() > kDigitsOfDouble;
+    if (value.IsNull() || loses_digits || (quoted && type.kind == Kind::kBoolean)) return NotModelled(type);
     return value;
-  return NotModelled(type);
+  }
+  const bool overflows = value.IsNull() && type.kind >= Kind::kSmallint && type.IsInteger() && ParseInteger(text);
+  if (wants_number && (quoted || IsLetter(json[0]) || overflows))
+    return Invalid("a JSON value is not a valid {}", ToString(type));
+  if (value.IsNull() || (quoted && type.kind == Kind::kBoolean)) return NotModelled(type);
+  return value;
 }
 
 Result<Values> SplitJsonValue(std::string_view json, const Type& type) {

@@ -21,7 +21,7 @@ EngineProfile Hive12() {
                       .conversions = &grids::ForParquet().hive_1,
                       .lacking_codecs = {Codec::kZstd, Codec::kLz4, Codec::kLz4Raw, Codec::kBrotli},
                       .empty_file = Reaction::kFails,
-                      .subdirectory = Reaction::kReads,
+                      .subdirectory = Reaction::kFails,
                       .positional_within = {Kind::kArray, Kind::kMap},
                       .short_struct_fails = true,
                       .partition_conversions = &grids::ForPartitions().hive_1_parquet,
@@ -29,19 +29,23 @@ EngineProfile Hive12() {
           .orc = {.partition_list = PartitionList::kDecodes,
                   .conversions = &grids::ForOrc().hive_1,
                   .lacking_codecs = {Codec::kZstd, Codec::kLz4, Codec::kLzo, Codec::kBrotli},
+                  .empty_file = Reaction::kFails,
                   .subdirectory = Reaction::kReads,
+                  .last_mismatch_decides = true,
                   .converted_array = Conversion::kGarbage},
           .avro = {.columns = kName,
                    .fields = kName,
                    .conversions = &grids::ForAvro().hive_1,
                    .lacking_codecs = {Codec::kZstd},
-                   .subdirectory = Reaction::kFails},
+                   .empty_file = Reaction::kFails,
+                   .subdirectory = Reaction::kFails,
+                   .conversions_within_nested = &grids::ForAvro().hive_1_nested},
           .text = {.partition_list = PartitionList::kDecodes, .subdirectory = Reaction::kFails},
           .partition_conversions = &grids::ForPartitions().hive_1,
-          .text_dialect = {.lone_point_is_zero = true},
+          .text_dialect = {.lone_point_is_zero = true, .json_maps_fail = true},
           .reads_fraction_zero = false,
           .obeys_columns_property = true,
-          .reads_gregorian_dates = false};
+          .empty_hadoop_file = Reaction::kFails};
 }
 
 EngineProfile Hive23() {
@@ -58,9 +62,11 @@ EngineProfile Hive23() {
                 .conversions = &grids::ForOrc().hive_2,
                 .subdirectory = Reaction::kReads};
   engine.avro.conversions = &grids::ForAvro().hive_2;
+  engine.avro.conversions_within_nested = &grids::ForAvro().hive_2_nested;
   engine.avro.lacking_codecs = {};
+  engine.avro.empty_file = Reaction::kSkips;
   engine.partition_conversions = &grids::ForPartitions().hive_2;
-  engine.text_dialect = {};
+  engine.text_dialect = {.unescapes_line_breaks = true};
   engine.reads_fraction_zero = true;
   engine.obeys_columns_property = false;
   engine.counts_from_statistics = true;
@@ -75,9 +81,12 @@ EngineProfile Hive31() {
   engine.orc.conversions = &grids::ForOrc().hive_3;
   engine.orc.lacking_codecs = {Codec::kZstd, Codec::kBrotli};
   engine.avro.conversions = &grids::ForAvro().hive_1;
-  engine.text_dialect = {.times = Times::kLenient};
-  engine.reads_julian_dates = false;
-  engine.reads_gregorian_dates = true;
+  engine.avro.conversions_within_nested = &grids::ForAvro().hive_1_nested;
+  engine.text_dialect.times = Times::kLenient;
+  engine.parquet.lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli};
+  engine.parquet.native_codecs = {Codec::kLz4, Codec::kZstd};
+  engine.trusts_external_statistics = false;
+  engine.old_days = OldDays::kGregorian;
   return engine;
 }
 
@@ -90,10 +99,19 @@ EngineProfile Hive40() {
   engine.orc.conversions = &grids::ForOrc().hive_2;
   engine.orc.lacking_codecs = {};
   engine.avro.conversions = &grids::ForAvro().hive_2;
-  engine.text_dialect = {
-      .times = Times::kStrict, .base64 = Base64::kStrict, .trims_decimals = true, .cuts_binary_cells = false};
+  engine.avro.conversions_within_nested = &grids::ForAvro().hive_2_nested;
+  engine.text_dialect = {.times = Times::kStrict,
+                         .base64 = Base64::kStrict,
+                         .trims_decimals = true,
+                         .cuts_binary_cells = false,
+                         .unescapes_line_breaks = true,
+                         .lenient_json = true};
   engine.derived_types_fail = true;
-  engine.reads_julian_dates = true;
+  engine.parquet.lacking_codecs = {Codec::kBrotli};
+  engine.parquet.native_codecs = {Codec::kLz4};
+  engine.parquet.empty_file = engine.orc.subdirectory = Reaction::kSkips;
+  engine.known_with_sequence_subdirectory = false;
+  engine.old_days = OldDays::kJulianUnlessMarked;
   return engine;
 }
 
@@ -110,10 +128,8 @@ EngineProfile SparkOver(const EngineProfile& hive, std::string name) {
   engine.text.partition_list = PartitionList::kIgnored;
   engine.text_dialect.timestamp_digits = 6;
   engine.extra_orc_columns_fail = true;
-  engine.reads_fraction_zero = true;
   engine.skips_header = false;
   engine.counts_from_statistics = false;
-  engine.reads_gregorian_dates = true;
   engine.missing_table_directory = Reaction::kFails;
   return engine;
 }
@@ -130,59 +146,82 @@ EngineProfile Spark24() {
   engine.orc.lacking_codecs = {Codec::kZstd, Codec::kBrotli};
   engine.reads_stray_path = true;
   engine.pads_char_itself = false;
-  engine.reads_gregorian_dates = false;
+  engine.parquet.native_codecs = {Codec::kLz4, Codec::kZstd};
+  engine.infers_from_first_file = true;
+  return engine;
+}
+
+EngineProfile Spark35() {
+  EngineProfile engine = SparkOver(Hive23(), "spark-3.5");
+  engine.old_days = OldDays::kSparkRefuses;
+  engine.empty_hadoop_file = Reaction::kSkips;
   return engine;
 }
 
 EngineProfile Spark41() {
-  EngineProfile engine = SparkOver(Hive23(), "spark-4.1");
+  EngineProfile engine = Spark35();
+  engine.name = "spark-4.1";
+  engine.old_days = OldDays::kSparkAssumes;
+  engine.rejects_bad_partition_values = true;
   engine.parquet.conversions = &grids::ForParquet().spark_4;
   return engine;
 }
 
 EngineProfile Trino434() {
   constexpr PartitionList kCoerces = PartitionList::kCoerces;
-  return {
-      .name = "trino-434",
-      .family = Family::kTrino,
-      .parquet = {.columns = kName,
-                  .fields = kName,
+  return {.name = "trino-434",
+          .family = Family::kTrino,
+          .parquet = {.columns = kName,
+                      .fields = kName,
+                      .partition_list = kCoerces,
+                      .conversions = &grids::ForParquet().trino,
+                      .lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli}},
+          .orc = {.fields = kName,
                   .partition_list = kCoerces,
-                  .conversions = &grids::ForParquet().trino,
-                  .lacking_codecs = {Codec::kBrotli}},
-      .orc = {.fields = kName,
-              .partition_list = kCoerces,
-              .conversions = &grids::ForOrc().trino,
-              .conversions_within_nested = &grids::ForOrc().presto},
-      .avro = {.columns = kName, .fields = kName, .partition_list = kCoerces, .conversions = &grids::ForAvro().trino},
-      .text = {.partition_list = kCoerces},
-      .partition_conversions = &grids::ForPartitions().trino,
-      .text_dialect = {.times = Times::kLenient,
-                       .base64 = Base64::kAlwaysDecode,
-                       .lone_point_is_zero = true,
-                       .own_rcfile_reader = true,
-                       .overruns_varchar = true,
-                       .timestamp_digits = 3,
-                       .rounds_timestamps = true},
+                  .conversions = &grids::ForOrc().trino,
+                  .lacking_codecs = {Codec::kLzo},
+                  .conversions_within_nested = &grids::ForOrc().presto},
+          .avro = {.columns = kName,
+                   .fields = kName,
+                   .partition_list = kCoerces,
+                   .conversions = &grids::ForAvro().trino,
+                   .resolves_tables_types = true},
+          .text = {.partition_list = kCoerces},
+          .partition_conversions = &grids::ForPartitions().trino,
+          .text_dialect = {.times = Times::kLenient,
+                           .base64 = Base64::kAlwaysDecode,
+                           .lone_point_is_zero = true,
+                           .own_rcfile_reader = true,
+                           .overruns_varchar = true,
+                           .timestamp_digits = 3,
+                           .rounds_timestamps = true},
 
-      .nameless_orc_fails_by_name = true,
-      .reads_hive_views = false,
-      .checks_buckets = true,
-      .reads_julian_dates = false,
-      .missing_table_directory = Reaction::kFails,
-      .missing_partition_directory = Reaction::kFails};
+          .nameless_orc_fails_by_name = true,
+          .reads_hive_views = false,
+          .checks_buckets = true,
+          .checks_rows_bucket = true,
+          .rejects_bad_partition_values = true,
+          .old_days = OldDays::kGregorian,
+          .missing_table_directory = Reaction::kFails,
+          .missing_partition_directory = Reaction::kFails};
 }
 
 EngineProfile Presto() {
   EngineProfile engine = Trino434();
   engine.name = "presto-0.284";
+  engine.checks_rows_bucket = false;
   engine.parquet.columns = kPosition;
   engine.parquet.conversions = &grids::ForParquet().presto;
   engine.orc.conversions = &grids::ForOrc().presto;
   engine.avro.conversions = &grids::ForAvro().presto;
+  engine.avro.conversions_within_nested = &grids::ForAvro().presto_nested;
+  engine.avro.resolves_tables_types = false;
+  engine.parquet.conversions_within_nested = &grids::ForParquet().presto_nested;
   engine.partition_conversions = &grids::ForPartitions().presto;
   engine.text.partition_conversions = &grids::ForPartitions().presto_text;
-  engine.text_dialect = {.own_rcfile_reader = true, .timestamp_digits = 3};
+  engine.text_dialect = {.own_rcfile_reader = true, .unescapes_line_breaks = true, .timestamp_digits = 3};
+  engine.parquet.empty_file = engine.empty_hadoop_file = Reaction::kFails;
+  engine.obeys_avro_schema = false;
   engine.orc.list_by_position = engine.avro.list_by_position = engine.text.list_by_position = true;
   return engine;
 }
@@ -198,7 +237,7 @@ EngineProfile Impala() {
           .text = {.subdirectory = kReads},
           .partition_conversions = &grids::ForPartitions().hive_2,
           .text_dialect = {.times = Times::kStrict},
-          .reads_julian_dates = false};
+          .old_days = OldDays::kGregorian};
 }
 
 }  // namespace
@@ -210,8 +249,8 @@ const FormatRules& EngineProfile::RulesFor(Container container) const {
 }
 
 const Engines& KnownEngines() {
-  static const Engines engines{Hive12(),  Hive23(),   Hive31(), Hive40(), Spark24(), SparkOver(Hive23(), "spark-3.5"),
-                               Spark41(), Trino434(), Presto(), Impala()};
+  static const Engines engines{Hive12(),  Hive23(),  Hive31(),   Hive40(), Spark24(),
+                               Spark35(), Spark41(), Trino434(), Presto(), Impala()};
   return engines;
 }
 

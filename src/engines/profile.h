@@ -27,6 +27,15 @@ enum class PartitionList : std::uint8_t {
   kCoerces,        ///< Its types are read and coerced, if a check made before the query allows it.
 };
 
+/// The calendar in which an engine names stored days before 1582.
+enum class OldDays : std::uint8_t {
+  kJulian,
+  kGregorian,
+  kJulianUnlessMarked,  ///< By ORC's or Hive's own mark.
+  kSparkRefuses,        ///< As that, but Parquet goes by Spark's mark, and fails without one.
+  kSparkAssumes,        ///< As that, but Parquet without the mark is Gregorian.
+};
+
 /// How an engine reads one format.
 struct FormatRules {
   Matching columns = Matching::kPosition;
@@ -38,12 +47,15 @@ struct FormatRules {
   Reaction subdirectory = Reaction::kSkips;
 
   // Exceptions to the above.
+  std::vector<Codec> native_codecs;     ///< They need Hadoop's native libraries, which a site may or may not have.
   std::vector<Kind> positional_within;  ///< Below an array or a map, struct fields go by position.
   bool short_struct_fails = false;      ///< By position, a struct with fewer fields than declared.
   const ConversionGrid* conversions_beside_nested = nullptr;  ///< In a table that has any nested column.
   const ConversionGrid* conversions_within_nested = nullptr;
   const ConversionGrid* partition_conversions = nullptr;  ///< In place of the engine's.
-  bool list_by_position = false;  ///< kCoerces pairs the lists by position, even where columns go by name.
+  bool list_by_position = false;       ///< kCoerces pairs the lists by position, even where columns go by name.
+  bool resolves_tables_types = false;  ///< The file must also be readable as the table's type.
+  bool last_mismatch_decides = false;  ///< Nothing is promoted unless the last column that differs can be.
   Conversion converted_array = Conversion::kCast;  ///< Of an array that a partition declares otherwise.
 };
 
@@ -67,12 +79,18 @@ struct EngineProfile {
   bool reads_hive_views = true;
   bool reads_stray_path = false;  ///< A serde `path` on a table that Spark did not make, as well as LOCATION.
   bool obeys_columns_property = false;
-  bool pads_char_itself = true;  ///< In Spark's own readers.
+  bool obeys_avro_schema = true;  ///< Over the metastore's columns.
+  bool pads_char_itself = true;   ///< In Spark's own readers.
   bool skips_header = true;
   bool counts_from_statistics = false;
+  bool trusts_external_statistics = true;
   bool checks_buckets = false;
-  bool reads_julian_dates = true;  ///< Days before 1582, from a writer with that calendar.
-  bool reads_gregorian_dates = true;
+  bool checks_rows_bucket = false;
+  bool rejects_bad_partition_values = false;
+  bool infers_from_first_file = false;  ///< Of a Parquet table for which it has no schema of its own.
+  OldDays old_days = OldDays::kJulian;
+  Reaction empty_hadoop_file = Reaction::kSkips;  ///< SequenceFile or RCFile.
+  bool known_with_sequence_subdirectory = true;
   Reaction missing_table_directory = Reaction::kSkips;
   Reaction missing_partition_directory = Reaction::kSkips;
 

@@ -38,14 +38,15 @@ void ReadAsHiveTableInSpark(const EngineProfile& engine, const Table& table, Tab
   }
   if (format.serde != Serde::kParquet && format.serde != Serde::kOrc) return;
   reading.only_format = format;
+  reading.opens_first_file = engine.infers_from_first_file && !own && format.serde == Serde::kParquet;
   if (engine.reads_stray_path && !table.spark_path.empty()) reading.locations.push_back(table.spark_path);
 }
 
-void ReadCsvColumns(const EngineProfile& engine, TableReading& reading) {
+/// OpenCSVSerde gives strings whatever is declared, and the metastore tells engines so for the table.
+void ReadCsvColumns(const EngineProfile& engine, const Table& table, TableReading& reading) {
   for (Field& column : reading.columns) {
-    if (column.type.kind == Kind::kString) continue;
-    if (engine.family == Family::kTrino) {
-      reading.refusal = {Cause::kLacksMeans, "it reads CSV tables only when every column is a string"};
+    if (column.type.kind != Kind::kString && engine.family == Family::kTrino && table.IsPartitioned()) {
+      reading.unknown = "partitions of a CSV table that declare other types than string are not modelled";
     }
     column.type = Type::Of(Kind::kString);
   }
@@ -87,10 +88,13 @@ TableReading ReadTableAs(const EngineProfile& engine, const Table& table, std::s
   if (engine.derived_types_fail && table.storage->columns->has_derived_types) {
     reading.refusal = {Cause::kLacksMeans, "it cannot parse the types that Hive 2 left in the column list"};
   }
-  if (format.serde == Serde::kOpenCsv) ReadCsvColumns(engine, reading);
+  if (format.serde == Serde::kOpenCsv) ReadCsvColumns(engine, table, reading);
   if (format.serde == Serde::kAvro && !avro_schema.empty()) {
     const Result<AvroSchema> schema = ParseAvroSchema(avro_schema);
     if (!schema) reading.refusal = {Cause::kAvroSchema, schema.error().message};
+    if (schema && !engine.obeys_avro_schema && !SameFields(schema->type.children, reading.columns)) {
+      reading.unknown = "it mixes the metastore's columns with the Avro schema, and the two differ";
+    }
     if (schema) reading.columns = schema->type.children;
   }
   if (engine.family == Family::kImpala && (format.serde == Serde::kOpenCsv || format.serde == Serde::kColumnarBinary)) {

@@ -34,6 +34,7 @@ struct TableReading {
   std::optional<FileFormat> only_format;   ///< For Spark's own readers, which ignore each partition's format.
   Strings locations;                       ///< Of an unpartitioned table.
   bool discovers_partitions = false;       ///< From directories, and not from the metastore.
+  bool opens_first_file = false;           ///< For its schema, even if it is empty.
   std::optional<Refusal> refusal;
   std::string unknown;  ///< Why the model cannot say.
 };

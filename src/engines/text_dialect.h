@@ -21,9 +21,12 @@ struct TextDialect {
   Base64 base64 = Base64::kLenient;
   bool lone_point_is_zero = false;  ///< "." in an integer column.
   bool trims_decimals = false;
-  bool own_rcfile_reader = false;  ///< Not Hive's, and stricter about cells.
-  bool cuts_binary_cells = true;   ///< To a varchar's length.
-  bool overruns_varchar = false;   ///< Trino's text reader cuts a multi-byte value past the end of its field.
+  bool own_rcfile_reader = false;      ///< Not Hive's, and stricter about cells.
+  bool cuts_binary_cells = true;       ///< To a varchar's length.
+  bool overruns_varchar = false;       ///< Trino's text reader cuts a multi-byte value past the end of its field.
+  bool unescapes_line_breaks = false;  ///< An escaped n or r.
+  bool json_maps_fail = false;         ///< Those whose values are not nested.
+  bool lenient_json = false;           ///< Makes something of a value of another kind, where the others fail.
   bool pads_char = true;
   int timestamp_digits = 9;
   bool rounds_timestamps = false;

@@ -40,7 +40,9 @@ Result<Value> ParseBinary(const std::string& text, TextDialect::Base64 base64) {
   const std::optional<std::string> decoded = DecodeBase64(text);
   const bool odd = text.find_first_of("-_ \t") != std::string::npos;
   if (!decoded || (base64 == TextDialect::Base64::kStrict && (odd || text.size() % 4 == 1))) return Value{text};
-  if (odd && !IsUtf8(*decoded)) return Unsupported("text that is not quite Base64 decodes to garbage");
+  if (odd && !IsUtf8(*decoded) && decoded->contains('\xED')) {  // Java shows a broken surrogate in its own way.
+    return Unsupported("text that is not quite Base64 decodes to garbage");
+  }
   return Value{decoded->empty() && base64 == TextDialect::Base64::kLenient ? text : *decoded};
 }
 
@@ -68,7 +70,8 @@ Result<Value> ParseTextValue(std::string_view field, const Type& type, const Tex
       FirstCharacters(field, static_cast<std::size_t>(type.precision) - 1).size() == field.size()) {
     return Unsupported("it reads past the end of a short value that has more bytes than {}", ToString(type));
   }
-  if (type.IsText()) return FitText(Unescape(field, context.options.escape), type);
+  if (type.IsText())
+    return FitText(Unescape(field, context.options.escape, context.dialect.unescapes_line_breaks), type);
   if (type.IsFloating()) return ParseJavaFloating(field, type.kind);
   if (type.IsInteger()) {
     const std::optional<std::int64_t> number =

@@ -6,9 +6,6 @@
 #include "base/wording.h"
 
 namespace hivemend {
-namespace {
-
-/// The bucket in a file's name, as Hive ("000003_0"), ACID ("bucket_00003") and old Presto ("..._bucket-00003") put it.
 std::optional<std::int64_t> BucketNumber(std::string_view name) {
   const auto leading_number = [](std::string_view text) {
     return ParseInteger({text.begin(), std::ranges::find_if_not(text, IsDigit)});
@@ -22,8 +19,6 @@ std::optional<std::int64_t> BucketNumber(std::string_view name) {
   return hive_style ? leading_number(name) : std::nullopt;
 }
 
-}  // namespace
-
 void BucketFiles::Add(std::string_view file_name) {
   const std::optional<std::int64_t> bucket = BucketNumber(file_name);
   ++files;
@@ -31,10 +26,13 @@ void BucketFiles::Add(std::string_view file_name) {
   highest = static_cast<std::int32_t>(std::clamp<std::int64_t>(bucket.value_or(-1), highest, INT32_MAX));
 }
 
+bool IsBucketedByHive(const Table& table) {
+  return table.storage->buckets > 0 && !table.parameters.contains("spark.sql.sources.schema.numBuckets");
+}
+
 std::string BucketFault(const Table& table, const Storage& storage, const BucketFiles& files) {
   const Storage& declared = *table.storage;
-  // Spark hashes and names its buckets in its own way, and engines that know so leave them alone.
-  if (declared.buckets <= 0 || table.parameters.contains("spark.sql.sources.schema.numBuckets")) return "";
+  if (!IsBucketedByHive(table)) return "";
   if (storage.buckets <= 0) return "the table is bucketed and the partition is not";
   const auto [fewer, more] = std::minmax(declared.buckets, storage.buckets);
   const bool nests = more % fewer == 0 && std::has_single_bit(static_cast<std::uint64_t>(more / fewer));
@@ -42,7 +40,7 @@ std::string BucketFault(const Table& table, const Storage& storage, const Bucket
     return fmt::format("the partition has {} buckets by {}, and the table {} by {}", storage.buckets,
                        Listed(storage.bucket_columns), declared.buckets, Listed(declared.bucket_columns));
   }
-  if (files.any_unnumbered && files.files != storage.buckets) {
+  if (files.any_unnumbered && std::cmp_not_equal(files.files, storage.buckets)) {
     return fmt::format("{} not named by bucket cannot fill {} buckets", Count(files.files, "file"), storage.buckets);
   }
   if (!files.any_unnumbered && files.highest >= storage.buckets) {

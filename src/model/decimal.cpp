@@ -38,7 +38,7 @@ std::optional<Decimal> Decimal::Parse(std::string_view text) {
   if (scale < 0 && !digits.empty()) digits.append(static_cast<std::size_t>(-scale), '0');
   scale = std::max<std::int64_t>(scale, 0);
 
-  const std::int64_t excess = std::max<std::int64_t>({std::ssize(digits) - kMaxDigits, scale - kMaxDigits, 0});
+  const auto excess = std::max<std::int64_t>({std::ssize(digits) - kMaxDigits, scale - kMaxDigits, 0});
   if (excess > scale) return std::nullopt;
   const std::int64_t kept = std::ssize(digits) - excess;
   Int128 unscaled = 0;

@@ -19,11 +19,12 @@ std::vector<std::string_view> SplitDelimited(std::string_view text, std::string_
   return fields;
 }
 
-std::string Unescape(std::string_view field, std::optional<char> escape) {
+std::string Unescape(std::string_view field, std::optional<char> escape, bool line_breaks) {
   std::string plain;
   for (std::size_t at = 0; at < field.size(); ++at) {
-    if (field[at] == escape && at + 1 < field.size()) ++at;
-    plain += field[at];
+    const bool escaped = field[at] == escape && at + 1 < field.size();
+    const char c = field[escaped ? ++at : at];
+    plain += escaped && line_breaks && (c == 'n' || c == 'r') ? (c == 'n' ? '\n' : '\r') : c;
   }
   return plain;
 }
@@ -46,7 +47,9 @@ Strings SplitCsv(std::string_view line, const TextOptions& options) {
       } else {
         // A quote in the middle of a field is kept, though it still opens or closes a quotation.
         if (at > 2 && line[at - 1] != separator && next && next != separator) {
-          field = !field.empty() && Trim(field).empty() ? "" : field + c;
+          const bool only_blanks = !field.empty() && Trim(field).empty();
+          field += c;
+          if (only_blanks) field.clear();
         }
         quoted = !quoted;
       }

@@ -12,7 +12,8 @@ namespace hivemend {
 /// Splits as LazySimpleSerDe does: an escaped delimiter stays inside its field, with its escape.
 std::vector<std::string_view> SplitDelimited(std::string_view text, std::string_view delimiter,
                                              std::optional<char> escape);
-std::string Unescape(std::string_view field, std::optional<char> escape);
+/// With `line_breaks`, an escaped n or r is that control character.
+std::string Unescape(std::string_view field, std::optional<char> escape, bool line_breaks);
 
 /// Splits and unquotes a CSV line as OpenCSVSerde does. A quote that is never closed loses its field.
 Strings SplitCsv(std::string_view line, const TextOptions& options);

@@ -70,7 +70,6 @@ struct Layout {
   std::vector<FileReference> examples;  ///< Never empty; spread evenly over the partitions.
   std::vector<ValueGroup> samples;      ///< Taken only where metadata leaves the answer open.
 
-  bool IsAllNull(std::size_t column) const { return column < all_null.size() && all_null[column]; }
   bool HasRows() const { return traits.schema && (counts.rows > 0 || !counts.rows_exact); }
 };
 

@@ -6,7 +6,7 @@
 namespace hivemend {
 
 std::string SparkProvider(const Table& table) {
-  const std::string provider = Lower(Lookup(table.parameters, "spark.sql.sources.provider"));
+  std::string provider = Lower(Lookup(table.parameters, "spark.sql.sources.provider"));
   if (provider == "hive") return "";
   if (provider.starts_with("org.apache.spark.sql.") || provider.starts_with("com.databricks.spark.")) {
     for (const char* name : {"parquet", "orc", "json", "csv", "avro"}) {

@@ -27,6 +27,7 @@ std::vector<Spans> EngineRows(const Finding& finding) {
         .push_back(engine);
   }
   std::vector<Spans> rows;
+  rows.reserve(by_behaviour.size());
   for (const auto& [behaviour, engines] : by_behaviour) {
     rows.push_back(
         {{rows.empty() ? "engines" : "", Style::kDim}, fmt::format("{} - {}", Join(engines, ", "), behaviour)});

@@ -171,6 +171,7 @@ Json Explain(const TableCase& subject, std::size_t rows) {
   const bool has_files = HasPlainFiles(facts.kind) || facts.kind == TableKind::kAcid;
   // Where there are too many to show, the harmed come first.
   std::vector<const Specimen*> shown;
+  shown.reserve(subject.specimens.size());
   for (const Specimen& specimen : subject.specimens) shown.push_back(&specimen);
   if (shown.size() > kMaxLayouts) {
     std::ranges::stable_partition(

@@ -4,8 +4,10 @@
 #include <deque>
 
 #include "engines/admission.h"
+#include "engines/bucket_hash.h"
 #include "engines/evaluate.h"
 #include "formats/data_file.h"
+#include "formats/orc/orc.h"
 #include "model/partition_name.h"
 #include "scan/directory_scan.h"
 #include "sql/simple_view.h"
@@ -17,10 +19,23 @@ constexpr int kMaxViewDepth = 20;
 
 /// Why a sound file's rows cannot be predicted, if there is a reason.
 std::string Doubt(const EngineProfile& engine, const Binding& binding, const FileTraits& file) {
-  if (file.ancient_dates && !ReadsCalendar(engine, file.calendar))
-    return "it has days before 1582 in another calendar than the engine's";
-  if (!binding.format.text.charset.empty()) return "text in " + binding.format.text.charset + " is not modelled";
+  const bool uses_hives_serde = engine.family == Family::kHive || engine.family == Family::kSpark;
+  const std::string& charset = binding.format.text.charset;
+  if (!charset.empty() && (!uses_hives_serde || file.container == Container::kRcFile))
+    return "how it reads text in " + charset + " is not modelled";
   return "";
+}
+
+/// ORC's Java library reads text as binary only where the writer chose not to use a dictionary.
+Status CheckOrcTextAsBinary(const InputFile& file, const Binding& binding) {
+  if (binding.format.serde != Serde::kOrc) return {};
+  for (const ColumnBinding& column : binding.columns) {
+    if (!column.source || !column.stored.IsText() || column.type.kind != Kind::kBinary) continue;
+    if (column.steps.front().caster != Caster::kOrc) continue;
+    HM_ASSIGN(const bool dictionary, OrcUsesDictionary(file, *column.source));
+    if (dictionary) return Invalid("column {}: it cannot read a dictionary of text as binary", column.name);
+  }
+  return {};
 }
 
 class EngineReader {
@@ -63,6 +78,16 @@ class EngineReader {
     return {};
   }
 
+  Status CheckBuckets(const Storage& storage, const BucketFiles& files) const {
+    if (!engine_.checks_buckets || !IsBucketedByHive(table_)) return {};
+    const bool regrouped =
+        storage.buckets != table_.storage->buckets || (!files.any_unnumbered && files.highest >= storage.buckets);
+    if (regrouped && !engine_.checks_rows_bucket) return Unsupported("it may drop files that fit no bucket, or fail");
+    const std::string fault = BucketFault(table_, storage, files);
+    if (!fault.empty()) return Invalid("{}", fault);
+    return {};
+  }
+
   Status ReadPartition(const Partition& partition) {
     if (!partition.storage) return Note(partition.name, {ErrorKind::kUnsupported, partition.problem});
     const BindingContext context{engine_, table_, reading_, *partition.storage};
@@ -81,14 +106,20 @@ class EngineReader {
     }
     BucketFiles buckets;
     for (const ListedFile& file : listing->files) buckets.Add(BaseName(file.path));
-    if (const std::string fault = BucketFault(table_, *partition.storage, buckets);
-        !fault.empty() && engine_.checks_buckets) {
-      return Note(partition.location, {.message = fault});
+    if (const Status usable = CheckBuckets(*partition.storage, buckets); !usable) {
+      return Note(partition.location, usable.error());
     }
-    if (listing->has_subdirectory && OnSubdirectory(context) == Reaction::kFails) {  // Even an empty one.
-      return Note(partition.location, {.message = "it takes a sub-directory for a file"});
+    const Reaction reaction =
+        listing->has_subdirectory ? OnSubdirectory(context) : Reaction::kReads;  // Even an empty one.
+    if (reaction == Reaction::kFails || reaction == Reaction::kUnknown) {
+      return Note(partition.location, {reaction == Reaction::kFails ? ErrorKind::kInvalid : ErrorKind::kUnsupported,
+                                       "it takes a sub-directory for a file"});
     }
-    for (const ListedFile& file : listing->files) {
+    if (!listing->files.empty() && std::exchange(reading_.opens_first_file, false) && listing->files[0].size == 0) {
+      return Note(partition.location, {.message = "it infers the schema from the first file, which is empty"});
+    }
+    for (std::int64_t index = 0; const ListedFile& file : listing->files) {
+      file_bucket_ = buckets.any_unnumbered ? index++ : BucketNumber(BaseName(file.path)).value_or(0);
       const Status read = ReadFile(context, partition, address->Child(file.path), file.placement);
       if (!read) HM_TRY(Note(JoinPath(partition.location, file.path), read.error()));
     }
@@ -122,11 +153,13 @@ class EngineReader {
     if (const std::optional<Error> obstacle = ObstacleAtOpen(binding, facts.traits)) return std::unexpected(*obstacle);
     if (const std::string doubt = Doubt(engine_, binding, facts.traits); !doubt.empty())
       return Unsupported("{}", doubt);
+    if (engine_.family != Family::kImpala) HM_TRY(CheckOrcTextAsBinary(*file, binding));
     HM_ASSIGN(const Values keys, KeyValues(context, partition));
-    return answer_.truncated ? Status() : TakeRows(*file, binding, facts.traits, keys);
+    return answer_.truncated ? Status() : TakeRows(*file, binding, facts.traits, *partition.storage, keys);
   }
 
-  Status TakeRows(const InputFile& file, const Binding& binding, const FileTraits& traits, const Values& keys) {
+  Status TakeRows(const InputFile& file, const Binding& binding, const FileTraits& traits, const Storage& storage,
+                  const Values& keys) {
     const TextOptions& text = binding.format.text;
     const bool skips = engine_.skips_header || binding.format.serde == Serde::kSparkCsv;
     std::int64_t header_left = skips ? text.header_lines : 0;
@@ -140,6 +173,10 @@ class EngineReader {
       if (answer_.truncated) return false;
       Result<Values> row = EvaluateRow(binding, held_back.front());
       held_back.pop_front();
+      if (row && engine_.checks_rows_bucket && IsBucketedByHive(table_)) {
+        if (const Status placed = CheckRowBucket(table_, storage, *row, file_bucket_); !placed)
+          row = std::unexpected(placed.error());
+      }
       // Past a value that the model cannot predict there may be one that is sure to fail the query.
       if (!row && (status || row.error().kind == ErrorKind::kInvalid)) status = std::unexpected(row.error());
       if (row) answer_.rows.emplace_back(*std::move(row)).append_range(keys);
@@ -154,6 +191,7 @@ class EngineReader {
   const ReadOptions& options_;
   TableReading reading_;
   SchemaCache schemas_;
+  std::int64_t file_bucket_ = 0;
   Answer answer_;
 };
 

@@ -96,9 +96,12 @@ std::vector<Overlap> LocationIndex::OverlapsOf(const TableOutline& outline) cons
                              .try_emplace(other.table, other.table->FullName(), std::string(mine.location),
                                           std::string(other.location), relation, false, false, mine.stray)
                              .first->second;
-      // Dropping an inner table takes only its own files, unless the outer one reads them, which rules judge.
-      overlap.drop_destroys_other |= mine.deleted_on_drop && relation != Relation::kInsideOther;
-      overlap.other_drop_destroys |= other.deleted_on_drop && relation != Relation::kContainsOther;
+      // Dropping an inner table takes only its own files, unless it sits on one of the outer table's partitions.
+      const bool on_partition =
+          BaseName(Location::Parse(relation == Relation::kInsideOther ? mine.location : other.location).path)
+              .contains('=');
+      overlap.drop_destroys_other |= mine.deleted_on_drop && (relation != Relation::kInsideOther || on_partition);
+      overlap.other_drop_destroys |= other.deleted_on_drop && (relation != Relation::kContainsOther || on_partition);
     };
     const auto note_all_at = [&](std::string_view place, Relation relation) {
       for (auto [at, end] = claims_.equal_range(place); at != end && overlaps.size() < kMaxOverlaps; ++at)

@@ -114,7 +114,7 @@ def test_old_days_and_mixed_timestamps_are_reported(warehouse):
     warehouse.put(times, {"at": [datetime(2024, 5, 20)]}, "a", use_deprecated_int96_timestamps=True)
     warehouse.put(times, {"at": [datetime(2024, 5, 20)]}, "b")
     report = warehouse.check()
-    assert list(finding(report, "calendar-ambiguous")["engines"]) == ["hive-2.3"]
+    assert finding(report, "calendar-ambiguous")["engines"] == {"hive-2.3": "wrong-values", "spark-3.5": "fails"}
     assert len(finding(report, "timestamp-ambiguous")["evidence"]["conventions"]) == 2
     assert finding(report, "engine-cannot-read")["engines"] == {"hive-2.3": "fails"}
 

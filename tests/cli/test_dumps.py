@@ -26,6 +26,7 @@ FORMS = {
     "gzip": lambda dump: gzip.compress(dump.encode()),
     "gzip in two members": lambda dump: gzip.compress(dump[:999].encode()) + gzip.compress(dump[999:].encode()),
     "byte-order mark and CRLF": lambda dump: dump.replace("\n", "\r\n").encode("utf-8-sig"),
+    "lone CR": lambda dump: dump.replace("\n", "\r").encode(),
     "UTF-16": lambda dump: dump.encode("utf-16"),
     "compact": lambda dump: re.sub(r"^(--|/\*|(UN)?LOCK|DROP).*\n", "", dump, flags=re.M).encode(),
     "lower-case tables": lambda dump: re.sub(r"(TABLE|INTO) `\w+`", lambda m: m[0].lower(), dump).encode(),

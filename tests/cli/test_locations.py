@@ -70,6 +70,14 @@ def test_nesting_is_an_error_when_a_drop_would_destroy_it(warehouse, outer_param
     assert (found["severity"], "dropping shop.outer destroys" in found["message"]) == (severity, severity == "error")
 
 
+def test_a_managed_table_on_anothers_partition_would_destroy_it(warehouse):
+    partition = warehouse.add_partition(warehouse.table("shop.all", keys="dt string", parameters=EXTERNAL), "dt=1")
+    warehouse.table("shop.one_day", location=partition.location)
+    assert (
+        "dropping shop.one_day destroys its data" in finding(warehouse.check("shop.all"), "location-shared")["message"]
+    )
+
+
 def test_sharing_is_seen_through_a_link_and_a_partition(warehouse):
     owner = warehouse.table("shop.owner", parameters=EXTERNAL)
     (warehouse.files / "alias").symlink_to(warehouse.path(owner))

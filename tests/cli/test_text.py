@@ -145,6 +145,16 @@ def test_a_column_that_replaces_another_is_no_swap(warehouse):
     assert alarms(warehouse.check()) == []
 
 
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [("1\x022\n", "note"), ("1\x022\x023\n", "error"), ("1\x022\x01\\N\n", "note"), ("1\x022\x01x\n", "error")],
+)
+def test_a_stale_text_partition_is_an_error_only_when_it_hides_a_value(warehouse, line, severity):
+    table = warehouse.table("shop.orders", "s struct<a:int,b:int,c:int>; added string", "text", keys="dt string")
+    warehouse.put(warehouse.add_partition(table, "dt=1", Storage("s struct<a:int,b:int>", "text")), line)
+    assert finding(warehouse.check(), "partition-columns-stale")["severity"] == severity
+
+
 def test_a_stale_partition_that_was_written_again_is_not_taken_for_the_old_order(warehouse):
     table = warehouse.table("shop.orders", "b date; a int", "text", keys="dt string")
     warehouse.put(warehouse.add_partition(table, "dt=1", Storage("a int; b date", "text")), "2024-05-20\x017\n")
@@ -176,6 +186,16 @@ def test_lines_that_do_not_fit(warehouse, content, rule, message):
 def test_text_as_people_save_it_is_quiet(warehouse, content):
     warehouse.put(warehouse.table("shop.orders", ORDERS, "text"), content)
     assert alarms(warehouse.check()) == []
+
+
+def test_gbk_is_decoded_before_it_is_split(warehouse):
+    table = warehouse.table(
+        "shop.items", "name string; id int", "text", serde={"field.delim": "|", "serialization.encoding": "GBK"}
+    )
+    assert b"|" in "億".encode("gbk")
+    warehouse.put(table, "億|1\n灯|2\n桌|3\n".encode("gbk"))
+    assert warehouse.read("shop.items")["rows"] == [["億", "1"], ["灯", "2"], ["桌", "3"]]
+    assert warehouse.check()["findings"] == []
 
 
 def test_a_line_break_across_two_reads_is_one_break(warehouse):

@@ -15,6 +15,7 @@ from lab.cases import Case
 from lab.engines import ENGINES
 from lab.errors import LabError
 from lab.export import export
+from lab.generators.edges import edge_cases
 from lab.generators.matrix import matrix_cases
 from lab.generators.random_tables import WRITERS, random_cases
 from lab.record import record
@@ -38,6 +39,10 @@ def main() -> int:
 
 def _matrix(options: argparse.Namespace) -> int:
     return _make(Workspace(options.workspace), matrix_cases(), options.tables, [])
+
+
+def _edges(options: argparse.Namespace) -> int:
+    return _make(Workspace(options.workspace), edge_cases(), None, [])
 
 
 def _random(options: argparse.Namespace) -> int:
@@ -97,6 +102,10 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("workspace", type=_absolute)
     command.add_argument("--tables", type=_positive, help="stop after this many")
     command.set_defaults(run=_matrix)
+
+    command = commands.add_parser("edges", help="build tables with odd files, codecs, buckets and dates")
+    command.add_argument("workspace", type=_absolute)
+    command.set_defaults(run=_edges)
 
     command = commands.add_parser("random", help="build seeded tables by real writers and ALTERs")
     command.add_argument("workspace", type=_absolute)

@@ -28,7 +28,7 @@ TEST(AsUtf8, DecodesUtf16ThatArrivesAByteAtATime) {
   ByteSource trickle = [rest = std::string("\xFF\xFE"
                                            "a\0\x3D\xD8\x00\xDE\xA2\x8B",
                                            10)] mutable -> Result<std::string> {
-    const std::string piece = rest.substr(0, 1);
+    std::string piece = rest.substr(0, 1);
     rest.erase(0, 1);
     return piece;
   };

@@ -116,6 +116,9 @@ const Parquet& ForParquet() {
       {"date",                                 "x RRRr xx rrx xxx x kx"},
       {"timestamp64",                          "x xxxg xx ggx xxx x xk"},
   });
+  static const ConversionGrid presto_nested = presto.With({
+      {"decimal",                              "x xxxr xx rrx xxx x xx"},
+  });
   // From its source, and untested.
   static const ConversionGrid impala(Caster::kHive, Conversion::kFails, {
       {"boolean",                              "k xxxx xx xxx xxx x xx"},
@@ -130,7 +133,7 @@ const Parquet& ForParquet() {
   });
   // clang-format on
   static const Parquet all{hive_1,       hive_2,  hive_3, hive_4, spark_3, spark_2,
-                           spark_2_rows, spark_4, trino,  presto, impala};
+                           spark_2_rows, spark_4, trino,  presto, impala,  presto_nested};
   return all;
 }
 

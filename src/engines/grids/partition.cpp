@@ -53,7 +53,7 @@ const Partition& ForPartitions() {
       {"date",                                 "x xxxx xx xxx xxx x kx"},
       {"timestamp",                            "x xxxx xx xxx ==x x =k"},
   });
-  static const ConversionGrid presto(Caster::kHive, Conversion::kFails, {
+  static const ConversionGrid presto(Caster::kTrino, Conversion::kFails, {
       {"boolean",                              "k xxxx xx xxx xxx x xx"},
       {"tinyint smallint int bigint",          "x >>>> xx xxx =fx x xx"},
       {"float",                                "x xxxx k= xxx xxx x xx"},

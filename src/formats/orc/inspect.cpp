@@ -1,3 +1,5 @@
+#include <array>
+
 #include "formats/orc/library.h"
 #include "formats/orc/orc.h"
 
@@ -42,6 +44,14 @@ Json StatisticsReport(const orc::Reader& reader, const CachedSchema& schema) {
   return columns;
 }
 
+/// As the format's specification and orcfiledump name it.
+std::string StreamName(orc::StreamKind kind) {
+  constexpr std::array kNames{"PRESENT",   "DATA",      "LENGTH",       "DICTIONARY_DATA",  "DICTIONARY_COUNT",
+                              "SECONDARY", "ROW_INDEX", "BLOOM_FILTER", "BLOOM_FILTER_UTF8"};
+  const auto index = static_cast<std::size_t>(kind);
+  return index < kNames.size() ? kNames.at(index) : std::to_string(index);
+}
+
 Json StripeReport(const orc::StripeInformation& stripe, const CachedSchema& schema) {
   Json::Array streams;
   for (std::uint64_t i = 0; i < stripe.getNumberOfStreams(); ++i) {
@@ -49,7 +59,7 @@ Json StripeReport(const orc::StripeInformation& stripe, const CachedSchema& sche
     const std::uint64_t id = stream->getColumnId();
     streams.emplace_back(Json::Object{{"id", id},
                                       {"column", schema.parts.at(id).path},
-                                      {"kind", ReplaceAll(Upper(orc::streamKindToString(stream->getKind())), " ", "_")},
+                                      {"kind", StreamName(stream->getKind())},
                                       {"encoding", orc::columnEncodingKindToString(stripe.getColumnEncoding(id))},
                                       {"offset", stream->getOffset()},
                                       {"length", stream->getLength()}});
@@ -62,6 +72,19 @@ Json StripeReport(const orc::StripeInformation& stripe, const CachedSchema& sche
 }
 
 }  // namespace
+
+Result<bool> OrcUsesDictionary(const InputFile& file, std::size_t column) {
+  bool found = false;
+  HM_TRY(WithOrcReader(file, [&](orc::Reader& reader) {
+    const std::uint64_t id = reader.getType().getSubtype(column)->getColumnId();
+    for (std::uint64_t i = 0; i < reader.getNumberOfStripes() && !found; ++i) {
+      const orc::ColumnEncodingKind kind = reader.getStripe(i)->getColumnEncoding(id);
+      found = kind == orc::ColumnEncodingKind_DICTIONARY || kind == orc::ColumnEncodingKind_DICTIONARY_V2;
+    }
+    return Status();
+  }));
+  return found;
+}
 
 Status InspectOrc(const InputFile& file, Json& report) {
   return WithOrcReader(file, [&](orc::Reader& reader) {

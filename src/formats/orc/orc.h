@@ -19,4 +19,7 @@ Status ReadOrcRows(const InputFile& file, const RowSink& sink);
 /// Adds statistics, stripes, streams and metadata to a report of `inspect`.
 Status InspectOrc(const InputFile& file, Json& report);
 
+/// Whether any stripe stores this top-level column as a dictionary.
+Result<bool> OrcUsesDictionary(const InputFile& file, std::size_t column);
+
 }  // namespace hivemend

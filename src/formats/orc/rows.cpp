@@ -24,7 +24,7 @@ Value DecimalCell(const orc::ColumnVectorBatch& batch, std::uint64_t row) {
 Values Items(const orc::DataBuffer<std::int64_t>& offsets, std::uint64_t row,
              std::initializer_list<const orc::ColumnVectorBatch*> parts, const Fields& types) {
   Values items;
-  for (auto at = static_cast<std::uint64_t>(offsets[row]); at < static_cast<std::uint64_t>(offsets[row + 1]); ++at) {
+  for (auto at = static_cast<std::uint64_t>(offsets[row]); std::cmp_less(at, offsets[row + 1]); ++at) {
     for (std::size_t i = 0; const orc::ColumnVectorBatch* part : parts)
       items.push_back(Cell(*part, types[i++].type, at));
   }

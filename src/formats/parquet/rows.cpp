@@ -199,6 +199,7 @@ void ReadRowGroups(parquet::ParquetFileReader& reader, const CachedSchema& schem
     const std::shared_ptr<parquet::RowGroupReader> group = reader.RowGroup(index);
     if (group->metadata()->num_rows() == 0 || schema.parts.empty()) continue;
     std::vector<Leaf> leaves;
+    leaves.reserve(schema.parts.size());
     for (const CachedSchema::Part& part : schema.parts) {
       leaves.emplace_back(group->Column(static_cast<int>(leaves.size())), part.type);
     }

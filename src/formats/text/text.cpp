@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/charset.h"
 #include "base/hash.h"
 #include "base/json_slices.h"
 #include "formats/text/lines.h"
@@ -13,9 +14,17 @@ namespace {
 
 constexpr std::size_t kMaxFields = 100'000;
 
-Status ReadRecords(const InputFile& file, const FileTraits& traits, const RecordSink& sink) {
-  return traits.container == Container::kSequence ? ReadSequenceRecords(file, sink)
-                                                  : ReadLines(file, traits.codec, sink);
+Status ReadRecords(const InputFile& file, const FileTraits& traits, const std::string& charset,
+                   const RecordSink& sink) {
+  Result<std::string> converted;
+  const RecordSink take = charset.empty() ? sink : [&](std::string_view line) {
+    converted = ConvertToUtf8(line, charset);
+    return converted && sink(*converted);
+  };
+  HM_TRY(traits.container == Container::kSequence ? ReadSequenceRecords(file, take)
+                                                  : ReadLines(file, traits.codec, take));
+  HM_TRY(converted);
+  return {};
 }
 
 Strings FieldsOf(std::string_view line, const FileFormat& format) {
@@ -124,7 +133,7 @@ Status DescribeJson(const Strings& lines, SchemaCache& schemas, FileFacts& facts
 
 Status DescribeLines(const InputFile& file, const Expectation& expected, SchemaCache& schemas, FileFacts& facts) {
   Strings lines;
-  HM_TRY(ReadRecords(file, facts.traits, [&](std::string_view line) {
+  HM_TRY(ReadRecords(file, facts.traits, expected.format.text.charset, [&](std::string_view line) {
     facts.counts.rows_exact = lines.size() < expected.lines;
     if (facts.counts.rows_exact) lines.emplace_back(line);
     return facts.counts.rows_exact;
@@ -137,7 +146,7 @@ Status DescribeLines(const InputFile& file, const Expectation& expected, SchemaC
 Status ReadLineRows(const InputFile& file, const FileFormat& format, const FileTraits& traits, const RowSink& sink) {
   Status parsed;
   std::uint64_t number = 0;
-  HM_TRY(ReadRecords(file, traits, [&](std::string_view line) {
+  HM_TRY(ReadRecords(file, traits, format.text.charset, [&](std::string_view line) {
     ++number;
     Values row;
     if (!format.IsJson()) {

@@ -88,11 +88,12 @@ double NameMisfit(const ColumnProfile& values, const std::string& name) {
   return is("name city country title email address comment note") && shape <= Shape::kTimestamp ? 1 : 0;
 }
 
-double ReferenceMisfit(const ColumnProfile& values, const ColumnProfile& reference) {
+double ReferenceMisfit(const ColumnProfile& values, const ColumnProfile& reference, bool other_width) {
   const Likeness likeness = Compare(values, reference);
   if (likeness != Likeness::kDifferent) return likeness == Likeness::kAlike ? 0 : 0.75;
   // One column going out of use as another comes in looks like a swap, so NULLs alone are weak evidence.
-  return values.NullShare() > 0.8 || reference.NullShare() > 0.8 ? 1.25 : 2;
+  if (values.NullShare() > 0.8 || reference.NullShare() > 0.8) return 1.25;
+  return other_width ? 3 : 2;  // Some column came or went, and the only question is which.
 }
 
 double StatisticsMisfit(const ColumnProfile& values, const ColumnStatistics& stored, const Type& type) {
@@ -117,7 +118,9 @@ Misfit MisfitOf(const FieldEvidence& evidence, std::size_t field, const Field& c
   Misfit misfit{.type = stored.encoding == Encoding::kText ? TextMisfit(values, column.type)
                                                            : StoredTypeMisfit(stored, column.type),
                 .name = NameMisfit(values, column.name)};
-  if (position < evidence.reference.size()) misfit.reference = ReferenceMisfit(values, evidence.reference[position]);
+  if (position < evidence.reference.size())
+    misfit.reference =
+        ReferenceMisfit(values, evidence.reference[position], evidence.stored.size() != evidence.reference.size());
   if (position < evidence.statistics.size() && evidence.statistics[position] != nullptr) {
     misfit.statistics = StatisticsMisfit(values, *evidence.statistics[position], column.type);
   }

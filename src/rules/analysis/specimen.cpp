@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engines/text_value.h"
+
 namespace hivemend {
 namespace {
 
@@ -42,6 +44,37 @@ bool FollowsPartitionList(const FieldEvidence& evidence, const Fields& listed, c
   return MisfitInOrder(by_values, listed) < MisfitInOrder(by_values, columns) + 2;
 }
 
+std::size_t CountValues(const Value& value) {
+  const auto* parts = value.If<Values>();
+  if (parts == nullptr) return value.IsNull() ? 0 : 1;
+  std::size_t count = 0;
+  for (const Value& part : *parts) count += CountValues(part);
+  return count;
+}
+
+/// How many sampled values of a nested text field parse as that type.
+std::size_t CountParsed(const Specimen& specimen, std::size_t field, const Type& type) {
+  std::size_t count = 0;
+  for (const Values& row : specimen.rows) {
+    if (field >= row.size()) continue;
+    count +=
+        CountValues(ParseTextValue(ToString(row[field]), type, {specimen.layout->format.text, {}}).value_or(Value()));
+  }
+  return count;
+}
+
+/// Fields past the list were written since, as were nested ones that hold more than it declares.
+Fields NamedByPartitionList(const Specimen& specimen, const Fields& listed, const Fields& columns) {
+  Fields truth = NamedInOrder(StoredOf(specimen), listed);
+  for (std::size_t i = 0; i < std::min(truth.size(), columns.size()); ++i) {
+    const bool nested_text = columns[i].type.IsNested() && StoredOf(specimen)[i].type.encoding == Encoding::kText;
+    const bool grew = i < listed.size() && nested_text && EqualsIgnoringCase(listed[i].name, columns[i].name) &&
+                      CountParsed(specimen, i, columns[i].type) > CountParsed(specimen, i, listed[i].type);
+    if (i >= listed.size() || grew) truth[i] = specimen.truth[i];
+  }
+  return truth;
+}
+
 void Adopt(Specimen& specimen, Reordering reordering, const Fields& columns) {
   specimen.truth = StoredOf(specimen);
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -69,9 +102,12 @@ std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<Specimen>
     specimen.truth = NamedInOrder(specimen.truth, columns);
     if (!layout.HasRows() || facts.kind != TableKind::kPlain || !layout.traits.other_delimiter.empty()) continue;
     FieldEvidence evidence = EvidenceOf(facts, specimen);
+    for (const ColumnProfile& profile : evidence.profiles) {
+      if (!layout.format.HasSchema()) specimen.all_null.push_back(profile.values == 0 && profile.nulls > 0);
+    }
     if (const Fields& listed = layout.storage->columns->fields; FollowsPartitionList(evidence, listed, columns)) {
       specimen.basis = Basis::kPartitionList;
-      specimen.truth = NamedInOrder(specimen.truth, listed);
+      specimen.truth = NamedByPartitionList(specimen, listed, columns);
       if (!IsInOrder(IntendedSources(columns, specimen.truth), specimen.truth.size())) continue;
     }
     if (std::optional<Reordering> reordering = FindTrueOrder(evidence, columns)) {
@@ -110,12 +146,15 @@ std::vector<Specimen> FindSpecimens(const TableFacts& facts) {
   std::vector<Specimen> specimens;
   for (const Layout& layout : facts.layouts) {
     Specimen whole{&layout, layout.partitions, layout.examples[0].location};
+    whole.all_null = layout.all_null;
     if (layout.traits.schema) whole.truth = layout.traits.schema->columns;
     if (layout.samples.empty()) specimens.push_back(whole);
     for (const ValueGroup& group : layout.samples) {
       // When all samples agree they speak for the partitions that were not sampled too.
-      specimens.push_back({&layout, layout.samples.size() == 1 ? layout.partitions : group.partitions, group.example,
-                           group.rows, Basis::kFileNames, whole.truth});
+      Specimen& sampled = specimens.emplace_back(whole);
+      if (layout.samples.size() > 1) sampled.partitions = group.partitions;
+      sampled.example = group.example;
+      sampled.rows = group.rows;
     }
   }
   std::vector<Candidate> in_order = NameFields(facts, specimens);

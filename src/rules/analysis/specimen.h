@@ -24,7 +24,8 @@ struct Specimen {
   std::string example;
   std::span<const Values> rows;
   Basis basis = Basis::kFileNames;
-  Fields truth;  ///< The file's columns, each under the name that it belongs to.
+  Fields truth;                ///< The file's columns, each under the name that it belongs to.
+  std::vector<bool> all_null;  ///< Per column: by statistics, or for text by the sample. May be short.
   std::optional<Reordering> reordering;
   std::string compared_with;  ///< The file whose values were taken to be in the right order.
 };

@@ -31,12 +31,15 @@ bool FailsSomewhere(const ColumnBinding& column) {
 }
 
 /// Text is parsed leniently, and a few bad values are the data's own fault: those are a note.
-Severity SeverityOf(const Damage& damage, const ColumnBinding& column) {
-  if (damage.respelt == damage.Harmed()) return Severity::kNote;
+Severity SeverityOf(const Damage& damage, const ColumnBinding& column, const FileFormat& format) {
+  // Parquet readers disagree on whether a boolean is spelt true or TRUE, so a filter on it matches in only some.
+  const bool spelling_varies = column.stored.kind == Kind::kBoolean && format.serde == Serde::kParquet;
+  if (damage.respelt == damage.Harmed()) return spelling_varies ? Severity::kWarning : Severity::kNote;
   if (column.stored.encoding != Encoding::kText || damage.failed > 0) return Severity::kError;
   const bool most = (damage.Harmed() - damage.rounded) * 2 >= damage.values;
   const bool too_narrow = damage.overflowed * 20 >= damage.values && damage.overflowed > 0;
-  return most || too_narrow ? Severity::kError : Severity::kNote;
+  if (most || too_narrow) return Severity::kError;
+  return (damage.Harmed() - damage.rounded) * 3 >= damage.values ? Severity::kWarning : Severity::kNote;
 }
 
 class Comparison {
@@ -85,7 +88,8 @@ class Comparison {
       const auto place_of = [&](std::size_t source) {
         return Place{ChildPath(parent.declared, parent.parent, column.name),
                      ChildPath(parent.stored, parent.parent, truth[source].name), column.type.kind,
-                     parent.declared.empty() ? specimen_.layout->IsAllNull(source) : parent.all_null};
+                     parent.declared.empty() ? source < specimen_.all_null.size() && specimen_.all_null[source]
+                                             : parent.all_null};
       };
       const std::optional<std::size_t> actual = column.source < truth.size() ? column.source : std::nullopt;
       const std::optional<std::size_t> intended = intent[i];
@@ -136,7 +140,7 @@ class Comparison {
     if (obstacle == nullptr) return CompareSample(column, place);
     if (obstacle->conversion == Conversion::kLacksEncoding) {
       Add(SymptomKind::kEncoding, Effect::kFails,
-          fmt::format("cannot read {}, a {} stored as an integer", place.declared, ToString(column.type)), place);
+          fmt::format("has no reader for the way that {} {} is stored", place.declared, ToString(column.type)), place);
     } else if (obstacle->Fails()) {
       Add(SymptomKind::kConversion, Effect::kFails, "cannot read " + what, place);
     } else if (obstacle->conversion == Conversion::kGarbage) {
@@ -174,7 +178,7 @@ class Comparison {
                              fmt::format("reads {}: {} of {} sampled {}", what, Grouped(damage.Harmed()),
                                          Count(damage.values, "value"), harm),
                              place);
-      symptom.severity = SeverityOf(damage, column);
+      symptom.severity = SeverityOf(damage, column, binding_.format);
       symptom.sample = damage.sample;
       symptom.outcome = damage.outcome;
     } else if (damage.unknown > 0 && (column.stored.encoding != Encoding::kText || column.type.IsText())) {

@@ -1,4 +1,4 @@
-#include "engines/admission.h"
+#include "engines/calendar.h"
 #include "rules/rule.h"
 
 namespace hivemend {
@@ -9,7 +9,8 @@ Older Java writers count days before 1582-10-15 in the Julian calendar, and newe
 placeholder such as `0001-01-01` then reads days off. The statistics of Parquet and ORC files show such days, except in
 INT96 timestamps, which have none.
 
-It is a warning when a chosen engine does not follow the calendar of the file's writer, and otherwise a note.
+It is a warning when a chosen engine does not follow the calendar of the file's writer, or refuses such days as
+Spark 3 does in Parquet from other writers, and otherwise a note.
 
 **Cure.** Use NULL or a day after 1582 for "no date".
 )";
@@ -20,8 +21,11 @@ void Check(const TableCase& subject, Findings& findings) {
   Finding finding = subject.About(layouts, Severity::kNote);
   for (const Layout* layout : layouts) {
     for (const EngineProfile& engine : subject.options.engines) {
-      if (ReadsCalendar(engine, layout->traits.calendar)) continue;
-      AddEngine(finding, engine.name, Effect::kWrongValues, "counts those days in another calendar than the writer");
+      const std::optional<Calendar> used = CalendarUsed(engine, layout->traits);
+      if (used == (layout->traits.calendar == Calendar::kJulian ? Calendar::kJulian : Calendar::kGregorian)) continue;
+      AddEngine(
+          finding, engine.name, used ? Effect::kWrongValues : Effect::kFails,
+          used ? "counts those days in another calendar than the writer" : "refuses such days unless Spark wrote them");
       finding.RaiseTo(Severity::kWarning);
     }
   }

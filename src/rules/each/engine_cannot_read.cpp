@@ -1,3 +1,5 @@
+#include "engines/evaluate.h"
+#include "model/partition_name.h"
 #include "rules/rule.h"
 
 namespace hivemend {
@@ -11,6 +13,21 @@ integer, a table that only Spark's properties describe, or a positional ORC file
 decimals, an older codec, `STORED AS` in place of `USING`. If that engine never reads the table, leave it out of
 `--engine`.
 )";
+
+/// Spark 4 casts the default partition's name like any other value, when it reads through a Hive serde.
+void CheckDefaultPartitions(const TableCase& subject, Finding& finding) {
+  for (const Field& key : subject.table.keys()) {
+    const std::string part = MakePartitionName({{key.name, ""}});
+    if (key.type.IsText() ||
+        subject.Partitions([&](const PartitionFacts& each) { return each.name.contains(part); }).empty())
+      continue;
+    subject.ForEachEngine(*subject.table.storage, [&](const BindingContext& context) {
+      const Result<Value> value = EvaluatePartitionValue(context, std::string(kDefaultPartition), key.type);
+      if (!value && context.reading.unknown.empty())
+        AddEngine(finding, context.engine.name, Effect::kFails, value.error().message);
+    });
+  }
+}
 
 void Check(const TableCase& subject, Findings& findings) {
   const Symptoms symptoms = subject.Where([](const Symptom& each) {
@@ -30,6 +47,7 @@ void Check(const TableCase& subject, Findings& findings) {
         AddEngine(finding, context.engine.name, Effect::kFails, refusal->reason);
     });
   }
+  CheckDefaultPartitions(subject, finding);
   if (finding.engines.empty()) return;
   finding.severity = Severity::kError;
   finding.message = fmt::format("{} cannot read {}, though nothing is damaged", Listed(EnginesOf(finding), 10),

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view kManual = R"(
 One such file fails every query that reaches it. An empty file is an error where a chosen engine fails on it, as Hive
-does for Parquet, and a note where all skip it. Empty text and ORC files, which Hive writes itself, are not reported.
+does for Parquet before version 4. Where all skip it, it is a note for Parquet, and for other formats nothing.
 Files that every engine hides, whose names start with `_` or `.`, are not opened.
 
 Only footers and first lines are read, so damage in the middle of a file is not found.

@@ -11,8 +11,8 @@ namespace {
 constexpr std::string_view kManual = R"(
 Each partition's name is parsed by its keys' types and printed again.
 
-- A value that **does not parse**, such as `mon=abc` under an int key, is an error where Trino is chosen, which
-  refuses the table, and otherwise a warning: Hive shows NULL.
+- A value that **does not parse**, such as `mon=abc` under an int key, is an error where Trino, Presto or
+  Spark 4 is chosen, which fail on it, and otherwise a warning: the rest show NULL.
 - **Two partitions that mean the same**, `mon=3` and `mon=03`, are a warning: an overwrite replaces one and leaves the
   other.
 - **Another spelling**, `mon=03` alone or a name escaped otherwise than Hive would, is a note. `SELECT *` is right, but
@@ -68,9 +68,8 @@ void Check(const TableCase& subject, Findings& findings) {
   if (!invalid.empty()) {
     Finding finding = subject.About(invalid, Severity::kWarning);
     for (const EngineProfile& engine : subject.options.engines) {
-      const bool fails = engine.family == Family::kTrino;
-      if (fails || engine.family == Family::kHive)
-        AddEngine(finding, engine.name, fails ? Effect::kFails : Effect::kNulls, "cannot parse the value");
+      const bool fails = engine.rejects_bad_partition_values;
+      AddEngine(finding, engine.name, fails ? Effect::kFails : Effect::kNulls, "cannot parse the value");
       if (fails) finding.RaiseTo(Severity::kError);
     }
     finding.cause = "invalid";

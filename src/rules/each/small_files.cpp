@@ -10,14 +10,14 @@ NameNode's memory. A bucketed one is allowed a file for each bucket. A note.
 **Cure.** Write those partitions again into fewer files, or `ALTER TABLE ... CONCATENATE` for ORC.
 )";
 
-constexpr std::int64_t kManyFiles = 32;
+constexpr std::uint32_t kManyFiles = 32;
 constexpr std::uint64_t kSmallFile = std::uint64_t{8} << 20;
 
 void Check(const TableCase& subject, Findings& findings) {
   DirectoryFacts total{.presence = Presence::kPresent};
   const PartitionSet crowded = subject.Partitions([&](const PartitionFacts& each) {
     const DirectoryFacts& directory = each.directory;
-    if (directory.files < kManyFiles || directory.files <= each.storage->buckets ||
+    if (directory.files < kManyFiles || std::cmp_less_equal(directory.files, each.storage->buckets) ||
         directory.bytes / directory.files >= kSmallFile)
       return false;
     total.files += directory.files;

@@ -9,7 +9,7 @@ With `hive.compute.query.using.stats`, Hive answers `count(*)` from `numRows` wh
 file in by hand, or an insert from Spark, leaves the mark on a count that is no longer true.
 
 - `numRows` marked accurate that the files contradict is an error where a chosen Hive counts from statistics, and a
-  warning where another Hive could be set to.
+  warning where another Hive could be set to. From version 3, Hive never does so for an external table.
 - Where rows cannot be counted from footers, a marked `numFiles` or `totalSize` that differs is a warning.
 - Column statistics of a column that is gone, or of another type, are a warning: they mislead planners and fail some.
 
@@ -48,7 +48,8 @@ void CheckCounts(const TableCase& subject, Findings& findings) {
   const PartitionFacts& first = subject.facts.partitions[stale[0]];
   Finding finding = subject.About(stale, Severity::kNote);
   for (const EngineProfile& engine : subject.options.engines) {
-    if (engine.family != Family::kHive) continue;
+    const bool ignores_them = !engine.trusts_external_statistics && IsTrue(subject.table.parameters, "EXTERNAL");
+    if (engine.family != Family::kHive || ignores_them) continue;
     finding.RaiseTo(engine.counts_from_statistics && proven ? Severity::kError : Severity::kWarning);
     if (engine.counts_from_statistics)
       AddEngine(finding, engine.name, Effect::kWrongValues, "answers count(*) from the statistics");

@@ -11,8 +11,8 @@ decimal(9,2) fails in Hive, and turns 7 into 0.07 in Spark 2.4 and Trino 434.
 
 Where harm depends on the values, as in bigint to int, the first rows of some files are read through the engine's
 conversion. It is an error if any is harmed, and a note if none is. In text, values that do not parse are an error
-when they are half of a column, or when one in twenty is a sound number too large for the type. Fewer are dirty data:
-a note, or a warning if the chosen engines return different things for them.
+when they are half of a column, or when one in twenty is a sound number too large for the type, and a warning
+from a third. Fewer are dirty data: a note, or a warning if the chosen engines return different things for them.
 
 **Cure.** Declare the type that the files have, or rewrite the old files in the new type.
 )";
