@@ -75,6 +75,20 @@ Fields NamedByPartitionList(const Specimen& specimen, const Fields& listed, cons
   return truth;
 }
 
+/// A row that was written again may still hold no more of a widened struct than the old list declares.
+void NarrowUnfilledStructs(Specimen& specimen, const Fields& listed, const Fields& columns) {
+  for (std::size_t i = 0; i < std::min({specimen.truth.size(), listed.size(), columns.size()}); ++i) {
+    const Type& old = listed[i].type;
+    const bool widened = old.kind == Kind::kStruct && columns[i].type.kind == Kind::kStruct &&
+                         old.children.size() < columns[i].type.children.size();
+    if (widened && StoredOf(specimen)[i].type.encoding == Encoding::kText && !specimen.rows.empty() &&
+        EqualsIgnoringCase(listed[i].name, columns[i].name) &&
+        CountParsed(specimen, i, columns[i].type) == CountParsed(specimen, i, old)) {
+      specimen.truth[i].type = old;
+    }
+  }
+}
+
 void Adopt(Specimen& specimen, Reordering reordering, const Fields& columns) {
   specimen.truth = StoredOf(specimen);
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -109,6 +123,8 @@ std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<Specimen>
       specimen.basis = Basis::kPartitionList;
       specimen.truth = NamedByPartitionList(specimen, listed, columns);
       if (!IsInOrder(IntendedSources(columns, specimen.truth), specimen.truth.size())) continue;
+    } else {
+      NarrowUnfilledStructs(specimen, listed, columns);
     }
     if (std::optional<Reordering> reordering = FindTrueOrder(evidence, columns)) {
       Adopt(specimen, *std::move(reordering), columns);

@@ -30,11 +30,14 @@ bool FailsSomewhere(const ColumnBinding& column) {
          std::ranges::any_of(column.children, FailsSomewhere);
 }
 
+bool SpellsBooleanInCapitals(const ColumnBinding& column) {
+  return column.stored.kind == Kind::kBoolean && column.type.IsText() &&
+         column.steps.back().conversion != Conversion::kSpelt;
+}
+
 /// Text is parsed leniently, and a few bad values are the data's own fault: those are a note.
-Severity SeverityOf(const Damage& damage, const ColumnBinding& column, const FileFormat& format) {
-  // Parquet readers disagree on whether a boolean is spelt true or TRUE, so a filter on it matches in only some.
-  const bool spelling_varies = column.stored.kind == Kind::kBoolean && format.serde == Serde::kParquet;
-  if (damage.respelt == damage.Harmed()) return spelling_varies ? Severity::kWarning : Severity::kNote;
+Severity SeverityOf(const Damage& damage, const ColumnBinding& column) {
+  if (damage.respelt == damage.Harmed()) return Severity::kNote;
   if (column.stored.encoding != Encoding::kText || damage.failed > 0) return Severity::kError;
   const bool most = (damage.Harmed() - damage.rounded) * 2 >= damage.values;
   const bool too_narrow = damage.overflowed * 20 >= damage.values && damage.overflowed > 0;
@@ -178,12 +181,16 @@ class Comparison {
                              fmt::format("reads {}: {} of {} sampled {}", what, Grouped(damage.Harmed()),
                                          Count(damage.values, "value"), harm),
                              place);
-      symptom.severity = SeverityOf(damage, column, binding_.format);
+      symptom.severity = SeverityOf(damage, column);
       symptom.sample = damage.sample;
       symptom.outcome = damage.outcome;
     } else if (damage.unknown > 0 && (column.stored.encoding != Encoding::kText || column.type.IsText())) {
       Add(SymptomKind::kConversion, Effect::kWrongValues, "is not known to read " + what, place).severity =
           Severity::kWarning;
+    } else if (binding_.format.serde == Serde::kParquet && SpellsBooleanInCapitals(column)) {
+      // Other readers of Parquet do not, so a filter on the text matches in only some engines.
+      Add(SymptomKind::kConversion, Effect::kWrongValues, fmt::format("reads {}, spelt TRUE and FALSE", what), place)
+          .severity = Severity::kWarning;
     } else if (binding_.format.HasSchema() && !SameType(column.stored, column.type) &&
                DependsOnValues(column, binding_)) {
       Add(SymptomKind::kConversion, Effect::kWrongValues,
