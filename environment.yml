@@ -31,3 +31,4 @@ dependencies:
   - pytest=9.1.1
   - pyarrow-core=25.0.0
   - fastavro=1.12.1
+  - micromamba=2.9.0  # The lab installs its engines with it.
