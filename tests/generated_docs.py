@@ -36,8 +36,8 @@ def _rule_pages(rules: list[Any]) -> dict[str, str]:
         "src/rules/each",
         "# Rules",
         "An **error** means that a chosen engine returns wrong or missing data or fails today, or that a routine\n"
-        "operation would destroy data. A **warning** is strong evidence of that, short of proof. A **note** is latent,\n"
-        "or housekeeping. `hivemend rules NAME` prints any of these pages.",
+        "operation would destroy data. A **warning** is strong evidence of that, short of proof. A **note** is\n"
+        "latent, or housekeeping. `hivemend rules NAME` prints any of these pages.",
         _table(["Rule", "Finds"], ([f"[{rule['id']}]({rule['id']}.md)", rule["summary"]] for rule in rules)),
     )
     return pages
