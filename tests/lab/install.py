@@ -1,9 +1,10 @@
-"""Installs programs from conda-forge and jars from Maven Central into the cache folder, on first use."""
+"""Installs programs from conda-forge and Debian, and jars from Maven Central, into the cache folder on first use."""
 
 import fcntl
 import logging
 import os
 import shutil
+import tarfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,18 @@ ENVIRONMENTS = {
     "spark-4.1": ["pyspark=4.1.2", "openjdk=21", "python=3.12"],
     "trino-434": ["trino-server=434"],
     "presto-0.284": ["presto-server=0.284"],
+    "postgresql": ["postgresql=18"],
+    "security": ["krb5=1.22", "openssl=3"],
+    "minio": ["minio-server=2025.01.20.14.49.07", "minio-client"],
+}
+
+# conda-forge has no MariaDB server.
+DEBIAN_PACKAGES = {"mariadb": ["mariadb-server-core", "mariadb-client-core", "mariadb-client"]}
+
+# Apache's binary releases of the metastore alone, as group:name:version:type:classifier.
+DISTRIBUTIONS = {
+    "metastore-3.1": "org.apache.hive:hive-standalone-metastore:3.1.3:tar.gz:bin",
+    "metastore-4.0": "org.apache.hive:hive-standalone-metastore-server:4.0.1:tar.gz:bin",
 }
 
 
@@ -56,6 +69,13 @@ def _stock_hive(version: str, hadoop: str, *more: str) -> JarSet:
     )
 
 
+def _hadoop(version: str, *modules: str) -> JarSet:
+    return JarSet(
+        tuple(f"org.apache.hadoop:hadoop-{module}:{version}" for module in modules),
+        without=("org.apache.hadoop:hadoop-yarn-client", "org.apache.hadoop:hadoop-yarn-common", "jdk.tools:*"),
+    )
+
+
 JAR_SETS = {
     # DataNucleus 4 builds invalid DDL from the type descriptions of later drivers.
     "jdbc": JarSet(("mysql:mysql-connector-java:5.1.49",)),
@@ -72,6 +92,9 @@ JAR_SETS = {
     "hive-4.0": _stock_hive(
         "4.0.1", "3.3.6", "org.apache.hive:hive-standalone-metastore-server:4.0.1", "org.apache.tez:tez-dag:0.10.4"
     ),
+    "hadoop-2.7": _hadoop("2.7.3", "common", "hdfs"),
+    # The metastore also runs on these, and refers to MapReduce's JobConf.
+    "hadoop-3.3": _hadoop("3.3.6", "common", "hdfs", "hdfs-client", "hdfs-httpfs", "mapreduce-client-core"),
 }
 
 
@@ -94,10 +117,14 @@ def cached(folder: Path, recipe: str, make: Callable[[], object]) -> Path:
 
 
 def conda_prefix(name: str) -> Path:
-    prefix, packages = cache_folder() / "envs" / name, ENVIRONMENTS[name]
+    prefix = cache_folder() / "envs" / name
+    return cached(prefix, " ".join(ENVIRONMENTS[name]), lambda: create_environment(name, prefix))
+
+
+def create_environment(name: str, prefix: Path) -> None:
     conda = os.environ.get("HIVEMEND_CONDA") or "micromamba"
-    create = [conda, "create", "-q", "-y", "-p", str(prefix), "--override-channels", "-c", "conda-forge", *packages]
-    return cached(prefix, " ".join(packages), lambda: run(create, timeout=INSTALL_TIMEOUT))
+    create = [conda, "create", "-q", "-y", "-p", str(prefix), "--override-channels", "-c", "conda-forge"]
+    run([*create, *ENVIRONMENTS[name]], timeout=INSTALL_TIMEOUT)
 
 
 def spark_jars(name: str, pattern: str = "*") -> list[Path]:
@@ -107,15 +134,49 @@ def spark_jars(name: str, pattern: str = "*") -> list[Path]:
 
 def maven_jars(name: str) -> list[Path]:
     folder, project = cache_folder() / "jars" / name, _maven_project(JAR_SETS[name])
+    return sorted(cached(folder, project, lambda: _copy_dependencies(project, folder)).glob("*.jar"))
 
-    def download() -> None:
-        folder.mkdir()
-        (folder / "pom.xml").write_text(project)
-        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
-        options = [f"-Dmaven.repo.local={cache_folder() / 'maven'}", f"-DoutputDirectory={folder}"]
-        _run_maven(["-B", "-q", "-f", str(folder / "pom.xml"), *options, goal])
 
-    return sorted(cached(folder, project, download).glob("*.jar"))
+def distribution(name: str) -> Path:
+    """The top folder of an unpacked release."""
+    folder, project = cache_folder() / "releases" / name, _maven_project(JarSet((DISTRIBUTIONS[name],)))
+
+    def unpack() -> None:
+        _copy_dependencies(project, folder)
+        (archive,) = folder.glob("*.tar.gz")
+        with tarfile.open(archive) as members:
+            members.extractall(folder, filter="data")
+        archive.unlink()
+
+    return next(cached(folder, project, unpack).glob("*-bin"))
+
+
+def debian_root(name: str) -> Path:
+    """Unpacks packages, with the dependencies that this machine lacks. Apt's own state is left alone."""
+    folder, packages = cache_folder() / "debian" / name, DEBIAN_PACKAGES[name]
+
+    def unpack() -> None:
+        state = folder / "apt"
+        for each in ("lists", "archives"):
+            (state / each / "partial").mkdir(parents=True)
+        settings = (f"Dir::State::Lists={state / 'lists'}", f"Dir::Cache={state}", "Debug::NoLocking=true")
+        apt = ["apt-get", "-qq", *(f"-o{setting}" for setting in settings)]
+        run([*apt, "update"], timeout=INSTALL_TIMEOUT)
+        only_fetch = ["--download-only", "--reinstall", "--no-install-recommends"]
+        run([*apt, "install", *only_fetch, *packages], timeout=INSTALL_TIMEOUT)
+        for archive in state.glob("archives/*.deb"):
+            run(["dpkg", "-x", archive, folder], timeout=INSTALL_TIMEOUT)
+        shutil.rmtree(state)
+
+    return cached(folder, " ".join(packages), unpack)
+
+
+def _copy_dependencies(project: str, folder: Path) -> None:
+    folder.mkdir()
+    (folder / "pom.xml").write_text(project)
+    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
+    options = [f"-Dmaven.repo.local={cache_folder() / 'maven'}", f"-DoutputDirectory={folder}"]
+    _run_maven(["-B", "-q", "-f", str(folder / "pom.xml"), *options, goal])
 
 
 def _run_maven(arguments: list[str]) -> None:
@@ -129,7 +190,7 @@ def _run_maven(arguments: list[str]) -> None:
 
 def _maven_project(jars: JarSet) -> str:
     def tags(coordinates: str) -> str:
-        named = zip(("groupId", "artifactId", "version"), coordinates.split(":"), strict=False)
+        named = zip(("groupId", "artifactId", "version", "type", "classifier"), coordinates.split(":"), strict=False)
         return "".join(f"<{tag}>{value}</{tag}>" for tag, value in named)
 
     exclusions = "".join(f"<exclusion>{tags(pattern)}</exclusion>" for pattern in jars.without)

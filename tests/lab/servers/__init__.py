@@ -1,1 +1,1 @@
-"""The servers that all engines share."""
+"""Real servers on loopback, as context managers: for the engines, and for the tests of hivemend's clients."""

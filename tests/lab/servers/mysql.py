@@ -1,7 +1,7 @@
 """A MySQL server on loopback, with its data in a folder that outlives it."""
 
 import getpass
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,7 +44,7 @@ class MySql:
 
 
 @contextmanager
-def mysql_server(home: Path) -> Iterator[MySql]:
+def mysql_server(home: Path, options: Sequence[str] = ()) -> Iterator[MySql]:
     home.mkdir(parents=True, exist_ok=True)
     data, log, port = home / "data", home / "server.log", free_port()
     program = str(conda_prefix("mysql") / "bin/mysqld")
@@ -53,6 +53,6 @@ def mysql_server(home: Path) -> Iterator[MySql]:
         run([*server, "--initialize-insecure"], timeout=240)
     # A relative socket name lies in the data folder, and escapes the limit on the length of socket paths.
     network = [f"--bind-address={LOOPBACK}", f"--port={port}", "--mysqlx=OFF", "--socket=mysql.sock"]
-    with background([*server, *network], log) as process:
+    with background([*server, *network, *options], log) as process:
         wait_until(lambda: is_listening(port), process, log)
         yield MySql(port)
