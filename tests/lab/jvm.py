@@ -69,12 +69,16 @@ def write_properties(path: Path, values: Mapping[str, object]) -> None:
 def write_hive_site(home: Path, values: Mapping[str, object]) -> None:
     """Writes hive-site.xml, with Hive's scratch folders under `home`."""
     scratch = ("hive.exec.scratchdir", "hive.exec.local.scratchdir", "hive.downloaded.resources.dir", "hadoop.tmp.dir")
+    write_site(home / "hive-site.xml", {**{key: home / "tmp" / key for key in scratch}, **values})
+
+
+def write_site(path: Path, values: Mapping[str, object]) -> None:
+    """Writes a configuration file in Hadoop's format."""
     properties = "".join(
-        f"<property><name>{key}</name><value>{escape(str(value))}</value></property>\n"
-        for key, value in {**{key: home / "tmp" / key for key in scratch}, **values}.items()
+        f"<property><name>{key}</name><value>{escape(str(value))}</value></property>\n" for key, value in values.items()
     )
-    home.mkdir(parents=True, exist_ok=True)
-    (home / "hive-site.xml").write_text(f"<configuration>\n{properties}</configuration>\n")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"<configuration>\n{properties}</configuration>\n")
 
 
 def _joined(paths: Sequence[Path]) -> str:
