@@ -69,9 +69,9 @@ def _stock_hive(version: str, hadoop: str, *more: str) -> JarSet:
     )
 
 
-def _hadoop(version: str, *modules: str) -> JarSet:
+def _hadoop(version: str, modules: tuple[str, ...], *more: str) -> JarSet:
     return JarSet(
-        tuple(f"org.apache.hadoop:hadoop-{module}:{version}" for module in modules),
+        (*(f"org.apache.hadoop:hadoop-{module}:{version}" for module in modules), *more),
         without=("org.apache.hadoop:hadoop-yarn-client", "org.apache.hadoop:hadoop-yarn-common", "jdk.tools:*"),
     )
 
@@ -92,9 +92,15 @@ JAR_SETS = {
     "hive-4.0": _stock_hive(
         "4.0.1", "3.3.6", "org.apache.hive:hive-standalone-metastore-server:4.0.1", "org.apache.tez:tez-dag:0.10.4"
     ),
-    "hadoop-2.7": _hadoop("2.7.3", "common", "hdfs"),
+    # Maven would pick an older HTTP client than the release has, and WebHDFS fails on that one.
+    "hadoop-2.7": _hadoop(
+        "2.7.3",
+        ("common", "hdfs"),
+        "org.apache.httpcomponents:httpclient:4.2.5",
+        "org.apache.httpcomponents:httpcore:4.2.5",
+    ),
     # The metastore also runs on these, and refers to MapReduce's JobConf.
-    "hadoop-3.3": _hadoop("3.3.6", "common", "hdfs", "hdfs-client", "hdfs-httpfs", "mapreduce-client-core"),
+    "hadoop-3.3": _hadoop("3.3.6", ("common", "hdfs", "hdfs-client", "hdfs-httpfs", "mapreduce-client-core")),
 }
 
 
