@@ -2,6 +2,9 @@
 TOOLCHAIN ?= $(CURDIR)/.toolchain
 JOBS ?= $(shell nproc)
 
+# The machine's own micromamba knows the site's certificates, so the lab takes it before the toolchain's.
+HIVEMEND_CONDA ?= $(shell command -v micromamba)
+export HIVEMEND_CONDA := $(HIVEMEND_CONDA)
 export PATH := $(TOOLCHAIN)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_COMPILERCHECK := content
