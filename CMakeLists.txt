@@ -15,6 +15,7 @@ if(HIVEMEND_SANITIZE)
 endif()
 
 include(cmake/Libraries.cmake)
+include(cmake/Thrift.cmake)
 include(cmake/Tidy.cmake)
 
 # One library per folder of src/. What a folder may use is what it names here.
@@ -29,17 +30,18 @@ function(hivemend_layer name)
 endfunction()
 
 hivemend_layer(base USES fmt::fmt Threads::Threads
-  WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json SQLite3::SQLite3 ${ICONV} ${UTF8PROC} ${XXHASH})
+  WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json SQLite3::SQLite3 ${ICONV} ${UTF8PROC} ${XXHASH}
+    CURL::libcurl OpenSSL::Crypto ${GSSAPI} ${KRB5})
 hivemend_layer(model USES base)
-hivemend_layer(catalog USES model)
-hivemend_layer(storage USES model)
+hivemend_layer(catalog USES model WRAPS metastore_idl PostgreSQL::PostgreSQL ${MARIADB})
+hivemend_layer(storage USES model WRAPS Arrow::arrow_shared)
 hivemend_layer(formats USES storage WRAPS Parquet::parquet_shared Arrow::arrow_shared ${ORC})
 hivemend_layer(engines USES model)
 hivemend_layer(sql USES model)
 hivemend_layer(scan USES catalog formats engines sql)
 hivemend_layer(rules USES engines sql)
 hivemend_layer(report USES model)
-hivemend_layer(cli USES scan rules report WRAPS CLI11::CLI11)
+hivemend_layer(cli USES scan rules report WRAPS CLI11::CLI11 pugixml::pugixml tomlplusplus::tomlplusplus)
 
 include(cmake/Demo.cmake)
 set_property(SOURCE src/cli/arguments.cpp PROPERTY COMPILE_DEFINITIONS HIVEMEND_VERSION="${PROJECT_VERSION}")
@@ -63,6 +65,10 @@ set_property(SOURCE tests/unit/footer_test.cpp PROPERTY COMPILE_DEFINITIONS
 add_executable(batch_read EXCLUDE_FROM_ALL tests/batch_read.cpp)
 target_link_libraries(batch_read PRIVATE scan report)
 tidy_target(batch_read)
+
+add_executable(write_back EXCLUDE_FROM_ALL tests/write_back.cpp)
+target_link_libraries(write_back PRIVATE catalog metastore_idl)
+tidy_target(write_back)
 
 add_executable(floor EXCLUDE_FROM_ALL bench/floor.cpp)
 target_link_libraries(floor PRIVATE Threads::Threads)

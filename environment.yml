@@ -20,6 +20,17 @@ dependencies:
   - nlohmann_json=3.12.0
   - fmt=12.1.0
   - tzdata=2026c
+  - pugixml=1.15
+  - tomlplusplus=3.3.0
+  # Clients of servers
+  - libthrift=0.22.0
+  - thrift-compiler=0.22.0
+  - libboost-headers=1.91.0  # Thrift's headers need them.
+  - mariadb-connector-c=3.4.8
+  - libpq=18.6
+  - libcurl=8.23.0
+  - krb5=1.22.2
+  - openssl=3.6
   # Lint
   - clang-tools=22.1.0
   - clang-22=22.1.5

@@ -21,7 +21,9 @@ Result<Answer> AnswerRequest(const Warehouse& warehouse, const std::string& tabl
 
 Status Serve(const Strings& arguments) {
   if (arguments.size() != 3) return Invalid("usage: batch_read METASTORE FROM=TO");
-  HM_ASSIGN(const std::unique_ptr<Warehouse> warehouse, Warehouse::Open(arguments[1], {arguments[2]}));
+  HM_ASSIGN(Resolver resolver, Resolver::Create({arguments[2]}));
+  HM_ASSIGN(const std::unique_ptr<Warehouse> warehouse,
+            Warehouse::Open({.name = arguments[1]}, {}, std::move(resolver)));
   for (std::string table, engine; std::cin >> table >> engine;) {
     HM_ASSIGN(const Answer answer, AnswerRequest(*warehouse, table, engine));
     std::cout << ToJson(answer).Dump() << '\n';

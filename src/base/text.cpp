@@ -97,6 +97,13 @@ std::optional<char> ParseHexByte(std::string_view digits) {
   return ParseWhole<unsigned char>(digits, 16).transform([](unsigned char byte) { return static_cast<char>(byte); });
 }
 
+std::string DecodeHex(std::string_view digits) {
+  std::string bytes;
+  const std::string even = (digits.size() % 2 == 1 ? "0" : "") + std::string(digits);
+  for (std::size_t i = 0; i < even.size(); i += 2) bytes += ParseHexByte(even.substr(i, 2)).value_or('\0');
+  return bytes;
+}
+
 bool Contains(const Strings& list, std::string_view item) { return std::ranges::contains(list, item); }
 
 void AddOnce(Strings& list, std::string_view item) {

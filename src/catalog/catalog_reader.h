@@ -13,9 +13,16 @@
 namespace hivemend {
 
 struct CatalogInfo {
-  std::string hive_version;  ///< Such as "2.3.0".
-  std::optional<std::int64_t> copied_at;
+  std::string hive_version;               ///< Such as "2.3.0".
+  std::optional<std::int64_t> copied_at;  ///< Nothing for a live metastore.
+  std::vector<Caveat> caveats;
+  Strings unknown_locations;  ///< Why some places that it points to are not known, so that none can be an orphan.
 };
+
+inline constexpr std::string_view kDroppedMeanwhile = "it was dropped or renamed during the scan";
+
+/// Column statistics are read for every so many of a table's partitions, which makes 64 at most.
+constexpr std::size_t StatisticsStride(std::size_t partitions) { return partitions / 64 + 1; }
 
 /// What the first pass needs of each table: its name, and every place that it points to.
 struct TableOutline {

@@ -52,6 +52,24 @@ bool IsKeptTable(std::string_view upper_case_name) {
          upper_case_name.ends_with("_PRIVS");
 }
 
+Strings NeededTables() {
+  Strings names;
+  for (const KnownTable& table : kTables) {
+    if (!table.needed_columns.empty()) names.emplace_back(table.name);
+  }
+  return names;
+}
+
+bool IsReadByRules(std::string_view upper_case_name) {
+  return Contains(NeededTables(), upper_case_name) ||
+         Contains({"CDS", "BUCKETING_COLS", "TAB_COL_STATS", "PART_COL_STATS", "IDXS", "SCHEMA_VERSION", "VERSION"},
+                  upper_case_name);
+}
+
+std::string QualifiedDatabase(std::string_view catalog, std::string_view name) {
+  return catalog.empty() || catalog == "hive" ? std::string(name) : fmt::format("@{}#{}", catalog, name);
+}
+
 Result<MetastoreSchema> MetastoreSchema::Read(const SqliteDatabase& database) {
   HM_ASSIGN(SqliteStatement query, database.Prepare("SELECT upper(t.name), upper(c.name) FROM sqlite_schema t, "
                                                     "pragma_table_info(t.name) c WHERE t.type = 'table'"));

@@ -6,11 +6,19 @@
 
 #include "base/result.h"
 #include "base/sqlite.h"
+#include "base/text.h"
 
 namespace hivemend {
 
 /// Whether a metastore table is copied from a dump. Tokens, keys and transaction state are not.
 bool IsKeptTable(std::string_view upper_case_name);
+
+/// Whether a check reads a table. The others are kept for snapshots.
+bool IsReadByRules(std::string_view upper_case_name);
+/// The tables without which a metastore cannot be read.
+Strings NeededTables();
+/// A database outside the default catalog is "@catalog#name", as Hive's own API spells it.
+std::string QualifiedDatabase(std::string_view catalog, std::string_view name);
 
 /// The tables and columns that a metastore database really has. Vendors and versions differ.
 class MetastoreSchema {

@@ -5,9 +5,12 @@
 #include <filesystem>
 
 #include "base/output_file.h"
-#include "catalog/dump_loader.h"
+#include "catalog/copy/copy_gaps.h"
+#include "catalog/database/database_copy.h"
+#include "catalog/dump/dump_loader.h"
 #include "catalog/metastore_schema.h"
 #include "catalog/sql_catalog.h"
+#include "catalog/thrift/thrift_copy.h"
 #include "model/datetime.h"
 
 namespace hivemend {
@@ -42,26 +45,31 @@ Result<MetastoreCopy> OpenSnapshot(const std::string& path) {
   return MetastoreCopy{std::move(database), copied_at};
 }
 
-Result<MetastoreCopy> OpenCopy(const std::string& source) {
-  HM_ASSIGN(ByteSource bytes, OpenLocalSource(source));
-  ByteStream stream(std::move(bytes));
-  HM_ASSIGN(const std::string_view head, stream.Peek(16));
-  if (head.starts_with("SQLite format 3")) return OpenSnapshot(source);
-  HM_ASSIGN(SqliteDatabase database, SqliteDatabase::OpenForWriting(""));
-  HM_ASSIGN(const std::optional<std::int64_t> made_at, LoadDump(std::move(stream).Release(), database));
-  // A dump's own stamp is in an unknown zone, and a copied file's time is too late: the earlier is the safer.
-  return MetastoreCopy{std::move(database), std::min(made_at.value_or(INT64_MAX), ModifiedAt(source))};
+Result<MetastoreCopy> OpenFile(const std::string& path) {
+  if (std::error_code failed; !std::filesystem::is_directory(path, failed)) {
+    HM_ASSIGN(ByteSource bytes, OpenLocalSource(path));
+    ByteStream stream(std::move(bytes));
+    HM_ASSIGN(const std::string_view head, stream.Peek(16));
+    if (head.starts_with("SQLite format 3")) return OpenSnapshot(path);
+    HM_ASSIGN(LoadedDump dump, LoadDump(std::move(stream).Release()));
+    // A dump's own stamp is in an unknown zone, and a copied file's time is too late: the earlier is the safer.
+    return MetastoreCopy{std::move(dump.database), std::min(dump.made_at.value_or(INT64_MAX), ModifiedAt(path))};
+  }
+  HM_ASSIGN(LoadedDump dump, LoadDumpDirectory(path));
+  return MetastoreCopy{std::move(dump.database), ModifiedAt(path)};
 }
 
-Result<MetastoreCopy> OpenNamedCopy(const std::string& source) {
-  // The rest of a URL may hold a password, so only its scheme is repeated.
-  if (const std::size_t scheme = source.find("://"); scheme != std::string::npos) {
-    return Unsupported("cannot connect to a {}:// metastore: give a mysqldump of its database, or a snapshot",
-                       source.substr(0, scheme));
-  }
-  Result<MetastoreCopy> copy = OpenCopy(source);
-  if (!copy) return Within("cannot read the metastore " + source, copy.error());
-  return copy;
+Result<MetastoreCopy> OpenCopy(const MetastoreSource& source, const Access& access, const CopyScope& scope) {
+  if (!source.IsLive()) return OpenFile(source.name);
+  const std::int64_t began = Now();
+  HM_ASSIGN(SqliteDatabase database, source.kind == MetastoreSource::Kind::kThrift
+                                         ? CopyFromThrift(source, access, scope)
+                                         : CopyFromDatabase(source, access, scope));
+  return MetastoreCopy{std::move(database), began};
+}
+
+std::unexpected<Error> CannotRead(const MetastoreSource& source, const Error& error) {
+  return Within("cannot read the metastore " + source.Described(), error);
 }
 
 Status Save(const MetastoreCopy& copy, const std::string& path) {
@@ -75,28 +83,34 @@ Status Save(const MetastoreCopy& copy, const std::string& path) {
 
 }  // namespace
 
-Result<std::unique_ptr<CatalogReader>> OpenCatalog(const std::string& source) {
-  HM_ASSIGN(MetastoreCopy copy, OpenNamedCopy(source));
-  Result<std::unique_ptr<CatalogReader>> catalog = MakeSqlCatalog(std::move(copy.database), copy.copied_at);
-  if (!catalog) return Within("cannot read the metastore " + source, catalog.error());
+Result<std::unique_ptr<CatalogReader>> OpenCatalog(const MetastoreSource& source, const Access& access,
+                                                   const CopyScope& scope) {
+  Result<std::unique_ptr<CatalogReader>> catalog = OpenCopy(source, access, scope).and_then([&](MetastoreCopy copy) {
+    return MakeSqlCatalog(std::move(copy.database), source.IsLive() ? std::nullopt : std::optional(copy.copied_at));
+  });
+  if (!catalog) return CannotRead(source, catalog.error());
   return catalog;
 }
 
-Status WriteSnapshot(const std::string& source, const std::string& target) {
+Result<Strings> WriteSnapshot(const MetastoreSource& source, const Access& access, const std::string& target) {
   std::error_code ignored;
-  if (std::filesystem::equivalent(source, target, ignored)) return Invalid("{} is the metastore being read", target);
+  if (std::filesystem::equivalent(source.name, target, ignored))
+    return Invalid("{} is the metastore being read", target);
   if (std::filesystem::exists(target, ignored) && !std::filesystem::is_regular_file(target, ignored)) {
     return Invalid("cannot write a snapshot to {}: it is not a regular file", target);
   }
-  HM_ASSIGN(const MetastoreCopy copy, OpenNamedCopy(source));
-  if (const Result<MetastoreSchema> schema = MetastoreSchema::Read(copy.database); !schema) {
-    return Within("cannot read the metastore " + source, schema.error());
+  const Result<MetastoreCopy> copy = OpenCopy(source, access, {.for_snapshot = true});
+  if (!copy) return CannotRead(source, copy.error());
+  if (const Result<MetastoreSchema> schema = MetastoreSchema::Read(copy->database); !schema) {
+    return CannotRead(source, schema.error());
   }
   // Table parameters can hold credentials, so the file is its owner's alone.
-  return ReplaceFile(target, 0600, [&](const std::string& scratch) -> Status {
-    if (const Status saved = Save(copy, scratch); !saved) return Within("cannot write " + target, saved.error());
+  HM_TRY(ReplaceFile(target, 0600, [&](const std::string& scratch) -> Status {
+    if (const Status saved = Save(*copy, scratch); !saved) return Within("cannot write " + target, saved.error());
     return {};
-  });
+  }));
+  HM_ASSIGN(const CopyGaps gaps, CopyGaps::Load(copy->database));
+  return gaps.unknown_locations;
 }
 
 }  // namespace hivemend

@@ -4,13 +4,17 @@
 #include <string>
 
 #include "catalog/catalog_reader.h"
+#include "catalog/copy/copy_scope.h"
+#include "catalog/metastore_source.h"
 
 namespace hivemend {
 
-/// Opens what `--metastore` names: a snapshot or a dump, told apart by content. "-" is a dump on standard input.
-Result<std::unique_ptr<CatalogReader>> OpenCatalog(const std::string& source);
+/// Opens a snapshot, or makes a temporary one of a dump or a server. A file is told by its content, and "-" is a dump
+/// on standard input. The scope matters only to a server.
+Result<std::unique_ptr<CatalogReader>> OpenCatalog(const MetastoreSource& source, const Access& access,
+                                                   const CopyScope& scope);
 
-/// Saves the metastore at `source` as a snapshot. `target` is replaced only by a whole one.
-Status WriteSnapshot(const std::string& source, const std::string& target);
+/// Saves the metastore as a snapshot, and tells what a server would not hand over. `target` is replaced in one step.
+Result<Strings> WriteSnapshot(const MetastoreSource& source, const Access& access, const std::string& target);
 
 }  // namespace hivemend

@@ -4,8 +4,10 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "catalog/copy/copy_gaps.h"
 #include "catalog/sql_health.h"
 #include "catalog/sql_storage.h"
+#include "model/location.h"
 
 namespace hivemend {
 namespace {
@@ -32,7 +34,8 @@ Result<std::string> HiveVersion(SqlSession& session) {
 
 class SqlCatalog : public CatalogReader {
  public:
-  SqlCatalog(SqlSession session, CatalogInfo info) : session_(std::move(session)), info_(std::move(info)) {}
+  SqlCatalog(SqlSession session, CatalogInfo info, CopyGaps gaps)
+      : session_(std::move(session)), info_(std::move(info)), gaps_(std::move(gaps)) {}
 
   const CatalogInfo& Info() const override { return info_; }
 
@@ -45,7 +48,7 @@ class SqlCatalog : public CatalogReader {
         {}, [&](const SqlRow& row) {
           Database& database = databases.emplace_back(std::string(row.Text(0)), Strings(), std::string(row.Text(1)));
           for (const int column : {2, 3}) {
-            if (!row.Text(column).empty()) database.locations.emplace_back(row.Text(column));
+            if (!row.Text(column).empty()) database.locations.push_back(WithoutCredentials(row.Text(column)));
           }
         }));
     return databases;
@@ -68,8 +71,8 @@ class SqlCatalog : public CatalogReader {
           table.database = row.Text(1);
           table.name = row.Text(2);
           table.type = row.Text(3);
-          table.location = row.Text(4);
-          table.spark_path = row.Text(6);
+          table.location = WithoutCredentials(row.Text(4));
+          table.spark_path = WithoutCredentials(row.Text(6));
           outlines.back().has_unknown_location = row.Integer(5) != 0 && table.type != "VIRTUAL_VIEW";
         }));
     const auto each = [&](const std::string& sql, auto take) {
@@ -90,14 +93,22 @@ class SqlCatalog : public CatalogReader {
              "WHERE substr(s.LOCATION, 1, length(ts.LOCATION) + 1) IS NOT ts.LOCATION || '/' "
              "OR ts.LOCATION IS NULL OR instr(s.LOCATION, '/../')",
              [](TableOutline& outline, const SqlRow& row) {
-               if (!row.Text(1).empty()) outline.outside_partitions.emplace_back(row.Text(1));
+               if (!row.Text(1).empty()) outline.outside_partitions.push_back(WithoutCredentials(row.Text(1)));
                if (row.Integer(2) != 0 && outline.table.type != "VIRTUAL_VIEW") outline.has_unknown_location = true;
              }));
+    for (const auto& [id, location] : gaps_.outside_partitions) {
+      if (const auto found = by_id.find(id); found != by_id.end() && !location.empty()) {
+        outlines[found->second].outside_partitions.push_back(WithoutCredentials(location));
+      }
+    }
     return outlines;
   }
 
   Result<Table> ReadTable(const TableOutline& outline) override {
     const std::scoped_lock lock(mutex_);
+    if (const auto gap = gaps_.unread_tables.find(outline.table.id); gap != gaps_.unread_tables.end()) {
+      return Fail(ErrorKind::kUnreadable, "{}", gap->second);
+    }
     Table table = outline.table;
     table.parameters.clear();
     HM_TRY(SqlStorageReader(session_).ReadTableStorage(table));
@@ -133,6 +144,9 @@ class SqlCatalog : public CatalogReader {
 
   Result<std::vector<ColumnStatistics>> ReadColumnStatistics(const Table& table, const Strings& partitions) override {
     const std::scoped_lock lock(mutex_);
+    if (const auto gap = gaps_.unread_statistics.find(table.id); gap != gaps_.unread_statistics.end()) {
+      return Fail(ErrorKind::kUnreadable, "{}", gap->second);
+    }
     std::vector<ColumnStatistics> statistics;
     const auto read = [&](std::string_view from, std::string_view where, const std::string& partition) -> Status {
       if (!session_.schema().Has(from, "BIG_DECIMAL_LOW_VALUE")) return {};
@@ -161,7 +175,7 @@ class SqlCatalog : public CatalogReader {
   }
 
  private:
-  /// A database outside the default catalog is "@catalog#name", as Hive's own API spells it.
+  /// QualifiedDatabase, in SQL.
   std::string DatabaseName() const {
     return fmt::format("iif(coalesce({0}, 'hive') = 'hive', d.NAME, '@' || {0} || '#' || d.NAME)",
                        session_.Optional("DBS", "d", "CTLG_NAME"));
@@ -170,15 +184,18 @@ class SqlCatalog : public CatalogReader {
   std::mutex mutex_;
   SqlSession session_;
   CatalogInfo info_;
+  CopyGaps gaps_;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, std::optional<std::int64_t> copied_at) {
   HM_ASSIGN(MetastoreSchema schema, MetastoreSchema::Read(database));
+  HM_ASSIGN(CopyGaps gaps, CopyGaps::Load(database));
   SqlSession session(std::move(database), std::move(schema));
   HM_ASSIGN(std::string version, HiveVersion(session));
-  return std::make_unique<SqlCatalog>(std::move(session), CatalogInfo{std::move(version), copied_at});
+  CatalogInfo info{std::move(version), copied_at, gaps.caveats, gaps.unknown_locations};
+  return std::make_unique<SqlCatalog>(std::move(session), std::move(info), std::move(gaps));
 }
 
 }  // namespace hivemend

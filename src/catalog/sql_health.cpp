@@ -1,5 +1,7 @@
 #include "catalog/sql_health.h"
 
+#include "model/location.h"
+
 namespace hivemend {
 namespace {
 
@@ -31,8 +33,8 @@ Result<CatalogHealth> ReadHealth(SqlSession& session) {
   HM_TRY(CountUnused(session, {"SERDES", "SERDE_ID"}, {{"SDS", "SERDE_ID"}, {"SCHEMA_VERSION", "SERDE_ID"}}, health));
   const auto dangling = [&](const SqlRow& row) {
     if (health.dangling.size() < 100)
-      health.dangling.push_back({"", std::string(row.Text(0)), std::string(row.Text(1))});
-    if (!row.Text(0).empty()) health.dangling_locations.emplace_back(row.Text(0));
+      health.dangling.push_back({"", WithoutCredentials(row.Text(0)), std::string(row.Text(1))});
+    if (!row.Text(0).empty()) health.dangling_locations.push_back(WithoutCredentials(row.Text(0)));
   };
   HM_TRY(session.Query(
       "SELECT s.LOCATION, printf('the table %s (TBL_ID %d) has the DB_ID %d, which has no row in DBS', t.TBL_NAME, "

@@ -1,6 +1,8 @@
 #include "catalog/sql_storage.h"
 
 #include "base/hash.h"
+#include "catalog/copy/copy_gaps.h"
+#include "model/location.h"
 
 namespace hivemend {
 namespace {
@@ -39,7 +41,7 @@ std::string SqlStorageReader::SelectDescriptors(std::string_view owner_columns, 
 }
 
 SqlStorageReader::Descriptor SqlStorageReader::DescriptorFrom(const SqlRow& row) const {
-  Descriptor descriptor{.partition = {.name = std::string(row.Text(1)), .location = std::string(row.Text(4))},
+  Descriptor descriptor{.partition = {.name = std::string(row.Text(1)), .location = WithoutCredentials(row.Text(4))},
                         .id = row.Integer(0),
                         .column_list_id = row.Integer(5),
                         .storage = {.columns = last_list_,
@@ -50,6 +52,8 @@ SqlStorageReader::Descriptor SqlStorageReader::DescriptorFrom(const SqlRow& row)
   std::string& problem = descriptor.partition.problem;
   if (row.IsNull(2)) {
     problem = "it has no storage descriptor (SD_ID is NULL)";
+  } else if (row.Integer(2) == kUnreturnedDescriptor) {
+    problem = "the metastore named it and did not hand it over; it may have been dropped during the scan";
   } else if (row.IsNull(3)) {
     problem = fmt::format("its SD_ID {} has no row in SDS", row.Integer(2));
   } else if (row.IsNull(10)) {
@@ -79,7 +83,7 @@ Status SqlStorageReader::ReadDetails(std::vector<Descriptor>& descriptors, std::
               "CROSS JOIN SDS s ON s.SD_ID = o.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID", "",
               [](Descriptor& descriptor, const SqlRow& row) {
                 if (EqualsIgnoringCase(row.Text(1), "path")) {
-                  descriptor.spark_path = row.Text(2);
+                  descriptor.spark_path = WithoutCredentials(row.Text(2));
                 } else {
                   descriptor.storage.serde_parameters.emplace(row.Text(1), row.Text(2));
                 }

@@ -1,10 +1,13 @@
 #include "cli/arguments.h"
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 #include <iostream>
 
 #include "base/unicode.h"
 #include "base/wording.h"
+#include "cli/config_file.h"
+#include "model/location.h"
 
 namespace hivemend {
 namespace {
@@ -25,18 +28,47 @@ void AddCount(CLI::App& command, const std::string& name, std::optional<std::siz
   command.add_option_function<std::string>(name, store, help)->type_name("N")->check(check);
 }
 
+void AddConnectionOptions(CLI::App& command, Arguments& arguments, const std::string& group) {
+  const auto add = [&](const std::string& name, auto& target, const std::string& shape, const std::string& help) {
+    return command.add_option(name, target, help)->type_name(shape)->group(group);
+  };
+  add("--config", arguments.config, "FILE", "Options from this file; ./hivemend.toml by default");
+  AddList(
+      command, "--conf-dir", arguments.conf_directories,
+      "Where hive-site.xml, core-site.xml and the like are; repeatable. By default HIVE_CONF_DIR, HADOOP_CONF_DIR and "
+      "SPARK_CONF_DIR, or /etc",
+      "DIR")
+      ->group(group);
+  AddList(command, "--conf", arguments.conf, "A setting, over those files; repeatable", "KEY=VALUE")->group(group);
+  add("--keytab", arguments.keytab, "FILE", "Log in to Kerberos from this keytab, in place of kinit's ticket");
+  add("--principal", arguments.principal, "NAME", "Who to log in as; the keytab's first by default");
+  add("--ca-file", arguments.ca_file, "FILE", "The authorities to trust for TLS: PEM, JKS or PKCS#12");
+  add("--password-file", arguments.password_file, "FILE", "Holds the database's password; or set HIVEMEND_PASSWORD");
+  RequestPolicy& policy = arguments.policy;
+  add("--timeout", policy.timeout_seconds, "SECONDS", "How long a server may be silent; 60 by default")
+      ->check(CLI::Range(1, 86400).description(""));
+  add("--retries", policy.retries, "N", "Further tries of a request that got no answer; 5 by default")
+      ->check(CLI::Range(0, 100).description(""));
+  add("--max-requests", policy.max_requests, "N", "Requests in flight to one service; 16 by default")
+      ->check(CLI::Range(1, 1024).description(""));
+  add("--rate-limit", policy.rate_limit, "N", "Requests a second to one service; no limit by default")
+      ->check(CLI::Range(0.01, 1e9).description(""));
+}
+
 // Every command accepts these, so that one set of options can be passed to all. Help shows those that it uses.
 CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
                      const Strings& uses) {
   CLI::App& command = *app.add_subcommand(name, help);
   const auto in = [&](const std::string& group) { return Contains(uses, group) ? "Options" : ""; };
   command
-      .add_option("-m,--metastore", arguments.metastore,
-                  "A mysqldump (.sql, .sql.gz, or - for standard input) or a snapshot")
-      ->type_name("FILE")
+      .add_option(
+          "-m,--metastore", arguments.metastore,
+          "thrift://HOST:PORT, mysql:// or postgresql://USER@HOST/DB, a dump (- for standard input) or a snapshot; "
+          "by default what hive-site.xml names")
+      ->type_name("WHERE")
       ->group(in("metastore"));
-  AddList(command, "--map", arguments.mappings, "Reach locations under the prefix FROM in the directory TO; repeatable",
-          "FROM=TO")
+  AddList(command, "--map", arguments.mappings,
+          "Reach locations under the prefix FROM at TO, a directory or a URL; repeatable", "FROM=TO")
       ->group(in("files"));
   AddList(command, "--engine", arguments.engines, "The engines that read the tables; `hivemend engines` lists them",
           "E[,E]")
@@ -52,15 +84,18 @@ CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& nam
       ->group(in("report"));
   command.add_option("-o,--output", arguments.output, "Write to this file")->type_name("FILE");
   command.add_flag("--samples", arguments.samples, "Allow cell values in findings")->group(in("scan"));
-  command.add_option("--jobs", arguments.jobs, "Threads; one for each core by default")
+  command
+      .add_option("--jobs", arguments.jobs,
+                  "Threads; one for each core by default, or --max-requests with a remote store")
       ->check(CLI::Range(1, 1024))
       ->group(in("scan"));
   command
       .add_option("--state-dir", arguments.state_directory,
-                  "Where to unpack a dump, in place of the temporary directory")
+                  "Where to keep the working copy of the metastore, in place of the temporary directory")
       ->type_name("DIR")
       ->group(in("metastore"));
   command.add_flag("--no-cache", "Nothing is cached between runs")->group("");
+  AddConnectionOptions(command, arguments, Contains(uses, "metastore") || Contains(uses, "files") ? "Connecting" : "");
   command.callback([&arguments, name] { arguments.command = name; });
   return command;
 }
@@ -110,7 +145,74 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
   AddCommand(app, arguments, "engines", "List the engines and how each reads", {"report"});
 }
 
+/// What the command line leaves unsaid is taken from the file, through the same checks.
+Status ApplyConfigFile(CLI::App& app, Arguments& arguments) {
+  std::error_code failed;
+  const bool looks = !Contains({"demo", "rules", "engines"}, arguments.command);
+  const std::string path =
+      arguments.config.empty() && std::filesystem::exists("hivemend.toml", failed) ? "hivemend.toml" : arguments.config;
+  if (!looks || path.empty()) return {};
+  HM_ASSIGN(ConfigFile config, ConfigFile::Read(path));
+  arguments.settings = std::move(config.settings);
+  arguments.ignores = std::move(config.ignores);
+  Strings known;
+  for (const CLI::Option* option : app.get_subcommand("check")->get_options()) known.append_range(option->get_lnames());
+  std::erase_if(known, [](const std::string& name) { return Contains({"help", "config", "output"}, name); });
+  for (const auto& [name, values] : config.options) {
+    if (!Contains(known, name)) return Invalid("{}: {}", path, NoSuch("option", name, known));
+    CLI::Option* option = app.get_subcommand(arguments.command)->get_option_no_throw("--" + name);
+    if (option == nullptr || !option->empty() || values.empty()) continue;
+    try {
+      option->add_result(values)->run_callback();
+    } catch (const CLI::ParseError& error) {
+      return Invalid("{}: {}", path, error.what());
+    }
+    // The file's switches are for the file's engines.
+    if (name == "set" && arguments.connection_options.contains(" --engine ")) {
+      std::erase_if(arguments.switches, [&](const std::string& each) {
+        return !Contains(arguments.engines, each.substr(0, each.find(':')));
+      });
+    }
+  }
+  return {};
+}
+
+Status Complete(CLI::App& app, Arguments& arguments) {
+  arguments.connection_options = ConnectionOptions(arguments);
+  HM_TRY(ApplyConfigFile(app, arguments));
+  for (const std::string& text : arguments.conf) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) return Invalid("--conf: expected KEY=VALUE");
+    const std::string key = text.substr(0, equals);
+    if (IsSecretKey(key) || Lower(text).contains("password=")) {
+      return Invalid("--conf {}: a secret here shows in the process list; put it in a site file or hivemend.toml", key);
+    }
+    arguments.settings.push_back({key, text.substr(equals + 1), "--conf"});
+  }
+  return {};
+}
+
 }  // namespace
+
+std::string ConnectionOptions(const Arguments& arguments) {
+  std::string options;
+  const auto add = [&](std::string_view name, const Strings& values) {
+    for (const std::string& value : values)
+      options += value.empty() ? "" : fmt::format(" {} {}", name, ShellQuoted(WithoutCredentials(value)));
+  };
+  add("-m", {arguments.metastore});
+  add("--map", arguments.mappings);
+  add("--engine", {Join(arguments.engines, ",")});
+  add("--set", arguments.switches);
+  add("--config", {arguments.config});
+  add("--conf-dir", arguments.conf_directories);
+  add("--conf", arguments.conf);
+  add("--keytab", {arguments.keytab});
+  add("--principal", {arguments.principal});
+  add("--ca-file", {arguments.ca_file});
+  add("--password-file", {arguments.password_file});
+  return options;
+}
 
 std::variant<Arguments, ExitCode> ParseArguments(int count, const char* const* values) {
   Arguments arguments;
@@ -121,7 +223,10 @@ std::variant<Arguments, ExitCode> ParseArguments(int count, const char* const* v
   AddCommands(app, arguments);
   try {
     app.parse(count, values);
-    return arguments;
+    const Status completed = Complete(app, arguments);
+    if (completed) return arguments;
+    std::cerr << "hivemend: " << Printable(completed.error().message) << '\n';
+    return ExitCode::kCouldNotRun;
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return static_cast<ExitCode>(app.exit(error));
     Strings commands;

@@ -5,7 +5,9 @@
 #include <string>
 #include <variant>
 
-#include "base/text.h"
+#include "base/request_gate.h"
+#include "base/settings.h"
+#include "rules/ignores.h"
 
 namespace hivemend {
 
@@ -26,6 +28,18 @@ struct Arguments {
   int jobs = 0;
   bool samples = false;
 
+  std::string config;
+  Strings conf_directories;
+  Strings conf;                   ///< KEY=VALUE, as typed.
+  std::vector<Setting> settings;  ///< Those, and the configuration file's before them.
+  std::string keytab;
+  std::string principal;
+  std::string ca_file;
+  std::string password_file;
+  RequestPolicy policy;
+  std::string connection_options;  ///< ConnectionOptions of what was typed.
+  std::vector<Ignore> ignores;
+
   std::string depth = "footers";
   Strings rules;
   Strings skipped_rules;
@@ -36,7 +50,11 @@ struct Arguments {
   std::optional<std::size_t> rows;  ///< --rows, or read's --limit.
 };
 
-/// The arguments, or the code to exit with once help, the version or a usage error has been printed.
+/// The options that reach the same warehouse again, ready to append to a command.
+std::string ConnectionOptions(const Arguments& arguments);
+
+/// The arguments, completed from the configuration file; or the code to exit with once help, the version or a usage
+/// error has been printed.
 std::variant<Arguments, ExitCode> ParseArguments(int count, const char* const* values);
 
 }  // namespace hivemend

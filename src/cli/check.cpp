@@ -26,6 +26,9 @@ class Recheck {
   bool operator()(const Finding& finding) const {
     const auto rule = std::ranges::find(scope_.rules, finding.rule, &Rule::name);
     if (rule == scope_.rules.end() || session_.scan.depth < (*rule)->depth) return false;
+    if (std::ranges::any_of(now_.caveats,
+                            [&](const Caveat& each) { return each.whole_rule && each.rule == finding.rule; }))
+      return false;
     if (finding.table.empty()) {
       return scope_.whole_warehouse && std::ranges::none_of(now_.not_checked, [&](const NotChecked& entry) {
                return entry.table.empty() && (!finding.path.empty() || entry.path.empty());
@@ -86,11 +89,17 @@ Result<ExitCode> CheckCommand(const Arguments& arguments) {
   HM_ASSIGN(scope.tables, session.warehouse->Select(arguments.subjects));
 
   Report report = RunCheck(session, scope);
+  for (const Caveat& caveat : report.caveats) {
+    if (!caveat.whole_rule || !Contains(arguments.rules, caveat.rule)) continue;
+    report.not_checked.push_back(
+        {"", "", fmt::format("{}: {}; give -m with its database", caveat.rule, caveat.reason)});
+  }
   if (report.tables == 0) HM_TRY(session.CheckFilter(scope.tables));
   if (!arguments.baseline.empty())
     ApplyBaseline(report, *baseline, Recheck(arguments, session, scope, report, *baseline));
+  ApplyIgnores(report, arguments.ignores);
   const ReportStyle style{arguments.notes || !arguments.rules.empty() || arguments.fail_on == "note",
-                          ConnectionOptions(arguments)};
+                          arguments.connection_options};
   HM_TRY(Emit(arguments, [&] { return ToJson(report); }, [&](Page& page) { WriteReport(page, report, style); }));
   return ExitCodeFor(report, arguments);
 }

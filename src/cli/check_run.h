@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/session.h"
+#include "model/report.h"
 #include "rules/registry.h"
 
 namespace hivemend {

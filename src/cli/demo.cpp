@@ -45,6 +45,7 @@ Result<ExitCode> DemoCommand(const Arguments& arguments) {
   check.subjects.clear();
   check.metastore = directory / "metastore.sql";
   check.mappings = {"hdfs://nameservice1/user/hive/warehouse=" + (directory / "warehouse").string()};
+  check.connection_options = ConnectionOptions(check);
   HM_TRY(CheckCommand(check));
   return ExitCode::kClean;
 }

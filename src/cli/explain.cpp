@@ -25,10 +25,12 @@ Result<ExitCode> ExplainCommand(const Arguments& arguments) {
   Report report = EmptyReport(session);
   report.findings = table.problem.empty() ? CheckTable(AllRules(), subject) : Findings();
   report.not_checked = facts.not_checked;
+  std::erase_if(report.caveats, [](const Caveat& caveat) { return !caveat.rule.empty(); });
 
   const auto as_json = [&] {
     const Json checked = ToJson(report);
-    for (const char* key : {"engines", "untested_engines", "switches", "findings", "not_checked"})
+    for (const char* key :
+         {"engines", "untested_engines", "switches", "switch_sources", "findings", "not_checked", "caveats"})
       explanation.Set(key, checked[key]);
     return explanation;
   };
@@ -36,9 +38,10 @@ Result<ExitCode> ExplainCommand(const Arguments& arguments) {
     WriteExplanation(page, explanation);
     for (Finding& finding : report.findings) {
       if (finding.command.starts_with("hivemend explain")) finding.command.clear();
-      WriteFinding(page, finding, ConnectionOptions(arguments));
+      WriteFinding(page, finding, arguments.connection_options);
     }
     WriteNotChecked(page, report.not_checked);
+    WriteCaveats(page, report.caveats);
     WriteEngines(page, report);
   }));
   return ExitCode::kClean;

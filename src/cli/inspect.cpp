@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/site.h"
 #include "report/data_text.h"
 #include "storage/resolver.h"
 
@@ -9,7 +10,8 @@ namespace hivemend {
 
 Result<ExitCode> InspectCommand(const Arguments& arguments) {
   const std::string& name = arguments.subjects[0];
-  HM_ASSIGN(const Resolver resolver, Resolver::Create(arguments.mappings));
+  HM_ASSIGN(const Site site, Site::Load(arguments));
+  HM_ASSIGN(const Resolver resolver, Resolver::Create(arguments.mappings, site.access));
   const Address as_typed{&LocalStore(), name};
   const Result<Address> address =
       as_typed.Probe() || (!name.contains(":/") && !name.starts_with('/')) ? as_typed : resolver.Resolve(name);

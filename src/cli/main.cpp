@@ -5,6 +5,7 @@
 
 #include "base/unicode.h"
 #include "cli/commands.h"
+#include "storage/s3_client.h"
 
 namespace hivemend {
 namespace {
@@ -38,6 +39,7 @@ Result<ExitCode> Run(int count, const char* const* values) {
 int main(int count, char** values) {
   try {
     const hivemend::Result<hivemend::ExitCode> code = hivemend::Run(count, values);
+    hivemend::ShutDownS3();
     if (code) return static_cast<int>(*code);
     std::fprintf(stderr, "hivemend: %s\n", hivemend::Printable(code.error().message).c_str());
   } catch (const std::exception& error) {

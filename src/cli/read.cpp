@@ -1,3 +1,4 @@
+#include "base/unicode.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/session.h"
@@ -19,11 +20,14 @@ Result<ExitCode> ReadCommand(const Arguments& arguments) {
             ReadAsEngine(*session.warehouse, table, engine, {session.scan.filter, arguments.rows.value_or(20)}));
   Json json = ToJson(answer);
   if (!engine.tested) json.Set("untested", true);
-  HM_TRY(Emit(
-      arguments, [&] { return json; },
-      [&](Page& page) {
-        WriteAnswer(page, json, engine.name + (engine.tested ? "" : " (modelled from source and untested)"));
-      }));
+  std::string title = engine.name + (engine.tested ? "" : " (modelled from source and untested)");
+  for (const auto& [setting, source] : session.switch_sources) {
+    if (source != "--set") title += fmt::format(", with {} from {}", setting.substr(setting.find(':') + 1), source);
+  }
+  for (const Caveat& caveat : session.caveats) {
+    if (caveat.rule.empty()) fmt::print(stderr, "hivemend: {}\n", Printable(caveat.reason));
+  }
+  HM_TRY(Emit(arguments, [&] { return json; }, [&](Page& page) { WriteAnswer(page, json, title); }));
   return ExitCode::kClean;
 }
 

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "base/wording.h"
-#include "engines/switches.h"
+#include "cli/chosen_engines.h"
+#include "cli/site.h"
 
 namespace hivemend {
 namespace {
@@ -13,58 +14,50 @@ namespace {
 /// The nearest name is sought among this many partitions.
 constexpr std::size_t kMaxCandidates = 20'000;
 
-Result<Engines> FindEngines(const Strings& names) {
-  Engines engines;
-  for (const std::string& name : names) {
-    HM_ASSIGN(EngineProfile engine, FindEngine(Trim(name)));
-    if (!std::ranges::contains(engines, engine.name, &EngineProfile::name)) engines.push_back(std::move(engine));
-  }
-  return engines;
-}
-
-Status SetSwitches(Engines& engines, const Strings& settings) {
-  for (const std::string& setting : settings) {
-    const std::size_t colon = setting.find(':');
-    const std::size_t equals = setting.find('=', colon);
-    if (equals == std::string::npos) return Invalid("--set {}: expected ENGINE:KEY=VALUE", setting);
-    const auto engine = std::ranges::find(engines, Lower(setting.substr(0, colon)), &EngineProfile::name);
-    if (engine == engines.end())
-      return Invalid("--set {}: that engine is not among those chosen with --engine", setting);
-    const Status set = SetSwitch(*engine, setting.substr(colon + 1, equals - colon - 1), setting.substr(equals + 1));
-    if (!set) return Within("--set", set.error());
-  }
-  return {};
-}
-
 int UsableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-}  // namespace
-
-Status RequireMetastore(const Arguments& arguments) {
-  if (arguments.metastore.empty())
-    return Invalid("give -m FILE: a mysqldump of the metastore's database, or a snapshot");
-  return {};
+CopyScope ScopeOf(const Strings& patterns, const PartitionFilter& filter) {
+  if (patterns.empty()) return {.filter = filter};
+  const auto wants = [&patterns](const std::string& name) {
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return PatternCovers(pattern, name); });
+  };
+  return {wants, filter};
 }
 
+/// A remote store keeps threads waiting and not working, so it takes more of them than there are cores.
+int DefaultJobs(const Warehouse& warehouse, const RequestPolicy& policy) {
+  return std::max(UsableCores(), warehouse.ReachesRemoteStore() ? policy.max_requests : 1);
+}
+
+}  // namespace
+
 Result<Session> Session::Open(const Arguments& arguments) {
-  HM_TRY(RequireMetastore(arguments));
-  Session session{.jobs = arguments.jobs > 0 ? arguments.jobs : UsableCores()};
+  Session session;
   session.scan.depth = arguments.depth == "metastore" ? Depth::kMetastore
                        : arguments.depth == "listing" ? Depth::kListing
                                                       : Depth::kFooters;
-  // What is mistyped is refused before a large dump is loaded.
+  // What is mistyped is refused before a large metastore is loaded.
   HM_ASSIGN(session.scan.filter, PartitionFilter::Parse(arguments.partitions));
   HM_ASSIGN(Engines engines, FindEngines(arguments.engines));
-  HM_ASSIGN(session.warehouse, Warehouse::Open(arguments.metastore, arguments.mappings));
+  HM_ASSIGN(const Site site, Site::Load(arguments));
+  HM_ASSIGN(const MetastoreSource source, LocateMetastore(arguments.metastore, site.access));
+  HM_ASSIGN(Resolver resolver, Resolver::Create(arguments.mappings, site.access));
+  HM_ASSIGN(session.warehouse, Warehouse::Open(source, site.access, std::move(resolver),
+                                               ScopeOf(arguments.subjects, session.scan.filter)));
+  const CatalogInfo& info = session.warehouse->catalog().Info();
   if (engines.empty()) {
-    HM_ASSIGN(engines, FindEngines(DefaultEngineNames(session.warehouse->catalog().Info().hive_version)));
+    HM_ASSIGN(engines, FindEngines(DefaultEngineNames(info.hive_version)));
   }
-  HM_TRY(SetSwitches(engines, arguments.switches));
-  session.scan.engines = engines;
-  session.rules = {std::move(engines), arguments.engines.empty(), arguments.samples};
+  HM_ASSIGN(ChosenEngines chosen, ChosenEngines::Configure(std::move(engines), site.files, arguments.switches));
+  session.scan.engines = chosen.engines;
+  session.rules = {std::move(chosen.engines), arguments.engines.empty(), arguments.samples};
+  session.switch_sources = std::move(chosen.switch_sources);
+  session.caveats = std::move(chosen.caveats);
+  session.caveats.append_range(info.caveats);
+  session.jobs = arguments.jobs > 0 ? arguments.jobs : DefaultJobs(*session.warehouse, arguments.policy);
   return session;
 }
 
@@ -94,14 +87,6 @@ Status Session::CheckFilter(const std::vector<const TableOutline*>& tables) cons
     if (!Contains(keys, key)) return Invalid("--partition: {}", NoSuch("partition key", key, keys));
   }
   return Invalid("--partition: no chosen table has all of the keys {}", Listed(scan.filter.Keys()));
-}
-
-std::string ConnectionOptions(const Arguments& arguments) {
-  std::string options = " -m " + ShellQuoted(arguments.metastore);
-  for (const std::string& mapping : arguments.mappings) options += " --map " + ShellQuoted(mapping);
-  if (!arguments.engines.empty()) options += " --engine " + ShellQuoted(Join(arguments.engines, ","));
-  for (const std::string& setting : arguments.switches) options += " --set " + ShellQuoted(setting);
-  return options;
 }
 
 }  // namespace hivemend

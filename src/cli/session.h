@@ -20,11 +20,9 @@ struct Session {
   std::unique_ptr<Warehouse> warehouse;
   ScanOptions scan;
   RuleOptions rules;
+  std::map<std::string, std::string> switch_sources;
+  std::vector<Caveat> caveats;
   int jobs = 1;
 };
-
-Status RequireMetastore(const Arguments& arguments);
-/// The options that reach the same warehouse again, ready to append to a command.
-std::string ConnectionOptions(const Arguments& arguments);
 
 }  // namespace hivemend

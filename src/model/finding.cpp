@@ -28,8 +28,4 @@ std::optional<Effect> EffectNamed(std::string_view name) {
   return std::nullopt;
 }
 
-std::uint64_t Report::CountOf(Severity severity) const {
-  return static_cast<std::uint64_t>(std::ranges::count(findings, severity, &Finding::severity));
-}
-
 }  // namespace hivemend

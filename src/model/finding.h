@@ -50,28 +50,11 @@ struct NotChecked {
   std::string reason;
 };
 
-/// What earlier findings have become, when a baseline is given.
-struct BaselineOutcome {
-  std::vector<Finding> unchanged;
-  std::vector<Finding> not_rechecked;
-  std::vector<Finding> fixed;
-};
-
-struct Report {
-  Strings engines;
-  bool engines_assumed = false;
-  Strings untested_engines;
-  Strings switches;
-  std::string depth;
-  std::uint64_t tables = 0;
-  std::uint64_t partitions = 0;
-  std::uint64_t files = 0;
-  std::map<std::string, Strings> recognised;  ///< By kind, the tables whose files are not plain, and were not bound.
-  std::vector<Finding> findings;
-  std::vector<NotChecked> not_checked;
-  std::optional<BaselineOutcome> baseline;
-
-  std::uint64_t CountOf(Severity severity) const;
+/// A limit of a whole run that no retry would lift, so that it does not make the run incomplete.
+struct Caveat {
+  std::string rule;  ///< Empty when it bears on all.
+  std::string reason;
+  bool whole_rule = false;  ///< The rule could find nothing at all.
 };
 
 }  // namespace hivemend

@@ -56,6 +56,16 @@ std::string JoinPath(std::string_view directory, std::string_view name) {
   return path.append(name);
 }
 
+std::string WithoutCredentials(std::string_view text) {
+  std::string kept(text);
+  for (std::size_t at = kept.find("://"); at != std::string::npos; at = kept.find("://", at + 1)) {
+    const std::string_view authority = std::string_view(kept).substr(at + 3, kept.find('/', at + 3) - at - 3);
+    const std::size_t end = authority.rfind('@');
+    if (end != std::string_view::npos && authority.find(':') < end) kept.erase(at + 3, end + 1);
+  }
+  return kept;
+}
+
 std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 }  // namespace hivemend

@@ -22,5 +22,7 @@ struct Location {
 bool IsWithin(std::string_view inner, std::string_view outer);
 std::string JoinPath(std::string_view directory, std::string_view name);
 std::string_view BaseName(std::string_view path);
+/// Without the keys that old S3 locations carry: "s3n://KEY:SECRET@bucket/a" becomes "s3n://bucket/a".
+std::string WithoutCredentials(std::string_view text);
 
 }  // namespace hivemend

@@ -48,6 +48,11 @@ bool Table::DropDeletesData() const {
   return !IsTrue(parameters, "EXTERNAL") || IsTrue(parameters, "external.table.purge");
 }
 
+bool PatternCovers(const std::string& pattern, const std::string& full_name) {
+  const std::string glob = ReplaceAll(pattern, "`", "");
+  return GlobMatches(glob.contains('.') ? glob : glob + ".*", full_name) || EqualsIgnoringCase(glob, full_name);
+}
+
 Partition WholeTable(const Table& table) {
   Partition whole{.location = table.location, .storage = table.storage};
   for (const auto& [key, value] : table.parameters) whole.statistics.Read(key, value);

@@ -106,6 +106,9 @@ struct Partition {
   std::string problem;
 };
 
+/// Whether a pattern such as "db", "db.table" or "db.order_*" covers a table.
+bool PatternCovers(const std::string& pattern, const std::string& full_name);
+
 /// An unpartitioned table, as the one nameless partition that it behaves like.
 Partition WholeTable(const Table& table);
 

@@ -59,12 +59,24 @@ Json ToJson(const NotChecked& entry) {
 }
 
 Json ToJson(const Report& report) {
+  Json::Array caveats;
+  for (const Caveat& each : report.caveats)
+    caveats.emplace_back(Json::Object{{"rule", Json::StringOrNull(each.rule)}, {"reason", each.reason}});
+  Json::Array ignored;
+  for (const Ignored& each : report.ignored) {
+    ignored.emplace_back(Json::Object{{"rule", Json::StringOrNull(each.rule)},
+                                      {"table", Json::StringOrNull(each.table)},
+                                      {"path", Json::StringOrNull(each.path)},
+                                      {"message", each.message},
+                                      {"reason", each.reason}});
+  }
   Json json = Json::Object{{"format_version", kReportFormatVersion},
                            {"complete", report.not_checked.empty()},
                            {"engines", report.engines},
                            {"engines_assumed", report.engines_assumed},
                            {"untested_engines", report.untested_engines},
                            {"switches", report.switches},
+                           {"switch_sources", Json::Object(report.switch_sources.begin(), report.switch_sources.end())},
                            {"depth", report.depth},
                            {"summary", Json::Object{{"tables", report.tables},
                                                     {"partitions", report.partitions},
@@ -74,6 +86,8 @@ Json ToJson(const Report& report) {
                                                     {"notes", report.CountOf(Severity::kNote)}}},
                            {"findings", ListOf(report.findings)},
                            {"not_checked", ListOf(report.not_checked)},
+                           {"caveats", std::move(caveats)},
+                           {"ignored", std::move(ignored)},
                            {"recognised", Json::Object(report.recognised.begin(), report.recognised.end())}};
   if (const std::optional<BaselineOutcome>& baseline = report.baseline) {
     json.Set("fixed", ListOf(baseline->fixed))

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/answer.h"
-#include "model/finding.h"
+#include "model/report.h"
 
 namespace hivemend {
 

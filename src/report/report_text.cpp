@@ -62,6 +62,11 @@ void WriteSummary(Page& page, const Report& report) {
   for (const auto& [kind, tables] : report.recognised)
     recognised.push_back(fmt::format("{} {}", Grouped(tables.size()), kind));
   if (!recognised.empty()) page.Line({"Recognised, and their columns not judged: " + Join(recognised, ", ") + "."});
+  std::map<std::string, std::uint64_t> ignored;
+  for (const Ignored& entry : report.ignored) ++ignored[entry.reason];
+  for (const auto& [reason, count] : ignored)
+    page.Line({{"ignored", Style::kDim}, fmt::format(" {}: {}", Grouped(count), reason)});
+  WriteCaveats(page, report.caveats);
   WriteEngines(page, report);
   const std::uint64_t errors = report.CountOf(Severity::kError);
   const std::uint64_t warnings = report.CountOf(Severity::kWarning);
@@ -126,10 +131,22 @@ void WriteNotChecked(Page& page, const std::vector<NotChecked>& entries) {
   if (!entries.empty()) page.Line();
 }
 
+void WriteCaveats(Page& page, const std::vector<Caveat>& caveats) {
+  for (const Caveat& caveat : caveats) {
+    page.Line(
+        {{caveat.rule.empty() ? "limit" : fmt::format("limit[{}]", caveat.rule), Style::kDim}, ": " + caveat.reason});
+  }
+}
+
 void WriteEngines(Page& page, const Report& report) {
+  Strings switches;
+  for (const std::string& setting : report.switches) {
+    const auto source = report.switch_sources.find(setting);
+    const bool from_file = source != report.switch_sources.end() && source->second != "--set";
+    switches.push_back(from_file ? fmt::format("{} (from {})", setting, source->second) : setting);
+  }
   page.Line({fmt::format("Engines{}: {}{}.", report.engines_assumed ? " (assumed; name yours with --engine)" : "",
-                         Join(report.engines, ", "),
-                         report.switches.empty() ? "" : ", with " + Join(report.switches, ", "))});
+                         Join(report.engines, ", "), switches.empty() ? "" : ", with " + Join(switches, ", "))});
   if (!report.untested_engines.empty())
     page.Line({"Modelled from source and untested: " + Join(report.untested_engines, ", ") + "."});
 }

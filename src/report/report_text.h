@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/finding.h"
+#include "model/report.h"
 #include "report/page.h"
 
 namespace hivemend {
@@ -12,6 +12,7 @@ struct ReportStyle {
 
 void WriteFinding(Page& page, const Finding& finding, std::string_view command_options);
 void WriteNotChecked(Page& page, const std::vector<NotChecked>& entries);
+void WriteCaveats(Page& page, const std::vector<Caveat>& caveats);
 void WriteEngines(Page& page, const Report& report);
 void WriteReport(Page& page, const Report& report, const ReportStyle& options);
 

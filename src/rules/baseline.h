@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "model/finding.h"
+#include "model/report.h"
 
 namespace hivemend {
 

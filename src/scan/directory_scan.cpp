@@ -5,28 +5,24 @@
 namespace hivemend {
 namespace {
 
-/// Fewer files than this are not worth another thread.
+/// Fewer local files than this are not worth another thread.
 constexpr std::size_t kFilesPerTask = 32;
 
 Result<FileFacts> Describe(const Address& directory, const ListedFile& listed, const Expectation& expected,
                            SchemaCache& schemas) {
-  HM_ASSIGN(const std::unique_ptr<InputFile> file, directory.Child(listed.path).Open());
+  const Address address = directory.Child(listed.path);
+  HM_ASSIGN(std::unique_ptr<InputFile> file, address.OpenListed(listed.size));
   HM_ASSIGN(FileFacts facts,
             DescribeFile(*file, listed.path.empty() ? directory.path : listed.path, expected, schemas));
-  if (facts.traits.condition != Condition::kSound && file->Size() != listed.size) {
-    return Fail(ErrorKind::kUnreadable, "it is being written");
+  if (facts.traits.condition != Condition::kSound) {
+    HM_ASSIGN(file, address.Open());
+    if (file->Size() != listed.size) return Fail(ErrorKind::kUnreadable, "it is being written");
   }
   facts.traits.placement = listed.placement;
   return facts;
 }
 
 }  // namespace
-
-bool ProvesAbsence(const Address& address, const Resolver& resolver) {
-  if (address.mapped) return true;
-  const Result<Address> root = resolver.Resolve(resolver.warehouse().ToString());
-  return root && !root->mapped && root->Probe();
-}
 
 DirectoryFacts Summarise(const Listing& listing) {
   DirectoryFacts facts{.presence = Presence::kPresent, .rows_exact = listing.files.empty()};
@@ -44,12 +40,11 @@ DirectoryScan ScanDirectory(const ScanContext& context, const std::string& locat
   if (!address) return {.failure = address.error(), .unreachable = true};
   Result<Listing> listing = ListTree(*address);
   if (!listing && listing.error().kind != ErrorKind::kAbsent) return {.failure = listing.error()};
-  if (!listing && !ProvesAbsence(*address, context.warehouse.resolver())) {
-    return {.failure = Error{ErrorKind::kUnreadable,
-                             "it is a local path that this machine lacks, and the warehouse is not local "
-                             "here; give --map FROM=DIRECTORY to say where its files are"}};
+  if (!listing) {
+    if (const Status proof = context.warehouse.resolver().ProvesAbsence(*address); !proof)
+      return {.failure = proof.error()};
+    return {.facts = {.presence = Presence::kAbsent, .rows_exact = true}};
   }
-  if (!listing) return {.facts = {.presence = Presence::kAbsent, .rows_exact = true}};
 
   DirectoryScan scan{.facts = Summarise(*listing),
                      .path = address->path,
@@ -58,8 +53,9 @@ DirectoryScan ScanDirectory(const ScanContext& context, const std::string& locat
   context.progress.files += listing->files.size();
   for (ListedFile& file : listing->files) scan.files.push_back({std::move(file), Unsupported("")});
   if (schemas == nullptr) return scan;
-  context.workers.ForEach((scan.files.size() + kFilesPerTask - 1) / kFilesPerTask, [&](std::size_t task) {
-    for (std::size_t i = task * kFilesPerTask; i < std::min(scan.files.size(), (task + 1) * kFilesPerTask); ++i) {
+  const std::size_t per_task = address->store->IsRemote() ? 1 : kFilesPerTask;
+  context.workers.ForEach((scan.files.size() + per_task - 1) / per_task, [&](std::size_t task) {
+    for (std::size_t i = task * per_task; i < std::min(scan.files.size(), (task + 1) * per_task); ++i) {
       scan.files[i].facts = Describe(*address, scan.files[i].listed, expected, *schemas);
     }
   });

@@ -26,9 +26,6 @@ struct DirectoryScan {
 DirectoryScan ScanDirectory(const ScanContext& context, const std::string& location, const Expectation& expected,
                             SchemaCache* schemas);
 
-/// Whether finding nothing at an address shows the data gone. A local path in a dump from another machine does not.
-bool ProvesAbsence(const Address& address, const Resolver& resolver);
-
 DirectoryFacts Summarise(const Listing& listing);
 
 }  // namespace hivemend

@@ -95,7 +95,7 @@ class EngineReader {
       return Note(partition.name, {.message = refusal->reason});
     const Result<Address> address = warehouse_.resolver().Resolve(partition.location);
     const Result<Listing> listing = address.and_then([](const Address& top) { return ListTree(top); });
-    if (!listing && listing.error().kind == ErrorKind::kAbsent && ProvesAbsence(*address, warehouse_.resolver())) {
+    if (!listing && listing.error().kind == ErrorKind::kAbsent && warehouse_.resolver().ProvesAbsence(*address)) {
       const bool fails = OnMissingDirectory(context) == Reaction::kFails;
       return fails ? Note(partition.location, {.message = "the directory does not exist"}) : Status();
     }

@@ -30,6 +30,10 @@ class LocationIndex {
   bool Reaches(std::string_view identity) const;
   /// Whether something points to a place strictly below this one.
   bool HasClaimBelow(std::string_view identity) const;
+  /// Whether something points to this place, above it or below it, or it is a database's.
+  bool Touches(const std::string& identity) const {
+    return Reaches(identity) || HasClaimBelow(identity) || roots_.contains(identity);
+  }
   /// Whether a table or partition lives exactly here.
   bool HoldsDataAt(const std::string& identity) const { return claims_.contains(identity); }
 

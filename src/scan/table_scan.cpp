@@ -8,9 +8,6 @@
 namespace hivemend {
 namespace {
 
-/// Column statistics are read for the table, and for this many of its partitions.
-constexpr std::size_t kMaxPartitionsWithStatistics = 64;
-
 class TableScanner {
  public:
   TableScanner(const ScanContext& context, const Table& table)
@@ -40,7 +37,7 @@ class TableScanner {
     const Result<Address> address = resolver_.Resolve(location);
     const Status found = address.and_then(&Address::Probe);
     if (found) return Presence::kPresent;
-    if (found.error().kind == ErrorKind::kAbsent && ProvesAbsence(*address, resolver_)) return Presence::kAbsent;
+    if (found.error().kind == ErrorKind::kAbsent && resolver_.ProvesAbsence(*address)) return Presence::kAbsent;
     // A partitioned table's partitions have each said so already.
     if (!facts_.table.IsPartitioned() || facts_.partitions.empty() ||
         (address && found.error().kind != ErrorKind::kAbsent)) {
@@ -66,6 +63,8 @@ class TableScanner {
     if (!avro_schema) unchecked_.Add("", avro_schema.error().message);
     facts_.avro_schema = avro_schema.value_or("");
 
+    const Result<Address> root = resolver_.Resolve(facts_.DataLocation());
+    const ListingHold hold = root && Lists() && context_.options.filter.empty() ? root->Hold() : nullptr;
     PartitionScanner partitions(context_, facts_, unchecked_);
     Status complete;
     if (table.IsPartitioned()) {
@@ -79,7 +78,6 @@ class TableScanner {
     }
     Strings registered = std::move(partitions).Finish();
     facts_.root = table.IsPartitioned() ? Probe(facts_.DataLocation()) : facts_.partitions[0].directory.presence;
-    const Result<Address> root = resolver_.Resolve(facts_.DataLocation());
     if (table.IsPartitioned() && facts_.root == Presence::kPresent && complete && root && !Contains(registered, "")) {
       FindStrays(context_, *root, std::move(registered), facts_, unchecked_);
     }
@@ -115,7 +113,7 @@ class TableScanner {
 
   void ReadColumnStatistics() {
     Strings names;
-    const std::size_t stride = facts_.partitions.size() / kMaxPartitionsWithStatistics + 1;
+    const std::size_t stride = StatisticsStride(facts_.partitions.size());
     for (std::size_t i = 0; facts_.table.IsPartitioned() && i < facts_.partitions.size(); i += stride) {
       names.push_back(facts_.partitions[i].name);
     }

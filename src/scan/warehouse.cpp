@@ -24,11 +24,6 @@ std::string WithoutBackQuotes(std::string_view name) { return ReplaceAll(name, "
 
 }  // namespace
 
-bool PatternCovers(const std::string& pattern, const std::string& full_name) {
-  const std::string glob = WithoutBackQuotes(pattern);
-  return GlobMatches(glob.contains('.') ? glob : glob + ".*", full_name) || EqualsIgnoringCase(pattern, full_name);
-}
-
 Warehouse::Warehouse(std::unique_ptr<CatalogReader> catalog, Resolver resolver, std::vector<Database> databases,
                      std::vector<TableOutline> outlines)
     : catalog_(std::move(catalog)),
@@ -37,19 +32,31 @@ Warehouse::Warehouse(std::unique_ptr<CatalogReader> catalog, Resolver resolver, 
       outlines_(std::move(outlines)),
       index_(outlines_, databases_, resolver_) {}
 
-Result<std::unique_ptr<Warehouse>> Warehouse::Open(const std::string& metastore, const Strings& mappings) {
-  HM_ASSIGN(Resolver resolver, Resolver::Create(mappings));
-  HM_ASSIGN(std::unique_ptr<CatalogReader> catalog, OpenCatalog(metastore));
+Result<std::unique_ptr<Warehouse>> Warehouse::Open(const MetastoreSource& source, const Access& access,
+                                                   Resolver resolver, const CopyScope& scope) {
+  HM_ASSIGN(std::unique_ptr<CatalogReader> catalog, OpenCatalog(source, access, scope));
   Result<std::vector<Database>> databases = catalog->Databases();
   Result<std::vector<TableOutline>> outlines = catalog->Outlines();
   if (!databases || !outlines) {
-    return Within("cannot read the metastore " + metastore, databases ? outlines.error() : databases.error());
+    return Within("cannot read the metastore " + source.Described(), databases ? outlines.error() : databases.error());
   }
-  if (databases->empty())
-    return Invalid("the metastore {} has no rows in DBS; was it dumped with --no-data?", metastore);
+  if (databases->empty()) {
+    return Invalid("the metastore {} has no rows in DBS{}", source.Described(),
+                   source.IsLive() ? "" : "; was it dumped with --no-data?");
+  }
   resolver.SetWarehouse(WarehouseRoot(*databases));
-  return std::unique_ptr<Warehouse>(
+  std::unique_ptr<Warehouse> warehouse(
       new Warehouse(std::move(catalog), std::move(resolver), *std::move(databases), *std::move(outlines)));
+  warehouse->source_ = source;
+  warehouse->access_ = access;
+  return warehouse;
+}
+
+bool Warehouse::ReachesRemoteStore() const {
+  return std::ranges::any_of(outlines_, [&](const TableOutline& outline) {
+    const Result<Address> address = resolver_.Resolve(outline.table.location);
+    return address && address->store->IsRemote();
+  });
 }
 
 Strings Warehouse::TableNames() const {

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "catalog/catalog_reader.h"
+#include "catalog/copy/copy_scope.h"
+#include "catalog/metastore_source.h"
 #include "scan/location_index.h"
 #include "storage/resolver.h"
 
@@ -12,7 +14,14 @@ namespace hivemend {
 /// A metastore and the way to its files, after the first pass over every table's name and locations.
 class Warehouse {
  public:
-  static Result<std::unique_ptr<Warehouse>> Open(const std::string& metastore, const Strings& mappings);
+  static Result<std::unique_ptr<Warehouse>> Open(const MetastoreSource& source, const Access& access, Resolver resolver,
+                                                 const CopyScope& scope = {});
+  /// The same metastore as it is now, with the same stores.
+  Result<std::unique_ptr<Warehouse>> ReadAgain(const CopyScope& scope) const {
+    return Open(source_, access_, resolver_, scope);
+  }
+  bool ReachesRemoteStore() const;
+  bool IsLive() const { return source_.IsLive(); }
 
   /// The tables that patterns such as "db", "db.table" or "db.order_*" name; all of them for no pattern.
   /// A pattern that matches nothing is refused, with the nearest name.
@@ -31,14 +40,13 @@ class Warehouse {
 
   Strings TableNames() const;
 
+  MetastoreSource source_;
+  Access access_;
   std::unique_ptr<CatalogReader> catalog_;
   Resolver resolver_;
   std::vector<Database> databases_;
   std::vector<TableOutline> outlines_;
   LocationIndex index_;
 };
-
-/// Whether a pattern, as Select takes them, covers a table.
-bool PatternCovers(const std::string& pattern, const std::string& full_name);
 
 }  // namespace hivemend

@@ -70,6 +70,7 @@ bool IsStagingName(std::string_view name) {
 }
 
 Result<Listing> ListTree(const Address& top, Hidden hidden) {
+  const ListingHold hold = top.Hold();
   TreeWalker walker(top, hidden);
   HM_TRY(walker.Walk("", 0));
   Listing& listing = walker.listing;

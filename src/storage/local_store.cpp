@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "model/location.h"
 #include "storage/store.h"
 
 namespace hivemend {
@@ -105,7 +106,8 @@ class Local : public StoreReader {
     return {};
   }
 
-  Result<std::unique_ptr<InputFile>> Open(const std::string& path) const override {
+  Result<std::unique_ptr<InputFile>> Open(const std::string& path,
+                                          std::optional<std::uint64_t> /*listed_size*/) const override {
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);  // A named pipe must not block.
     if (descriptor < 0) return CannotOpen(path, errno);
     auto file = std::make_unique<LocalFile>(descriptor);
@@ -113,11 +115,13 @@ class Local : public StoreReader {
     return file;
   }
 
-  std::string RealPath(const std::string& path) const override {
+  std::string Identity(const std::string& path) const override {
     std::error_code failed;
     const std::filesystem::path real = std::filesystem::weakly_canonical(path, failed);
-    return failed ? path : real.string();
+    return Location::Parse("file:" + (failed ? path : real.string())).ToString();
   }
+
+  bool IsRemote() const override { return false; }
 };
 
 }  // namespace

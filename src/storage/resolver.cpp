@@ -4,44 +4,73 @@
 #include <filesystem>
 
 #include "base/wording.h"
+#include "storage/remote_stores.h"
 
 namespace hivemend {
 namespace {
 
-Result<std::string> LocalDirectory(std::string_view text) {
-  const Location location = Location::Parse(text);
-  if (!location.scheme.empty() && location.scheme != "file") {
-    return Unsupported("only a local directory or mount can be read, and not {}://", location.scheme);
-  }
+Result<Address> LocalDirectory(std::string_view text) {
   std::error_code failed;
-  const std::filesystem::path real = std::filesystem::canonical(location.scheme.empty() ? text : location.path, failed);
+  const std::filesystem::path real = std::filesystem::canonical(text, failed);
   if (failed) return Invalid("{}: {}", text, failed.message());
   if (!std::filesystem::is_directory(real, failed)) return Invalid("{} is not a directory", text);
-  return real == "/" ? "" : real.string();
+  return Address{&LocalStore(), real == "/" ? "" : real.string()};
+}
+
+Address At(const StoreReader* store, const std::string& path, bool mapped) {
+  return {store, path.empty() ? "/" : path, mapped};
 }
 
 }  // namespace
 
-std::string Address::Identity() const { return Location::Parse("file:" + store->RealPath(path)).ToString(); }
+struct Resolver::RootProbe {
+  std::once_flag once;
+  Status found;
+};
 
-Result<Resolver> Resolver::Create(const Strings& mappings) {
+Result<Address> Resolver::MappingTarget(std::string_view text) {
+  const Location target = mounts_.Follow(Location::Parse(WithoutCredentials(text)));
+  if (target.scheme.empty() || target.scheme == "file")
+    return LocalDirectory(target.scheme.empty() ? text : target.path);
+  if (target.scheme == "webhdfs" || target.scheme == "swebhdfs") HM_TRY(remote_->AddWebHdfs(target, "--map"));
+  std::string advice;
+  HM_ASSIGN(const StoreReader* const store, remote_->Find(target, advice));
+  if (store == nullptr) {
+    return Invalid("cannot reach {}: {}", target.FileSystem(),
+                   advice.empty() ? "TO is a directory, or on webhdfs, swebhdfs, hdfs, s3, oss, cosn or obs" : advice);
+  }
+  // A server that is away is reported by each table, and may be back by then.
+  if (const Status found = At(store, target.path, true).Probe(); !found && found.error().kind == ErrorKind::kAbsent) {
+    return Within(text, found.error());
+  }
+  return Address{store, target.path};
+}
+
+Result<Resolver> Resolver::Create(const Strings& mappings, const Access& access) {
   Resolver resolver;
+  resolver.mounts_ = MountTables(access.site);
+  resolver.SetWarehouse("");
+  HM_ASSIGN(resolver.remote_, RemoteStores::Create(access));
   for (const std::string& mapping : mappings) {
     // Either side may hold an equals sign, as partitions do, so the split is the first whose right side exists.
-    Result<std::string> to = Invalid("expected FROM=TO");
+    Result<Address> to = Invalid("expected FROM=TO");
     std::size_t equals = mapping.find('=');
     for (; equals != std::string::npos && equals > 0; equals = mapping.find('=', equals + 1)) {
-      to = LocalDirectory(std::string_view(mapping).substr(equals + 1));
-      if (to) break;
+      const std::string_view target = std::string_view(mapping).substr(equals + 1);
+      to = resolver.MappingTarget(target);
+      if (to || !Location::Parse(target).scheme.empty()) break;
     }
-    if (!to) return Within("--map " + mapping, to.error());
+    if (!to) return Within("--map " + WithoutCredentials(mapping), to.error());
     resolver.mappings_.push_back({Location::Parse(mapping.substr(0, equals)).ToString(), *to});
   }
   std::ranges::stable_sort(resolver.mappings_, std::greater(), [](const Mapping& each) { return each.from.size(); });
   return resolver;
 }
 
-void Resolver::SetWarehouse(std::string_view location) { warehouse_ = Location::Parse(location); }
+void Resolver::SetWarehouse(std::string_view location) {
+  warehouse_ = Location::Parse(location);
+  root_probe_ = std::make_shared<RootProbe>();
+}
 
 Location Resolver::Qualified(std::string_view location) const {
   Location qualified = Location::Parse(location);
@@ -50,27 +79,53 @@ Location Resolver::Qualified(std::string_view location) const {
   return qualified;
 }
 
+std::optional<Address> Resolver::Mapped(const std::string& spelling) const {
+  for (const auto& [from, to] : mappings_) {
+    if (IsWithin(spelling, from)) return At(to.store, to.path + spelling.substr(from.size()), true);
+  }
+  return std::nullopt;
+}
+
 Result<Address> Resolver::Resolve(std::string_view location) const {
   if (location.empty()) return Fail(ErrorKind::kUnreadable, "it has no location");
   const Location qualified = Qualified(location);
-  const auto local = [](const std::string& path, bool mapped) {
-    return Address{&LocalStore(), path.empty() ? "/" : path, mapped};
-  };
-  for (const std::string& spelling : {qualified.ToString(), Location::Parse(location).ToString()}) {
-    for (const Mapping& mapping : mappings_) {
-      if (IsWithin(spelling, mapping.from)) return local(mapping.to + spelling.substr(mapping.from.size()), true);
-    }
+  const Location mounted = mounts_.Follow(qualified);
+  for (const std::string& spelling : {qualified.ToString(), Location::Parse(location).ToString(), mounted.ToString()}) {
+    if (std::optional<Address> address = Mapped(spelling)) return *std::move(address);
   }
-  if (qualified.scheme.empty() || qualified.scheme == "file") return local(qualified.path, false);
+  if (mounted.scheme.empty() || mounted.scheme == "file") return At(&LocalStore(), mounted.path, false);
+  std::string advice;
+  HM_ASSIGN(const StoreReader* const store, remote_->Find(mounted, advice));
+  // Another name of a mapped file system must lead to the same place, or one directory would be two.
+  if (store != nullptr) return Mapped(store->Identity(mounted.path)).value_or(At(store, mounted.path, false));
   const bool in_warehouse = IsWithin(qualified.ToString(), warehouse_.ToString());
   return Fail(ErrorKind::kUnreadable,
-              "there is no way to reach it; give --map {}=DIRECTORY, where it is mounted or copied",
-              ShellQuoted(in_warehouse ? warehouse_.ToString() : qualified.FileSystem()));
+              "there is no way to reach it; give --map {}=DIRECTORY, where it is mounted or copied{}",
+              ShellQuoted(in_warehouse ? warehouse_.ToString() : qualified.FileSystem()),
+              advice.empty() ? "" : ", or " + advice);
 }
 
 std::string Resolver::Identity(std::string_view location) const {
   const Result<Address> address = Resolve(location);
-  return address ? address->Identity() : Qualified(location).ToString();
+  return address ? address->Identity() : mounts_.Follow(Qualified(location)).ToString();
+}
+
+Status Resolver::ProvesAbsence(const Address& address) const {
+  if (address.mapped) return {};
+  const Result<Address> root = Resolve(warehouse_.ToString());
+  const bool beside_root = root && !root->mapped && root->store == address.store;
+  if (beside_root) std::call_once(root_probe_->once, [&] { root_probe_->found = root->Probe(); });
+  if (!address.store->IsRemote() && (!beside_root || !root_probe_->found)) {
+    return Fail(ErrorKind::kUnreadable,
+                "it is a local path that this machine lacks, and the warehouse is not local here; give --map "
+                "FROM=DIRECTORY to say where its files are");
+  }
+  // Many clusters are called nameservice1.
+  if (beside_root && !root_probe_->found && root_probe_->found.error().kind == ErrorKind::kAbsent) {
+    return Fail(ErrorKind::kUnreadable, "it is not there, but neither is the warehouse {}: is this the right cluster?",
+                warehouse_.ToString());
+  }
+  return {};
 }
 
 }  // namespace hivemend

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "base/text.h"
+#include "base/access.h"
 #include "model/location.h"
+#include "storage/mount_tables.h"
 #include "storage/store.h"
 
 namespace hivemend {
+
+class RemoteStores;
 
 /// A path in a store that can be read.
 struct Address {
@@ -18,36 +22,47 @@ struct Address {
   Address Child(std::string_view name) const { return {store, JoinPath(path, name), mapped}; }
   Result<std::vector<Entry>> List() const { return store->List(path); }
   Status Probe() const { return store->Probe(path); }
-  Result<std::unique_ptr<InputFile>> Open() const { return store->Open(path); }
-  /// The same for all spellings of one place, links included.
-  std::string Identity() const;
+  Result<std::unique_ptr<InputFile>> Open() const { return store->Open(path, std::nullopt); }
+  Result<std::unique_ptr<InputFile>> OpenListed(std::uint64_t size) const { return store->Open(path, size); }
+  ListingHold Hold() const { return store->Hold(path); }
+  std::string Identity() const { return store->Identity(path); }
 };
 
-/// Turns the metastore's locations into places that can be read, through `--map`.
+/// Turns the metastore's locations into places that can be read, through `--map` and the site's configuration.
+/// Copies share their stores.
 class Resolver {
  public:
   /// Each mapping is FROM=TO. TO must exist: a mistyped one would make every location look missing.
-  static Result<Resolver> Create(const Strings& mappings);
+  static Result<Resolver> Create(const Strings& mappings, const Access& access = {});
 
   /// Takes the warehouse's root, on whose file system engines look for a location that has no scheme.
   void SetWarehouse(std::string_view location);
   const Location& warehouse() const { return warehouse_; }
 
-  /// Fails as kUnreadable, saying which `--map` to give.
+  /// Fails as kUnreadable, saying which `--map` or setting to give.
   Result<Address> Resolve(std::string_view location) const;
   /// What to compare locations by. Unreachable ones have one too, from their spelling alone.
   std::string Identity(std::string_view location) const;
+  /// Succeeds if finding nothing at an address shows the data gone. It does not where the metastore seems to belong to
+  /// another machine or cluster.
+  Status ProvesAbsence(const Address& address) const;
 
  private:
   struct Mapping {
     std::string from;
-    std::string to;
+    Address to;
   };
+  struct RootProbe;
 
+  Result<Address> MappingTarget(std::string_view text);
+  std::optional<Address> Mapped(const std::string& spelling) const;
   Location Qualified(std::string_view location) const;
 
   std::vector<Mapping> mappings_;  ///< Longest first.
+  MountTables mounts_;
+  std::shared_ptr<RemoteStores> remote_;
   Location warehouse_;
+  std::shared_ptr<RootProbe> root_probe_;
 };
 
 }  // namespace hivemend

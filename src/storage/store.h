@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,9 @@ class InputFile {
   ByteSource Source() const;
 };
 
+/// While it lives, a store may answer for a whole tree from one listing.
+using ListingHold = std::shared_ptr<const void>;
+
 /// Read access to a file system. Safe to share between threads.
 /// Only a definite answer that nothing is there fails as kAbsent.
 class StoreReader {
@@ -41,9 +45,14 @@ class StoreReader {
   virtual Result<std::vector<Entry>> List(const std::string& path) const = 0;
   /// Succeeds if a file or directory is there.
   virtual Status Probe(const std::string& path) const = 0;
-  virtual Result<std::unique_ptr<InputFile>> Open(const std::string& path) const = 0;
-  /// The path with its links followed, as far as it exists.
-  virtual std::string RealPath(const std::string& path) const = 0;
+  /// The size from a listing spares a remote store a request.
+  virtual Result<std::unique_ptr<InputFile>> Open(const std::string& path,
+                                                  std::optional<std::uint64_t> listed_size) const = 0;
+  /// A location that is the same for all spellings of the place, links included.
+  virtual std::string Identity(const std::string& path) const = 0;
+  /// Says that everything below `path` is about to be listed.
+  virtual ListingHold Hold(const std::string& /*path*/) const { return nullptr; }
+  virtual bool IsRemote() const { return true; }
 };
 
 const StoreReader& LocalStore();

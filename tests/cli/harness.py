@@ -19,9 +19,18 @@ ORDERS = "order_id string; user_id string; pay_amount decimal(18,2)"
 EXTERNAL = {"EXTERNAL": "TRUE"}
 
 
-def run(*arguments, **options):
-    # An empty environment, since the program must need none. A sanitizer's report must not pass for exit code 1.
-    environment = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
+# The program must need no environment. This one only keeps it from the machine's own cluster and cloud, and keeps a
+# sanitizer's report from passing for exit code 1.
+ENVIRONMENT = {
+    **dict.fromkeys(("HIVE_CONF_DIR", "HADOOP_CONF_DIR", "SPARK_CONF_DIR", "KRB5_CONFIG"), os.devnull),
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "ASAN_OPTIONS": "exitcode=99",
+    "UBSAN_OPTIONS": "exitcode=99",
+}
+
+
+def run(*arguments, env=None, **options):
+    environment = ENVIRONMENT | {name: str(value) for name, value in (env or {}).items()}
     options = {"capture_output": True, "text": True, "env": environment, "timeout": 120} | options
     done = subprocess.run([os.environ["HIVEMEND"], *map(str, arguments)], **options)
     assert done.returncode in (0, 1, 2, 3), done.stderr

@@ -72,8 +72,10 @@ def test_a_dump_can_be_piped(on_corpus, expected):
         (DUMP + "UPDATE SDS SET CD_ID = 4;", "a dump holds no UPDATE"),
         (re.sub(r"INSERT INTO .*?;\n", "", DUMP, flags=re.S), "no rows in DBS"),
         (f"USE a;\n{DUMP}USE b;\n{DUMP}", r"several metastores \(a and b\)"),
-        ("--\n-- PostgreSQL database dump\n--\nSET x = 0;", "PostgreSQL dump"),
-        ("order_id,amount\n1,2\n", "neither a MySQL dump of one nor a snapshot"),
+        ("--\n-- PostgreSQL database dump\n--\nSET x = 0;", "closing lines are missing"),
+        ('COPY "TBLS" ("TBL_ID", "DB_ID") FROM stdin;\n1\t2\n3', "line 3: the dump is cut off in the rows of TBLS"),
+        ("/*!40101 SET NAMES gbk */;\nCREATE TABLE `TBLS` (`x` int);", "it is in gbk; dump again"),
+        ("order_id,amount\n1,2\n", "neither a dump of one nor a snapshot"),
         ("", "it is empty"),
         (b"SQLite format 3\0" + bytes(200), "not a database"),
     ],
@@ -104,11 +106,6 @@ def test_a_snapshot_is_private_versioned_and_without_secrets(on_corpus, corpus, 
         assert "TBLS" in tables and not tables & {"MASTER_KEYS", "DELEGATION_TOKENS"}
         database.execute("UPDATE HIVEMEND_SNAPSHOT SET FORMAT_VERSION = FORMAT_VERSION + 1")
     assert "format version 2" in run("check", "-m", snapshot).stderr
-
-
-def test_a_url_is_refused_without_its_password():
-    done = run("check", "-m", "mysql://hive:secret@localhost/hive")
-    assert (done.returncode, "secret" in done.stderr, "mysqldump" in done.stderr) == (2, False, True)
 
 
 @pytest.mark.parametrize(

@@ -22,12 +22,23 @@ SCRIPTS = {
     "4.0": ["hive-schema-4.0.0"],
 }
 
-# SQL for the columns that a snapshot of an older schema lacks. The rest take their defaults.
+UNUSED = {"CREATE_TIME": "0", "LAST_ACCESS_TIME": "0", "WRITE_ID": "0"}
+# SQL for the columns that a snapshot of an older or a made-up schema lacks. The rest take their defaults.
 FILLERS = {
     "DBS": {"CTLG_NAME": "'hive'", "CREATE_TIME": "0", "TYPE": "'NATIVE'"},
-    "TBLS": {"OWNER_TYPE": "'USER'", "IS_REWRITE_ENABLED": "0", "WRITE_ID": "0"},
-    "PARTITIONS": {"WRITE_ID": "0"},
-    "TAB_COL_STATS": {"CAT_NAME": "'hive'", "ENGINE": "'hive'"},
+    "TBLS": {"OWNER_TYPE": "'USER'", "IS_REWRITE_ENABLED": "0", "RETENTION": "0", **UNUSED},
+    "PARTITIONS": UNUSED,
+    "SDS": {"IS_COMPRESSED": "0", "IS_STOREDASSUBDIRECTORIES": "0"},
+    "TAB_COL_STATS": {
+        "CAT_NAME": "'hive'",
+        "ENGINE": "'hive'",
+        "CS_ID": "rowid",
+        "DB_NAME": "''",
+        "TABLE_NAME": "''",
+        "NUM_NULLS": "0",
+        "NUM_DISTINCTS": "1",
+        "LAST_ANALYZED": "0",
+    },
     "PART_COL_STATS": {"CAT_NAME": "'hive'", "ENGINE": "'hive'"},
     "NOTIFICATION_LOG": {"CAT_NAME": "'hive'"},
 }

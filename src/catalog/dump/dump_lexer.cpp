@@ -1,4 +1,4 @@
-#include "catalog/dump_lexer.h"
+#include "catalog/dump/dump_lexer.h"
 
 #include "base/text.h"
 #include "base/wording.h"
@@ -24,19 +24,11 @@ void AppendEscaped(char c, std::string& text) {
   }
 }
 
-std::string DecodeHex(std::string_view digits) {
-  std::string bytes;
-  const std::string even = (digits.size() % 2 == 1 ? "0" : "") + std::string(digits);
-  for (std::size_t i = 0; i < even.size(); i += 2) bytes += ParseHexByte(even.substr(i, 2)).value_or('\0');
-  return bytes;
-}
-
 }  // namespace
 
 bool DumpToken::Is(std::string_view keyword) const { return kind == Kind::kWord && EqualsIgnoringCase(text, keyword); }
 
-DumpLexer::DumpLexer(ByteSource source, std::function<void(std::string_view)> on_comment)
-    : stream_(std::move(source)), on_comment_(std::move(on_comment)) {}
+DumpLexer::DumpLexer(ByteSource source, DumpMarks& marks) : stream_(std::move(source)), marks_(marks) {}
 
 void DumpLexer::Stop(Error error) {
   if (!failure_) failure_ = std::move(error);
@@ -64,6 +56,27 @@ std::optional<std::string> DumpLexer::TakeLine() {
   return std::string(Trim(text));
 }
 
+bool DumpLexer::TakeWholeLine(std::string& text) {
+  text.clear();
+  if (AtEnd()) return false;
+  while (!AtEnd()) {
+    const char c = Take();
+    if (c == '\n' || (c == '\r' && Peek() != '\n')) break;
+    if (c != '\r') text += c;
+    if (text.size() > ByteStream::kMaxRecord)
+      Stop({ErrorKind::kUnsupported, "a row is longer than " + ByteSize(ByteStream::kMaxRecord)});
+  }
+  return true;
+}
+
+/// Only the bodies of functions are quoted so.
+void DumpLexer::SkipDollarQuoted(const std::string& tag) {
+  for (std::string recent; !recent.ends_with(tag); recent += Take()) {
+    if (AtEnd()) return Stop({ErrorKind::kInvalid, "the dump is cut off inside a stored routine"});
+    if (recent.size() > tag.size()) recent.erase(0, 1);
+  }
+}
+
 void DumpLexer::SkipBlockComment() {
   std::string text;
   at_ += 2;
@@ -72,15 +85,15 @@ void DumpLexer::SkipBlockComment() {
     if (const char c = Take(); text.size() < kCommentShown) text += c;
   }
   at_ += 2;
-  on_comment_(text);
+  marks_.SeeComment(text);
 }
 
 void DumpLexer::SkipBlanksAndComments() {
   for (int c = Peek(); c != kEndOfInput; c = Peek()) {
     if (IsSpace(static_cast<char>(c))) {
-      Take();
-    } else if (c == '#' || (c == '-' && Peek(1) == '-')) {
-      on_comment_(TakeLine().value_or(""));
+      if (Take() == '\r' && Peek() == '\n') crlf_ = true;
+    } else if ((c == '#' && !IsPostgreSql()) || (c == '-' && Peek(1) == '-')) {
+      marks_.SeeComment(TakeLine().value_or(""));
     } else if (c == '/' && Peek(1) == '*') {
       SkipBlockComment();
     } else {
@@ -89,12 +102,13 @@ void DumpLexer::SkipBlanksAndComments() {
   }
 }
 
-void DumpLexer::ReadQuoted(std::string& text) {
+void DumpLexer::ReadQuoted(std::string& text, bool escapes) {
   const char quote = Take();
   const std::uint64_t opened = line_;
   while (Peek() != kEndOfInput) {
     const char c = Take();
-    if (c == '\\' && quote != '`' && Peek() != kEndOfInput) {
+    if (c == '\r' && crlf_ && Peek() == '\n') continue;
+    if (c == '\\' && escapes && Peek() != kEndOfInput) {
       AppendEscaped(Take(), text);
     } else if (c != quote) {
       text += c;
@@ -119,12 +133,18 @@ void DumpLexer::ReadWord(DumpToken& token) {
     const bool exponent_sign = (c == '-' || c == '+') && (text.back() == 'e' || text.back() == 'E');
     if (!IsWordCharacter(c) && (!number || (c != '.' && !exponent_sign))) break;
     text += Take();
+    if (c == '$' && text[0] == '$') break;
   }
   token.kind = number ? Kind::kNumber : Kind::kWord;
   if (text.starts_with("0x")) token = {Kind::kBytes, DecodeHex(std::string_view(text).substr(2))};
+  if (IsPostgreSql() && text.starts_with('$') && text.ends_with('$') && text.size() > 1) return SkipDollarQuoted(text);
+  if (token.Is("e") && Peek() == '\'') {
+    token = {Kind::kString};
+    return ReadQuoted(token.text, true);
+  }
   if (token.kind != Kind::kWord || Peek() != '\'' || (!token.Is("x") && !token.Is("b"))) return;
   std::string digits;
-  ReadQuoted(digits);
+  ReadQuoted(digits, false);
   token = token.Is("x") ? DumpToken{Kind::kBytes, DecodeHex(digits)}
                         : DumpToken{Kind::kNumber, digits.contains('1') ? "1" : "0"};
 }
@@ -138,7 +158,7 @@ void DumpLexer::Next(DumpToken& token) {
     token.kind = Kind::kEnd;
   } else if (c == '\'' || c == '"' || c == '`') {
     token.kind = c == '`' ? Kind::kQuotedName : Kind::kString;
-    ReadQuoted(token.text);
+    ReadQuoted(token.text, c != '`' && !IsPostgreSql());
   } else if (IsWordCharacter(c) || c == '-') {
     ReadWord(token);
   } else {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/byte_stream.h"
+#include "catalog/dump/dump_marks.h"
 
 namespace hivemend {
 
@@ -20,16 +20,19 @@ struct DumpToken {
   bool Is(std::string_view keyword) const;
 };
 
-/// Cuts MySQL's dialect of SQL into tokens as it streams by.
+/// Cuts MySQL's or PostgreSQL's SQL into tokens as it streams by.
 class DumpLexer {
  public:
-  /// `on_comment` is shown the start of each comment: a dump's own marks of where it begins and ends are comments.
-  DumpLexer(ByteSource source, std::function<void(std::string_view)> on_comment);
+  /// `marks` is shown the start of each comment, and gives the dialect.
+  DumpLexer(ByteSource source, DumpMarks& marks);
 
   /// Gives kEnd at the end, and after a failure.
   void Next(DumpToken& token);
-  /// The rest of the line, trimmed; nothing at the end of the dump.
+  /// The start of the rest of the line, trimmed; nothing at the end of the dump.
   std::optional<std::string> TakeLine();
+  /// The rest of the line as it is, without its end. False at the end of the dump.
+  bool TakeWholeLine(std::string& text);
+  bool AtEnd() { return Peek() == kEndOfInput; }
 
   std::uint64_t line() const { return line_; }
   const std::optional<Error>& failure() const { return failure_; }
@@ -48,15 +51,18 @@ class DumpLexer {
   }
   void SkipBlanksAndComments();
   void SkipBlockComment();
-  void ReadQuoted(std::string& text);
+  void ReadQuoted(std::string& text, bool escapes);
+  void SkipDollarQuoted(const std::string& tag);
+  bool IsPostgreSql() const { return marks_.dialect == DumpDialect::kPostgreSql; }
   void ReadWord(DumpToken& token);
   void Stop(Error error);
 
   ByteStream stream_;
-  std::function<void(std::string_view)> on_comment_;
+  DumpMarks& marks_;
   std::string_view window_;
   std::size_t at_ = 0;
   std::uint64_t line_ = 1;
+  bool crlf_ = false;  ///< An editor that changed the line ends changed those inside strings too.
   std::optional<Error> failure_;
 };
 

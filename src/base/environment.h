@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace hivemend {
+
+/// An environment variable, or empty.
+std::string Environment(const std::string& name);
+
+/// The name that Hadoop knows this user by when there is no Kerberos.
+std::string HadoopUserName();
+
+}  // namespace hivemend

@@ -1,0 +1,47 @@
+#include "catalog/copy/copy_gaps.h"
+
+namespace hivemend {
+
+Result<CopyGaps> CopyGaps::Load(const SqliteDatabase& database) {
+  CopyGaps gaps;
+  Result<SqliteStatement> rows = database.Prepare("SELECT KIND, SUBJECT, DETAIL FROM HIVEMEND_GAPS ORDER BY rowid");
+  while (rows) {
+    HM_ASSIGN(const bool more, rows->Step());
+    if (!more) break;
+    const std::string_view kind = rows->Text(0);
+    const std::string detail(rows->Text(2));
+    if (kind == "rule" || kind == "part of rule")
+      gaps.caveats.push_back({std::string(rows->Text(1)), detail, kind == "rule"});
+    if (kind == "table") gaps.unread_tables[rows->Integer(1)] = detail;
+    if (kind == "statistics") gaps.unread_statistics[rows->Integer(1)] = detail;
+    if (kind == "locations") gaps.unknown_locations.push_back(detail);
+    if (kind == "outside partition") gaps.outside_partitions.emplace(rows->Integer(1), detail);
+  }
+  return gaps;
+}
+
+Status CopyGaps::Save(SqliteDatabase& database) const {
+  HM_TRY(database.Execute("CREATE TABLE HIVEMEND_GAPS (KIND TEXT, SUBJECT TEXT, DETAIL TEXT)"));
+  HM_ASSIGN(SqliteStatement insert, database.Prepare("INSERT INTO HIVEMEND_GAPS VALUES (?, ?, ?)"));
+  const auto add = [&](std::string_view kind, const std::string& subject, const std::string& detail) {
+    insert.BindText(0, kind);
+    insert.BindText(1, subject);
+    insert.BindText(2, detail);
+    return insert.Step();
+  };
+  for (const Caveat& caveat : caveats)
+    HM_TRY(add(caveat.whole_rule ? "rule" : "part of rule", caveat.rule, caveat.reason));
+  for (const auto& [id, reason] : unread_tables) HM_TRY(add("table", std::to_string(id), reason));
+  for (const auto& [id, reason] : unread_statistics) HM_TRY(add("statistics", std::to_string(id), reason));
+  for (const std::string& reason : unknown_locations) HM_TRY(add("locations", "", reason));
+  for (const auto& [id, location] : outside_partitions) HM_TRY(add("outside partition", std::to_string(id), location));
+  return {};
+}
+
+Caveat OtherPartitionsUnread() {
+  return {"location-shared",
+          "the other tables have too many partitions to read for a check of a few, so only their own locations were "
+          "compared"};
+}
+
+}  // namespace hivemend

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "base/sqlite.h"
+#include "catalog/catalog_reader.h"
+
+namespace hivemend {
+
+/// The SD_ID of a partition that a server named and did not hand over.
+inline constexpr std::int64_t kUnreturnedDescriptor = -1;
+
+/// What a copy from a server lacks. It is kept in the copy, so that a snapshot says the same.
+struct CopyGaps {
+  std::vector<Caveat> caveats;
+  std::map<std::int64_t, std::string> unread_tables;  ///< By TBL_ID, with the reason.
+  std::map<std::int64_t, std::string> unread_statistics;
+  Strings unknown_locations;  ///< Why some places that the metastore points to are not known.
+  /// By TBL_ID, where the partitions of a table that was not chosen lie outside it.
+  std::multimap<std::int64_t, std::string> outside_partitions;
+
+  static Result<CopyGaps> Load(const SqliteDatabase& database);
+  Status Save(SqliteDatabase& database) const;
+};
+
+/// Says that only the chosen tables' partitions were read.
+Caveat OtherPartitionsUnread();
+
+}  // namespace hivemend

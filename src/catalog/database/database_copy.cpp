@@ -1,0 +1,159 @@
+#include "catalog/database/database_copy.h"
+
+#include <fmt/ranges.h>
+
+#include "base/trust_store.h"
+#include "base/unicode.h"
+#include "catalog/copy/copy_gaps.h"
+#include "catalog/database/server_tables.h"
+#include "catalog/metastore_schema.h"
+
+namespace hivemend {
+namespace {
+
+/// Finding other tables' stray partitions makes the server read them all, which a check of one table should not cost.
+constexpr int kMaxPartitionsCompared = 1'000'000;
+
+class DatabaseCopier {
+ public:
+  DatabaseCopier(DatabaseConnection& connection, const ServerTables& server, const CopyScope& scope)
+      : connection_(connection), server_(server), scope_(scope) {}
+
+  Status CopyInto(SqliteDatabase& database) {
+    CopyGaps gaps;
+    if (scope_.wants) {
+      HM_TRY(ChooseTables());
+      HM_TRY(FindOutsidePartitions(gaps));
+    }
+    CopyTables tables(database);
+    for (const auto& [name, table] : server_.all()) {
+      if (scope_.for_snapshot || IsReadByRules(name)) HM_TRY(CopyTable(name, table, tables));
+    }
+    HM_TRY(gaps.Save(database));
+    return tables.Finish();
+  }
+
+ private:
+  Status Query(std::string_view sql, const DatabaseConnection::RowVisitor& visit) {
+    return connection_.Query(server_.Sql(sql), visit);
+  }
+
+  Status ChooseTables() {
+    std::vector<TableName> names;
+    HM_TRY(
+        Query(fmt::format("SELECT t.TBL_ID, {}, d.NAME, t.TBL_NAME, {} FROM [TBLS] t JOIN [DBS] d ON d.DB_ID = t.DB_ID",
+                          server_.Has("DBS", "CTLG_NAME") ? "d.CTLG_NAME" : "NULL",
+                          server_.Has("TBLS", "VIEW_EXPANDED_TEXT") ? "t.VIEW_EXPANDED_TEXT" : "NULL"),
+              [&](std::span<const Cell> row) -> Status {
+                names.push_back({ParseInteger(row[0].text).value_or(0),
+                                 QualifiedDatabase(row[1].text, FromLatin1Column(row[2].text)),
+                                 FromLatin1Column(row[3].text), FromLatin1Column(row[4].text)});
+                return {};
+              }));
+    std::set<std::int64_t> chosen = ChosenTables(scope_, names);
+    if (chosen.empty()) chosen.insert(-1);
+    chosen_ = fmt::format("({})", fmt::join(chosen, ","));
+    return {};
+  }
+
+  Status FindOutsidePartitions(CopyGaps& gaps) {
+    bool too_many = false;
+    HM_TRY(Query(fmt::format("SELECT 1 FROM [PARTITIONS] p LIMIT 1 OFFSET {}", kMaxPartitionsCompared),
+                 [&](std::span<const Cell>) -> Status {
+                   too_many = true;
+                   return {};
+                 }));
+    if (too_many) {
+      gaps.caveats.push_back(OtherPartitionsUnread());
+      return {};
+    }
+    return Query(
+        "SELECT p.TBL_ID, s.LOCATION FROM [PARTITIONS] p JOIN [SDS] s ON s.SD_ID = p.SD_ID JOIN [TBLS] t ON t.TBL_ID = "
+        "p.TBL_ID LEFT JOIN [SDS] r ON r.SD_ID = t.SD_ID WHERE p.TBL_ID NOT IN " +
+            chosen_ +
+            " AND (r.LOCATION IS NULL OR LEFT(s.LOCATION, CHAR_LENGTH(r.LOCATION) + 1) <> CONCAT(r.LOCATION, '/') "
+            "OR s.LOCATION LIKE '%/../%')",
+        [&](std::span<const Cell> row) -> Status {
+          gaps.outside_partitions.emplace(ParseInteger(row[0].text).value_or(0), FromLatin1Column(row[1].text));
+          return {};
+        });
+  }
+
+  /// What narrows the table `x` to the chosen tables' rows, and to those that say where any table lies.
+  std::string Narrowing(const std::string& table) const {
+    if (chosen_.empty()) return "";
+    const auto by = [](std::string_view key, const std::string& ids) {
+      return fmt::format(" JOIN ({0}) k ON k.{1} = x.{1}", ids, key);
+    };
+    const auto descriptors = [&](std::string_view key, bool of_every_table) {
+      return fmt::format(
+          "SELECT s.{0} FROM [TBLS] o JOIN [SDS] s ON s.SD_ID = o.SD_ID{1} UNION "
+          "SELECT s.{0} FROM [PARTITIONS] o JOIN [SDS] s ON s.SD_ID = o.SD_ID WHERE o.TBL_ID IN {2}",
+          key, of_every_table ? "" : " WHERE o.TBL_ID IN " + chosen_, chosen_);
+    };
+    if (table == "PARTITIONS" || table == "PARTITION_KEYS" || table == "TAB_COL_STATS")
+      return " WHERE x.TBL_ID IN " + chosen_;
+    if (table == "PARTITION_PARAMS" || table == "PART_COL_STATS") {
+      return " JOIN [PARTITIONS] o ON o.PART_ID = x.PART_ID WHERE o.TBL_ID IN " + chosen_;
+    }
+    if (table == "SDS" || table == "BUCKETING_COLS") return by("SD_ID", descriptors("SD_ID", table == "SDS"));
+    if (table == "SERDES" || table == "SERDE_PARAMS") return by("SERDE_ID", descriptors("SERDE_ID", table != "SERDES"));
+    if (table == "COLUMNS_V2" || table == "CDS") return by("CD_ID", descriptors("CD_ID", false));
+    return "";
+  }
+
+  Status CopyTable(const std::string& name, const ServerTables::ServerTable& table, CopyTables& tables) {
+    std::vector<CopyColumn> columns;
+    Strings selected;
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+      const CopyColumn& column = table.columns[i];
+      if (!scope_.for_snapshot && (column.name == "BIT_VECTOR" || column.name == "HISTOGRAM")) continue;
+      columns.push_back(column);
+      selected.push_back("x." + table.sql_columns[i]);
+    }
+    HM_TRY(tables.Create({"", name}, std::move(columns)));
+    HM_ASSIGN(RowInserter inserter, tables.Inserter({"", name}));
+    const Status copied = connection_.Query(
+        fmt::format("SELECT {} FROM {} x{}", Join(selected, ", "), table.sql_name, server_.Sql(Narrowing(name))),
+        [&](std::span<const Cell> row) { return inserter.Insert(row); });
+    if (!copied) return Within("reading " + name, copied.error());
+    return {};
+  }
+
+  DatabaseConnection& connection_;
+  const ServerTables& server_;
+  const CopyScope& scope_;
+  std::string chosen_;  ///< As an SQL list of ids; empty for all.
+};
+
+Result<SqliteDatabase> CopyOnce(const DatabaseLogin& login, const CopyScope& scope) {
+  HM_ASSIGN(const std::unique_ptr<DatabaseConnection> connection,
+            login.source.kind == MetastoreSource::Kind::kMySql ? ConnectToMySql(login) : ConnectToPostgreSql(login));
+  HM_ASSIGN(const ServerTables server, ServerTables::Read(*connection, login.source.schema));
+  HM_ASSIGN(SqliteDatabase database, NewCopyDatabase());
+  HM_TRY(DatabaseCopier(*connection, server, scope).CopyInto(database));
+  return database;
+}
+
+}  // namespace
+
+Result<SqliteDatabase> CopyFromDatabase(const MetastoreSource& source, const Access& access, const CopyScope& scope) {
+  std::string ca_file = source.ca_file;
+  if (source.tls >= TlsMode::kVerifyAuthority && ca_file.empty()) {
+    HM_ASSIGN(ca_file, TrustedAuthorities(access));
+  }
+  Result<SqliteDatabase> copy = Invalid("it names no server");
+  // A new connection sees a later moment, so a copy that breaks off starts again from nothing.
+  HM_TRY(RequestGate(access.policy).Run([&] -> Attempt {
+    Strings reasons;
+    for (const Endpoint& server : source.servers) {
+      copy = CopyOnce({source, server, access.policy, ca_file}, scope);
+      if (copy || copy.error().kind != ErrorKind::kUnreadable) return std::nullopt;
+      reasons.push_back(copy.error().message);
+    }
+    return Setback{Join(reasons, "; ")};
+  }));
+  return copy;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,95 @@
+#include <mariadb/errmsg.h>
+#include <mariadb/mysql.h>
+#include <mariadb/mysqld_error.h>
+
+#include "catalog/database/database_connection.h"
+
+namespace hivemend {
+namespace {
+
+class MySqlConnection : public DatabaseConnection {
+ public:
+  Status Connect(const DatabaseLogin& login) {
+    const MetastoreSource& source = login.source;
+    timeout_ = static_cast<unsigned>(login.policy.timeout_seconds);
+    Set(MYSQL_OPT_PROTOCOL, unsigned{MYSQL_PROTOCOL_TCP});
+    Set(MYSQL_OPT_CONNECT_TIMEOUT, static_cast<unsigned>(login.policy.ConnectSeconds()));
+    Set(MYSQL_OPT_READ_TIMEOUT, timeout_);
+    Set(MYSQL_OPT_WRITE_TIMEOUT, timeout_);
+    Set(MYSQL_OPT_LOCAL_INFILE, 0U);  // Otherwise a server may ask for any local file.
+    Set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(source.tls >= TlsMode::kVerifyAuthority));
+    Set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(source.tls != TlsMode::kDisable));
+    mysql_options(mysql_.get(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    if (!login.ca_file.empty()) mysql_options(mysql_.get(), MYSQL_OPT_SSL_CA, login.ca_file.c_str());
+    if (mysql_real_connect(mysql_.get(), login.server.host.c_str(), source.user.c_str(), source.password.c_str(),
+                           source.database.c_str(), static_cast<unsigned>(login.server.port), nullptr, 0) == nullptr) {
+      return Failure();
+    }
+    if (source.tls >= TlsMode::kRequire && mysql_get_ssl_cipher(mysql_.get()) == nullptr) {
+      return Invalid("it does not offer TLS, which sslmode requires");
+    }
+    for (const char* sql : {"SET SESSION sql_mode = 'ANSI_QUOTES', SESSION net_write_timeout = 3600",
+                            "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+                            "START TRANSACTION /*!50605 READ ONLY, */ WITH CONSISTENT SNAPSHOT"}) {
+      if (mysql_query(mysql_.get(), sql) != 0) return Failure();
+    }
+    return {};
+  }
+
+  Status Query(const std::string& sql, const RowVisitor& visit) override {
+    if (mysql_real_query(mysql_.get(), sql.data(), sql.size()) != 0) return Failure();
+    const std::unique_ptr<MYSQL_RES, void (*)(MYSQL_RES*)> rows(mysql_use_result(mysql_.get()), mysql_free_result);
+    if (!rows) return Failure();
+    std::vector<Cell> cells(mysql_num_fields(rows.get()));
+    while (char* const* values = mysql_fetch_row(rows.get())) {
+      const unsigned long* sizes = mysql_fetch_lengths(rows.get());
+      for (std::size_t i = 0; i < cells.size(); ++i) {
+        cells[i] = values[i] == nullptr ? Cell() : Cell{Cell::Kind::kText, {values[i], sizes[i]}};
+      }
+      HM_TRY(visit(cells));
+    }
+    if (mysql_errno(mysql_.get()) != 0) return Failure();
+    return {};
+  }
+
+  std::string ColumnsQuery() const override {
+    return "SELECT table_schema, table_name, column_name, data_type, character_set_name = 'latin1' "
+           "FROM information_schema.columns WHERE table_schema = DATABASE() ORDER BY table_name, ordinal_position";
+  }
+
+ private:
+  template <typename Value>
+  void Set(mysql_option option, Value value) {
+    mysql_options(mysql_.get(), option, &value);
+  }
+
+  std::unexpected<Error> Failure() const {
+    const unsigned code = mysql_errno(mysql_.get());
+    const std::string_view message = mysql_error(mysql_.get());
+    if (code == ER_ACCESS_DENIED_ERROR) return Invalid("{}; {}", message, kPasswordAdvice);
+    if (code == CR_SSL_CONNECTION_ERROR && (message.contains("ertificate") || message.contains("support"))) {
+      return Invalid("{}; {}", message, kTlsAdvice);
+    }
+    if (code == CR_SERVER_LOST || code == CR_SERVER_GONE_ERROR || code == CR_SSL_CONNECTION_ERROR) {
+      return Fail(ErrorKind::kUnreadable, "{}: it dropped the connection, or was silent for {} s (--timeout)", message,
+                  timeout_);
+    }
+    const bool passing = code == CR_CONNECTION_ERROR || code == CR_CONN_HOST_ERROR || code == CR_UNKNOWN_HOST ||
+                         code == ER_CON_COUNT_ERROR || code == ER_SERVER_SHUTDOWN || code == ER_QUERY_INTERRUPTED ||
+                         code == ER_CONNECTION_KILLED;
+    return Fail(passing ? ErrorKind::kUnreadable : ErrorKind::kInvalid, "{}", message);
+  }
+
+  std::unique_ptr<MYSQL, void (*)(MYSQL*)> mysql_{mysql_init(nullptr), mysql_close};
+  unsigned timeout_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<DatabaseConnection>> ConnectToMySql(const DatabaseLogin& login) {
+  auto connection = std::make_unique<MySqlConnection>();
+  HM_TRY(connection->Connect(login));
+  return connection;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,57 @@
+#include "catalog/dump/dump_loader.h"
+
+#include <filesystem>
+#include <set>
+
+#include "base/codec.h"
+#include "catalog/dump/dump_parser.h"
+
+namespace hivemend {
+namespace {
+
+Result<std::optional<std::int64_t>> LoadFile(ByteSource source, CopyTables& tables) {
+  ByteStream packed(std::move(source));
+  HM_ASSIGN(const std::string_view magic, packed.Peek(2));
+  const Codec codec = magic.starts_with("\x1F\x8B") ? Codec::kGzip : Codec::kNone;
+  ByteStream stream(Decompressed(codec, std::move(packed).Release()));
+  HM_ASSIGN(const std::string_view head, stream.Peek(8));
+  if (head.starts_with("PGDMP") || head.starts_with("toc.dat")) {
+    return Unsupported("it is an archive of pg_dump; turn it into SQL first: pg_restore -f - FILE | hivemend ... -m -");
+  }
+  return ParseDump(AsUtf8(std::move(stream).Release()), tables);
+}
+
+}  // namespace
+
+Result<LoadedDump> LoadDump(ByteSource source) {
+  ByteStream stream(std::move(source));
+  HM_ASSIGN(const std::string_view head, stream.Peek(1));
+  if (head.empty()) return Invalid("it is empty");
+  HM_ASSIGN(SqliteDatabase database, NewCopyDatabase());
+  CopyTables tables(database);
+  HM_ASSIGN(const std::optional<std::int64_t> made_at, LoadFile(std::move(stream).Release(), tables));
+  HM_TRY(tables.Finish());
+  return LoadedDump{std::move(database), made_at};
+}
+
+Result<LoadedDump> LoadDumpDirectory(const std::string& directory) {
+  std::set<std::filesystem::path> files;
+  std::error_code failed;
+  for (const auto& entry : std::filesystem::directory_iterator(directory, failed)) {
+    const std::string name = Lower(entry.path().filename().string());
+    if (!name.starts_with('.') && (name.ends_with(".sql") || name.ends_with(".sql.gz"))) files.insert(entry.path());
+  }
+  if (failed) return Fail(ErrorKind::kUnreadable, "{}", failed.message());
+  if (files.empty()) return Invalid("it is a directory with no .sql file");
+  HM_ASSIGN(SqliteDatabase database, NewCopyDatabase());
+  CopyTables tables(database);
+  for (const std::filesystem::path& file : files) {
+    const auto loaded =
+        OpenLocalSource(file).and_then([&](ByteSource source) { return LoadFile(std::move(source), tables); });
+    if (!loaded) return Within(file.filename().string(), loaded.error());
+  }
+  HM_TRY(tables.Finish());
+  return LoadedDump{std::move(database)};
+}
+
+}  // namespace hivemend

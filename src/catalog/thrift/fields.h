@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+/// The numbers of the fields that hivemend reads from the metastore's objects.
+namespace hivemend::field {
+
+namespace database {
+enum : std::uint8_t { kComment = 2, kLocation = 3, kParameters = 4, kOwner = 6, kManagedLocation = 10, kType = 11 };
+}
+
+namespace table {
+enum : std::uint8_t {
+  kName = 1,
+  kOwner = 3,
+  kCreated = 4,
+  kStorage = 7,
+  kPartitionKeys = 8,
+  kParameters = 9,
+  kViewOriginal = 10,
+  kViewExpanded = 11,
+  kType = 12
+};
+}
+
+namespace partition {
+enum : std::uint8_t { kValues = 1, kCreated = 4, kStorage = 6, kParameters = 7 };
+}
+
+namespace storage {
+enum : std::uint8_t {
+  kColumns = 1,
+  kLocation = 2,
+  kInputFormat = 3,
+  kOutputFormat = 4,
+  kCompressed = 5,
+  kBuckets = 6,
+  kSerde = 7,
+  kBucketColumns = 8,
+  kSortColumns = 9,
+  kParameters = 10,
+  kSubdirectories = 12
+};
+}
+
+namespace serde {
+enum : std::uint8_t { kName = 1, kLibrary = 2, kParameters = 3 };
+}
+
+namespace column {
+enum : std::uint8_t { kName = 1, kType = 2, kComment = 3 };
+}
+
+namespace statistics {
+enum : std::uint8_t { kColumn = 1, kType = 2, kData = 3 };
+enum : std::uint8_t { kLong = 2, kDouble = 3, kString = 4, kBinary = 5, kDecimal = 6, kDate = 7, kTimestamp = 8 };
+enum : std::uint8_t { kLow = 1, kHigh = 2, kLongest = 1, kAverageLength = 2, kUnscaled = 1, kScale = 3 };
+}  // namespace statistics
+
+}  // namespace hivemend::field

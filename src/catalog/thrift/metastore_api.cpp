@@ -1,0 +1,138 @@
+#include "catalog/thrift/metastore_api.h"
+
+#include <Metastore.h>
+
+#include <array>
+
+namespace hivemend {
+namespace {
+
+using Client = idl::MetastoreClient;
+
+constexpr int kInsertOnlyTables = 2;
+
+/// Without these, Hive 4 and vendors' Hive 3 hand out a changed copy: no buckets, or another location.
+Strings RawMetadata() { return {"MANAGERAWMETADATA", "MANAGE_RAW_METADATA", "ACCEPTS_UNMODIFIED_METADATA"}; }
+
+template <typename Query>
+Query QueryOf(const DatabaseName& database) {
+  Query query;
+  query.database = database.name;
+  if (!database.catalog.empty()) query.__set_catalog(database.catalog);
+  return query;
+}
+
+}  // namespace
+
+template <typename Value, typename Call>
+Result<Value> MetastoreApi::Fetch(Call call) const {
+  Value value;
+  HM_TRY(session_->Call([&](Client& client) {
+    value = Value();
+    call(client, value);
+  }));
+  return value;
+}
+
+Result<MetastoreApi> MetastoreApi::Probe(ThriftSession& session) {
+  const std::array<Status (*)(const MetastoreApi&), 3> probes{
+      [](const MetastoreApi& api) {
+        return api.Tables({"", "default"}, {"hivemend_probe"}).transform([](const auto&) {});
+      },
+      [](const MetastoreApi& api) { return api.Catalogs().transform([](const auto&) {}); },
+      [](const MetastoreApi& api) {
+        return api.Fetch<Strings>(std::mem_fn(&Client::get_dataconnectors)).transform([](const auto&) {});
+      }};
+  int major = 1;
+  for (const auto probe : probes) {
+    const Status answer = probe(MetastoreApi(session, major + 1));
+    if (!answer && answer.error().kind == ErrorKind::kUnreadable) return std::unexpected(answer.error());
+    if (!answer && answer.error().kind == ErrorKind::kUnsupported) break;
+    ++major;
+  }
+  return MetastoreApi(session, major);
+}
+
+std::string MetastoreApi::Version() const {
+  return std::array{"1.2", "2.3", "3.1", "4.0"}.at(static_cast<std::size_t>(major_ - 1));
+}
+
+Result<Strings> MetastoreApi::Catalogs() const {
+  if (major_ < 3) return Strings{""};
+  HM_ASSIGN(const idl::NameList list, Fetch<idl::NameList>(std::mem_fn(&Client::get_catalogs)));
+  return list.names;
+}
+
+Result<Strings> MetastoreApi::Databases(const std::string& catalog) const {
+  if (catalog.empty()) return Fetch<Strings>(std::mem_fn(&Client::get_all_databases));
+  return Fetch<Strings>([&](Client& client, Strings& names) { client.get_databases(names, "@" + catalog + "#"); });
+}
+
+Result<Record> MetastoreApi::Database(const DatabaseName& database) const {
+  if (major_ >= 3) {
+    idl::DatabaseQuery query;
+    query.name = database.name;
+    query.catalog = database.catalog;
+    query.abilities = RawMetadata();
+    query.client = "hivemend";
+    Result<Record> record = Fetch<Record>([&](Client& client, Record& out) { client.get_database_req(out, query); });
+    if (record || record.error().kind != ErrorKind::kUnsupported) return record;
+  }
+  return Fetch<Record>([&](Client& client, Record& out) { client.get_database(out, database.OnTheWire()); });
+}
+
+Result<Strings> MetastoreApi::TableNames(const DatabaseName& database) const {
+  return Fetch<Strings>([&](Client& client, Strings& names) { client.get_all_tables(names, database.OnTheWire()); });
+}
+
+Result<Records> MetastoreApi::Tables(const DatabaseName& database, const Strings& names) const {
+  if (major_ < 2) {
+    return Fetch<Records>(
+        [&](Client& client, Records& out) { client.get_table_objects_by_name(out, database.name, names); });
+  }
+  auto query = QueryOf<idl::TablesQuery>(database);
+  query.names = names;
+  query.capabilities.numbers = {major_ < 3 ? 1 : kInsertOnlyTables};
+  query.abilities = RawMetadata();
+  query.client = "hivemend";
+  HM_ASSIGN(idl::RecordList list, Fetch<idl::RecordList>([&](Client& client, idl::RecordList& out) {
+              client.get_table_objects_by_name_req(out, query);
+            }));
+  return std::move(list.records);
+}
+
+// The limit is 16 bits wide and there is no offset, so all names come at once, and the objects then by name.
+Result<Strings> MetastoreApi::PartitionNames(const DatabaseName& database, const std::string& table) const {
+  return Fetch<Strings>(
+      [&](Client& client, Strings& names) { client.get_partition_names(names, database.OnTheWire(), table, -1); });
+}
+
+Result<Records> MetastoreApi::Partitions(const DatabaseName& database, const std::string& table,
+                                         const Strings& names) const {
+  return Fetch<Records>(
+      [&](Client& client, Records& out) { client.get_partitions_by_names(out, database.OnTheWire(), table, names); });
+}
+
+Result<std::map<std::string, Records>> MetastoreApi::Statistics(const DatabaseName& database, const std::string& table,
+                                                                const Strings& columns,
+                                                                const Strings& partitions) const {
+  if (partitions.empty()) {
+    auto query = QueryOf<idl::TableStatisticsQuery>(database);
+    query.table = table;
+    query.columns = columns;
+    HM_ASSIGN(const idl::RecordList list, Fetch<idl::RecordList>([&](Client& client, idl::RecordList& out) {
+                client.get_table_statistics_req(out, query);
+              }));
+    return std::map<std::string, Records>{{"", list.records}};
+  }
+  auto query = QueryOf<idl::PartitionStatisticsQuery>(database);
+  query.table = table;
+  query.columns = columns;
+  query.partitions = partitions;
+  HM_ASSIGN(idl::RecordsByName found, Fetch<idl::RecordsByName>([&](Client& client, idl::RecordsByName& out) {
+              client.get_partitions_statistics_req(out, query);
+            }));
+  return std::move(found.records);
+}
+
+}  // namespace hivemend

@@ -1,0 +1,135 @@
+#include "catalog/thrift/record.h"
+
+#include <thrift/protocol/TProtocol.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace hivemend {
+
+// NOLINTNEXTLINE(google-build-using-namespace)
+using namespace apache::thrift::protocol;
+
+namespace {
+
+template <typename Value, typename Read>
+std::uint32_t ReadNumber(TProtocol& protocol, Read read, std::int64_t& number) {
+  Value value{};
+  const std::uint32_t size = (protocol.*read)(value);
+  if constexpr (std::is_same_v<Value, double>) {
+    number = std::bit_cast<std::int64_t>(value);
+  } else {
+    number = value;  // NOLINT(bugprone-signed-char-misuse): Thrift's byte is signed.
+  }
+  return size;
+}
+
+}  // namespace
+
+const Record& Record::operator[](std::int16_t field) const {
+  static const Record unset;
+  const auto found = std::ranges::find(items_, field, &Record::field_);
+  return type_ != T_STRUCT || found == items_.end() ? unset : *found;
+}
+
+bool Record::IsText() const { return type_ == T_STRING; }
+
+double Record::Real() const {
+  return type_ == T_DOUBLE ? std::bit_cast<double>(number_) : static_cast<double>(number_);
+}
+
+std::uint32_t Record::read(Protocol* protocol) {
+  *this = {};
+  return ReadValue(*protocol, T_STRUCT);
+}
+
+std::uint32_t Record::ReadValue(Protocol& protocol, int type) {
+  type_ = static_cast<std::uint8_t>(type);
+  switch (type) {
+    case T_BOOL: return ReadNumber<bool, std::uint32_t (TProtocol::*)(bool&)>(protocol, &TProtocol::readBool, number_);
+    case T_BYTE: return ReadNumber<std::int8_t>(protocol, &TProtocol::readByte, number_);
+    case T_I16: return ReadNumber<std::int16_t>(protocol, &TProtocol::readI16, number_);
+    case T_I32: return ReadNumber<std::int32_t>(protocol, &TProtocol::readI32, number_);
+    case T_I64: return protocol.readI64(number_);
+    case T_DOUBLE: return ReadNumber<double>(protocol, &TProtocol::readDouble, number_);
+    case T_STRING: return protocol.readBinary(text_);
+    case T_STRUCT: return ReadFields(protocol);
+    case T_MAP:
+    case T_SET:
+    case T_LIST: return ReadContainer(protocol);
+    default: throw TProtocolException(TProtocolException::INVALID_DATA, "a field has an unknown type");
+  }
+}
+
+std::uint32_t Record::ReadFields(Protocol& protocol) {
+  const TInputRecursionTracker depth(protocol);
+  std::string name;
+  std::uint32_t size = protocol.readStructBegin(name);
+  while (true) {
+    TType type = T_STOP;
+    std::int16_t field = 0;
+    size += protocol.readFieldBegin(name, type, field);
+    if (type == T_STOP) return size + protocol.readStructEnd();
+    items_.emplace_back().field_ = field;
+    size += items_.back().ReadValue(protocol, type);
+    size += protocol.readFieldEnd();
+  }
+}
+
+std::uint32_t Record::ReadContainer(Protocol& protocol) {
+  const TInputRecursionTracker depth(protocol);
+  TType key = T_STOP;
+  TType item = T_STOP;
+  std::uint32_t count = 0;
+  std::uint32_t size = type_ == T_MAP   ? protocol.readMapBegin(key, item, count)
+                       : type_ == T_SET ? protocol.readSetBegin(item, count)
+                                        : protocol.readListBegin(item, count);
+  key_type_ = key;
+  item_type_ = item;
+  for (; count > 0; --count) {
+    if (type_ == T_MAP) size += items_.emplace_back().ReadValue(protocol, key);
+    size += items_.emplace_back().ReadValue(protocol, item);
+  }
+  return size + (type_ == T_MAP   ? protocol.readMapEnd()
+                 : type_ == T_SET ? protocol.readSetEnd()
+                                  : protocol.readListEnd());
+}
+
+std::uint32_t Record::write(Protocol* protocol) const {
+  std::uint32_t size = protocol->writeStructBegin("");
+  for (const Record& field : items_) {
+    size += protocol->writeFieldBegin("", static_cast<TType>(field.type_), field.field_);
+    size += field.WriteValue(*protocol);
+    size += protocol->writeFieldEnd();
+  }
+  size += protocol->writeFieldStop();
+  return size + protocol->writeStructEnd();
+}
+
+std::uint32_t Record::WriteValue(Protocol& protocol) const {
+  switch (type_) {
+    case T_BOOL: return protocol.writeBool(number_ != 0);
+    case T_BYTE: return protocol.writeByte(static_cast<std::int8_t>(number_));
+    case T_I16: return protocol.writeI16(static_cast<std::int16_t>(number_));
+    case T_I32: return protocol.writeI32(static_cast<std::int32_t>(number_));
+    case T_I64: return protocol.writeI64(number_);
+    case T_DOUBLE: return protocol.writeDouble(Real());
+    case T_STRING: return protocol.writeBinary(text_);
+    case T_STRUCT: return write(&protocol);
+    default: return WriteItems(protocol);
+  }
+}
+
+std::uint32_t Record::WriteItems(Protocol& protocol) const {
+  const auto count = static_cast<std::uint32_t>(items_.size());
+  const auto item = static_cast<TType>(item_type_);
+  std::uint32_t size = type_ == T_MAP   ? protocol.writeMapBegin(static_cast<TType>(key_type_), item, count / 2)
+                       : type_ == T_SET ? protocol.writeSetBegin(item, count)
+                                        : protocol.writeListBegin(item, count);
+  for (const Record& each : items_) size += each.WriteValue(protocol);
+  return size + (type_ == T_MAP   ? protocol.writeMapEnd()
+                 : type_ == T_SET ? protocol.writeSetEnd()
+                                  : protocol.writeListEnd());
+}
+
+}  // namespace hivemend

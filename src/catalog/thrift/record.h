@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace apache::thrift::protocol {
+class TProtocol;
+}
+
+namespace hivemend {
+
+/// A Thrift value of any type, a struct unless it is part of one. It writes back exactly what it read.
+/// Asking for a field or a type that is not there gives an empty value.
+class Record {
+ public:
+  using Protocol = apache::thrift::protocol::TProtocol;
+
+  const Record& operator[](std::int16_t field) const;
+  bool IsSet() const { return type_ != 0; }
+  bool IsText() const;
+  const std::string& Text() const { return text_; }
+  /// An integer of any width, or a bool.
+  std::int64_t Integer() const { return number_; }
+  double Real() const;
+  /// The elements of a list or set. A map's keys and values take turns.
+  const std::vector<Record>& Items() const { return items_; }
+
+  // Generated code calls these, by these names.
+  std::uint32_t read(Protocol* protocol);
+  std::uint32_t write(Protocol* protocol) const;
+  friend std::ostream& operator<<(std::ostream& out, const Record& /*record*/) { return out; }
+
+ private:
+  std::uint32_t ReadValue(Protocol& protocol, int type);
+  std::uint32_t ReadFields(Protocol& protocol);
+  std::uint32_t ReadContainer(Protocol& protocol);
+  std::uint32_t WriteValue(Protocol& protocol) const;
+  std::uint32_t WriteItems(Protocol& protocol) const;
+
+  std::int16_t field_ = 0;
+  std::uint8_t type_ = 0;
+  std::uint8_t key_type_ = 0;
+  std::uint8_t item_type_ = 0;
+  std::int64_t number_ = 0;  ///< A double's bits too.
+  std::string text_;
+  std::vector<Record> items_;
+};
+
+}  // namespace hivemend

@@ -1,0 +1,192 @@
+#include "catalog/thrift/thrift_session.h"
+
+#include <Metastore.h>
+#include <thrift/protocol/TBinaryProtocol.h>
+#include <thrift/protocol/TCompactProtocol.h>
+#include <thrift/transport/TBufferTransports.h>
+#include <thrift/transport/TSSLSocket.h>
+
+#include "base/environment.h"
+#include "base/kerberos.h"
+#include "base/trust_store.h"
+#include "base/unicode.h"
+#include "catalog/thrift/sasl_transport.h"
+
+namespace hivemend {
+namespace {
+
+namespace thrift = apache::thrift;
+using thrift::transport::TTransportException;
+
+constexpr int kMaxMessage = 1 << 30;
+
+/// Hive 3 renamed its settings, and still reads the old names.
+Strings BothNames(const std::string& key) { return {"metastore." + key, "hive.metastore." + key}; }
+
+std::unexpected<Error> Refused(std::string_view message) {
+  return Invalid("the metastore refused: {}", FirstCharacters(message.substr(0, message.find('\n')), 300));
+}
+
+std::string Describe(const TTransportException& error, int timeout) {
+  const std::string_view what = error.what();
+  if (error.getType() == TTransportException::TIMED_OUT || what.contains("timed out")) {
+    return fmt::format("no answer for {} s (--timeout)", timeout);
+  }
+  if (error.getType() == TTransportException::END_OF_FILE) return "it closed the connection";
+  if (what.contains("certificate") || what.contains("authorize")) {
+    return "its certificate is not trusted or is for another host; give its authority with --ca-file";
+  }
+  return std::string(what);
+}
+
+}  // namespace
+
+struct ThriftSession::Connection {
+  std::unique_ptr<thrift::transport::TSSLSocketFactory> tls;
+  std::unique_ptr<idl::MetastoreClient> client;
+};
+
+ThriftSession::ThriftSession(Endpoints servers, Dialect dialect, const RequestPolicy& policy)
+    : servers_(std::move(servers)),
+      dialect_(std::move(dialect)),
+      policy_(policy),
+      gate_(policy),
+      pools_(servers_.size()) {}
+
+ThriftSession::~ThriftSession() = default;
+
+Result<std::unique_ptr<ThriftSession>> ThriftSession::Create(const MetastoreSource& source, const Access& access) {
+  thrift::GlobalOutput.setOutputFunction([](const char*) {});
+  thrift::transport::TSSLSocketFactory::setManualOpenSSLInitialization(true);
+  const Settings& site = access.site;
+  if (const std::optional<Setting> mode =
+          site.Find({"metastore.client.transport.mode", "hive.metastore.client.thrift.transport.mode"});
+      mode && EqualsIgnoringCase(mode->value, "http")) {
+    return Unsupported("{} asks for Thrift over HTTP, which hivemend does not speak; give -m with its database",
+                       mode->Origin());
+  }
+  Dialect dialect{.framed = site.IsTrue(BothNames("thrift.framed.transport.enabled")),
+                  .compact = site.IsTrue(BothNames("thrift.compact.protocol.enabled")),
+                  .tls = site.IsTrue(BothNames("use.SSL")),
+                  .names_user = Lower(site.Value(BothNames("execute.setugi"))) != "false"};
+  if (site.IsTrue(BothNames("sasl.enabled"))) {
+    dialect.principal = site.Value(BothNames("kerberos.principal"));
+    if (!dialect.principal.contains('/')) {
+      return Invalid("with SASL on, hive.metastore.kerberos.principal must name the server, as in hive/_HOST@REALM");
+    }
+    HM_TRY(RefreshKerberosLogin());
+  }
+  if (dialect.tls) {
+    HM_ASSIGN(dialect.ca_file,
+              TrustedAuthorities(access, BothNames("truststore.path"), BothNames("truststore.password")));
+  }
+  return std::unique_ptr<ThriftSession>(new ThriftSession(source.servers, std::move(dialect), access.policy));
+}
+
+std::unique_ptr<ThriftSession::Connection> ThriftSession::Connect(std::size_t server) const {
+  const auto& [host, port] = servers_[server];
+  const auto limits = std::make_shared<thrift::TConfiguration>(kMaxMessage, kMaxMessage);
+  auto connection = std::make_unique<Connection>();
+  std::shared_ptr<thrift::transport::TSocket> socket;
+  if (dialect_.tls) {
+    connection->tls = std::make_unique<thrift::transport::TSSLSocketFactory>();
+    connection->tls->authenticate(true);
+    if (!dialect_.ca_file.empty()) connection->tls->loadTrustedCertificates(dialect_.ca_file.c_str());
+    socket = connection->tls->createSocket(host, port);
+    socket->getConfiguration()->setMaxMessageSize(kMaxMessage);
+    socket->getConfiguration()->setMaxFrameSize(kMaxMessage);
+    socket->updateKnownMessageSize(0);
+  } else {
+    socket = std::make_shared<thrift::transport::TSocket>(host, port, limits);
+  }
+  socket->setConnTimeout(policy_.ConnectSeconds() * 1000);
+  socket->setRecvTimeout(policy_.timeout_seconds * 1000);
+  socket->setSendTimeout(policy_.timeout_seconds * 1000);
+  socket->setMaxRecvRetries(0);
+
+  std::shared_ptr<thrift::transport::TTransport> transport;
+  if (!dialect_.principal.empty()) {
+    if (const Status login = RefreshKerberosLogin(); !login) throw TTransportException(login.error().message);
+    const std::string name = ReplaceAll(dialect_.principal.substr(0, dialect_.principal.find('@')), "_HOST", host);
+    transport =
+        std::make_shared<SaslTransport>(socket, name.substr(0, name.find('/')), name.substr(name.find('/') + 1));
+  } else if (dialect_.framed) {
+    transport = std::make_shared<thrift::transport::TFramedTransport>(socket, limits);
+  } else {
+    transport = std::make_shared<thrift::transport::TBufferedTransport>(socket, 1 << 16, limits);
+  }
+  transport->open();
+  std::shared_ptr<thrift::protocol::TProtocol> protocol;
+  if (dialect_.compact) {
+    protocol = std::make_shared<thrift::protocol::TCompactProtocol>(transport);
+  } else {
+    protocol = std::make_shared<thrift::protocol::TBinaryProtocol>(transport, 0, 0, true, true);
+  }
+  connection->client = std::make_unique<idl::MetastoreClient>(protocol);
+  if (Strings groups; dialect_.principal.empty() && dialect_.names_user) {
+    connection->client->set_ugi(groups, HadoopUserName(), {});
+  }
+  return connection;
+}
+
+Attempt ThriftSession::TryServer(std::size_t server, const std::function<void(idl::MetastoreClient&)>& call,
+                                 Status& outcome) {
+  std::unique_ptr<Connection> connection = pools_[server].Take();
+  outcome = {};
+  try {
+    if (!connection) connection = Connect(server);
+    call(*connection->client);
+  } catch (const idl::FirstRefusal& refusal) {
+    outcome = Refused(refusal.message);
+  } catch (const idl::SecondRefusal& refusal) {
+    outcome = Refused(refusal.message);
+  } catch (const idl::ThirdRefusal& refusal) {
+    outcome = Refused(refusal.message);
+  } catch (const thrift::TApplicationException& error) {
+    const bool unknown = error.getType() == thrift::TApplicationException::UNKNOWN_METHOD;
+    outcome = unknown ? Unsupported("{}", error.what()) : Refused(error.what());
+    if (!unknown) connection.reset();  // The server may have hung up after it.
+  } catch (const TTransportException& error) {
+    pools_[server].Clear();
+    return Setback{Describe(error, policy_.timeout_seconds)};
+  } catch (const thrift::TException& error) {
+    return Setback{fmt::format("its answer is not the metastore's protocol ({})", error.what())};
+  }
+  if (connection) pools_[server].Return(std::move(connection));
+  return std::nullopt;
+}
+
+// A server that speaks another dialect only hangs up or falls silent.
+std::string ThriftSession::Advice() const {
+  return fmt::format(
+      "; tried {} and {}, {}{} protocol. The server's hive.metastore.sasl.enabled, use.SSL, "
+      "thrift.framed.transport.enabled and thrift.compact.protocol.enabled must be in a --conf-dir or --conf",
+      dialect_.principal.empty() ? "without Kerberos" : "with Kerberos for " + dialect_.principal,
+      dialect_.tls ? "with TLS" : "without TLS", dialect_.framed ? "framed " : "",
+      dialect_.compact ? "compact" : "binary");
+}
+
+Status ThriftSession::Call(const std::function<void(idl::MetastoreClient&)>& call) {
+  Status outcome;
+  HM_TRY(gate_.Run([&] -> Attempt {
+    Strings reasons(servers_.size());
+    bool reached = false;
+    for (std::size_t step = 0, first = current_; step < servers_.size(); ++step) {
+      const std::size_t server = (first + step) % servers_.size();
+      const Attempt setback = TryServer(server, call, outcome);
+      if (!setback) {
+        current_ = server;
+        ever_answered_ = true;
+        return std::nullopt;
+      }
+      reached = reached || (!setback->why.contains("Connection refused") && !setback->why.contains("resolve host"));
+      reasons[server] = fmt::format("{}: {}", servers_[server].ToString(), setback->why);
+    }
+    return Setback{Join(reasons, "; ") + (ever_answered_ ? ""
+                                          : reached      ? Advice()
+                                                         : "; is the metastore running there?")};
+  }));
+  return outcome;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,120 @@
+#include "cli/config_file.h"
+
+#include <toml++/toml.h>
+
+#include <filesystem>
+
+#include "base/wording.h"
+#include "cli/settings_files.h"
+#include "rules/registry.h"
+
+namespace hivemend {
+namespace {
+
+std::unexpected<Error> At(const toml::node& node, const std::string& message) {
+  return Invalid("line {}: {}", node.source().begin.line, message);
+}
+
+Result<Strings> ValuesOf(const toml::node& node) {
+  if (const auto* text = node.as_string()) return Strings{text->get()};
+  if (const auto* number = node.as_integer()) return Strings{std::to_string(number->get())};
+  if (const auto* number = node.as_floating_point()) return Strings{fmt::to_string(number->get())};
+  if (const auto* flag = node.as_boolean()) return Strings{flag->get() ? "true" : "false"};
+  if (!node.is_array())
+    return At(node, "expected text, a number, true, false or a list; the sections are [conf] and [[ignore]]");
+  Strings values;
+  for (const toml::node& item : *node.as_array()) {
+    HM_ASSIGN(const Strings more, ValuesOf(item));
+    values.append_range(more);
+  }
+  return values;
+}
+
+/// Unquoted, a key such as fs.defaultFS is a nest of tables to TOML.
+Status ReadSettings(const toml::node& node, const std::string& key, const std::string& path,
+                    std::vector<Setting>& settings) {
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [name, child] : *table) {
+      HM_TRY(ReadSettings(child, fmt::format("{}{}{}", key, key.empty() ? "" : ".", name.str()), path, settings));
+    }
+    return {};
+  }
+  HM_ASSIGN(const Strings values, ValuesOf(node));
+  settings.push_back({key, Join(values, ","), path});
+  return {};
+}
+
+Result<Ignore> ReadIgnore(const toml::node& node) {
+  if (!node.is_table()) return At(node, "each ignore is an [[ignore]] section");
+  Ignore ignore;
+  for (const auto& [key, child] : *node.as_table()) {
+    HM_ASSIGN(const Strings values, ValuesOf(child));
+    if (key == "table") {
+      ignore.tables = values;
+    } else if (key == "path") {
+      ignore.paths = values;
+    } else if (key == "rule") {
+      ignore.rules = values;
+    } else if (key == "reason") {
+      ignore.reason = Trim(Join(values, " "));
+    } else {
+      return At(child, NoSuch("key of [[ignore]]", key.str(), {"table", "path", "rule", "reason"}));
+    }
+  }
+  for (const std::string& rule : ignore.rules) {
+    if (const Result<const Rule*> found = FindRule(rule); !found) return At(node, found.error().message);
+  }
+  if (ignore.tables.empty() && ignore.paths.empty()) return At(node, "an [[ignore]] needs a table or a path");
+  if (ignore.reason.empty()) return At(node, "an [[ignore]] needs a reason, for whoever reads it next");
+  return ignore;
+}
+
+void Rebase(ConfigFile::Option& option, const std::filesystem::path& directory) {
+  const bool is_path =
+      Contains({"metastore", "conf-dir", "keytab", "ca-file", "password-file", "state-dir", "baseline"}, option.name);
+  for (std::string& value : option.values) {
+    if (is_path && !value.contains("://") && value != "-") value = directory / value;
+    for (std::size_t equals = value.find('='); option.name == "map" && equals != std::string::npos;
+         equals = value.find('=', equals + 1)) {
+      const std::filesystem::path target = directory / value.substr(equals + 1);
+      if (std::error_code failed; !std::filesystem::is_directory(target, failed)) continue;
+      value.replace(equals + 1, std::string::npos, target.string());
+      break;
+    }
+  }
+}
+
+Result<ConfigFile> Interpret(const toml::table& document, const std::string& path) {
+  ConfigFile config;
+  for (const auto& [key, node] : document) {
+    const std::string name = ReplaceAll(key.str(), "_", "-");
+    if (name == "conf" && node.is_table()) {
+      HM_TRY(ReadSettings(node, "", path, config.settings));
+    } else if (name == "ignore") {
+      if (!node.is_array()) return At(node, "write [[ignore]], with two brackets");
+      for (const toml::node& item : *node.as_array()) {
+        HM_ASSIGN(config.ignores.emplace_back(), ReadIgnore(item));
+      }
+    } else {
+      HM_ASSIGN(Strings values, ValuesOf(node));
+      config.options.push_back({name, std::move(values)});
+      Rebase(config.options.back(), std::filesystem::path(path).parent_path());
+    }
+  }
+  return config;
+}
+
+}  // namespace
+
+Result<ConfigFile> ConfigFile::Read(const std::string& path) {
+  HM_ASSIGN(const std::string text, ReadTextFile(path));
+  try {
+    Result<ConfigFile> config = Interpret(toml::parse(text), path);
+    if (!config) return Within(path, config.error());
+    return config;
+  } catch (const toml::parse_error& error) {
+    return Invalid("{}: line {}: {}", path, error.source().begin.line, error.description());
+  }
+}
+
+}  // namespace hivemend

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "base/settings.h"
+#include "rules/ignores.h"
+
+namespace hivemend {
+
+/// What hivemend.toml holds.
+struct ConfigFile {
+  struct Option {
+    std::string name;  ///< As on the command line, without its dashes.
+    Strings values;
+  };
+
+  std::vector<Option> options;
+  std::vector<Setting> settings;
+  std::vector<Ignore> ignores;
+
+  /// Relative paths in it count from its own directory.
+  static Result<ConfigFile> Read(const std::string& path);
+};
+
+}  // namespace hivemend

@@ -1,0 +1,38 @@
+#include "cli/table_check.h"
+
+namespace hivemend {
+namespace {
+
+TableOutcome CheckOne(const ScanContext& context, const RuleOptions& options, const Rules& rules,
+                      const TableOutline& outline) {
+  const PartitionFilter& filter = context.options.filter;
+  const Result<Table> table = context.warehouse.catalog().ReadTable(outline);
+  if (!table) return {.not_checked = {{outline.table.FullName(), "", table.error().message}}};
+  if (!filter.AppliesTo(table->keys())) return {.in_scope = false};
+  TableFacts facts = ScanTable(context, *table, outline);
+  if (!filter.empty() && facts.partitions.empty() && facts.strays.empty()) {
+    return {.in_scope = false, .not_checked = facts.not_checked};
+  }
+  return {.kind = facts.kind,
+          .partitions = table->IsPartitioned() ? facts.partitions.size() : 0,
+          .files = facts.Totals().files,
+          .findings = table->problem.empty() ? CheckTable(rules, TableCase(facts, options)) : Findings(),
+          .not_checked = std::move(facts.not_checked),
+          .link_targets = std::move(facts.link_targets)};
+}
+
+}  // namespace
+
+TableOutcome ScanAndCheck(const ScanContext& context, const RuleOptions& options, const Rules& rules,
+                          const TableOutline& outline) {
+  TableOutcome outcome;
+  try {
+    outcome = CheckOne(context, options, rules, outline);
+  } catch (const std::exception& error) {  // Such as running out of memory: one table must not cost the night's run.
+    outcome.not_checked = {{outline.table.FullName(), "", fmt::format("an unexpected failure: {}", error.what())}};
+  }
+  outcome.table = outline.table.FullName();
+  return outcome;
+}
+
+}  // namespace hivemend

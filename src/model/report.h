@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/finding.h"
+
+namespace hivemend {
+
+/// What earlier findings have become, when a baseline is given.
+struct BaselineOutcome {
+  std::vector<Finding> unchanged;
+  std::vector<Finding> not_rechecked;
+  std::vector<Finding> fixed;
+};
+
+/// A finding, or with no rule a line of `not_checked`, that the configuration sets aside.
+struct Ignored {
+  std::string rule;
+  std::string table;
+  std::string path;
+  std::string message;
+  std::string reason;
+};
+
+struct Report {
+  Strings engines;
+  bool engines_assumed = false;
+  Strings untested_engines;
+  Strings switches;
+  std::map<std::string, std::string> switch_sources;
+  std::string depth;
+  std::uint64_t tables = 0;
+  std::uint64_t partitions = 0;
+  std::uint64_t files = 0;
+  std::map<std::string, Strings> recognised;  ///< By kind, the tables whose files are not plain, and were not bound.
+  std::vector<Finding> findings;
+  std::vector<NotChecked> not_checked;
+  std::vector<Caveat> caveats;
+  std::vector<Ignored> ignored;
+  std::optional<BaselineOutcome> baseline;
+
+  std::uint64_t CountOf(Severity severity) const;
+};
+
+}  // namespace hivemend

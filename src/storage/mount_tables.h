@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/settings.h"
+#include "model/location.h"
+
+namespace hivemend {
+
+/// The site's viewfs mount tables. Hadoop resolves them in the client, so no server knows these paths.
+class MountTables {
+ public:
+  MountTables() = default;
+  explicit MountTables(const Settings& site);
+
+  /// Where a mount leads the location; the location itself if none does.
+  Location Follow(const Location& location) const;
+
+ private:
+  struct Mount {
+    std::string table;
+    std::string path;
+    std::string target;
+  };
+
+  std::vector<Mount> mounts_;  ///< Longest path first.
+  bool overloads_hdfs_ = false;
+};
+
+}  // namespace hivemend

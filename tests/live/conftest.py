@@ -1,0 +1,104 @@
+"""Real servers, each started when a test first needs it and shared by the rest."""
+
+import os
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from cluster import CORPUS, check, verdicts
+from harness import DATA, Warehouse
+from lab.servers.databases import database_server
+from lab.servers.hdfs import hdfs_cluster
+from lab.servers.kdc import kdc_server
+from lab.servers.metastore_schema import load_metastore
+from lab.servers.minio import minio_server
+from lab.servers.thrift import thrift_server
+from lab.servers.tls import make_certificates
+from replay import Recording
+
+WAREHOUSE = "/user/hive/warehouse"
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    return Warehouse(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def servers():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    return Recording(Path(os.environ["HIVEMEND"]), DATA / "corpus", tmp_path_factory.mktemp("corpus"))
+
+
+@pytest.fixture(scope="session")
+def expected(corpus):
+    """What the corpus gives from its dump and local files."""
+    report = check("-m", corpus.metastore, "--map", corpus.mapping)
+    assert report["complete"] and report["summary"]["errors"] > 50
+    return verdicts(report)
+
+
+@pytest.fixture(scope="session")
+def tls(tmp_path_factory):
+    return make_certificates(tmp_path_factory.mktemp("tls"))
+
+
+@pytest.fixture(scope="session")
+def kdc(servers, tmp_path_factory):
+    return servers.enter_context(kdc_server(tmp_path_factory.mktemp("kdc")))
+
+
+@pytest.fixture(scope="session")
+def database(servers, tmp_path_factory, tls):
+    return cache(lambda kind: servers.enter_context(database_server(kind, tmp_path_factory.mktemp(kind), tls)))
+
+
+@pytest.fixture(scope="session")
+def corpus_in(database):
+    """Gives the server and the name of a database that holds the corpus, and that no test changes."""
+
+    @cache
+    def load(kind, version):
+        name = "corpus_" + version.replace(".", "_")
+        load_metastore(database(kind), name, version, CORPUS)
+        return database(kind), name
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def corpus_thrift(servers, tmp_path_factory, corpus_in):
+    @cache
+    def start(version):
+        home = tmp_path_factory.mktemp("thrift")
+        return servers.enter_context(thrift_server(version, home, *corpus_in("mysql", version)))
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def hdfs(servers, tmp_path_factory, corpus):
+    """Clusters that hold the corpus. Hadoop 3 has two NameNodes and HttpFS, and lists 7 entries to a page."""
+
+    @cache
+    def start(version):
+        options = {"ha": True, "httpfs": True, "settings": {"dfs.ls.limit": "7"}} if version == "3.3" else {}
+        cluster = servers.enter_context(hdfs_cluster(version, tmp_path_factory.mktemp("hdfs"), **options))
+        cluster.upload(corpus.files, WAREHOUSE)
+        return cluster
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def minio(servers, tmp_path_factory, corpus):
+    server = servers.enter_context(minio_server(tmp_path_factory.mktemp("minio")))
+    server.upload(corpus.files, "lake", "corpus")
+    return server
