@@ -54,7 +54,7 @@ tidy_target(hivemend)
 file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${test_sources})
 target_compile_options(unit_tests PRIVATE -O0)
-target_link_libraries(unit_tests PRIVATE scan rules report GTest::gtest_main GTest::gmock)
+target_link_libraries(unit_tests PRIVATE scan rules report metastore_idl GTest::gtest_main GTest::gmock)
 tidy_target(unit_tests)
 
 file(ARCHIVE_EXTRACT INPUT ${CMAKE_SOURCE_DIR}/tests/data/recorded/random/warehouse.tar.gz DESTINATION recorded)

@@ -51,7 +51,10 @@ Status ReadSpark(const Strings& directories, SiteFiles& site) {
   constexpr std::string_view kPrefix = "spark.hadoop.";
   for (Setting setting : site.spark.WithPrefix(kPrefix)) {
     setting.key.erase(0, kPrefix.size());
-    if (!site.hadoop.Find({setting.key})) site.hadoop.Set(setting);
+    // Some sites name their servers only here.
+    const bool connects =
+        Contains({"fs", "dfs", "javax"}, Split(setting.key, '.').front()) || setting.key.contains("metastore.");
+    if (connects && !site.hadoop.Find({setting.key})) site.hadoop.Set(setting);
     site.spark.Set(setting);
   }
   return {};

@@ -2,13 +2,16 @@ import gzip
 import json
 import re
 import sqlite3
+from contextlib import closing
+from itertools import batched
 
 import pytest
 
 from harness import DATA, alarms, finding, orders, run
-from metastore_dump import Storage
+from metastore_dump import SCHEMA, Storage
 
 DUMP = (DATA / "corpus" / "metastore.sql").read_text()
+TABLES = [*SCHEMA, "PART_COL_STATS"]
 
 
 def one_insert_a_row(dump):
@@ -53,6 +56,87 @@ def expected(on_corpus, corpus):
 def test_a_dump_reads_alike_however_it_was_saved(on_corpus, expected, tmp_path, form):
     (tmp_path / "dump").write_bytes(FORMS[form](DUMP))
     assert table_findings(on_corpus, tmp_path / "dump") == expected
+
+
+def rows_of(table):
+    with closing(sqlite3.connect(f"file:{DATA / 'snapshot-v1.db'}?mode=ro", uri=True)) as database:
+        rows = database.execute(f'SELECT * FROM "{table}"')
+        return [column[0] for column in rows.description], rows.fetchall()
+
+
+def spelt(value, column, postgresql, bits):
+    if column.startswith("IS_"):
+        return bits[value]
+    if not isinstance(value, str):
+        return "NULL" if value is None else repr(value)
+    return "'" + (value if postgresql else value.replace("\\", "\\\\")).replace("'", "''") + "'"
+
+
+def navicat(postgresql):
+    """In the shape of Navicat's "Structure and Data", with a vendor's extra column."""
+    quote, schema, bits = ('"', '"public".', ("'f'", "'t'")) if postgresql else ("`", "", ("b'0'", "b'1'"))
+    types = (
+        ("int8", 'varchar(4000) COLLATE "pg_catalog"."default"')
+        if postgresql
+        else ("bigint(20)", "text CHARACTER SET latin1 COLLATE latin1_bin NULL")
+    )
+    lines = [
+        "/*\n Navicat Premium Data Transfer\n*/",
+        *(["SET NAMES utf8mb4;\nSET FOREIGN_KEY_CHECKS = 0;"] * (not postgresql)),
+    ]
+    for table in TABLES:
+        columns, rows = rows_of(table)
+        name = f"{schema}{quote}{table}{quote}"
+        definitions = ",\n".join(
+            f"  {quote}{each}{quote} {types[not each.endswith(('_ID', '_IDX'))]}" for each in [*columns, "VENDOR_ID"]
+        )
+        lines.append(
+            f"-- ------\n-- Table structure for {table}\nDROP TABLE IF EXISTS {name};\nCREATE TABLE {name}  (\n{definitions}\n)\n;\nBEGIN;"
+        )
+        for row in rows:
+            lines.append(
+                f"INSERT INTO {name} VALUES ({', '.join(spelt(*each, postgresql, bits) for each in zip(row, columns, strict=True))}, 7);"
+            )
+        lines.append("COMMIT;")
+    return "\r\n".join([*lines, *(["SET FOREIGN_KEY_CHECKS = 1;"] * (not postgresql))])
+
+
+def dbeaver(folder, postgresql, tables):
+    """In the shape of DBeaver's "Export Data": rows alone, in a file for each table."""
+    folder.mkdir()
+    for table in tables:
+        columns, rows = rows_of(table)
+        names = ",".join(f'"{each}"' if postgresql else f"`{each}`" if each == "DESC" else each for each in columns)
+        head = f'INSERT INTO public."{table}" ({names})' if postgresql else f"INSERT INTO hive.{table} ({names})"
+        bits = ("false", "true") if postgresql else ("0", "1")
+        tuples = [",".join(spelt(*each, postgresql, bits) for each in zip(row, columns, strict=True)) for row in rows]
+        text = "".join(f"{head} VALUES\n\t (" + "),\n\t (".join(batch) + ");\n" for batch in batched(tuples, 10))
+        (folder / f"{table}_202405201200.sql").write_text(text)
+    return folder
+
+
+@pytest.mark.parametrize("postgresql", [False, True])
+def test_exports_of_database_browsers_read_alike(on_corpus, expected, tmp_path, postgresql):
+    (tmp_path / "navicat.sql").write_bytes(navicat(postgresql).encode())
+    assert table_findings(on_corpus, tmp_path / "navicat.sql") == expected
+    assert table_findings(on_corpus, dbeaver(tmp_path / "dbeaver", postgresql, TABLES)) == expected
+
+
+def test_an_export_that_stops_early_or_leaves_a_table_out_is_refused(tmp_path):
+    whole = navicat(False)
+    (tmp_path / "cut.sql").write_text(whole[: whole.rindex("INSERT")])
+    assert "closing lines are missing" in run("check", "-m", tmp_path / "cut.sql").stderr
+    folder = dbeaver(tmp_path / "dbeaver", False, set(TABLES) - {"PARTITIONS"})
+    assert "lacks the metastore's table PARTITIONS" in run("check", "-m", folder).stderr
+
+
+def test_keys_in_a_location_are_never_shown(warehouse):
+    warehouse.table("shop.orders", location="s3n://AKIAKEY:hush%2Fhush@bucket/orders")
+    done = warehouse.run("check")
+    assert (
+        "s3n://bucket/orders" in done.stdout
+        and "hush" not in done.stdout + warehouse.run("explain", "shop.orders").stdout
+    )
 
 
 def test_a_dump_can_be_piped(on_corpus, expected):

@@ -10,6 +10,7 @@ from lab.servers.metastore_schema import load_metastore
 
 CORPUS = DATA / "snapshot-v1.db"
 PASSWORD = {"HIVEMEND_PASSWORD": "reader-secret"}
+DATABASE_ONLY = ("column-index-broken", "metastore-debris")
 IMPATIENT = ("--timeout", 2, "--retries", 1)
 ODD_VALUES = ("plain", "a%3Ab", "100%25", "a+b", "a b", "a;b", "a&b,c", "北京", "a%2Fb")
 _numbers = count()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cluster import CORPUS, check, verdicts
+from cluster import CORPUS, DATABASE_ONLY, check, verdicts
 from harness import DATA, Warehouse
 from lab.servers.databases import database_server
 from lab.servers.hdfs import hdfs_cluster
@@ -43,6 +43,12 @@ def expected(corpus):
     report = check("-m", corpus.metastore, "--map", corpus.mapping)
     assert report["complete"] and report["summary"]["errors"] > 50
     return verdicts(report)
+
+
+@pytest.fixture(scope="session")
+def visible(corpus):
+    """The part of that which Thrift can show."""
+    return verdicts(check("-m", corpus.metastore, "--map", corpus.mapping), DATABASE_ONLY)
 
 
 @pytest.fixture(scope="session")

@@ -78,8 +78,10 @@ def test_a_pg_dump_archive_is_refused_with_the_way_out(corpus_in, tmp_path):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_few_tables_and_a_snapshot_read_as_from_the_dump(corpus_in, corpus, expected, tmp_path, kind):
     server, name = corpus_in(kind, "3.1")
-    for chosen in (["split_path"], ["cascade", "healthy.*view*", "--partition", "dt>=2024-05-21"]):
-        live, dumped = (check(*chosen, "-m", each, "--map", corpus.mapping) for each in (server.url(name), corpus.metastore))
+    for chosen in (["split_path"], ["cascade", "healthy.b*", "--partition", "dt<2024-05-21"]):
+        live, dumped = (
+            check(*chosen, "-m", each, "--map", corpus.mapping) for each in (server.url(name), corpus.metastore)
+        )
         assert verdicts(live) == verdicts(dumped) and live["findings"]
     assert run("snapshot", "-m", server.url(name), "-o", tmp_path / "s.db", env=PASSWORD).returncode == 0
     assert verdicts(check("-m", tmp_path / "s.db", "--map", corpus.mapping)) == expected
@@ -114,7 +116,10 @@ def test_a_write_between_two_queries_is_not_seen(database, warehouse, kind):
     daily_table(warehouse)
     server = database(kind)
     name, quote = load(server, warehouse), '"' if kind == "postgresql" else "`"
-    move = lambda: server.execute('UPDATE "SDS" SET "LOCATION" = \'/gone\''.replace('"', quote), name) and None  # noqa: E731
+
+    def move():
+        server.execute(f"UPDATE {quote}SDS{quote} SET {quote}LOCATION{quote} = '/gone'", name)
+
     with proxy(server.port, when(b'"PARTITIONS" x', move, times=1)) as relay:
         report = check("-m", through(server, name, relay), "--map", f"{ROOT}={warehouse.files}")
     assert server.execute(f"SELECT DISTINCT {quote}LOCATION{quote} FROM {quote}SDS{quote}", name) == "/gone\n"
@@ -154,14 +159,21 @@ def test_a_server_without_tls_is_read_unless_tls_is_required(warehouse, tmp_path
     daily_table(warehouse)
     with database_server(kind, tmp_path / "server") as server:
         url = server.url(load(server, warehouse))
-        assert check("-m", url, "--depth", "metastore")["summary"]["partitions"] == 3
-        assert re.search("TLS|SSL", refusal("-m", url + "?sslmode=require"))
+        with proxy(server.port) as relay:
+            url = url.replace(str(server.port), str(relay.port))
+            assert re.search("TLS|SSL", refusal("-m", url + "?sslmode=require"))
+            assert check("-m", url, "--depth", "metastore")["summary"]["partitions"] == 3
+        assert relay.count(server.password.encode()) == 0
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_account_comes_from_the_site_or_a_file_and_is_never_shown(corpus_in, tmp_path, kind):
     server, name = corpus_in(kind, "2.3")
-    account = {"ConnectionURL": server.jdbc_url(name), "ConnectionUserName": "reader", "ConnectionPassword": server.password}
+    account = {
+        "ConnectionURL": server.jdbc_url(name),
+        "ConnectionUserName": "reader",
+        "ConnectionPassword": server.password,
+    }
     conf = site(tmp_path / "conf", hive={f"javax.jdo.option.{key}": value for key, value in account.items()})
     (tmp_path / "password").write_text(server.password + "\r\n")
     for options in (conf, ("-m", server.url(name), "--password-file", tmp_path / "password")):

@@ -3,7 +3,19 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
-from cluster import CORPUS, IMPATIENT, ODD_VALUES, check, daily_table, load, nameservice, reasons, refusal, site, verdicts
+from cluster import (
+    CORPUS,
+    IMPATIENT,
+    ODD_VALUES,
+    check,
+    daily_table,
+    load,
+    nameservice,
+    reasons,
+    refusal,
+    site,
+    verdicts,
+)
 from harness import ORDERS, Storage, alarms, orders, run
 from lab.servers.hdfs import hdfs_cluster
 from metastore_dump import ROOT
@@ -19,7 +31,8 @@ def gateway(cluster, way):
 
 
 def mapped(address, path=PATH):
-    return "--map", f"{ROOT}=webhdfs://{getattr(address, 'port', None) and f'localhost:{address.port}' or address}{path}"
+    servers = address if isinstance(address, str) else f"localhost:{address.port}"
+    return "--map", f"{ROOT}=webhdfs://{servers}{path}"
 
 
 @pytest.fixture
@@ -38,11 +51,15 @@ def test_the_corpus_reads_alike_from_hdfs(hdfs, expected, version, way):
     assert verdicts(check("-m", CORPUS, *mapped(gateway(hdfs(version), way)), env=READER)) == expected
 
 
-def test_a_nameservice_is_found_behind_its_standby(hdfs, expected, tmp_path):
+def test_a_nameservice_is_found_behind_its_standby(hdfs, corpus, expected, tmp_path):
     conf = site(tmp_path, hdfs=nameservice(hdfs("3.3")))
     assert verdicts(check("-m", CORPUS, *conf)) == expected
-    done = run("inspect", f"{ROOT}/healthy.db/chinese_partition_values/label=北京/000000_0", *conf)
-    assert done.returncode == 0, done.stderr
+    (file,) = corpus.files.glob("healthy.db/*/label=北京/*")
+    remote, local = (
+        json.loads(run("inspect", place, "--rows", 1, "--format", "json", *conf).stdout)
+        for place in (f"{ROOT}/{file.relative_to(corpus.files)}", file)
+    )
+    assert remote["sample"] == local["sample"]
 
 
 def test_one_namenode_is_found_from_the_default_file_system(hdfs, warehouse, uploaded, tmp_path):
@@ -85,7 +102,9 @@ def test_escaped_names_are_read_across_pages(hdfs, warehouse, uploaded, version,
     warehouse.add_partition(table, "dt=gone%3A")
     local = check("-m", warehouse.dump(), "--map", f"{ROOT}={warehouse.files}")
     assert (local["summary"]["files"], alarms(local)) == (18, [("shop.orders", "location-missing")])
-    assert verdicts(check("-m", warehouse.dump(), *mapped(gateway(hdfs(version), way), uploaded(version)))) == verdicts(local)
+    assert verdicts(check("-m", warehouse.dump(), *mapped(gateway(hdfs(version), way), uploaded(version)))) == verdicts(
+        local
+    )
 
 
 @pytest.mark.parametrize("way", ["namenode", "httpfs"])
@@ -97,11 +116,16 @@ def test_a_denied_directory_is_not_checked(hdfs, warehouse, uploaded, way):
         hdfs("3.3").chmod(f"{path}/{denied}", 0o700)
     report = check("-m", warehouse.dump(), *mapped(gateway(hdfs("3.3"), way), path), env=READER)
     assert (report["summary"]["files"], alarms(report)) == (2, [])
-    assert {each["table"] for each in report["not_checked"] if "Permission denied" in each["reason"]} == {"shop.orders", "hr.pay", None}
+    assert {each["table"] for each in report["not_checked"] if "Permission denied" in each["reason"]} == {
+        "shop.orders",
+        "hr.pay",
+        None,
+    }
 
 
 @pytest.mark.parametrize(
-    ("part", "fault"), [(b"startAfter", CUT), (b"op=OPEN", DROP), (b"LISTSTATUS", BUSY), (b"op=OPEN", http_answer(503, ""))]
+    ("part", "fault"),
+    [(b"startAfter", CUT), (b"op=OPEN", DROP), (b"LISTSTATUS", BUSY), (b"op=OPEN", http_answer(503, ""))],
 )
 def test_a_passing_fault_is_retried(hdfs, expected, part, fault):
     with proxy(gateway(hdfs("3.3"), "namenode"), when(part, fault, times=3)) as relay:
@@ -175,7 +199,9 @@ def test_what_changes_during_the_scan_raises_no_alarm(hdfs, database, warehouse,
     with proxy(address, when(b"LISTSTATUS", work, times=1)) as relay:
         report = check("-m", server.url(name), *mapped(relay, path))
     assert alarms(report) == [("shop.broken", "location-missing")]
-    assert report["not_checked"] == [{"table": "shop.dropped", "path": None, "reason": "it was dropped or renamed during the scan"}]
+    assert report["not_checked"] == [
+        {"table": "shop.dropped", "path": None, "reason": "it was dropped or renamed during the scan"}
+    ]
 
 
 def test_requests_are_bounded_and_paced(hdfs, warehouse, uploaded):

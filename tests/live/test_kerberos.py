@@ -2,12 +2,12 @@ import time
 
 import pytest
 
-from cluster import IMPATIENT, check, nameservice, reasons, refusal, site, verdicts
+from cluster import DATABASE_ONLY, IMPATIENT, check, nameservice, reasons, refusal, site, verdicts
 from harness import SIX_ENGINES, run
 from lab.jvm import write_site
 from lab.servers.hdfs import hdfs_cluster
 from lab.servers.thrift import thrift_server
-from proxy import DROP, proxy, when
+from proxy import DROP, proxy
 
 
 def sasl(uri, kdc):
@@ -39,46 +39,50 @@ def gateway(metastore, cluster, kdc, tls, tmp_path):
     return folders | {"KRB5_CONFIG": kdc.config, "KRB5CCNAME": tmp_path / "no-tickets"}
 
 
-def without_debris(expected):
-    return {key: value for key, value in expected.items() if "metastore-debris" not in str(value)}
-
-
-def test_check_needs_no_flags_on_a_gateway_host(gateway, kdc, corpus, expected):
+def test_check_needs_no_flags_on_a_gateway_host(gateway, kdc, corpus, visible):
     logged_in = gateway | {"KRB5CCNAME": kdc.ticket_cache("reader")}
-    done, local = run("check", env=logged_in), run("check", "-m", corpus.metastore, "--map", corpus.mapping)
+    done = run("check", env=logged_in)
+    local = run("check", "-m", corpus.metastore, "--map", corpus.mapping, "--skip-rule", ",".join(DATABASE_ONLY))
     assert done.returncode == 1, done.stderr
     assert done.stdout.splitlines()[-1] == local.stdout.splitlines()[-1]
-    assert verdicts(check(env=logged_in)) == without_debris(expected)
+    assert verdicts(check(env=logged_in)) == visible
 
 
 @pytest.mark.parametrize("way", ["namenodes", "httpfs"])
-def test_a_keytab_serves_in_place_of_a_ticket(gateway, cluster, kdc, expected, way):
+def test_a_keytab_serves_in_place_of_a_ticket(gateway, cluster, kdc, visible, way):
     options = ["--map", f"hdfs://nameservice1=swebhdfs://{cluster.httpfs_address}"] if way == "httpfs" else []
-    assert verdicts(check("--keytab", kdc.keytab("reader"), *options, env=gateway)) == without_debris(expected)
+    assert verdicts(check("--keytab", kdc.keytab("reader"), *options, env=gateway)) == visible
     assert not gateway["KRB5CCNAME"].exists()
 
 
 def test_a_keytab_outlives_its_tickets(gateway, metastore, kdc):
-    def outwait_the_ticket():
+    def outwait_the_ticket(request):
+        if len(relay.requests) != 20:
+            return None
         time.sleep(5)
         return DROP
 
     keytab = kdc.keytab("brief", lifetime_seconds=4)
     log = kdc.config.with_name("server.log")
-    with proxy(metastore.port) as relay:
-        relay.rule = lambda request, rule=when(b"", outwait_the_ticket, times=1): rule(request) if len(relay.requests) > 20 else None
-        report = check("-m", f"thrift://localhost:{relay.port}", "--keytab", keytab, "--depth", "metastore", env=gateway)
+    with proxy(metastore.port, outwait_the_ticket) as relay:
+        report = check(
+            "-m", f"thrift://localhost:{relay.port}", "--keytab", keytab, "--depth", "metastore", env=gateway
+        )
     assert (report["summary"]["tables"], report["complete"]) == (128, True)
     assert sum("AS_REQ" in line and "ISSUE" in line and "brief@" in line for line in log.read_text().splitlines()) >= 2
 
 
-@pytest.mark.parametrize(("version", "protection"), [("1.2", "authentication"), ("3.1", "integrity"), ("4.0", "privacy")])
-def test_every_version_and_protection(corpus_in, corpus, kdc, expected, tmp_path, version, protection):
+@pytest.mark.parametrize(
+    ("version", "protection"), [("1.2", "authentication"), ("3.1", "integrity"), ("4.0", "privacy")]
+)
+def test_every_version_and_protection(corpus_in, corpus, kdc, visible, tmp_path, version, protection):
     settings = {"hadoop.rpc.protection": protection}
-    with thrift_server(version, tmp_path / "server", *corpus_in("mysql", version), kdc=kdc, settings=settings) as server:
+    with thrift_server(
+        version, tmp_path / "server", *corpus_in("mysql", version), kdc=kdc, settings=settings
+    ) as server:
         env = {"KRB5_CONFIG": kdc.config, "KRB5CCNAME": kdc.ticket_cache("reader")}
         report = check(*site(tmp_path / "conf", hive=sasl(server.uri, kdc)), "--map", corpus.mapping, env=env)
-    assert verdicts(report) == without_debris(expected)
+    assert verdicts(report) == visible
 
 
 def test_each_way_to_fail_says_what_to_try(gateway, metastore, corpus, kdc, tls):

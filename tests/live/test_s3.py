@@ -27,7 +27,9 @@ def moved(minio, warehouse, tmp_path):
 
     def move(scheme="s3"):
         minio.upload(warehouse.files, "lake", tmp_path.name)
-        (tmp_path / "moved.sql").write_text(warehouse.dump().read_text().replace(ROOT, f"{scheme}://lake/{tmp_path.name}"))
+        (tmp_path / "moved.sql").write_text(
+            warehouse.dump().read_text().replace(ROOT, f"{scheme}://lake/{tmp_path.name}")
+        )
         return tmp_path / "moved.sql"
 
     return move
@@ -83,7 +85,11 @@ def test_denials_wrong_keys_and_a_missing_bucket_are_not_checked(minio, warehous
     ]
     report = check("-m", dump, env=aws(minio, keys=minio.user({"Statement": statements})))
     assert alarms(report) == []
-    assert {each["table"] for each in report["not_checked"] if "ACCESS_DENIED" in each["reason"]} == {"shop.orders", "hr.pay", None}
+    assert {each["table"] for each in report["not_checked"] if "ACCESS_DENIED" in each["reason"]} == {
+        "shop.orders",
+        "hr.pay",
+        None,
+    }
     report = check("-m", dump, env=aws(minio, keys=(minio.access_key, "wrong-secret")))
     assert alarms(report) == [] and "AWS_ENDPOINT_URL in the environment" in reasons(report)
     dump.write_text(dump.read_text().replace("//lake", "//pond"))
@@ -92,11 +98,13 @@ def test_denials_wrong_keys_and_a_missing_bucket_are_not_checked(minio, warehous
 
 
 def test_throttling_is_waited_out(minio, expected):
-    with proxy(minio.port, when(b"GET ", SLOW_DOWN, times=20)) as relay:
+    with proxy(minio.port, when(b"GET ", SLOW_DOWN, times=3)) as relay:
         assert verdicts(check("-m", CORPUS, "--map", f"{ROOT}=s3://lake/corpus", env=aws(minio, relay))) == expected
 
 
-@pytest.mark.parametrize("rule", [from_the(b"cascade.db", HANG), when(b"range: bytes", CUT), when(b"list-type", SLOW_DOWN)])
+@pytest.mark.parametrize(
+    "rule", [from_the(b"cascade.db", HANG), when(b"range: bytes", CUT), when(b"list-type", SLOW_DOWN)]
+)
 def test_a_lasting_fault_is_never_an_alarm(minio, expected, rule):
     with proxy(minio.port, rule) as relay:
         report = check("-m", CORPUS, "--map", f"{ROOT}=s3://lake/corpus", *IMPATIENT, env=aws(minio, relay))

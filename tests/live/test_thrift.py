@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cluster import CORPUS, IMPATIENT, check, daily_table, load, reasons, refusal, site, verdicts
+from cluster import CORPUS, DATABASE_ONLY, IMPATIENT, check, daily_table, load, reasons, refusal, site, verdicts
 from harness import ENVIRONMENT, Storage, alarms, finding, orders, run
 from lab.processes import free_port
 from lab.servers.metastore_schema import load_metastore
@@ -14,12 +14,6 @@ from metastore_dump import ROOT
 from proxy import CUT, DROP, HANG, from_the, proxy, when
 
 VERSIONS = ("1.2", "2.3", "3.1", "4.0")
-DATABASE_ONLY = ("column-index-broken", "metastore-debris")
-
-
-@pytest.fixture(scope="module")
-def visible(corpus):
-    return verdicts(check("-m", corpus.metastore, "--map", corpus.mapping), DATABASE_ONLY)
 
 
 def at(relay):
@@ -36,8 +30,10 @@ def test_the_corpus_reads_alike_from_every_server(corpus_thrift, corpus, visible
 
 
 def test_a_few_tables_read_as_from_the_dump(corpus_thrift, corpus):
-    for chosen in (["split_path"], ["cascade", "healthy.*view*", "--partition", "dt>=2024-05-21"]):
-        live, dumped = (check(*chosen, "-m", each, "--map", corpus.mapping) for each in (corpus_thrift("2.3").uri, CORPUS))
+    for chosen in (["split_path"], ["cascade", "healthy.b*", "--partition", "dt<2024-05-21"]):
+        live, dumped = (
+            check(*chosen, "-m", each, "--map", corpus.mapping) for each in (corpus_thrift("2.3").uri, CORPUS)
+        )
         assert verdicts(live) == verdicts(dumped, DATABASE_ONLY) and live["findings"]
 
 
@@ -100,7 +96,9 @@ def test_fields_that_hivemend_does_not_know_survive_a_write_back(database, tmp_p
         server.execute("UPDATE TBLS SET OWNER_TYPE = 'ROLE'; UPDATE SERDES SET DESCRIPTION = 'vendor'", name)
     with thrift_server(version, tmp_path / "server", server, name) as thrift:
         program = Path(os.environ["HIVEMEND"]).with_name("write_back")
-        subprocess.run([program, thrift.uri, "healthy", "chinese_partition_values"], env=ENVIRONMENT, check=True, timeout=60)
+        subprocess.run(
+            [program, thrift.uri, "healthy", "chinese_partition_values"], env=ENVIRONMENT, check=True, timeout=60
+        )
     newer = ", t.OWNER_TYPE, e.DESCRIPTION" if version == "4.0" else ""
     query = f"SELECT t.RETENTION, e.NAME{newer} FROM TBLS t JOIN SDS USING (SD_ID) JOIN SERDES e USING (SERDE_ID)"
     row = server.execute(query + " WHERE TBL_NAME = 'chinese_partition_values'", name).split()
@@ -143,11 +141,17 @@ def test_a_table_dropped_while_the_metastore_is_read(database, warehouse, tmp_pa
     name = load(server, warehouse)
 
     def drop(table):
-        return lambda: server.execute(f"SET foreign_key_checks = 0; DELETE FROM TBLS WHERE TBL_NAME = '{table}'", name) or None
+        return lambda: (
+            server.execute(f"SET foreign_key_checks = 0; DELETE FROM TBLS WHERE TBL_NAME = '{table}'", name) or None
+        )
 
     with thrift_server("2.3", tmp_path / "server", server, name) as thrift:
         for table, call in (("late", b"get_partitions_by_names"), ("early", b"\x05early")):
             with proxy(thrift.port, when(call, drop(table), times=1)) as relay:
                 report = check("-m", at(relay), "--map", f"{ROOT}={warehouse.files}", "--max-requests", 1)
-            assert {"table": f"shop.{table}", "path": None, "reason": "it was dropped or renamed during the scan"} in report["not_checked"]
+            assert {
+                "table": f"shop.{table}",
+                "path": None,
+                "reason": "it was dropped or renamed during the scan",
+            } in report["not_checked"]
             assert alarms(report) == []

@@ -35,7 +35,7 @@ std::vector<std::string> FilesStartingWith(std::string_view magic) {
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root, absent)) {
       if (!entry.is_regular_file()) continue;
-      const std::unique_ptr<InputFile> file = Must(LocalStore().Open(entry.path()));
+      const std::unique_ptr<InputFile> file = Must(LocalStore().Open(entry.path(), std::nullopt));
       std::string bytes = Must(file->Read(0, file->Size()));
       if (bytes.starts_with(magic)) files.push_back(std::move(bytes));
     }

@@ -7,9 +7,17 @@
 namespace hivemend {
 namespace {
 
+thread_local MYSQL* connecting = nullptr;
+
+int AcceptAnyCertificate(void* /*tls*/, unsigned /*checks*/) {
+  connecting->net.tls_verify_status = MARIADB_TLS_VERIFY_OK;
+  return 0;
+}
+
 class MySqlConnection : public DatabaseConnection {
  public:
-  Status Connect(const DatabaseLogin& login) {
+  /// Fails as kUnsupported if TLS is wanted and not offered.
+  Status Connect(const DatabaseLogin& login, bool tls) {
     const MetastoreSource& source = login.source;
     timeout_ = static_cast<unsigned>(login.policy.timeout_seconds);
     Set(MYSQL_OPT_PROTOCOL, unsigned{MYSQL_PROTOCOL_TCP});
@@ -17,16 +25,19 @@ class MySqlConnection : public DatabaseConnection {
     Set(MYSQL_OPT_READ_TIMEOUT, timeout_);
     Set(MYSQL_OPT_WRITE_TIMEOUT, timeout_);
     Set(MYSQL_OPT_LOCAL_INFILE, 0U);  // Otherwise a server may ask for any local file.
-    Set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(source.tls >= TlsMode::kVerifyAuthority));
-    Set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(source.tls != TlsMode::kDisable));
+    // Only when it verifies does the library stop at a server without TLS. Otherwise it goes on as if it had TLS, and
+    // sends MySQL 8 the password in the clear. So it always verifies, if only by a check that accepts anything.
+    Set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(tls));
+    Set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(tls));
+    if (source.tls < TlsMode::kVerifyAuthority) {
+      connecting = mysql_.get();
+      mysql_optionsv(mysql_.get(), MARIADB_OPT_TLS_VERIFICATION_CALLBACK, AcceptAnyCertificate);
+    }
     mysql_options(mysql_.get(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
     if (!login.ca_file.empty()) mysql_options(mysql_.get(), MYSQL_OPT_SSL_CA, login.ca_file.c_str());
     if (mysql_real_connect(mysql_.get(), login.server.host.c_str(), source.user.c_str(), source.password.c_str(),
                            source.database.c_str(), static_cast<unsigned>(login.server.port), nullptr, 0) == nullptr) {
       return Failure();
-    }
-    if (source.tls >= TlsMode::kRequire && mysql_get_ssl_cipher(mysql_.get()) == nullptr) {
-      return Invalid("it does not offer TLS, which sslmode requires");
     }
     for (const char* sql : {"SET SESSION sql_mode = 'ANSI_QUOTES', SESSION net_write_timeout = 3600",
                             "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
@@ -67,7 +78,10 @@ class MySqlConnection : public DatabaseConnection {
     const unsigned code = mysql_errno(mysql_.get());
     const std::string_view message = mysql_error(mysql_.get());
     if (code == ER_ACCESS_DENIED_ERROR) return Invalid("{}; {}", message, kPasswordAdvice);
-    if (code == CR_SSL_CONNECTION_ERROR && (message.contains("ertificate") || message.contains("support"))) {
+    if (code == CR_SSL_CONNECTION_ERROR && message.contains("does not support")) {
+      return Unsupported("it does not offer TLS; ?sslmode=prefer in the URL goes on without");
+    }
+    if (code == CR_SSL_CONNECTION_ERROR && (message.contains("ertificate") || message.contains("verification"))) {
       return Invalid("{}; {}", message, kTlsAdvice);
     }
     if (code == CR_SERVER_LOST || code == CR_SERVER_GONE_ERROR || code == CR_SSL_CONNECTION_ERROR) {
@@ -88,7 +102,12 @@ class MySqlConnection : public DatabaseConnection {
 
 Result<std::unique_ptr<DatabaseConnection>> ConnectToMySql(const DatabaseLogin& login) {
   auto connection = std::make_unique<MySqlConnection>();
-  HM_TRY(connection->Connect(login));
+  Status connected = connection->Connect(login, login.source.tls != TlsMode::kDisable);
+  if (!connected && connected.error().kind == ErrorKind::kUnsupported && login.source.tls == TlsMode::kPrefer) {
+    connection = std::make_unique<MySqlConnection>();
+    connected = connection->Connect(login, false);
+  }
+  HM_TRY(connected);
   return connection;
 }
 

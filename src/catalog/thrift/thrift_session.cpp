@@ -102,7 +102,6 @@ std::unique_ptr<ThriftSession::Connection> ThriftSession::Connect(std::size_t se
   socket->setConnTimeout(policy_.ConnectSeconds() * 1000);
   socket->setRecvTimeout(policy_.timeout_seconds * 1000);
   socket->setSendTimeout(policy_.timeout_seconds * 1000);
-  socket->setMaxRecvRetries(0);
 
   std::shared_ptr<thrift::transport::TTransport> transport;
   if (!dialect_.principal.empty()) {
