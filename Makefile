@@ -20,7 +20,7 @@ CONFIGURE = $(BIN)/cmake -S . -B $(@D) -G Ninja --log-level=WARNING -DCMAKE_PREF
   -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS=
 BUILD = $(BIN)/ninja -j $(JOBS) -C
 
-.PHONY: all demo test test-release test-sanitized test-live lint format docs bench clean help
+.PHONY: all demo test test-release test-sanitized test-live test-servers test-engines lint format docs bench clean help
 .NOTPARALLEL:
 
 all: build/release/build.ninja ## Build build/release/hivemend
@@ -35,9 +35,15 @@ test: test-release test-sanitized ## Run the tests, as released and under ASan a
 test-release test-sanitized: test-%: build/%/build.ninja
 	$(BUILD) build/$* hivemend batch_read unit_tests
 	build/$*/unit_tests --gtest_brief=1
-	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q $(if $(filter sanitized,$*),-m 'not exhaustive')
+	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q -n $(JOBS) $(if $(filter sanitized,$*),-m 'not exhaustive')
 
-test-live: all ## Compare `read` with real Hive, Spark and Trino on loopback
+test-live: test-servers test-engines ## Both of the following, on loopback
+
+test-servers: all ## Test every back end against its real server
+	$(BUILD) build/release write_back
+	HIVEMEND=$(CURDIR)/$(PROGRAM) $(BIN)/pytest -q tests/live
+
+test-engines: all ## Compare `read` with real Hive, Spark and Trino
 	$(BUILD) build/release batch_read
 	cd tests && $(BIN)/python -m lab $(or $(LAB),slice) --program $(CURDIR)/$(PROGRAM)
 
@@ -63,7 +69,7 @@ clean: ## Remove the builds, keeping the toolchain
 	rm -rf build
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
 
 $(INSTALLED): environment.yml
 	cmp -s $< $@ || tools/make-toolchain $(TOOLCHAIN)

@@ -40,6 +40,7 @@ dependencies:
   - gtest=1.17.0
   - python=3.12
   - pytest=9.1.1
+  - pytest-xdist=3.8.0
   - pyarrow-core=25.0.0
   - fastavro=1.12.1
   - micromamba=2.9.0  # The lab installs its engines with it.

@@ -22,13 +22,14 @@ class ByteCursor {
   }
 
   std::uint8_t Byte() {
-    if (at_ != end_) return static_cast<std::uint8_t>(*at_++);
+    if (at_ != end_) [[likely]]
+      return static_cast<std::uint8_t>(*at_++);
     ok_ = false;
     return 0;
   }
 
   std::string_view Take(std::uint64_t size) {
-    if (size > Rest().size()) {
+    if (size > Rest().size()) [[unlikely]] {
       MarkFailed();
       return {};
     }
@@ -52,8 +53,11 @@ class ByteCursor {
 
   /// Seven bits a byte, as in Protobuf, Thrift and Avro.
   std::uint64_t Varint() {
-    std::uint64_t value = 0;
-    for (int shift = 0; shift < 64; shift += 7) {
+    std::uint64_t value = Byte();
+    if (value < 0x80) [[likely]]
+      return value;
+    value &= 0x7FU;
+    for (int shift = 7; shift < 64; shift += 7) {
       const std::uint8_t byte = Byte();
       value |= std::uint64_t{byte & 0x7FU} << shift;
       if (byte < 0x80) return value;

@@ -70,8 +70,9 @@ Result<FileFacts> Describe(const InputFile& file, std::string_view name, const E
   const bool has_footer = declared == Container::kParquet || declared == Container::kOrc;
   Result<FileFacts> by_footer;
   if (has_footer) {  // The usual case takes this one read.
-    HM_ASSIGN(FileTail tail, FileTail::Read(file));
+    HM_ASSIGN(FileTail tail, FileTail::Read(file, schemas.tails().FirstRead(file)));
     by_footer = declared == Container::kOrc ? DescribeOrc(file, tail, schemas) : DescribeParquet(file, tail, schemas);
+    schemas.tails().See(tail);
     if (by_footer || by_footer.error().kind != ErrorKind::kInvalid) return by_footer;
   }
   const HeadCachedFile cached(file);

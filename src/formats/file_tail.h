@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <string>
 #include <string_view>
 
@@ -15,7 +17,10 @@ class FileTail {
   /// Larger footers are refused before they are read.
   static constexpr std::size_t kMaxFooter = std::size_t{64} << 20;
 
-  static Result<FileTail> Read(const InputFile& file);
+  static Result<FileTail> Read(const InputFile& file, std::size_t first_read = kFirstRead);
+
+  /// How much of the end of the file has been asked for.
+  std::size_t needed() const { return needed_; }
 
   std::string_view bytes() const { return bytes_; }
   /// The `size` bytes that end `from_end` bytes before the end of the file, read now if they have not been.
@@ -26,6 +31,17 @@ class FileTail {
 
   const InputFile* file_;
   std::string bytes_;
+  std::size_t needed_ = 0;
+};
+
+/// Learns how long one table's footers are, so that a single read holds the next one and little more.
+class TailSizer {
+ public:
+  std::size_t FirstRead(const InputFile& file) const { return std::max(file.CheapRead(), size_.load()); }
+  void See(const FileTail& tail);
+
+ private:
+  std::atomic<std::size_t> size_ = FileTail::kFirstRead;
 };
 
 }  // namespace hivemend

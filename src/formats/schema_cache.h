@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "formats/file_tail.h"
 #include "model/file_facts.h"
 
 namespace hivemend {
@@ -31,8 +32,10 @@ class SchemaCache {
   Result<const CachedSchema*> Get(std::uint64_t hash, const Parser& parse);
   /// The one object for schemas that are equal, however their bytes differ.
   std::shared_ptr<const FileSchema> Intern(FileSchema schema);
+  TailSizer& tails() { return tails_; }
 
  private:
+  TailSizer tails_;
   std::mutex mutex_;
   std::unordered_map<std::uint64_t, CachedSchema> by_bytes_;
   std::unordered_map<std::uint64_t, std::shared_ptr<const FileSchema>> by_meaning_;

@@ -51,7 +51,9 @@ bool IsWithin(std::string_view inner, std::string_view outer) {
 }
 
 std::string JoinPath(std::string_view directory, std::string_view name) {
-  std::string path(directory);
+  std::string path;
+  path.reserve(directory.size() + name.size() + 1);
+  path = directory;
   if (!name.empty() && !path.ends_with('/')) path += '/';
   return path.append(name);
 }

@@ -51,7 +51,9 @@ DirectoryScan ScanDirectory(const ScanContext& context, const std::string& locat
                      .marks = listing->marks,
                      .link_targets = listing->link_targets};
   context.progress.files += listing->files.size();
-  for (ListedFile& file : listing->files) scan.files.push_back({std::move(file), Unsupported("")});
+  scan.files.reserve(listing->files.size());
+  for (ListedFile& file : listing->files)
+    scan.files.push_back({std::move(file), std::unexpected(Error{ErrorKind::kUnsupported})});
   if (schemas == nullptr) return scan;
   const std::size_t per_task = address->store->IsRemote() ? 1 : kFilesPerTask;
   context.workers.ForEach((scan.files.size() + per_task - 1) / per_task, [&](std::size_t task) {

@@ -36,7 +36,7 @@ Entry EntryFrom(std::string name, const struct stat& status) {
 
 class LocalFile : public InputFile {
  public:
-  explicit LocalFile(int descriptor) : descriptor_(descriptor) {}
+  LocalFile(int descriptor, std::uint64_t size) : descriptor_(descriptor), size_(size) {}
   LocalFile(const LocalFile&) = delete;
   LocalFile& operator=(const LocalFile&) = delete;
   ~LocalFile() override { close(descriptor_); }
@@ -52,6 +52,7 @@ class LocalFile : public InputFile {
   }
 
   std::uint64_t Size() const override { return size_; }
+  std::size_t CheapRead() const override { return 4096; }
 
   Status ReadInto(std::uint64_t offset, std::size_t size, char* buffer) const override {
     for (std::size_t done = 0; done < size;) {
@@ -65,13 +66,23 @@ class LocalFile : public InputFile {
 
  private:
   int descriptor_;
-  std::uint64_t size_ = 0;
+  std::uint64_t size_;
 };
+
+using Directory = std::unique_ptr<DIR, int (*)(DIR*)>;
+
+/// The directory that this thread listed last. Opening its files through it spares the kernel a walk of the whole path.
+struct LastListed {
+  std::string path;
+  Directory directory{nullptr, closedir};
+};
+
+thread_local LastListed last_listed;
 
 class Local : public StoreReader {
  public:
   Result<std::vector<Entry>> List(const std::string& path) const override {
-    const std::unique_ptr<DIR, int (*)(DIR*)> directory(opendir(path.c_str()), closedir);
+    Directory directory(opendir(path.c_str()), closedir);
     struct stat status{};
     if (!directory) {
       const int code = errno;
@@ -96,6 +107,7 @@ class Local : public StoreReader {
       entries.back().is_link = is_link;
     }
     if (errno != 0) return Unreadable(errno);
+    last_listed = {path, std::move(directory)};
     std::ranges::sort(entries, {}, &Entry::name);
     return entries;
   }
@@ -107,11 +119,15 @@ class Local : public StoreReader {
   }
 
   Result<std::unique_ptr<InputFile>> Open(const std::string& path,
-                                          std::optional<std::uint64_t> /*listed_size*/) const override {
-    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);  // A named pipe must not block.
+                                          std::optional<std::uint64_t> listed_size) const override {
+    constexpr int kFlags = O_RDONLY | O_CLOEXEC | O_NONBLOCK;  // A named pipe must not block.
+    const std::size_t slash = path.rfind('/');
+    const bool just_listed = listed_size && last_listed.directory && path.compare(0, slash, last_listed.path) == 0;
+    const int descriptor =
+        just_listed ? openat(dirfd(last_listed.directory.get()), &path[slash + 1], kFlags) : open(path.c_str(), kFlags);
     if (descriptor < 0) return CannotOpen(path, errno);
-    auto file = std::make_unique<LocalFile>(descriptor);
-    HM_TRY(file->Measure());
+    auto file = std::make_unique<LocalFile>(descriptor, listed_size.value_or(0));
+    if (!listed_size) HM_TRY(file->Measure());
     return file;
   }
 

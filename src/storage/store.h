@@ -24,6 +24,8 @@ class InputFile {
  public:
   virtual ~InputFile() = default;
   virtual std::uint64_t Size() const = 0;
+  /// Up to this size, a read costs hardly more than the shortest.
+  virtual std::size_t CheapRead() const { return std::size_t{64} << 10; }
   /// Fills `buffer` wholly, or fails.
   virtual Status ReadInto(std::uint64_t offset, std::size_t size, char* buffer) const = 0;
 
@@ -45,7 +47,7 @@ class StoreReader {
   virtual Result<std::vector<Entry>> List(const std::string& path) const = 0;
   /// Succeeds if a file or directory is there.
   virtual Status Probe(const std::string& path) const = 0;
-  /// The size from a listing spares a remote store a request.
+  /// The size from a listing spares the store a request.
   virtual Result<std::unique_ptr<InputFile>> Open(const std::string& path,
                                                   std::optional<std::uint64_t> listed_size) const = 0;
   /// A location that is the same for all spellings of the place, links included.

@@ -91,12 +91,12 @@ def navicat(postgresql):
             f"  {quote}{each}{quote} {types[not each.endswith(('_ID', '_IDX'))]}" for each in [*columns, "VENDOR_ID"]
         )
         lines.append(
-            f"-- ------\n-- Table structure for {table}\nDROP TABLE IF EXISTS {name};\nCREATE TABLE {name}  (\n{definitions}\n)\n;\nBEGIN;"
+            f"-- ------\n-- Table structure for {table}\nDROP TABLE IF EXISTS {name};\n"
+            f"CREATE TABLE {name}  (\n{definitions}\n)\n;\nBEGIN;"
         )
         for row in rows:
-            lines.append(
-                f"INSERT INTO {name} VALUES ({', '.join(spelt(*each, postgresql, bits) for each in zip(row, columns, strict=True))}, 7);"
-            )
+            values = ", ".join(spelt(*each, postgresql, bits) for each in zip(row, columns, strict=True))
+            lines.append(f"INSERT INTO {name} VALUES ({values}, 7);")
         lines.append("COMMIT;")
     return "\r\n".join([*lines, *(["SET FOREIGN_KEY_CHECKS = 1;"] * (not postgresql))])
 

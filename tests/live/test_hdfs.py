@@ -180,15 +180,18 @@ def test_what_changes_during_the_scan_raises_no_alarm(hdfs, database, warehouse,
     busy = "TBL_ID = (SELECT TBL_ID FROM TBLS WHERE TBL_NAME = 'busy')"
     server.execute(
         f"SET foreign_key_checks = 0; CREATE TABLE later_table AS SELECT * FROM TBLS WHERE TBL_ID = {table.id};"
-        f"CREATE TABLE later_parts AS SELECT * FROM PARTITIONS WHERE TBL_ID = {table.id} OR {busy} AND PART_NAME = 'dt=2';"
-        f"DELETE FROM PARTITIONS WHERE PART_ID IN (SELECT PART_ID FROM later_parts); DELETE FROM TBLS WHERE TBL_ID = {table.id}",
+        f"CREATE TABLE later_parts AS SELECT * FROM PARTITIONS "
+        f"WHERE TBL_ID = {table.id} OR {busy} AND PART_NAME = 'dt=2';"
+        f"DELETE FROM PARTITIONS WHERE PART_ID IN (SELECT PART_ID FROM later_parts);"
+        f"DELETE FROM TBLS WHERE TBL_ID = {table.id}",
         name,
     )
 
     def work():
         server.execute(
             "SET foreign_key_checks = 0; INSERT INTO TBLS SELECT * FROM later_table;"
-            f"INSERT INTO PARTITIONS SELECT * FROM later_parts; DELETE FROM PARTITIONS WHERE {busy} AND PART_NAME = 'dt=0';"
+            "INSERT INTO PARTITIONS SELECT * FROM later_parts;"
+            f"DELETE FROM PARTITIONS WHERE {busy} AND PART_NAME = 'dt=0';"
             "DELETE FROM TBLS WHERE TBL_NAME = 'dropped'",
             name,
         )

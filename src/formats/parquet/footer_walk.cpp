@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
 
 #include "formats/parquet/thrift_compact.h"
 
@@ -10,17 +11,23 @@ namespace {
 
 using Wire = ThriftCompact::Wire;
 
+constexpr std::size_t kUsualLeaves = 60;
+constexpr std::size_t kMaxRepeats = 20'000;
+
+using Repeats = std::vector<std::pair<Wire, std::string>>;
+thread_local Repeats last_repeats;
+
 // The numbers below are field ids of the Parquet format's structs.
 class FooterWalker {
  public:
-  explicit FooterWalker(std::string_view bytes) : bytes_(bytes), in_(bytes) {}
+  FooterWalker(std::string_view bytes, ParquetFooter& footer) : bytes_(bytes), in_(bytes), footer_(footer) {}
 
-  std::optional<ParquetFooter> Walk() {
+  bool Walk() {
     int seen = 0;
     in_.ForEachField([&](int id, Wire wire) {
       if (id <= 4 && id == seen + 1) ++seen;
       if (id == 2 && wire == Wire::kList) {
-        in_.Skip(wire);
+        SkipRepeated(wire);
         footer_.through_schema = bytes_.substr(0, bytes_.size() - in_.Rest().size());
       } else if (id == 4 && wire == Wire::kList) {
         EachStruct([&](std::uint64_t) { RowGroup(); });
@@ -33,14 +40,29 @@ class FooterWalker {
       }
       return true;
     });
-    if (!in_.ok() || seen != 4 || footer_.through_schema.empty()) return std::nullopt;
-    return std::move(footer_);
+    return in_.ok() && seen == 4 && !footer_.through_schema.empty();
   }
 
  private:
   template <typename Read>
   void EachStruct(Read read) {
     in_.ForEachElement([&](std::uint64_t index, Wire wire) { wire == Wire::kStruct ? read(index) : in_.MarkFailed(); });
+  }
+
+  /// A table's files mostly repeat its schema and each column's path and encodings, and comparing is cheaper than
+  /// walking. A value marks its own end, so equal bytes are the same value.
+  void SkipRepeated(Wire wire) {
+    if (next_repeat_ == repeats_.size() && next_repeat_ < kMaxRepeats) repeats_.emplace_back();
+    if (next_repeat_ == repeats_.size()) return in_.Skip(wire);
+    auto& [last_wire, last] = repeats_[next_repeat_++];
+    const std::string_view rest = in_.Rest();
+    if (wire == last_wire && rest.starts_with(last)) {
+      in_.Take(last.size());
+      return;
+    }
+    in_.Skip(wire);
+    last_wire = in_.ok() ? wire : Wire::kStop;
+    last = rest.substr(0, in_.ok() ? rest.size() - in_.Rest().size() : 0);
   }
 
   void KeyValue() {
@@ -53,6 +75,7 @@ class FooterWalker {
 
   // The row count is summed here because some writers leave the file's own at 0.
   void RowGroup() {
+    next_repeat_ = std::min<std::size_t>(next_repeat_, 1);
     in_.ForEachField([&](int id, Wire wire) {
       if (id == 1 && wire == Wire::kList) {
         EachStruct([&](std::uint64_t leaf) { ColumnChunk(leaf); });
@@ -83,6 +106,8 @@ class FooterWalker {
           first_page = static_cast<std::uint64_t>(in_.Zigzag());
         } else if (detail == 12 && detail_wire == Wire::kStruct) {
           nulls = Statistics(leaf);
+        } else if (detail_wire == Wire::kList) {
+          SkipRepeated(detail_wire);
         } else {
           return false;
         }
@@ -124,12 +149,19 @@ class FooterWalker {
 
   std::string_view bytes_;
   ThriftCompact in_;
-  ParquetFooter footer_;
+  ParquetFooter& footer_;
+  Repeats& repeats_ = last_repeats;
+  std::size_t next_repeat_ = 0;
 };
 
 }  // namespace
 
-std::optional<ParquetFooter> WalkParquetFooter(std::string_view bytes) { return FooterWalker(bytes).Walk(); }
+[[gnu::flatten]] std::optional<ParquetFooter> WalkParquetFooter(std::string_view bytes) {
+  ParquetFooter footer;
+  footer.leaves.reserve(kUsualLeaves);
+  if (!FooterWalker(bytes, footer).Walk()) return std::nullopt;
+  return footer;
+}
 
 int ParquetSchemaDepth(std::string_view footer) {
   ThriftCompact in(footer);

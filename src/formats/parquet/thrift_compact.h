@@ -49,24 +49,33 @@ class ThriftCompact : public ByteCursor {
     for (std::uint64_t i = 0; i < size && ok(); ++i) read(i, static_cast<Wire>(header & 0x0F));
   }
 
-  void Skip(Wire wire, int depth = 0) {
+  [[gnu::always_inline]] void Skip(Wire wire, int depth = 0) {
     if (wire >= kI16 && wire <= kI64) {
       Varint();
     } else if (wire == kBinary) {
       Binary();
-    } else if (wire == kStruct && depth < kMaxDepth) {
-      ForEachField([](int, Wire) { return false; }, depth + 1);
-    } else if ((wire == kList || wire == kSet) && depth < kMaxDepth) {
-      ForEachElement([&](std::uint64_t, Wire element) { Skip(element, depth + 1); });
-    } else if (wire == kDouble || (wire >= kTrue && wire <= kByte)) {
-      Take(wire == kDouble ? 8 : 1);
+    } else if (const std::size_t size = SizeOfNested(Rest(), wire, depth); size > 0) {
+      Take(size);
     } else {
-      MarkFailed();  // Footers hold no maps.
+      MarkFailed();
     }
   }
 
  private:
   static constexpr int kMaxDepth = 32;
+
+  /// Zero if it is malformed. It has a cursor of its own so that the caller's can stay in registers.
+  [[gnu::noinline, gnu::flatten]] static std::size_t SizeOfNested(std::string_view bytes, Wire wire, int depth) {
+    ThriftCompact in(bytes);
+    if (wire == kStruct && depth < kMaxDepth) {
+      in.ForEachField([](int, Wire) { return false; }, depth + 1);
+    } else if ((wire == kList || wire == kSet) && depth < kMaxDepth) {
+      in.ForEachElement([&](std::uint64_t, Wire element) { in.Skip(element, depth + 1); });
+    } else if (wire == kDouble || (wire >= kTrue && wire <= kByte)) {
+      in.Take(wire == kDouble ? 8 : 1);
+    }  // Footers hold no maps.
+    return in.ok() ? bytes.size() - in.Rest().size() : 0;
+  }
 };
 
 }  // namespace hivemend
