@@ -19,7 +19,7 @@ std::string OrThrow(Result<std::string> result) {
 }  // namespace
 
 SaslTransport::SaslTransport(std::shared_ptr<TTransport> socket, const std::string& service, const std::string& host)
-    : TVirtualTransport(socket->getConfiguration()), socket_(std::move(socket)), context_(service, host) {}
+    : TTransport(socket->getConfiguration()), socket_(std::move(socket)), context_(service, host) {}
 
 void SaslTransport::SendFrame(std::string header, std::string_view payload) {
   for (const int shift : {24, 16, 8, 0}) header += static_cast<char>(payload.size() >> shift);
@@ -75,7 +75,7 @@ void SaslTransport::flush() {
                     : OrThrow(context_.Wrap(message, protection_ == Protection::kPrivacy)));
 }
 
-std::uint32_t SaslTransport::read(std::uint8_t* buffer, std::uint32_t size) {
+std::uint32_t SaslTransport::read_virt(std::uint8_t* buffer, std::uint32_t size) {
   while (taken_ == incoming_.size()) {
     incoming_ = ReceiveFrame(static_cast<std::size_t>(getConfiguration()->getMaxFrameSize()));
     if (protection_ != Protection::kNone) incoming_ = OrThrow(context_.Unwrap(incoming_));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <thrift/transport/TVirtualTransport.h>
+#include <thrift/transport/TTransport.h>
 
 #include <memory>
 #include <string>
@@ -11,7 +11,7 @@ namespace hivemend {
 
 /// Thrift's SASL framing with the GSSAPI mechanism of RFC 4752, which Thrift's C++ library lacks. Cyrus SASL is not
 /// used because it stops at 16 MiB a protected message, and Hive wraps a whole reply, such as a million names, in one.
-class SaslTransport : public apache::thrift::transport::TVirtualTransport<SaslTransport> {
+class SaslTransport : public apache::thrift::transport::TTransport {
  public:
   SaslTransport(std::shared_ptr<TTransport> socket, const std::string& service, const std::string& host);
 
@@ -19,8 +19,8 @@ class SaslTransport : public apache::thrift::transport::TVirtualTransport<SaslTr
   void open() override;
   void close() override { socket_->close(); }
   void flush() override;
-  std::uint32_t read(std::uint8_t* buffer, std::uint32_t size);
-  void write(const std::uint8_t* bytes, std::uint32_t size) { outgoing_.append(bytes, bytes + size); }
+  std::uint32_t read_virt(std::uint8_t* buffer, std::uint32_t size) override;
+  void write_virt(const std::uint8_t* bytes, std::uint32_t size) override { outgoing_.append(bytes, bytes + size); }
 
  private:
   enum class Step : std::uint8_t { kStart = 1, kOk = 2, kComplete = 5 };

@@ -28,9 +28,11 @@ class ThriftCopier {
   explicit ThriftCopier(ThriftCopy& copy) : copy_(copy), api_(copy.api) {}
 
   Status Run() {
-    HM_ASSIGN(const Strings catalogs, api_.Catalogs());
+    const Result<Strings> catalogs = api_.Catalogs();
+    if (!catalogs)
+      copy_.gaps.unknown_locations.push_back("its catalogs could not be listed: " + catalogs.error().message);
     std::vector<DatabaseName> databases;
-    for (const std::string& catalog : catalogs) {
+    for (const std::string& catalog : catalogs.value_or(Strings{"hive"})) {
       HM_ASSIGN(const Strings names, api_.Databases(catalog));
       for (const std::string& name : names) databases.push_back({catalog, name});
     }
