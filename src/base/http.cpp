@@ -60,7 +60,7 @@ class HttpClient::Connection {
     Set(CURLOPT_USERAGENT, "hivemend");
     Set(CURLOPT_COOKIEFILE, "");  // Hadoop's cookie spares each later request a Kerberos exchange.
     Set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(policy.ConnectSeconds()));
-    Set(CURLOPT_MAXCONNECTS, 16L);
+    Set(CURLOPT_MAXCONNECTS, 8L);
     Set(CURLOPT_WRITEFUNCTION, Receive);
     Set(CURLOPT_XFERINFOFUNCTION, HasFallenSilent);
     Set(CURLOPT_NOPROGRESS, 0L);

@@ -59,17 +59,16 @@ void Withhold(TableOutcome& outcome, const std::function<bool(const Finding&)>& 
 
 void LookAgain(const Warehouse& before, const ScanContext& now, const RuleOptions& options, const Rules& rules,
                TableOutcome& outcome) {
-  const Result<const TableOutline*> outline = now.warehouse.Find(outcome.table);
-  if (!outline) {
+  const TableOutline* const outline = now.warehouse.Named(outcome.table);
+  if (outline == nullptr) {
     outcome = {.table = outcome.table, .not_checked = {{outcome.table, "", std::string(kDroppedMeanwhile)}}};
     return;
   }
-  const Result<std::uint64_t> later = Fingerprint(now.warehouse, **outline);
+  const Result<std::uint64_t> later = Fingerprint(now.warehouse, *outline);
   if (!later) return Withhold(outcome, IsRacy, later.error().message);
-  const Result<std::uint64_t> earlier =
-      before.Find(outcome.table).and_then([&](const TableOutline* first) { return Fingerprint(before, *first); });
+  const Result<std::uint64_t> earlier = Fingerprint(before, *before.Named(outcome.table));
   if (earlier && *earlier == *later) return;
-  const Findings first = std::exchange(outcome, ScanAndCheck(now, options, rules, **outline)).findings;
+  const Findings first = std::exchange(outcome, ScanAndCheck(now, options, rules, *outline)).findings;
   const auto is_new = [&](const Finding& finding) {
     return std::ranges::none_of(first, [&](const Finding& each) { return Confirms(each, finding); });
   };

@@ -1,11 +1,14 @@
 #include "cli/session.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 
+#include "base/unicode.h"
 #include "base/wording.h"
 #include "cli/chosen_engines.h"
+#include "cli/output.h"
 #include "cli/site.h"
 
 namespace hivemend {
@@ -45,6 +48,7 @@ Result<Session> Session::Open(const Arguments& arguments) {
   HM_ASSIGN(const Site site, Site::Load(arguments));
   HM_ASSIGN(const MetastoreSource source, LocateMetastore(arguments.metastore, site.access));
   HM_ASSIGN(Resolver resolver, Resolver::Create(arguments.mappings, site.access));
+  if (source.IsLive() && IsTerminal(STDERR_FILENO)) fmt::print(stderr, "Reading {}\n", Printable(source.Described()));
   HM_ASSIGN(session.warehouse, Warehouse::Open(source, site.access, std::move(resolver),
                                                ScopeOf(arguments.subjects, session.scan.filter)));
   const CatalogInfo& info = session.warehouse->catalog().Info();

@@ -30,7 +30,14 @@ Warehouse::Warehouse(std::unique_ptr<CatalogReader> catalog, Resolver resolver, 
       resolver_(std::move(resolver)),
       databases_(std::move(databases)),
       outlines_(std::move(outlines)),
-      index_(outlines_, databases_, resolver_) {}
+      index_(outlines_, databases_, resolver_) {
+  for (const TableOutline& outline : outlines_) by_name_.emplace(outline.table.FullName(), &outline);
+}
+
+const TableOutline* Warehouse::Named(const std::string& full_name) const {
+  const auto found = by_name_.find(full_name);
+  return found == by_name_.end() ? nullptr : found->second;
+}
 
 Result<std::unique_ptr<Warehouse>> Warehouse::Open(const MetastoreSource& source, const Access& access,
                                                    Resolver resolver, const CopyScope& scope) {

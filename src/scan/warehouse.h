@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "catalog/catalog_reader.h"
@@ -27,6 +28,8 @@ class Warehouse {
   /// A pattern that matches nothing is refused, with the nearest name.
   Result<std::vector<const TableOutline*>> Select(const Strings& patterns) const;
   Result<const TableOutline*> Find(std::string_view full_name) const;
+  /// By its exact name; null if there is none.
+  const TableOutline* Named(const std::string& full_name) const;
 
   CatalogReader& catalog() const { return *catalog_; }
   const Resolver& resolver() const { return resolver_; }
@@ -47,6 +50,7 @@ class Warehouse {
   std::vector<Database> databases_;
   std::vector<TableOutline> outlines_;
   LocationIndex index_;
+  std::unordered_map<std::string, const TableOutline*> by_name_;
 };
 
 }  // namespace hivemend

@@ -179,6 +179,8 @@ def test_the_account_comes_from_the_site_or_a_file_and_is_never_shown(corpus_in,
     for options in (conf, ("-m", server.url(name), "--password-file", tmp_path / "password")):
         done = run("check", "--depth", "metastore", *options)
         assert done.returncode == 1 and server.password not in done.stdout + done.stderr
+    usual = {"PGPASSWORD" if kind == "postgresql" else "MYSQL_PWD": server.password}
+    assert run("check", "--depth", "metastore", "-m", server.url(name), env=usual).returncode == 1
     message = refusal(*conf, env={"HIVEMEND_PASSWORD": "wrong-secret"})
     assert "javax.jdo.option.ConnectionURL in" in message and "HIVEMEND_PASSWORD" in message and "secret" not in message
 

@@ -2,11 +2,12 @@ import time
 
 import pytest
 
-from cluster import DATABASE_ONLY, IMPATIENT, check, nameservice, reasons, refusal, site, verdicts
+from cluster import DATABASE_ONLY, IMPATIENT, check, daily_table, nameservice, reasons, refusal, site, verdicts
 from harness import SIX_ENGINES, run
 from lab.jvm import write_site
 from lab.servers.hdfs import hdfs_cluster
 from lab.servers.thrift import thrift_server
+from metastore_dump import ROOT
 from proxy import DROP, proxy
 
 
@@ -53,6 +54,18 @@ def test_a_keytab_serves_in_place_of_a_ticket(gateway, cluster, kdc, visible, wa
     options = ["--map", f"hdfs://nameservice1=swebhdfs://{cluster.httpfs_address}"] if way == "httpfs" else []
     assert verdicts(check("--keytab", kdc.keytab("reader"), *options, env=gateway)) == visible
     assert not gateway["KRB5CCNAME"].exists()
+
+
+def test_one_delegation_token_serves_all_reads_and_is_cancelled(warehouse, kdc, tmp_path):
+    daily_table(warehouse, values=range(20))
+    env = {"KRB5_CONFIG": kdc.config, "KRB5CCNAME": kdc.ticket_cache("reader")}
+    with hdfs_cluster("3.3", tmp_path / "hdfs", kdc=kdc) as plain, proxy(plain.http_addresses[0]) as relay:
+        plain.upload(warehouse.files, "/data")
+        report = check("-m", warehouse.dump(), "--map", f"{ROOT}=webhdfs://localhost:{relay.port}/data", env=env)
+    assert (report["summary"]["files"], report["complete"]) == (20, True)
+    assert relay.count(b"op=OPEN") == relay.count(b"op=OPEN", b"&delegation=") >= 20
+    assert relay.count(b"op=GETDELEGATIONTOKEN") in (1, 2)  # A new connection is first told to authenticate.
+    assert relay.count(b"PUT ", b"op=CANCELDELEGATIONTOKEN") > 0
 
 
 def test_a_keytab_outlives_its_tickets(gateway, metastore, kdc):

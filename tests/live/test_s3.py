@@ -61,6 +61,17 @@ def test_a_table_takes_one_flat_listing_and_one_get_a_footer(minio, warehouse, m
     assert alarms(report) == [] and not report["complete"]
 
 
+def test_only_the_first_long_footer_takes_a_second_request(minio, warehouse, moved):
+    columns = {f"column_{number}": [number] for number in range(600)}
+    table = warehouse.table("shop.wide", "; ".join(f"{name} bigint" for name in columns))
+    for number in range(10):
+        warehouse.put(table, columns, f"part-{number}")
+    dump = moved()
+    with proxy(minio.port) as relay:
+        report = check("shop.wide", "-m", dump, "--jobs", 1, env=aws(minio, relay))
+    assert (report["summary"]["files"], alarms(report), relay.count(b"range: bytes")) == (10, [], 11)
+
+
 def test_directory_markers_are_empty_directories(minio, warehouse, moved, tmp_path):
     table = daily_table(warehouse)
     warehouse.path(warehouse.add_partition(table, "dt=hadoop")).mkdir()

@@ -134,6 +134,23 @@ def test_a_server_that_hangs_leaves_tables_unchecked_and_no_orphan(corpus_thrift
     assert not {"orphan-data", "location-missing"} & {rule for _, rule in alarms(report)}
 
 
+def test_a_table_that_the_server_cannot_load_costs_only_itself(database, warehouse, tmp_path):
+    for name in ("shop.damaged", "shop.fine", "shop.sound"):
+        daily_table(warehouse, name)
+    warehouse.put(f"{ROOT}/shop.db/left_over", orders())
+    server = database("mysql")
+    name = load(server, warehouse)
+    damaged = "(SELECT SD_ID FROM TBLS WHERE TBL_NAME = 'damaged')"
+    server.execute(f"UPDATE SDS SET SERDE_ID = NULL WHERE SD_ID = {damaged}", name)
+    with thrift_server("2.3", tmp_path / "server", server, name) as thrift:
+        report = check("-m", thrift.uri, "--map", f"{ROOT}={warehouse.files}")
+        saved = run("snapshot", "-m", thrift.uri, "-o", tmp_path / "s.db")
+    assert (report["summary"]["files"], alarms(report)) == (6, [])
+    assert [each["table"] for each in report["not_checked"]] == ["shop.damaged", None]
+    assert saved.returncode == 3 and "shop.damaged" in saved.stderr
+    assert verdicts(check("-m", tmp_path / "s.db", "--map", f"{ROOT}={warehouse.files}")) == verdicts(report)
+
+
 def test_a_table_dropped_while_the_metastore_is_read(database, warehouse, tmp_path):
     for name in ("shop.early", "shop.late", "shop.stays"):
         daily_table(warehouse, name)

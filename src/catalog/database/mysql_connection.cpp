@@ -35,7 +35,8 @@ class MySqlConnection : public DatabaseConnection {
     }
     mysql_options(mysql_.get(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
     if (!login.ca_file.empty()) mysql_options(mysql_.get(), MYSQL_OPT_SSL_CA, login.ca_file.c_str());
-    if (mysql_real_connect(mysql_.get(), login.server.host.c_str(), source.user.c_str(), source.password.c_str(),
+    const char* password = source.password.empty() ? nullptr : source.password.c_str();  // Then MYSQL_PWD counts.
+    if (mysql_real_connect(mysql_.get(), login.server.host.c_str(), source.user.c_str(), password,
                            source.database.c_str(), static_cast<unsigned>(login.server.port), nullptr, 0) == nullptr) {
       return Failure();
     }

@@ -51,7 +51,7 @@ class PostgreSqlConnection : public DatabaseConnection {
     // A policy on rows would hide tables without an error.
     return Query(
         "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL row_security = off; "
-        "SET LOCAL statement_timeout = 0; SET LOCAL bytea_output = hex",
+        "SET LOCAL bytea_output = hex",
         nullptr);
   }
 

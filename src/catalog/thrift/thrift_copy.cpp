@@ -64,12 +64,12 @@ class ThriftCopier {
   }
 
   void CopyTables(const DatabaseName& database, std::int64_t database_id, const Strings& names) {
-    Result<Records> found = api_.Tables(database, names);
+    const Result<Records> found = api_.Tables(database, names);
     if (!found && found.error().kind != ErrorKind::kUnreadable && names.size() > 1) {
       for (const Strings& half : Halves(names)) CopyTables(database, database_id, half);  // One bad table fails all.
       return;
     }
-    const Records tables = found ? *std::move(found) : Records();
+    const Records tables = found.value_or(Records());
     const std::scoped_lock lock(copy_.mutex);
     for (const std::string& name : names) {
       const auto table = std::ranges::find_if(
@@ -105,7 +105,9 @@ class ThriftCopier {
     std::vector<Strings> names;
     for (std::size_t total = 0; const CopiedTable* table : others) {
       Result<Strings> listed = api_.PartitionNames(table->database, table->name_on_the_wire);
-      if (!listed || (total += listed->size()) > kMaxOtherPartitions) return false;
+      if (!listed) return false;
+      total += listed->size();
+      if (total > kMaxOtherPartitions) return false;
       names.push_back(*std::move(listed));
     }
     copy_.workers.ForEach(others.size(),
