@@ -32,7 +32,7 @@ class Builder:
         for step in case.steps:
             try:
                 self._run(step)
-            except StatementError as error:
+            except (StatementError, LabError) as error:  # Trino reports the metastore's refusal as a fault.
                 logging.warning("left out %s: %s refused %.30s: %.300s", case.table, step.engine, step.statement, error)
                 self._run(Step(HOUSEKEEPER, f"DROP TABLE IF EXISTS {case.table}"))
                 shutil.rmtree(self._workspace.warehouse / directory_of(case.table), ignore_errors=True)
