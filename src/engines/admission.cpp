@@ -80,7 +80,7 @@ bool Admit(const BindingContext& context, const FileTraits& file, Binding& bindi
                  binding);
   }
   const bool breaks_hive =
-      file.container == Container::kRcFile && file.codec == Codec::kBzip2 && !binding.dialect.own_rcfile_reader;
+      file.container == Container::kRcFile && file.codec == Codec::kBzip2 && !binding.dialect.HasOwnRcFileReader();
   if (breaks_hive || std::ranges::contains(rules.native_codecs, file.codec)) {
     return React(Reaction::kUnknown,
                  {.reason = fmt::format("{} in {} depends on its Hadoop", NameOf(file.codec), NameOf(file.container))},

@@ -14,6 +14,8 @@ struct Lookups {
   bool by_table_names = false;
   bool nested = false;
   bool positional_below = false;
+  bool in_array = false;
+  bool in_array_of_structs = false;
 };
 
 std::optional<std::size_t> Find(const Fields& fields, const Field& wanted, std::size_t position, Matching matching) {
@@ -37,6 +39,30 @@ Fields PartsOfText(const Type& expected) {
 
 const ConversionGrid& PartitionGrid(const EngineProfile& engine, const FormatRules& rules) {
   return rules.partition_conversions != nullptr ? *rules.partition_conversions : *engine.partition_conversions;
+}
+
+/// The bytes that Trino holds each value of a type in; 0 if they vary.
+int BlockWidth(const Type& type) {
+  switch (type.kind) {
+    case Kind::kBoolean:
+    case Kind::kTinyint: return 1;
+    case Kind::kSmallint: return 2;
+    case Kind::kInt:
+    case Kind::kFloat:
+    case Kind::kDate: return 4;
+    case Kind::kDecimal: return type.precision > 18 ? 16 : 8;
+    default: return type.IsText() || type.kind == Kind::kBinary ? 0 : 8;
+  }
+}
+
+/// Trino reads Avro as the table's type, and then coerces the values as if they had the partition's. No steps if that
+/// does no harm.
+std::vector<Step> CoercedTwice(const Step& reading, const Type& listed) {
+  const Type& shown = reading.to;
+  if (shown.IsNested() || listed.IsNested() || listed.kind == Kind::kFloat) return {};
+  if (listed.kind == Kind::kBigint && shown.kind == Kind::kDouble) return {reading, {Conversion::kRaw, shown}};
+  if (BlockWidth(listed) == BlockWidth(shown)) return {};
+  return {{listed.IsInteger() && shown.IsInteger() ? Conversion::kUnknown : Conversion::kFailsOnValue, shown}};
 }
 
 class Binder {
@@ -115,6 +141,8 @@ class Binder {
       column.steps = {promotion};
       return;
     }
+    if (rules_.coerces_tables_values) column.steps = CoercedTwice(promotion, column.decoded);
+    if (!column.steps.empty()) return;
     const bool promoted = promotes_ && promotion.IsPromotion();
     if (promoted) column.steps = {promotion};
     const Type& held = promoted ? column.type : column.stored;
@@ -137,7 +165,9 @@ class Binder {
         .in_file = decoded.kind == Kind::kStruct && !typeless && !positional ? rules_.fields : Matching::kPosition,
         .by_table_names = rules_.partition_list == PartitionList::kSuppliesTypes,
         .nested = true,
-        .positional_below = positional};
+        .positional_below = positional,
+        .in_array = decoded.kind == Kind::kArray,
+        .in_array_of_structs = outer.in_array_of_structs || (outer.in_array && decoded.kind == Kind::kStruct)};
     const Fields stored = is_text ? PartsOfText(decoded) : (typeless ? decoded : column.stored).children;
     const bool binary_cell = typeless && !is_text;
     const bool too_short = rules_.short_struct_fails && lookups.in_file == Matching::kPosition &&
@@ -153,6 +183,7 @@ class Binder {
       column.steps = {{whole, column.type}};
       return;
     }
+    column.keeps_leftovers = converted && decoded.kind == Kind::kArray && rules_.converted_arrays_never_shrink;
     if (binary_cell) column.steps = {{Conversion::kDecodeCell, decoded}};
     column.children = BindFields(column.type.children, decoded.children, stored, lookups);
   }
@@ -160,8 +191,10 @@ class Binder {
   Step StepFor(const Type& from, const Type& to, const Lookups& lookups) const {
     if (from.encoding == Encoding::kText) return {Conversion::kParse, to};
     if (from.encoding == Encoding::kHiveBytes) return {Conversion::kDecodeCell, to};
+    // In Parquet, a grid for nested values is for those that escape the check of types.
+    const bool nested = binding_.format.serde == Serde::kParquet ? lookups.in_array_of_structs : lookups.nested;
     const ConversionGrid* grid =
-        lookups.nested && rules_.conversions_within_nested != nullptr ? rules_.conversions_within_nested : grid_;
+        nested && rules_.conversions_within_nested != nullptr ? rules_.conversions_within_nested : grid_;
     return grid == nullptr ? Step{Conversion::kKeep, to} : grid->StepFor(from, to);
   }
 
@@ -286,6 +319,7 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
   const Fields& listed = IsOnlyChecked(own_list, shown, binding.format, rules) ? shown : own_list;
   binding.matching = ColumnMatching(binding.format, rules);
   if (context.reading.only_format && !engine.pads_char_itself) binding.dialect.pads_char = false;
+  if (file.container == Container::kRcFile) binding.dialect.overruns_varchar = binding.dialect.HasOwnRcFileReader();
   if (binding.format.serde == Serde::kOrc) {
     if (!schema.named) MatchNamelessOrc(engine, binding);
     if (binding.matching == Matching::kPosition && engine.extra_orc_columns_fail &&

@@ -19,8 +19,9 @@ struct ColumnBinding {
   Type decoded;                       ///< The type that it is first read as: the partition's, if the engine uses that.
   std::vector<Step> steps;            ///< From `stored` to `type`, for a leaf or a value that cannot be read.
   std::vector<ColumnBinding> children;
-  std::string fallback;      ///< With no source: Avro's default, as JSON.
-  bool beyond_list = false;  ///< With no source: the list that rows are decoded with ends before this column.
+  std::string fallback;          ///< With no source: Avro's default, as JSON.
+  bool beyond_list = false;      ///< With no source: the list that rows are decoded with ends before this column.
+  bool keeps_leftovers = false;  ///< An array ends with the last elements of any longer one before it.
 
   /// The first step that does not deliver a value, if there is one.
   const Step* Obstacle() const;

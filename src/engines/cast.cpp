@@ -1,11 +1,13 @@
 #include "engines/cast.h"
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <cmath>
 
 #include "base/unicode.h"
 #include "engines/java_text.h"
+#include "engines/text_cut.h"
 
 namespace hivemend {
 namespace {
@@ -162,6 +164,7 @@ Result<Value> Cast(const Step& step, const Value& value, const Type& from) {
 /// The integer that the file stores for a value.
 Int128 StoredInteger(const Value& value, const Type& from) {
   if (const auto* day = value.If<Date>()) return day->days;
+  if (const auto* floating = value.If<double>()) return std::bit_cast<std::int64_t>(*floating);
   const Decimal number = Exact(value).value_or(Decimal());
   if (!from.IsTimestamp()) return number.unscaled;
   return number.unscaled / (from.encoding == Encoding::kMillis ? 1'000'000 : 1'000);
@@ -180,6 +183,23 @@ Result<Value> Reinterpret(const Step& step, const Value& value, const Type& from
   if (number.Fit(to.precision, to.scale)) return Value{number};
   if (checked) return Value();
   return Unsupported("a value overflows {} in a way that is not modelled", ToString(to));
+}
+
+/// Avro stores a decimal as the fewest bytes that hold it in two's complement, and takes bytes and text for each other.
+Result<Value> SwapBytes(const Step& step, const Value& value) {
+  if (const auto* number = value.If<Decimal>()) {
+    std::string bytes;
+    Int128 rest = number->unscaled;
+    for (; bytes.empty() || rest != (IsAscii(bytes[0]) ? 0 : -1); rest >>= 8)
+      bytes.insert(bytes.begin(), static_cast<char>(rest));
+    if (HasEncodedSurrogate(bytes)) return Unsupported("its bytes are shown in more than one way");
+    return Value{bytes};
+  }
+  const std::string bytes = ToString(value);
+  if (bytes.empty()) return Invalid("it cannot read empty text as {}", ToString(step.to));
+  const std::optional<Decimal> number = Decimal::FromBytes(bytes, step.to.scale);
+  if (number && !FitDecimal(*number, step.to).IsNull()) return Value{*number};
+  return Unsupported("a value overflows {} in a way that is not modelled", ToString(step.to));
 }
 
 }  // namespace
@@ -209,6 +229,7 @@ Result<Value> ApplyStep(const Step& step, const Value& value, const Type& from) 
   if (step.Fails()) return Invalid("{}", cannot("it cannot read"));
   if (conversion == Conversion::kGarbage) return Unsupported("{}", cannot("it returns garbage for"));
   if (conversion == Conversion::kUnknown) return Unsupported("{}", cannot("it is not known how it reads"));
+  if (conversion == Conversion::kBytes) return SwapBytes(step, value);
   const bool raw = conversion == Conversion::kRaw || conversion == Conversion::kRawChecked;
   const Value input = from.kind == Kind::kChar ? FitText(ToString(value), from) : value;
   HM_ASSIGN(Value result, raw ? Reinterpret(step, input, from) : Cast(step, input, from));

@@ -32,7 +32,8 @@ bool Step::IsObstacle() const {
 
 bool Step::IsLossless(const Type& from) const {
   if (conversion == Conversion::kKeep || IsObstacle()) return true;
-  if (conversion == Conversion::kParse || conversion == Conversion::kDecodeCell) return false;
+  if (conversion == Conversion::kParse || conversion == Conversion::kDecodeCell || conversion == Conversion::kBytes)
+    return false;
   if (conversion == Conversion::kRaw || conversion == Conversion::kRawChecked)
     return from.scale == to.scale && Widens(from, to);
   return Widens(from, to) && conversion != Conversion::kSpelt &&

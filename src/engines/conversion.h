@@ -31,6 +31,7 @@ enum class Conversion : char {
 
   kRaw = 'r',            ///< The stored number or bytes, taken for the declared type without scaling.
   kRawChecked = 'R',     ///< As kRaw, but what does not fit fails the query.
+  kBytes = 'b',          ///< A decimal's bytes taken for text, or text's for a decimal.
   kGarbage = 'g',        ///< Nonsense, which is not predicted.
   kFails = 'x',          ///< On opening the file.
   kFailsOnValue = 'v',   ///< At the first value that is not NULL.

@@ -1,12 +1,16 @@
 #include "engines/evaluate.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/json_slices.h"
 #include "engines/calendar.h"
 #include "engines/cast.h"
+#include "engines/cell_decoder.h"
 #include "engines/hive_cell.h"
 #include "engines/json_value.h"
+#include "engines/rcfile_text.h"
+#include "engines/text_cut.h"
 #include "engines/text_value.h"
 #include "model/delimited.h"
 #include "model/partition_name.h"
@@ -14,14 +18,10 @@
 namespace hivemend {
 namespace {
 
-bool IsCleanlySpelt(const std::string& text, const Value& parsed) {
-  return SameMeaning({text}, parsed) && (parsed.If<std::int64_t>() == nullptr || !text.contains('.'));
-}
-
 /// A char with its padding, and a timestamp at the engine's precision.
 Value AsShown(const Value& value, const Type& type, const TextDialect& dialect) {
   if (const auto* text = value.If<std::string>(); text != nullptr && type.kind == Kind::kChar && dialect.pads_char) {
-    const auto length = std::ranges::count_if(*text, [](char c) { return (c & 0xC0) != 0x80; });
+    const auto length = static_cast<std::ptrdiff_t>(CountLeadBytes(*text));
     return {*text + std::string(static_cast<std::size_t>(std::max<std::ptrdiff_t>(type.precision - length, 0)), ' ')};
   }
   if (value.If<Timestamp>() == nullptr) return value;
@@ -34,7 +34,33 @@ Value AsShown(const Value& value, const Type& type, const TextDialect& dialect) 
 
 class Evaluator {
  public:
-  Evaluator(const Binding& binding, const LeafObserver& observe) : binding_(binding), observe_(observe) {}
+  Evaluator(const Binding& binding, const LeafObserver& observe, ReaderMemory* memory)
+      : binding_(binding), observe_(observe), memory_(memory) {}
+
+  Result<Value> Column(const ColumnBinding& column, const Values& stored) const {
+    const TextOptions& text = binding_.format.text;
+    const std::size_t count = binding_.columns.size();
+    if (text.last_column_takes_rest && stored.size() > count && column.source == count - 1)
+      return Read(column, {RestOfLine(stored, count - 1)}, 0);
+    if (!IsOverrunInLine(column, stored)) return Member(column, stored, 0);
+    const std::size_t source = column.source.value_or(0);
+    const auto line = std::make_shared<CellBytes>(RestOfLine(stored, source));
+    return Read(column, {BufferedBytes{line, 0, ToString(stored[source]).size()}}, 0);
+  }
+
+ private:
+  std::string RestOfLine(const Values& fields, std::size_t first) const {
+    std::string rest = ToString(fields[first]);
+    for (const Value& field : std::span(fields).subspan(first + 1))
+      rest += binding_.format.text.field_delimiter + ToString(field);
+    return rest;
+  }
+
+  bool IsOverrunInLine(const ColumnBinding& column, const Values& fields) const {
+    return binding_.dialect.overruns_varchar && binding_.format.serde == Serde::kDelimited && column.source &&
+           *column.source < fields.size() &&
+           OverrunsWhenCut(BytesOf(fields[*column.source]).value_or(""), column.decoded);
+  }
 
   Result<Value> Member(const ColumnBinding& column, const Values& siblings, std::size_t level) const {
     if (!column.fallback.empty()) return ParseJsonValue(column.fallback, column.type, binding_.dialect);
@@ -42,10 +68,9 @@ class Evaluator {
     return Read(column, siblings[*column.source], level);
   }
 
- private:
   bool IsNullText(const ColumnBinding& column, const Value& stored) const {
-    const auto* text = stored.If<std::string>();
-    if (text == nullptr || binding_.format.IsJson() || binding_.format.serde == Serde::kOpenCsv) return false;
+    const std::optional<std::string_view> text = BytesOf(stored);
+    if (!text || binding_.format.IsJson() || binding_.format.serde == Serde::kOpenCsv) return false;
     return column.stored.encoding == Encoding::kText && *text == binding_.format.text.null_text;
   }
 
@@ -55,9 +80,12 @@ class Evaluator {
     const Type* type = &column.stored;
     for (const Step& step : column.steps) {
       if (!value || value->IsNull()) break;
-      value = Apply(step, *value, *type, level);
+      value = Apply(column, step, *value, *type, level);
       type = &step.to;
     }
+    const bool is_binary_cell = column.stored.encoding == Encoding::kHiveBytes;
+    if (observe_ && !column.children.empty() && is_binary_cell && !CellFits(ToString(stored), column.decoded))
+      observe_(column, stored, value);
     if (!column.children.empty()) return value && !value->IsNull() ? Nested(column, *value, level) : value;
     const Decimal* number = value ? value->If<Decimal>() : nullptr;
     if (number != nullptr && number->unscaled == 0 && !binding_.reads_fraction_zero && type->precision == type->scale) {
@@ -97,9 +125,11 @@ class Evaluator {
                : Value{Unescape(ToString(stored), binding_.format.text.escape, binding_.dialect.unescapes_line_breaks)};
   }
 
-  Result<Value> Apply(const Step& step, const Value& value, const Type& from, std::size_t level) const {
+  Result<Value> Apply(const ColumnBinding& column, const Step& step, const Value& value, const Type& from,
+                      std::size_t level) const {
     const FileFormat& format = binding_.format;
-    if (step.conversion == Conversion::kDecodeCell) return DecodeHiveCell(ToString(value), step.to, binding_.dialect);
+    if (step.conversion == Conversion::kDecodeCell)
+      return DecodeCell(value, step.to, {binding_.dialect, memory_, column.name, column.steps.size() > 1});
     if (step.conversion != Conversion::kParse) return ApplyStep(step, value, from);
     if (format.IsJson()) {
       Result<Value> parsed = ParseJsonValue(ToString(value), step.to, binding_.dialect);
@@ -109,22 +139,53 @@ class Evaluator {
     }
     if (format.serde == Serde::kOpenCsv) return value;
     if (format.serde == Serde::kSparkCsv) return ParseSparkCsvValue(ToString(value), step.to);
-    Result<Value> parsed = ParseTextValue(ToString(value), step.to, {format.text, binding_.dialect, level});
-    const bool own_parser = format.serde == Serde::kColumnarText && binding_.dialect.own_rcfile_reader;
-    if (own_parser && parsed && !step.to.IsText() && step.to.kind != Kind::kBinary &&
-        !IsCleanlySpelt(ToString(value), *parsed)) {
-      return Unsupported("its RCFile reader is modelled only for cleanly spelt values");
-    }
-    return parsed;
+    const auto* buffered = value.If<BufferedBytes>();
+    if (buffered != nullptr && binding_.dialect.overruns_varchar && step.to.IsText() && !format.text.escape)
+      return CutWithinBuffer(*buffered, step.to);
+    const TextContext context{format.text, binding_.dialect, level};
+    return format.serde == Serde::kColumnarText && !step.to.IsNested()
+               ? ParseRcFileText(ToString(value), step.to, context)
+               : ParseTextValue(ToString(value), step.to, context);
+  }
+
+  Result<Values> PartsOf(const ColumnBinding& column, const Value& value, std::size_t level) const {
+    if (column.stored.encoding != Encoding::kText)
+      return value.If<Values>() != nullptr ? *value.If<Values>() : Values();
+    if (binding_.format.IsJson()) return SplitJsonValue(ToString(value), column.decoded);
+    HM_ASSIGN(Values parts,
+              SplitTextValue(ToString(value), column.decoded, {binding_.format.text, binding_.dialect, level}));
+    const bool is_strict =
+        binding_.format.serde == Serde::kColumnarText && binding_.dialect.rc_reader == TextDialect::RcReader::kPresto;
+    if (!is_strict || column.decoded.kind != Kind::kStruct || parts.size() <= column.decoded.children.size())
+      return parts;
+    const auto failure = Invalid("a struct has more fields than are declared");
+    if (observe_) observe_(column, value, failure);
+    return failure;
+  }
+
+  Result<Value> WithLeftovers(const ColumnBinding& column, Values elements) const {
+    // A nested array has a reused list for each place that it can be in, and those are not told apart here.
+    const bool is_column = std::ranges::any_of(binding_.columns, [&](const auto& each) { return &each == &column; });
+    if (memory_ == nullptr || memory_->past == ReaderMemory::Past::kSameDirectory || !is_column)
+      return Unsupported("it adds to an array what is left of longer ones that it read before");
+    // The reader is a row ahead, and fills the objects of the row before this one: those that were just left over.
+    Value& last_size = memory_->slots[column.name + "/size"];
+    Value& has_shrunk = memory_->slots[column.name + "/shrunk"];
+    const std::int64_t size = std::ssize(elements);
+    const std::int64_t size_before = last_size.IsNull() ? 0 : std::get<std::int64_t>(last_size.data);
+    const bool overwrites_leftovers = !has_shrunk.IsNull() && size > size_before;
+    last_size = {size};
+    has_shrunk = size < size_before ? Value{true} : Value();
+    if (overwrites_leftovers) return Unsupported("it pads a short array with parts of both the rows around it");
+    Value& list = memory_->slots[column.name];
+    if (const auto* before = list.If<Values>(); before != nullptr && before->size() > elements.size())
+      elements.append_range(std::span(*before).subspan(elements.size()));
+    list = {std::move(elements)};
+    return list;
   }
 
   Result<Value> Nested(const ColumnBinding& column, const Value& value, std::size_t level) const {
-    Result<Values> parts = value.If<Values>() != nullptr ? *value.If<Values>() : Values();
-    if (column.stored.encoding == Encoding::kText) {
-      parts = binding_.format.IsJson()
-                  ? SplitJsonValue(ToString(value), column.decoded)
-                  : SplitTextValue(ToString(value), column.decoded, {binding_.format.text, binding_.dialect, level});
-    }
+    const Result<Values> parts = PartsOf(column, value, level);
     if (!parts) return std::unexpected(parts.error());
     const Kind kind = column.type.kind;
     const std::size_t below = level + (kind == Kind::kMap ? 2 : 1);
@@ -141,11 +202,12 @@ class Evaluator {
       if (kind == Kind::kMap && i % 2 == 0 && result.back().IsNull())
         return Unsupported("engines differ on a NULL map key");
     }
-    return Value{std::move(result)};
+    return column.keeps_leftovers ? WithLeftovers(column, std::move(result)) : Value{std::move(result)};
   }
 
   const Binding& binding_;
   const LeafObserver& observe_;
+  ReaderMemory* memory_;
 };
 
 std::optional<Error> FirstObstacle(const std::vector<ColumnBinding>& columns) {
@@ -174,24 +236,21 @@ std::optional<Error> ObstacleAtOpen(const Binding& binding, const FileTraits& fi
 
 Result<Value> EvaluateColumn(const Binding& binding, const ColumnBinding& column, const Values& stored,
                              const LeafObserver& observe) {
-  const std::size_t count = binding.columns.size();
-  if (!binding.format.text.last_column_takes_rest || stored.size() <= count) {
-    return Evaluator(binding, observe).Member(column, stored, 0);
-  }
-  Values joined = stored;
-  for (std::size_t i = count; i < stored.size(); ++i) {
-    joined[count - 1] = {ToString(joined[count - 1]) + binding.format.text.field_delimiter + ToString(stored[i])};
-  }
-  return Evaluator(binding, observe).Member(column, joined, 0);
+  return Evaluator(binding, observe, nullptr).Column(column, stored);
 }
 
-Result<Values> EvaluateRow(const Binding& binding, const Values& stored) {
+Result<Values> EvaluateRow(const Binding& binding, const Values& stored, ReaderMemory* memory) {
+  const LeafObserver unobserved;
+  const Evaluator evaluator(binding, unobserved, memory);
   Values row;
+  Status known;  // A column that is not known may come before one that is sure to fail.
   for (const ColumnBinding& column : binding.columns) {
-    Result<Value> cell = EvaluateColumn(binding, column, stored);
-    if (!cell) return Within("column " + column.name, cell.error());
-    row.push_back(*std::move(cell));
+    Result<Value> cell = evaluator.Column(column, stored);
+    if (!cell && cell.error().kind == ErrorKind::kInvalid) return Within("column " + column.name, cell.error());
+    if (!cell && known) known = Within("column " + column.name, cell.error());
+    if (cell) row.push_back(*std::move(cell));
   }
+  HM_TRY(known);
   return row;
 }
 

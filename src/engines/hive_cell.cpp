@@ -6,6 +6,7 @@
 #include "base/byte_cursor.h"
 #include "base/unicode.h"
 #include "engines/cast.h"
+#include "engines/text_cut.h"
 
 namespace hivemend {
 namespace {
@@ -59,6 +60,9 @@ Value DecodeBytes(ByteCursor& cursor, const Type& type, bool top_level) {
   if (top_level && bytes == "\xBF") return {std::string()};  // No bytes at all would mean NULL.
   if (type.kind == Kind::kBinary) return {std::string(bytes)};
   if (!IsUtf8(bytes) || std::ranges::any_of(bytes, [](char c) { return c >= 0 && c < '\t'; })) cursor.MarkFailed();
+  const bool is_cut = type.precision > 0 && std::cmp_greater(CountLeadBytes(bytes), type.precision);
+  if (is_cut && !top_level)
+    cursor.MarkFailed();  // A whole cell can be compared with what is read from it; a part cannot.
   return FitText(bytes, type);
 }
 
@@ -66,7 +70,7 @@ Value Decode(ByteCursor& cursor, const Type& type, bool top_level) {
   switch (type.kind) {
     case Kind::kBoolean: {
       const std::uint8_t byte = cursor.Byte();
-      if (byte > 1) cursor.MarkFailed();  // Hive then repeats whatever it read last.
+      if (byte > 1) cursor.MarkFailed();
       return {byte == 1};
     }
     case Kind::kTinyint: return {std::int64_t{static_cast<std::int8_t>(cursor.Byte())}};
@@ -99,69 +103,12 @@ Value Decode(ByteCursor& cursor, const Type& type, bool top_level) {
   }
 }
 
-std::optional<std::size_t> FixedSize(Kind kind) {
-  switch (kind) {
-    case Kind::kBoolean:
-    case Kind::kTinyint: return 1;
-    case Kind::kSmallint: return 2;
-    case Kind::kFloat: return 4;
-    case Kind::kDouble: return 8;
-    default: return std::nullopt;
-  }
-}
-
-Result<Value> OrdinaryDay(std::int64_t days) {
-  if (days < -kLastDay || days > kLastDay) return Unsupported("a day outside the years 1 to 9999");
-  return Value{Date{days}};
-}
-
-/// Trino and Presto take a number's length from its cell, and only the sign from its first byte.
-Result<Value> WholeCellAsVarint(std::string_view bytes, const Type& type) {
-  const std::int64_t head = ByteCursor(bytes).BigEndian<std::int8_t>();
-  std::uint64_t bits = 0;
-  for (const char byte : bytes.substr(1)) bits = bits << 8 | static_cast<std::uint8_t>(byte);
-  const bool negative = head < -120 || (head >= -112 && head < 0);
-  const std::int64_t number = bytes.size() == 1 ? head : static_cast<std::int64_t>(negative ? ~bits : bits);
-  if (type.kind == Kind::kBigint) return Value{number};
-  if (!std::in_range<std::int32_t>(number)) return Invalid("a cell overflows {}", ToString(type));
-  return type.kind == Kind::kDate ? OrdinaryDay(number) : Value{number};
-}
-
 }  // namespace
 
 bool CellFits(std::string_view bytes, const Type& type) {
   ByteCursor cursor(bytes);
   if (!bytes.empty()) Decode(cursor, type, true);
   return cursor.ok() && cursor.AtEnd();
-}
-
-Result<Value> DecodeHiveCell(std::string_view bytes, const Type& type, const TextDialect& dialect) {
-  if (bytes.empty()) return Value();
-  if (type.IsText() && bytes != "\xBF") {
-    const bool too_long =
-        type.precision > 0 && FirstCharacters(bytes, static_cast<std::size_t>(type.precision)) != bytes;
-    if (too_long && !dialect.cuts_binary_cells)
-      return Unsupported("it cuts only some of the values that exceed {}", ToString(type));
-    return FitText(bytes, type);
-  }
-  ByteCursor cursor(bytes);
-  const bool is_varint = type.kind == Kind::kInt || type.kind == Kind::kBigint;
-  Value value = Decode(cursor, is_varint ? Type::Of(Kind::kBigint) : type, true);
-  const bool fits = CellFits(bytes, type);
-  if (dialect.own_rcfile_reader && FixedSize(type.kind).value_or(bytes.size()) != bytes.size()) {
-    return Invalid("a cell has the wrong size for {}", ToString(type));
-  }
-  if (dialect.own_rcfile_reader && (is_varint || type.kind == Kind::kDate)) return WholeCellAsVarint(bytes, type);
-  const auto* time = value.If<Timestamp>();
-  // Hive takes the bytes that the type needs, and ignores the rest.
-  const bool predictable = fits || (!dialect.own_rcfile_reader && cursor.ok() &&
-                                    (FixedSize(type.kind) || type.IsInteger() || type.kind == Kind::kDate));
-  if (!predictable) return Unsupported("its binary cells were not written as {}", ToString(type));
-  if (time != nullptr && time->seconds < 0 && dialect.own_rcfile_reader)
-    return Unsupported("it may fail on a time before 1970");
-  if (type.kind == Kind::kInt)
-    return Value{std::int64_t{static_cast<std::int32_t>(std::get<std::int64_t>(value.data))}};
-  return value.If<Date>() != nullptr ? OrdinaryDay(value.If<Date>()->days) : value;
 }
 
 }  // namespace hivemend

@@ -20,9 +20,10 @@ Value ParseJavaFloating(std::string_view text, Kind kind) {
   if (!named && !number.empty() && std::string_view("dDfF").contains(number.back())) number.pop_back();
   if (!named && (number.empty() || number.find_first_not_of("0123456789+-.eE") != std::string::npos)) return {};
   char* end = nullptr;
-  Value value =
-      kind == Kind::kFloat ? Value{std::strtof(number.c_str(), &end)} : Value{std::strtod(number.c_str(), &end)};
-  return *end == '\0' ? value : Value();
+  const double wide = std::strtod(number.c_str(), &end);
+  if (*end != '\0') return {};
+  if (kind == Kind::kFloat) return {std::strtof(number.c_str(), nullptr)};
+  return {wide};
 }
 
 bool ResemblesTime(std::string_view text) {

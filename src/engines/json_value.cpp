@@ -1,13 +1,14 @@
 #include "engines/json_value.h"
 
+#include <cmath>
+
 #include "base/json_slices.h"
 #include "engines/cast.h"
+#include "engines/java_text.h"
 #include "engines/text_value.h"
 
 namespace hivemend {
 namespace {
-
-constexpr std::size_t kDigitsOfDouble = 15;
 
 std::unexpected<Error> NotModelled(const Type& type) {
   return Unsupported("a JSON value of another kind than {} is not modelled", ToString(type));
@@ -15,27 +16,79 @@ std::unexpected<Error> NotModelled(const Type& type) {
 
 Value Cell(std::string_view json) { return json == "null" ? Value() : Value{std::string(json)}; }
 
+std::unexpected<Error> NotValid(const Type& type) { return Invalid("a JSON value is not a valid {}", ToString(type)); }
+
+std::int64_t Wrapped(std::int64_t number, Kind kind) {
+  if (kind == Kind::kTinyint) return static_cast<std::int8_t>(number);
+  if (kind == Kind::kSmallint) return static_cast<std::int16_t>(number);
+  return kind == Kind::kInt ? static_cast<std::int32_t>(number) : number;
+}
+
+/// Jackson's streaming parser cuts a fraction, and takes a byte to be signed or unsigned.
+Result<Value> StrictInteger(std::string_view json, const Type& type) {
+  if (json.starts_with('"') || IsLetter(json[0])) return NotValid(type);
+  const std::optional<Decimal> number = Decimal::Parse(json);
+  const Int128 whole = number.value_or(Decimal()).Whole();
+  const bool is_unsigned_byte = type.kind == Kind::kTinyint && whole >= 0 && whole <= UINT8_MAX;
+  if (!number || !(FitsInteger(whole, type.kind) || is_unsigned_byte)) return NotValid(type);
+  return Value{Wrapped(static_cast<std::int64_t>(whole), type.kind)};
+}
+
+/// Jackson's tree lets a number overflow, and makes 0 of text that is no number of the right size.
+Result<Value> LenientInteger(const std::string& text, bool quoted, const Type& type) {
+  if (!quoted && IsLetter(text[0])) return Value{std::int64_t{text == "true" ? 1 : 0}};
+  const Kind parsed_as = std::max(type.kind, Kind::kInt);
+  if (const std::optional<std::int64_t> number = ParseInteger(Trim(text)))
+    return Value{quoted && !FitsInteger(*number, parsed_as) ? 0 : Wrapped(*number, type.kind)};
+  const Value parsed = ParseJavaFloating(text, Kind::kDouble);
+  const double number = parsed.IsNull() ? 0 : std::get<double>(parsed.data);
+  if (!(std::abs(number) < (parsed_as == Kind::kInt ? 2e9 : 9e18))) return NotModelled(type);
+  return Value{Wrapped(static_cast<std::int64_t>(number), type.kind)};
+}
+
+Result<Value> Floating(const std::string& text, bool quoted, const Type& type, bool lenient) {
+  const bool is_word = !quoted && IsLetter(text[0]);
+  if (!lenient && (quoted || is_word)) return NotValid(type);
+  const Value number = ParseJavaFloating(is_word && text == "true" ? "1" : text, type.kind);
+  return number.IsNull() ? ParseJavaFloating("0", type.kind) : number;
+}
+
+Result<Value> Boolean(const std::string& text, bool quoted, bool lenient) {
+  if (!lenient) return Value{EqualsIgnoringCase(text, "true")};
+  return Value{Trim(text) == "true" || (!quoted && ParseInteger(text).value_or(0) != 0)};
+}
+
+/// What would be NULL in delimited text fails here, but for a timestamp in Hive 4.
+Result<Value> Time(const std::string& text, const Type& type, const TextDialect& dialect) {
+  const std::optional<Date> day = Date::Parse(text);
+  const TextOptions plain;
+  HM_ASSIGN(Value value, ParseTextValue(text, type, {plain, dialect}));
+  if (!value.IsNull() || (dialect.lenient_json && type.IsTimestamp())) return value;
+  if (!day && !Timestamp::Parse(text) && ResemblesTime(text)) return NotModelled(type);
+  return NotValid(type);
+}
+
 }  // namespace
 
 Result<Value> ParseJsonValue(std::string_view json, const Type& type, const TextDialect& dialect) {
   if (type.IsNested() || json.starts_with('{') || json.starts_with('[') || type.kind == Kind::kBinary)
     return NotModelled(type);
-  const std::string text = JsonScalarText(json);
-  if (type.IsText()) return FitText(text, type);
-  const TextOptions plain;
-  HM_ASSIGN(Value value, ParseTextValue(text, type, {plain, dialect}));
+  const bool lenient = dialect.lenient_json;
   const bool quoted = json.starts_with('"');
-  const bool wants_number = type.IsInteger() || type.IsFloating();
-  if (dialect.lenient_json) {
-    const bool loses_digits = type.kind == Kind::kDecimal && !quoted && text.size() > kDigitsOfDouble;
-    if (value.IsNull() || loses_digits || (quoted && type.kind == Kind::kBoolean)) return NotModelled(type);
-    return value;
-  }
-  const bool overflows = value.IsNull() && type.kind >= Kind::kSmallint && type.IsInteger() && ParseInteger(text);
-  if (wants_number && (quoted || IsLetter(json[0]) || overflows))
-    return Invalid("a JSON value is not a valid {}", ToString(type));
-  if (value.IsNull() || (quoted && type.kind == Kind::kBoolean)) return NotModelled(type);
-  return value;
+  std::string text = JsonScalarText(json);
+  // A tree holds every fraction as a double.
+  if (lenient && !quoted && !IsLetter(json[0]) && json.find_first_of(".eE") != std::string_view::npos)
+    text = ToString(ParseJavaFloating(json, Kind::kDouble));
+  if (type.IsText()) return FitText(text, type);
+  if (type.IsInteger()) return lenient ? LenientInteger(text, quoted, type) : StrictInteger(json, type);
+  if (type.IsFloating()) return Floating(text, quoted, type, lenient);
+  if (type.kind == Kind::kBoolean) return Boolean(text, quoted, lenient);
+  if (type.kind == Kind::kDate || type.kind == Kind::kTimestamp) return Time(text, type, dialect);
+  if (type.kind != Kind::kDecimal) return NotModelled(type);
+  const std::optional<Decimal> number = Decimal::Parse(text);
+  if (!number && Trim(text) == text && !text.empty() && !IsDigit(text.back())) return Value();
+  if (!number || FitDecimal(*number, type).IsNull()) return NotModelled(type);
+  return FitDecimal(*number, type);
 }
 
 Result<Values> SplitJsonValue(std::string_view json, const Type& type) {

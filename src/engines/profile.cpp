@@ -10,6 +10,7 @@ namespace {
 
 using enum Matching;
 using Times = TextDialect::Times;
+using RcReader = TextDialect::RcReader;
 using Base64 = TextDialect::Base64;
 
 EngineProfile Hive12() {
@@ -32,7 +33,7 @@ EngineProfile Hive12() {
                   .empty_file = Reaction::kFails,
                   .subdirectory = Reaction::kReads,
                   .last_mismatch_decides = true,
-                  .converted_array = Conversion::kGarbage},
+                  .converted_arrays_never_shrink = true},
           .avro = {.columns = kName,
                    .fields = kName,
                    .conversions = &grids::ForAvro().hive_1,
@@ -42,7 +43,7 @@ EngineProfile Hive12() {
                    .conversions_within_nested = &grids::ForAvro().hive_1_nested},
           .text = {.partition_list = PartitionList::kDecodes, .subdirectory = Reaction::kFails},
           .partition_conversions = &grids::ForPartitions().hive_1,
-          .text_dialect = {.lone_point_is_zero = true, .json_maps_fail = true},
+          .text_dialect = {.lone_point_is_zero = true, .rc_reader = RcReader::kHive1, .json_maps_fail = true},
           .reads_fraction_zero = false,
           .obeys_columns_property = true,
           .empty_hadoop_file = Reaction::kFails};
@@ -66,7 +67,7 @@ EngineProfile Hive23() {
   engine.avro.lacking_codecs = {};
   engine.avro.empty_file = Reaction::kSkips;
   engine.partition_conversions = &grids::ForPartitions().hive_2;
-  engine.text_dialect = {.unescapes_line_breaks = true};
+  engine.text_dialect = {.prints_unset_decimal = true, .unescapes_line_breaks = true};
   engine.reads_fraction_zero = true;
   engine.obeys_columns_property = false;
   engine.counts_from_statistics = true;
@@ -83,6 +84,7 @@ EngineProfile Hive31() {
   engine.avro.conversions = &grids::ForAvro().hive_1;
   engine.avro.conversions_within_nested = &grids::ForAvro().hive_1_nested;
   engine.text_dialect.times = Times::kLenient;
+  engine.text_dialect.spells_far_days = true;
   engine.parquet.lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli};
   engine.parquet.native_codecs = {Codec::kLz4, Codec::kZstd};
   engine.trusts_external_statistics = false;
@@ -103,7 +105,9 @@ EngineProfile Hive40() {
   engine.text_dialect = {.times = Times::kStrict,
                          .base64 = Base64::kStrict,
                          .trims_decimals = true,
-                         .cuts_binary_cells = false,
+                         .rc_reader = RcReader::kHive4,
+                         .prints_unset_decimal = true,
+                         .spells_far_days = true,
                          .unescapes_line_breaks = true,
                          .lenient_json = true};
   engine.derived_types_fail = true;
@@ -127,6 +131,7 @@ EngineProfile SparkOver(const EngineProfile& hive, std::string name) {
   engine.orc = {.columns = kName, .fields = kName, .conversions = &grids::ForOrc().spark_3};
   engine.text.partition_list = PartitionList::kIgnored;
   engine.text_dialect.timestamp_digits = 6;
+  engine.text_dialect.prints_unset_decimal = false;
   engine.extra_orc_columns_fail = true;
   engine.skips_header = false;
   engine.counts_from_statistics = false;
@@ -154,6 +159,7 @@ EngineProfile Spark24() {
 EngineProfile Spark35() {
   EngineProfile engine = SparkOver(Hive23(), "spark-3.5");
   engine.old_days = OldDays::kSparkRefuses;
+  engine.text_dialect.spells_far_days = true;
   engine.empty_hadoop_file = Reaction::kSkips;
   return engine;
 }
@@ -185,13 +191,15 @@ EngineProfile Trino434() {
                    .fields = kName,
                    .partition_list = kCoerces,
                    .conversions = &grids::ForAvro().trino,
-                   .resolves_tables_types = true},
+                   .resolves_tables_types = true,
+                   .coerces_tables_values = true},
           .text = {.partition_list = kCoerces},
           .partition_conversions = &grids::ForPartitions().trino,
           .text_dialect = {.times = Times::kLenient,
                            .base64 = Base64::kAlwaysDecode,
                            .lone_point_is_zero = true,
-                           .own_rcfile_reader = true,
+                           .rc_reader = RcReader::kTrino,
+                           .spells_far_days = true,
                            .overruns_varchar = true,
                            .timestamp_digits = 3,
                            .rounds_timestamps = true},
@@ -215,11 +223,12 @@ EngineProfile Presto() {
   engine.orc.conversions = &grids::ForOrc().presto;
   engine.avro.conversions = &grids::ForAvro().presto;
   engine.avro.conversions_within_nested = &grids::ForAvro().presto_nested;
-  engine.avro.resolves_tables_types = false;
+  engine.avro.coerces_tables_values = false;
   engine.parquet.conversions_within_nested = &grids::ForParquet().presto_nested;
   engine.partition_conversions = &grids::ForPartitions().presto;
   engine.text.partition_conversions = &grids::ForPartitions().presto_text;
-  engine.text_dialect = {.own_rcfile_reader = true, .unescapes_line_breaks = true, .timestamp_digits = 3};
+  engine.text_dialect = {
+      .rc_reader = RcReader::kPresto, .spells_far_days = true, .unescapes_line_breaks = true, .timestamp_digits = 3};
   engine.parquet.empty_file = engine.empty_hadoop_file = Reaction::kFails;
   engine.obeys_avro_schema = false;
   engine.orc.list_by_position = engine.avro.list_by_position = engine.text.list_by_position = true;

@@ -53,9 +53,11 @@ struct FormatRules {
   const ConversionGrid* conversions_beside_nested = nullptr;  ///< In a table that has any nested column.
   const ConversionGrid* conversions_within_nested = nullptr;
   const ConversionGrid* partition_conversions = nullptr;  ///< In place of the engine's.
-  bool list_by_position = false;       ///< kCoerces pairs the lists by position, even where columns go by name.
-  bool resolves_tables_types = false;  ///< The file must also be readable as the table's type.
-  bool last_mismatch_decides = false;  ///< Nothing is promoted unless the last column that differs can be.
+  bool list_by_position = false;               ///< kCoerces pairs the lists by position, even where columns go by name.
+  bool resolves_tables_types = false;          ///< The file must also be readable as the table's type.
+  bool coerces_tables_values = false;          ///< It reads that type, and then takes the values for the partition's.
+  bool last_mismatch_decides = false;          ///< Nothing is promoted unless the last column that differs can be.
+  bool converted_arrays_never_shrink = false;  ///< They keep the last elements of any longer one before them.
   Conversion converted_array = Conversion::kCast;  ///< Of an array that a partition declares otherwise.
 };
 

@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "engines/cast.h"
 #include "engines/java_text.h"
+#include "engines/text_cut.h"
 #include "model/delimited.h"
 
 namespace hivemend {
@@ -65,9 +66,7 @@ Result<Value> ParseNested(std::string_view field, const Type& type, const TextCo
 
 Result<Value> ParseTextValue(std::string_view field, const Type& type, const TextContext& context) {
   if (type.IsNested()) return ParseNested(field, type, context);
-  if (context.dialect.overruns_varchar && type.kind == Kind::kVarchar &&
-      std::cmp_greater(field.size(), type.precision) &&
-      FirstCharacters(field, static_cast<std::size_t>(type.precision) - 1).size() == field.size()) {
+  if (context.dialect.overruns_varchar && OverrunsWhenCut(field, type)) {
     return Unsupported("it reads past the end of a short value that has more bytes than {}", ToString(type));
   }
   if (type.IsText())

@@ -50,7 +50,9 @@ std::string Date::ToString() const {
   if (__builtin_mul_overflow(days, kSecondsPerDay, &seconds) || gmtime_r(&seconds, &civil) == nullptr) {
     return fmt::format("day {}", days);
   }
-  return fmt::format("{:04}-{:02}-{:02}", civil.tm_year + std::int64_t{1900}, civil.tm_mon + 1, civil.tm_mday);
+  const std::int64_t year = civil.tm_year + std::int64_t{1900};
+  const std::string_view sign = year < 0 ? "-" : year > 9999 ? "+" : "";  // As in ISO 8601.
+  return fmt::format("{}{:04}-{:02}-{:02}", sign, std::abs(year), civil.tm_mon + 1, civil.tm_mday);
 }
 
 Timestamp Timestamp::FromUnits(std::int64_t count, std::int64_t units_per_second) {

@@ -36,8 +36,14 @@ std::optional<double> AsBinaryFraction(const Value& value) {
 
 }  // namespace
 
-std::string ToString(const Value& value) {
+std::optional<std::string_view> BytesOf(const Value& value) {
   if (const auto* text = value.If<std::string>()) return *text;
+  if (const auto* cell = value.If<BufferedBytes>()) return cell->View();
+  return std::nullopt;
+}
+
+std::string ToString(const Value& value) {
+  if (const std::optional<std::string_view> text = BytesOf(value)) return std::string(*text);
   if (const auto* flag = value.If<bool>()) return *flag ? "true" : "false";
   if (const auto* number = value.If<std::int64_t>()) return std::to_string(*number);
   if (const auto* number = value.If<float>()) return JavaSpelling(*number);

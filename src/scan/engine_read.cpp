@@ -66,6 +66,8 @@ class EngineReader {
       }
     }
     HM_TRY(status);
+    if (may_break_on_next_file_ && files_read_ > 1 && answer_.unknown.empty())
+      answer_.unknown = "a decimal that does not fit may fail the query at the next file";
     return std::move(answer_);
   }
 
@@ -118,6 +120,7 @@ class EngineReader {
     if (!listing->files.empty() && std::exchange(reading_.opens_first_file, false) && listing->files[0].size == 0) {
       return Note(partition.location, {.message = "it infers the schema from the first file, which is empty"});
     }
+    shares_directory_ = listing->files.size() > 1;
     for (std::int64_t index = 0; const ListedFile& file : listing->files) {
       file_bucket_ = buckets.any_unnumbered ? index++ : BucketNumber(BaseName(file.path)).value_or(0);
       const Status read = ReadFile(context, partition, address->Child(file.path), file.placement);
@@ -158,12 +161,21 @@ class EngineReader {
     return answer_.truncated ? Status() : TakeRows(*file, binding, facts.traits, *partition.storage, keys);
   }
 
+  /// Hive's fetch task reads every file with the same objects. Spark makes new ones for each.
+  ReaderMemory::Past PastOfNextFile() const {
+    using enum ReaderMemory::Past;
+    if (engine_.family != Family::kHive) return kNothing;
+    return shares_directory_ ? kSameDirectory : files_read_ > 0 ? kOtherDirectories : kNothing;
+  }
+
   Status TakeRows(const InputFile& file, const Binding& binding, const FileTraits& traits, const Storage& storage,
                   const Values& keys) {
     const TextOptions& text = binding.format.text;
     const bool skips = engine_.skips_header || binding.format.serde == Serde::kSparkCsv;
     std::int64_t header_left = skips ? text.header_lines : 0;
     std::deque<Values> held_back;  // Lines that may turn out to be the footer.
+    ReaderMemory memory{.past = PastOfNextFile()};
+    ++files_read_;
     Status status;
     HM_TRY(ReadRows(file, binding.format, traits, [&](Values stored) {
       if (header_left-- > 0) return true;
@@ -171,7 +183,7 @@ class EngineReader {
       if (skips && std::ssize(held_back) <= text.footer_lines) return true;
       answer_.truncated = options_.limit != 0 && answer_.rows.size() == options_.limit;
       if (answer_.truncated) return false;
-      Result<Values> row = EvaluateRow(binding, held_back.front());
+      Result<Values> row = EvaluateRow(binding, held_back.front(), &memory);
       held_back.pop_front();
       if (row && engine_.checks_rows_bucket && IsBucketedByHive(table_)) {
         if (const Status placed = CheckRowBucket(table_, storage, *row, file_bucket_); !placed)
@@ -182,6 +194,7 @@ class EngineReader {
       if (row) answer_.rows.emplace_back(*std::move(row)).append_range(keys);
       return status || status.error().kind != ErrorKind::kInvalid;
     }));
+    if (memory.breaks_next_file && engine_.family == Family::kHive) may_break_on_next_file_ = true;
     return status;
   }
 
@@ -192,6 +205,9 @@ class EngineReader {
   TableReading reading_;
   SchemaCache schemas_;
   std::int64_t file_bucket_ = 0;
+  std::size_t files_read_ = 0;
+  bool shares_directory_ = false;
+  bool may_break_on_next_file_ = false;
   Answer answer_;
 };
 

@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t kFilesAtOnce = 32;
 constexpr std::size_t kMaxGroups = 32;
 constexpr std::size_t kMaxCells = 20'000;  // Wide tables get fewer rows.
+constexpr std::size_t kMaxBufferKept = 2048;
 
 bool NeedsSample(const Layout& layout, const TableFacts& facts, const ScanOptions& options,
                  const std::vector<TableReading>& readings) {
@@ -39,12 +40,21 @@ std::size_t RowLimit(const Layout& layout) {
   return std::clamp<std::size_t>(kMaxCells / (layout.traits.schema->columns.size() + 1), 20, kSampleRows);
 }
 
+/// A sample outlives its file's reading, and must not keep whole row groups in memory.
+void ReleaseLargeBuffers(Values& row) {
+  for (Value& cell : row) {
+    const auto* buffered = cell.If<BufferedBytes>();
+    if (buffered != nullptr && buffered->buffer->bytes.size() > kMaxBufferKept) cell = {ToString(cell)};
+  }
+}
+
 FileSample SampleFile(const Resolver& resolver, const Layout& layout, const std::string& location) {
   FileSample sample;
   const TextOptions& text = layout.format.text;
   std::int64_t header_left = std::max<std::int64_t>(text.header_lines, layout.traits.has_header ? 1 : 0);
   const auto footer = static_cast<std::size_t>(std::clamp<std::int64_t>(text.footer_lines, 0, 100));
   const auto take = [&](Values row) {
+    ReleaseLargeBuffers(row);
     if (header_left-- <= 0) sample.rows.push_back(std::move(row));
     return sample.rows.size() < RowLimit(layout) + footer;
   };

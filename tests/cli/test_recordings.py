@@ -9,7 +9,7 @@ from harness import DATA
 from replay import Recording
 
 # The least share of answers that is predicted, and not `unknown`. The matrix and the edges seek out garbage.
-PREDICTED = {"random": 0.99, "random-b": 0.99, "nested": 0.97, "matrix": 0.94, "edges": 0.97}
+PREDICTED = {"random": 0.99, "random-b": 0.99, "random-c": 0.99, "nested": 0.99, "rare": 0.95, "matrix": 0.97, "edges": 0.97}
 
 
 @pytest.fixture(scope="module", params=PREDICTED)
@@ -30,7 +30,7 @@ def test_read_is_never_wrong_and_seldom_unknown(recorded):
     assert len(reads.right) >= PREDICTED[name] * (len(reads.right) + len(reads.unknown))
 
 
-@pytest.mark.parametrize("recorded", ["random", "random-b", "nested"], indirect=True)
+@pytest.mark.parametrize("recorded", ["random", "random-b", "random-c", "nested", "rare"], indirect=True)
 def test_check_names_the_engines_wherever_they_disagree(recorded):
     _, recording = recorded
     assert len(recording.disagreements()) > 50

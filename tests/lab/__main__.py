@@ -18,6 +18,7 @@ from lab.export import export
 from lab.generators.edges import edge_cases
 from lab.generators.matrix import matrix_cases
 from lab.generators.random_tables import WRITERS, random_cases
+from lab.generators.rare_tables import rare_cases
 from lab.record import record
 from lab.workspace import Workspace
 
@@ -48,6 +49,10 @@ def _edges(options: argparse.Namespace) -> int:
 def _random(options: argparse.Namespace) -> int:
     cases = (case for case in random_cases(options.seed, list(WRITERS)) if case.traits["nested"] or not options.nested)
     return _make(Workspace(options.workspace), cases, options.tables, [])
+
+
+def _rare(options: argparse.Namespace) -> int:
+    return _make(Workspace(options.workspace), rare_cases(options.seed, list(WRITERS)), options.tables, [])
 
 
 def _record(options: argparse.Namespace) -> int:
@@ -113,6 +118,12 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--tables", type=_positive, required=True)
     command.add_argument("--nested", action="store_true", help="keep only the tables altered inside a struct")
     command.set_defaults(run=_random)
+
+    command = commands.add_parser("rare", help="build only the seeded tables that are hardest to predict")
+    command.add_argument("workspace", type=_absolute)
+    command.add_argument("--seed", type=int, required=True)
+    command.add_argument("--tables", type=_positive, help="stop after this many")
+    command.set_defaults(run=_rare)
 
     command = commands.add_parser("record", help="add engines' answers to a workspace")
     command.add_argument("workspace", type=_absolute)

@@ -12,9 +12,10 @@ const Avro& ForAvro() {
       {"bigint",                               "v vvvk v= vvv vvv v vm"},
       {"float",                                "v vvvv k= vvv vvv v vv"},
       {"double",                               "v vvvv vk vvv vvv v vv"},
-      {"decimal",                              "v vvvv vv === r?? r vv"},
-      {"string varchar char",                  "v vvvv vv ??? === ? vv"},
-      {"binary",                               "v vvvv vv ??? ??? k vv"},
+      {"decimal",                              "v vvvv vv === b?? b vv"},
+      {"string",                               "v vvvv vv bbb =vv k vv"},
+      {"varchar char",                         "v vvvv vv bbb === k vv"},
+      {"binary",                               "v vvvv vv ??? k?? k vv"},
       {"date",                                 "v ??rr vr vvv vvv v km"},
       {"timestamp",                            "v vvvr vr vvv vvv v vk"},
   });
@@ -25,7 +26,8 @@ const Avro& ForAvro() {
       {"timestamp",                            "v vvvr rr vvv vvv v vk"},
   });
   static const ConversionGrid trino = hive_2.With({
-      {"decimal",                              "v vvvv vv rrr r?? r vv"},
+      {"decimal",                              "v vvvv vv rrr b?? b vv"},
+      {"string varchar char",                  "v vvvv vv bbb === k vv"},
       {"tinyint smallint int",                 "v ee== == vvv vvv v rm"},
   });
   static const ConversionGrid presto = hive_2.With({

@@ -76,7 +76,7 @@ const Parquet& ForParquet() {
       {"float",                                "v vvvv kv vvv vvv v vv"},
       {"double",                               "v vvvv vk vvv vvv v vv"},
       {"decimal",                              "v vvvv vv rrr ??? ? vv"},
-      {"string varchar char binary",           "v vvvv vv ggg kkk k v?"},
+      {"string varchar char binary",           "v vvvv vv ggg kkk k vv"},
       {"date",                                 "v rrrv vv rrr vvv v kv"},
       {"decimal32",                            "v rrrv vv rrr vvv v rv"},
       {"decimal64",                            "v vvvr vv rrr vvv v v?"},
@@ -116,8 +116,15 @@ const Parquet& ForParquet() {
       {"date",                                 "x RRRr xx rrx xxx x kx"},
       {"timestamp64",                          "x xxxg xx ggx xxx x xk"},
   });
+  // Presto's check of types misses the structs in an array. Its readers then write what they find as the declared type.
   static const ConversionGrid presto_nested = presto.With({
-      {"decimal",                              "x xxxr xx rrx xxx x xx"},
+      {"tinyint smallint int",                 "v !!== gv rrv vvv v r?"},
+      {"bigint",                               "v !!!k gv rrv vvv v ?m"},
+      {"float",                                "v gggg kv ggv vvv v gg"},
+      {"decimal decimal32 decimal64",          "v RRRr gv rrv vvv v ??"},
+      {"decimal38",                            "v vvvv vv vvr ggg g vv"},
+      {"string varchar char binary",           "v vvvv vv vvg === k vv"},
+      {"date",                                 "v RRRr gv rrv vvv v km"},
   });
   // From its source, and untested.
   static const ConversionGrid impala(Caster::kHive, Conversion::kFails, {

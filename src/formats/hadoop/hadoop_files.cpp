@@ -97,27 +97,27 @@ Result<Strings> NextValues(ByteStream& stream, const HadoopHeader& header) {
 
 /// One column of a row group. Its cells' lengths are run-length encoded.
 struct RcColumn {
-  std::string bytes;
+  std::shared_ptr<const CellBytes> buffer;
   std::size_t at = 0;
   ByteCursor lengths{""};
   std::size_t length = 0;
   std::int64_t repeats_left = 0;
 
-  std::optional<std::string> NextCell() {
+  std::optional<BufferedBytes> NextCell() {
     if (repeats_left == 0) {
       const std::int64_t code = lengths.HadoopVarint();
       repeats_left = code < 0 ? ~code : 1;
       if (code >= 0) length = static_cast<std::size_t>(code);
     }
     --repeats_left;
-    if (!lengths.ok() || repeats_left < 0 || length > bytes.size() - at) return std::nullopt;
+    if (!lengths.ok() || repeats_left < 0 || length > buffer->bytes.size() - at) return std::nullopt;
     at += length;
-    return bytes.substr(at - length, length);
+    return BufferedBytes{buffer, at - length, length};
   }
 };
 
 /// False when the sink has had enough.
-Result<bool> ReadRowGroup(ByteStream& stream, const HadoopHeader& header, const RowSink& sink) {
+Result<bool> ReadRowGroup(ByteStream& stream, const HadoopHeader& header, bool is_first, const RowSink& sink) {
   HM_TRY(stream.Take(8));  // The lengths of the record and of its plain key.
   HM_ASSIGN(const std::uint32_t key_size, TakeLength(stream));
   HM_ASSIGN(const std::string key, TakeDecompressed(stream, key_size, header.codec));
@@ -128,13 +128,14 @@ Result<bool> ReadRowGroup(ByteStream& stream, const HadoopHeader& header, const 
     const auto stored_size = static_cast<std::size_t>(cursor.HadoopVarint());
     cursor.HadoopVarint();  // Its plain size.
     column.lengths = ByteCursor(Text(cursor));
-    HM_ASSIGN(column.bytes, TakeDecompressed(stream, stored_size, header.codec));
+    HM_ASSIGN(std::string bytes, TakeDecompressed(stream, stored_size, header.codec));
+    column.buffer = std::make_shared<CellBytes>(std::move(bytes), is_first);
   }
   if (!cursor.ok() || columns.empty()) return Invalid("a row group's key is damaged");
   for (std::int64_t row = 0; row < rows; ++row) {
     Values cells;
     for (RcColumn& column : columns) {
-      std::optional<std::string> cell = column.NextCell();
+      std::optional<BufferedBytes> cell = column.NextCell();
       if (!cell) return Invalid("a column holds fewer cells than its row group counts");
       cells.push_back({*std::move(cell)});
     }
@@ -169,10 +170,10 @@ Status ReadSequenceRecords(const InputFile& file, const RecordSink& sink) {
 Status ReadRcFileRows(const InputFile& file, const RowSink& sink) {
   ByteStream stream(file.Source());
   HM_ASSIGN(const HadoopHeader header, ReadHeader(stream));
-  while (true) {
+  for (bool is_first = true;; is_first = false) {
     HM_ASSIGN(bool more, AtRecord(stream));
     if (more) {
-      HM_ASSIGN(more, ReadRowGroup(stream, header, sink));
+      HM_ASSIGN(more, ReadRowGroup(stream, header, is_first, sink));
     }
     if (!more) return {};
   }

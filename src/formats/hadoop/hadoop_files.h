@@ -25,7 +25,7 @@ struct HadoopHeader {
 Result<HadoopHeader> ReadHadoopHeader(const InputFile& file);
 /// The values of a SequenceFile, which are lines to Hive. It ignores the keys.
 Status ReadSequenceRecords(const InputFile& file, const RecordSink& sink);
-/// The rows of an RCFile, each cell as its stored bytes.
+/// The rows of an RCFile, each cell as BufferedBytes.
 Status ReadRcFileRows(const InputFile& file, const RowSink& sink);
 
 }  // namespace hivemend

@@ -48,7 +48,7 @@ void Record(Damage& damage, const ColumnBinding& column, const Value& stored, co
     ++damage.nulled;
     if (number && column.type.IsNumber()) ++damage.overflowed;
   } else {
-    after = ToString(*read);
+    after = column.type.IsNested() ? ToJson(*read, column.decoded).Dump() : ToString(*read);
     ++damage.changed;
     const std::optional<Decimal> fitted =
         number && column.type.scale > 0 ? number->Fit(Decimal::kMaxDigits, column.type.scale) : std::nullopt;

@@ -133,13 +133,24 @@ class Comparison {
   }
 
   void CompareValue(const ColumnBinding& column, const Type& truth, const Place& place) {
+    if (column.keeps_leftovers && !place.all_null) {
+      Add(SymptomKind::kConversion, Effect::kWrongValues,
+          fmt::format("pads {} with what is left of longer arrays in earlier rows", place.declared), place);
+    }
     if (!column.children.empty()) {
+      if (damage_.contains(&column)) CompareSample(column, place);
       return CompareFields(column.children, column.type.children,
                            truth.kind == column.type.kind ? truth.children : column.decoded.children, place);
     }
     const Step* obstacle = column.Obstacle();
     const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
     if (place.all_null && (obstacle == nullptr || !obstacle->FailsAtOpen())) return;
+    if (obstacle == nullptr && damage_[&column].Harmed() == 0 && MisreadsCells(column, truth)) {
+      Add(SymptomKind::kConversion, Effect::kWrongValues,
+          fmt::format("takes the bytes of {} {} for {}", place.declared, ToString(truth), ToString(column.decoded)),
+          place);
+      return;
+    }
     if (obstacle == nullptr) return CompareSample(column, place);
     if (obstacle->conversion == Conversion::kLacksEncoding) {
       Add(SymptomKind::kEncoding, Effect::kFails,
@@ -152,6 +163,15 @@ class Comparison {
       Add(SymptomKind::kConversion, Effect::kWrongValues, "is not known to read " + what, place).severity =
           Widens(column.stored, column.type) ? Severity::kNote : Severity::kWarning;
     }
+  }
+
+  /// Bytes of one type can pass for another, so only the partition's list shows what they are.
+  bool MisreadsCells(const ColumnBinding& column, const Type& truth) const {
+    const auto coded_as = [](const Type& type) {
+      return type.IsText() ? Kind::kBinary : type.kind == Kind::kInt ? Kind::kBigint : type.kind;
+    };
+    return binding_.format.serde == Serde::kColumnarBinary && specimen_.basis == Basis::kPartitionList &&
+           coded_as(truth) != coded_as(column.decoded);
   }
 
   bool LosesOrcZeros(const Place& place) const {
