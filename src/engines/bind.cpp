@@ -62,7 +62,7 @@ std::vector<Step> CoercedTwice(const Step& reading, const Type& listed) {
   if (shown.IsNested() || listed.IsNested() || listed.kind == Kind::kFloat) return {};
   if (listed.kind == Kind::kBigint && shown.kind == Kind::kDouble) return {reading, {Conversion::kRaw, shown}};
   if (BlockWidth(listed) == BlockWidth(shown)) return {};
-  return {{listed.IsInteger() && shown.IsInteger() ? Conversion::kUnknown : Conversion::kFailsOnValue, shown}};
+  return {{Conversion::kFailsOnValue, shown}};
 }
 
 class Binder {

@@ -170,10 +170,27 @@ Int128 StoredInteger(const Value& value, const Type& from) {
   return number.unscaled / (from.encoding == Encoding::kMillis ? 1'000'000 : 1'000);
 }
 
+/// A decimal's digits in two's complement.
+Result<Value> StoredBytes(const Decimal& number, std::size_t least_size) {
+  std::string bytes;
+  for (Int128 rest = number.unscaled; bytes.size() < least_size || rest != (IsAscii(bytes[0]) ? 0 : -1); rest >>= 8)
+    bytes.insert(bytes.begin(), static_cast<char>(rest));
+  if (HasEncodedSurrogate(bytes)) return Unsupported("its bytes are shown in more than one way");
+  return Value{bytes};
+}
+
+/// Writers of Parquet give a decimal the fewest bytes that hold its precision and a sign.
+std::size_t FixedSizeOf(const Type& decimal) {
+  return static_cast<std::size_t>(std::ceil((decimal.precision * std::log2(10.0) + 1) / 8));
+}
+
 Result<Value> Reinterpret(const Step& step, const Value& value, const Type& from) {
   const Type& to = step.to;
-  if (to.IsText() || to.kind == Kind::kBinary)
+  if (to.IsText() || to.kind == Kind::kBinary) {
+    const auto* digits = value.If<Decimal>();
+    if (digits != nullptr && from.encoding == Encoding::kFixedBytes) return StoredBytes(*digits, FixedSizeOf(from));
     return Unsupported("the bytes of a {} come back as a {}", ToString(from), ToString(to));
+  }
   const Int128 stored = StoredInteger(value, from);
   const bool checked = step.conversion == Conversion::kRawChecked;
   if (to.IsFloating()) return ToFloating(static_cast<double>(stored), to);
@@ -187,14 +204,7 @@ Result<Value> Reinterpret(const Step& step, const Value& value, const Type& from
 
 /// Avro stores a decimal as the fewest bytes that hold it in two's complement, and takes bytes and text for each other.
 Result<Value> SwapBytes(const Step& step, const Value& value) {
-  if (const auto* number = value.If<Decimal>()) {
-    std::string bytes;
-    Int128 rest = number->unscaled;
-    for (; bytes.empty() || rest != (IsAscii(bytes[0]) ? 0 : -1); rest >>= 8)
-      bytes.insert(bytes.begin(), static_cast<char>(rest));
-    if (HasEncodedSurrogate(bytes)) return Unsupported("its bytes are shown in more than one way");
-    return Value{bytes};
-  }
+  if (const auto* number = value.If<Decimal>()) return StoredBytes(*number, 1);
   const std::string bytes = ToString(value);
   if (bytes.empty()) return Invalid("it cannot read empty text as {}", ToString(step.to));
   const std::optional<Decimal> number = Decimal::FromBytes(bytes, step.to.scale);

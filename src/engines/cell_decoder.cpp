@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "engines/cast.h"
 #include "engines/cell_buffer.h"
@@ -217,11 +218,13 @@ class CellDecoder {
     if (HasEncodedSurrogate(bytes)) return Doubt("its bytes are shown in more than one way");
     if (type.precision == 0) return {bytes};
     if (!IsHive()) return CutAsTrino(bytes, type, extent);
-    // A varchar is measured as it is stored, and a char once Java has decoded it.
+    // Stray bytes count as characters only once Java has decoded them, which it does unless the length seems right.
     const bool is_varchar = type.kind == Kind::kVarchar;
-    const bool too_long = std::cmp_greater(CountLeadBytes(is_varchar ? bytes : AsJavaString(bytes)), type.precision);
-    const bool stays_whole = reader_ != RcReader::kHive1 && is_varchar && !too_long;
-    const Value cut = stays_whole ? Value{bytes} : FitText(AsJavaString(bytes), type);
+    const bool too_long = std::cmp_greater(CountLeadBytes(AsJavaString(bytes)), type.precision);
+    const bool stays_whole =
+        is_varchar ? reader_ != RcReader::kHive1 && std::cmp_less_equal(CountLeadBytes(bytes), type.precision)
+                   : reader_ == RcReader::kHive4 && std::cmp_equal(CountLeadBytes(bytes), type.precision);
+    Value cut = stays_whole ? Value{bytes} : FitText(AsJavaString(bytes), type);
     if (reader_ != RcReader::kHive4) return cut;
     // Hive 4 caches a length and never measures again: that of the first varchar, or of the first full char.
     if (Recall(extent.slot) != nullptr) return {bytes};
@@ -261,7 +264,7 @@ class CellDecoder {
     std::int64_t at = bits_at + std::ssize(bits);
     const std::int64_t room = RoomFor(count, extent.slot);
     Values parts;
-    Strings keys;
+    std::set<std::string> keys;
     bool dropped = false;
     for (std::size_t i = 0; std::cmp_less(i, count * width) && !buffer_.fault(); ++i) {
       const Type& part = type.children[i % type.children.size()].type;
@@ -285,11 +288,10 @@ class CellDecoder {
     return room;
   }
 
-  bool IsDroppedKey(const Value& key, Strings& earlier) {
+  bool IsDroppedKey(const Value& key, std::set<std::string>& earlier) {
     if (key.IsNull()) return true;
-    const bool repeated = Contains(earlier, ToString(key));
+    const bool repeated = !earlier.insert(ToString(key)).second;
     if (repeated && !IsHive()) Doubt("a map repeats a key");
-    earlier.push_back(ToString(key));
     return repeated;
   }
 

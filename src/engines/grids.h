@@ -18,7 +18,7 @@ struct Orc {
 const Orc& ForOrc();
 
 struct Avro {
-  ConversionGrid hive_1, hive_2, trino, presto, hive_1_nested, hive_2_nested, presto_nested;
+  ConversionGrid hive_1, hive_2, trino, presto, presto_nested;
 };
 const Avro& ForAvro();
 

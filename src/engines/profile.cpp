@@ -39,8 +39,7 @@ EngineProfile Hive12() {
                    .conversions = &grids::ForAvro().hive_1,
                    .lacking_codecs = {Codec::kZstd},
                    .empty_file = Reaction::kFails,
-                   .subdirectory = Reaction::kFails,
-                   .conversions_within_nested = &grids::ForAvro().hive_1_nested},
+                   .subdirectory = Reaction::kFails},
           .text = {.partition_list = PartitionList::kDecodes, .subdirectory = Reaction::kFails},
           .partition_conversions = &grids::ForPartitions().hive_1,
           .text_dialect = {.lone_point_is_zero = true, .rc_reader = RcReader::kHive1, .json_maps_fail = true},
@@ -63,7 +62,6 @@ EngineProfile Hive23() {
                 .conversions = &grids::ForOrc().hive_2,
                 .subdirectory = Reaction::kReads};
   engine.avro.conversions = &grids::ForAvro().hive_2;
-  engine.avro.conversions_within_nested = &grids::ForAvro().hive_2_nested;
   engine.avro.lacking_codecs = {};
   engine.avro.empty_file = Reaction::kSkips;
   engine.partition_conversions = &grids::ForPartitions().hive_2;
@@ -82,7 +80,6 @@ EngineProfile Hive31() {
   engine.orc.conversions = &grids::ForOrc().hive_3;
   engine.orc.lacking_codecs = {Codec::kZstd, Codec::kBrotli};
   engine.avro.conversions = &grids::ForAvro().hive_1;
-  engine.avro.conversions_within_nested = &grids::ForAvro().hive_1_nested;
   engine.text_dialect.times = Times::kLenient;
   engine.text_dialect.spells_far_days = true;
   engine.parquet.lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli};
@@ -101,7 +98,6 @@ EngineProfile Hive40() {
   engine.orc.conversions = &grids::ForOrc().hive_2;
   engine.orc.lacking_codecs = {};
   engine.avro.conversions = &grids::ForAvro().hive_2;
-  engine.avro.conversions_within_nested = &grids::ForAvro().hive_2_nested;
   engine.text_dialect = {.times = Times::kStrict,
                          .base64 = Base64::kStrict,
                          .trims_decimals = true,

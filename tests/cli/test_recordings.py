@@ -9,7 +9,15 @@ from harness import DATA
 from replay import Recording
 
 # The least share of answers that is predicted, and not `unknown`. The matrix and the edges seek out garbage.
-PREDICTED = {"random": 0.99, "random-b": 0.99, "random-c": 0.99, "nested": 0.99, "rare": 0.95, "matrix": 0.97, "edges": 0.97}
+PREDICTED = {
+    "random": 0.99,
+    "random-b": 0.99,
+    "random-c": 0.99,
+    "nested": 0.99,
+    "rare": 0.99,
+    "matrix": 0.97,
+    "edges": 0.97,
+}
 
 
 @pytest.fixture(scope="module", params=PREDICTED)

@@ -33,17 +33,11 @@ const Avro& ForAvro() {
   static const ConversionGrid presto = hive_2.With({
       {"tinyint smallint int",                 "v !!== == vvv vvv v rm"},
   });
-  static const ConversionGrid hive_1_nested = hive_1.With({
-      {"string",                               "v vvvv vv ??? =vv ? vv"},
-  });
-  static const ConversionGrid hive_2_nested = hive_2.With({
-      {"string",                               "v vvvv vv ??? =vv ? vv"},
-  });
-  static const ConversionGrid presto_nested = hive_2_nested.With({
+  static const ConversionGrid presto_nested = hive_2.With({
       {"tinyint smallint int",                 "v ee== == vvv vvv v rm"},
   });
   // clang-format on
-  static const Avro all{hive_1, hive_2, trino, presto, hive_1_nested, hive_2_nested, presto_nested};
+  static const Avro all{hive_1, hive_2, trino, presto, presto_nested};
   return all;
 }
 

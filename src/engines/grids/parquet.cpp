@@ -75,12 +75,12 @@ const Parquet& ForParquet() {
       {"bigint",                               "v vvvk vv rrr vvv v v?"},
       {"float",                                "v vvvv kv vvv vvv v vv"},
       {"double",                               "v vvvv vk vvv vvv v vv"},
-      {"decimal",                              "v vvvv vv rrr ??? ? vv"},
+      {"decimal",                              "v vvvv vv rrr r?? ? vv"},
       {"string varchar char binary",           "v vvvv vv ggg kkk k vv"},
       {"date",                                 "v rrrv vv rrr vvv v kv"},
       {"decimal32",                            "v rrrv vv rrr vvv v rv"},
       {"decimal64",                            "v vvvr vv rrr vvv v v?"},
-      {"decimal38",                            "v vvvv vv ggr ??? ? vv"},
+      {"decimal38",                            "v vvvv vv ggr r?? ? vv"},
   });
   static const ConversionGrid spark_4 = spark_3.With({
       {"tinyint smallint int",                 "x ww== x= x>> xxx x rx"},
