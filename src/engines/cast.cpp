@@ -1,11 +1,13 @@
 #include "engines/cast.h"
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <cmath>
 
 #include "base/unicode.h"
 #include "engines/java_text.h"
+#include "engines/text_cut.h"
 
 namespace hivemend {
 namespace {
@@ -162,15 +164,33 @@ Result<Value> Cast(const Step& step, const Value& value, const Type& from) {
 /// The integer that the file stores for a value.
 Int128 StoredInteger(const Value& value, const Type& from) {
   if (const auto* day = value.If<Date>()) return day->days;
+  if (const auto* floating = value.If<double>()) return std::bit_cast<std::int64_t>(*floating);
   const Decimal number = Exact(value).value_or(Decimal());
   if (!from.IsTimestamp()) return number.unscaled;
   return number.unscaled / (from.encoding == Encoding::kMillis ? 1'000'000 : 1'000);
 }
 
+/// A decimal's digits in two's complement.
+Result<Value> StoredBytes(const Decimal& number, std::size_t least_size) {
+  std::string bytes;
+  for (Int128 rest = number.unscaled; bytes.size() < least_size || rest != (IsAscii(bytes[0]) ? 0 : -1); rest >>= 8)
+    bytes.insert(bytes.begin(), static_cast<char>(rest));
+  if (HasEncodedSurrogate(bytes)) return Unsupported("its bytes are shown in more than one way");
+  return Value{bytes};
+}
+
+/// Writers of Parquet give a decimal the fewest bytes that hold its precision and a sign.
+std::size_t FixedSizeOf(const Type& decimal) {
+  return static_cast<std::size_t>(std::ceil((decimal.precision * std::log2(10.0) + 1) / 8));
+}
+
 Result<Value> Reinterpret(const Step& step, const Value& value, const Type& from) {
   const Type& to = step.to;
-  if (to.IsText() || to.kind == Kind::kBinary)
+  if (to.IsText() || to.kind == Kind::kBinary) {
+    const auto* digits = value.If<Decimal>();
+    if (digits != nullptr && from.encoding == Encoding::kFixedBytes) return StoredBytes(*digits, FixedSizeOf(from));
     return Unsupported("the bytes of a {} come back as a {}", ToString(from), ToString(to));
+  }
   const Int128 stored = StoredInteger(value, from);
   const bool checked = step.conversion == Conversion::kRawChecked;
   if (to.IsFloating()) return ToFloating(static_cast<double>(stored), to);
@@ -180,6 +200,16 @@ Result<Value> Reinterpret(const Step& step, const Value& value, const Type& from
   if (number.Fit(to.precision, to.scale)) return Value{number};
   if (checked) return Value();
   return Unsupported("a value overflows {} in a way that is not modelled", ToString(to));
+}
+
+/// Avro stores a decimal as the fewest bytes that hold it in two's complement, and takes bytes and text for each other.
+Result<Value> SwapBytes(const Step& step, const Value& value) {
+  if (const auto* number = value.If<Decimal>()) return StoredBytes(*number, 1);
+  const std::string bytes = ToString(value);
+  if (bytes.empty()) return Invalid("it cannot read empty text as {}", ToString(step.to));
+  const std::optional<Decimal> number = Decimal::FromBytes(bytes, step.to.scale);
+  if (number && !FitDecimal(*number, step.to).IsNull()) return Value{*number};
+  return Unsupported("a value overflows {} in a way that is not modelled", ToString(step.to));
 }
 
 }  // namespace
@@ -209,6 +239,7 @@ Result<Value> ApplyStep(const Step& step, const Value& value, const Type& from) 
   if (step.Fails()) return Invalid("{}", cannot("it cannot read"));
   if (conversion == Conversion::kGarbage) return Unsupported("{}", cannot("it returns garbage for"));
   if (conversion == Conversion::kUnknown) return Unsupported("{}", cannot("it is not known how it reads"));
+  if (conversion == Conversion::kBytes) return SwapBytes(step, value);
   const bool raw = conversion == Conversion::kRaw || conversion == Conversion::kRawChecked;
   const Value input = from.kind == Kind::kChar ? FitText(ToString(value), from) : value;
   HM_ASSIGN(Value result, raw ? Reinterpret(step, input, from) : Cast(step, input, from));

@@ -12,9 +12,10 @@ const Avro& ForAvro() {
       {"bigint",                               "v vvvk v= vvv vvv v vm"},
       {"float",                                "v vvvv k= vvv vvv v vv"},
       {"double",                               "v vvvv vk vvv vvv v vv"},
-      {"decimal",                              "v vvvv vv === r?? r vv"},
-      {"string varchar char",                  "v vvvv vv ??? === ? vv"},
-      {"binary",                               "v vvvv vv ??? ??? k vv"},
+      {"decimal",                              "v vvvv vv === b?? b vv"},
+      {"string",                               "v vvvv vv bbb =vv k vv"},
+      {"varchar char",                         "v vvvv vv bbb === k vv"},
+      {"binary",                               "v vvvv vv ??? k?? k vv"},
       {"date",                                 "v ??rr vr vvv vvv v km"},
       {"timestamp",                            "v vvvr vr vvv vvv v vk"},
   });
@@ -25,23 +26,18 @@ const Avro& ForAvro() {
       {"timestamp",                            "v vvvr rr vvv vvv v vk"},
   });
   static const ConversionGrid trino = hive_2.With({
-      {"decimal",                              "v vvvv vv rrr r?? r vv"},
+      {"decimal",                              "v vvvv vv rrr b?? b vv"},
+      {"string varchar char",                  "v vvvv vv bbb === k vv"},
       {"tinyint smallint int",                 "v ee== == vvv vvv v rm"},
   });
   static const ConversionGrid presto = hive_2.With({
       {"tinyint smallint int",                 "v !!== == vvv vvv v rm"},
   });
-  static const ConversionGrid hive_1_nested = hive_1.With({
-      {"string",                               "v vvvv vv ??? =vv ? vv"},
-  });
-  static const ConversionGrid hive_2_nested = hive_2.With({
-      {"string",                               "v vvvv vv ??? =vv ? vv"},
-  });
-  static const ConversionGrid presto_nested = hive_2_nested.With({
+  static const ConversionGrid presto_nested = hive_2.With({
       {"tinyint smallint int",                 "v ee== == vvv vvv v rm"},
   });
   // clang-format on
-  static const Avro all{hive_1, hive_2, trino, presto, hive_1_nested, hive_2_nested, presto_nested};
+  static const Avro all{hive_1, hive_2, trino, presto, presto_nested};
   return all;
 }
 
