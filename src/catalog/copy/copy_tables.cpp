@@ -37,13 +37,19 @@ RowInserter::RowInserter(std::string table, std::vector<CopyColumn> columns, Sql
     holds_.push_back(IsBit(column)           ? Holds::kBit
                      : affinity == "INTEGER" ? Holds::kInteger
                      : affinity == "BLOB"    ? Holds::kBytes
-                     : column.latin1.value_or(!column.name.ends_with("COMMENT") && column.name != "DESC")
-                         ? Holds::kLatin1
-                         : Holds::kText);
+                                             : Holds::kText);
   }
 }
 
-void RowInserter::Bind(std::size_t index, const Cell& cell) {
+bool RowInserter::IsComment(std::span<const Cell> row, std::size_t index) const {
+  const std::string& name = columns_[index].name;
+  const auto key =
+      static_cast<std::size_t>(std::ranges::find(columns_, "PARAM_KEY", &CopyColumn::name) - columns_.begin());
+  return name.ends_with("COMMENT") || name == "DESC" || (key < row.size() && row[key].text == "comment");
+}
+
+void RowInserter::Bind(std::span<const Cell> row, std::size_t index) {
+  const Cell& cell = row[index];
   const auto at = static_cast<int>(index);
   const Holds holds = holds_[index];
   if (cell.kind == Cell::Kind::kNull) return statement_.BindNull(at);
@@ -52,7 +58,9 @@ void RowInserter::Bind(std::size_t index, const Cell& cell) {
     if (const std::optional<std::int64_t> number = ParseInteger(cell.text)) return statement_.BindInteger(at, *number);
   }
   if (holds == Holds::kBytes) return statement_.BindBlob(at, cell.text);
-  if (holds != Holds::kLatin1 || std::ranges::all_of(cell.text, IsAscii)) return statement_.BindText(at, cell.text);
+  if (std::ranges::all_of(cell.text, IsAscii) || !columns_[index].latin1.value_or(!IsComment(row, index))) {
+    return statement_.BindText(at, cell.text);
+  }
   repaired_[index] = FromLatin1Column(cell.text);
   statement_.BindText(at, repaired_[index]);
 }
@@ -61,7 +69,7 @@ Status RowInserter::Insert(std::span<const Cell> row) {
   if (row.size() != columns_.size()) {
     return Invalid("a row of {} has {} for {}", table_, Count(row.size(), "value"), Count(columns_.size(), "column"));
   }
-  for (std::size_t i = 0; i < row.size(); ++i) Bind(i, row[i]);
+  for (std::size_t i = 0; i < row.size(); ++i) Bind(row, i);
   HM_TRY(statement_.Step());
   return {};
 }

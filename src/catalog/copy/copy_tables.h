@@ -42,9 +42,10 @@ class RowInserter {
   Status Insert(std::span<const Cell> row);
 
  private:
-  enum class Holds : std::uint8_t { kText, kLatin1, kInteger, kBit, kBytes };
+  enum class Holds : std::uint8_t { kText, kInteger, kBit, kBytes };
 
-  void Bind(std::size_t index, const Cell& cell);
+  bool IsComment(std::span<const Cell> row, std::size_t index) const;
+  void Bind(std::span<const Cell> row, std::size_t index);
 
   std::string table_;
   std::vector<CopyColumn> columns_;
