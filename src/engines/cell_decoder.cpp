@@ -226,9 +226,14 @@ class CellDecoder {
                    : reader_ == RcReader::kHive4 && std::cmp_equal(CountLeadBytes(bytes), type.precision);
     Value cut = stays_whole ? Value{bytes} : FitText(AsJavaString(bytes), type);
     if (reader_ != RcReader::kHive4) return cut;
-    // Hive 4 caches a length and never measures again: that of the first varchar, or of the first full char.
-    if (Recall(extent.slot) != nullptr) return {bytes};
-    if (is_varchar || std::cmp_equal(CountLeadBytes(ToString(cut)), type.precision)) Remember(extent.slot, cut);
+    // Hive 4 measures only the first value. It then cuts no varchar, and no char if that one was exactly full.
+    if (const Value* first = Recall(extent.slot)) {
+      const std::string text = ToString(*first);
+      const std::size_t length = CountLeadBytes(text.substr(0, text.find_last_not_of(' ') + 1));
+      if (is_varchar || std::cmp_equal(length, type.precision)) return {bytes};
+    } else {
+      Remember(extent.slot, {bytes});
+    }
     return too_long && !IsFresh() ? Doubt("it cuts only some of the values that are too long") : cut;
   }
 

@@ -149,6 +149,7 @@ EngineProfile Spark24() {
   engine.pads_char_itself = false;
   engine.parquet.native_codecs = {Codec::kLz4, Codec::kZstd};
   engine.infers_from_first_file = true;
+  engine.overlooks_text_sizes = engine.has_spark2_schema = true;
   return engine;
 }
 
@@ -165,6 +166,7 @@ EngineProfile Spark41() {
   engine.name = "spark-4.1";
   engine.old_days = OldDays::kSparkAssumes;
   engine.rejects_bad_partition_values = true;
+  engine.overlooks_text_sizes = true;
   engine.parquet.conversions = &grids::ForParquet().spark_4;
   return engine;
 }

@@ -89,6 +89,10 @@ struct EngineProfile {
   bool checks_buckets = false;
   bool checks_rows_bucket = false;
   bool rejects_bad_partition_values = false;
+  /// Whether it keeps to its own schema when Hive has changed only string, char or varchar into one another.
+  bool overlooks_text_sizes = false;
+  bool has_spark2_schema =
+      false;  ///< For a Hive serde table, it knows its schema only in parts and Spark 2's spelling.
   bool infers_from_first_file = false;  ///< Of a Parquet table for which it has no schema of its own.
   OldDays old_days = OldDays::kJulian;
   Reaction empty_hadoop_file = Reaction::kSkips;  ///< SequenceFile or RCFile.

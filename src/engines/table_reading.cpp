@@ -26,6 +26,15 @@ void ReadAsDataSource(const Table& table, TableReading& reading) {
       !reading.keys.empty() && Lookup(table.parameters, "spark.sql.partitionProvider") != "catalog";
 }
 
+void KeepOwnTextTypes(const EngineProfile& engine, const Table& table, TableReading& reading) {
+  if (!engine.overlooks_text_sizes) return;
+  const std::optional<SparkSchema> own =
+      (engine.has_spark2_schema ? ReadSpark2Schema(table.parameters) : ReadSparkSchema(table.parameters))
+          .value_or(std::nullopt);
+  if (own && SameFields(AsSparkKeepsThem(own->columns), AsSparkKeepsThem(reading.columns)))
+    reading.columns = own->columns;
+}
+
 void ReadAsHiveTableInSpark(const EngineProfile& engine, const Table& table, TableReading& reading) {
   const FileFormat format = DeclaredFormat(table, *table.storage);
   const Result<std::optional<SparkSchema>> schema = ReadSparkSchema(table.parameters);
@@ -36,7 +45,7 @@ void ReadAsHiveTableInSpark(const EngineProfile& engine, const Table& table, Tab
       (SameFields(own->columns, reading.columns) || IsTrue(table.storage->serde_parameters, "respectSparkSchema"))) {
     reading.columns = own->columns;
   }
-  if (format.serde != Serde::kParquet && format.serde != Serde::kOrc) return;
+  if (format.serde != Serde::kParquet && format.serde != Serde::kOrc) return KeepOwnTextTypes(engine, table, reading);
   reading.only_format = format;
   reading.opens_first_file = engine.infers_from_first_file && !own && format.serde == Serde::kParquet;
   if (engine.reads_stray_path && !table.spark_path.empty()) reading.locations.push_back(table.spark_path);

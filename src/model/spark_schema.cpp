@@ -7,6 +7,7 @@ namespace hivemend {
 namespace {
 
 constexpr std::string_view kSchemaKey = "spark.sql.sources.schema";
+constexpr std::string_view kTypeNote = "__CHAR_VARCHAR_TYPE_STRING";
 
 Result<Type> TypeFrom(const Json& json, int depth);
 
@@ -14,7 +15,7 @@ Result<Type> StructFrom(const Json& json, int depth) {
   Fields fields;
   for (const Json& field : json["fields"].Items()) {
     // Spark writes char and varchar as string, and keeps the real type aside.
-    const Json& original = field["metadata"]["__CHAR_VARCHAR_TYPE_STRING"];
+    const Json& original = field["metadata"][kTypeNote];
     HM_ASSIGN(Type type, TypeFrom(original.IsString() ? original : field["type"], depth + 1));
     fields.push_back({field["name"].AsString(), std::move(type)});
   }
@@ -46,16 +47,15 @@ Result<Strings> NumberedValues(const Parameters& parameters, std::string_view co
   return values;
 }
 
-}  // namespace
-
-Result<std::optional<SparkSchema>> ReadSparkSchema(const Parameters& parameters) {
+/// `note` is the key under which a field keeps its char or varchar type.
+Result<std::optional<SparkSchema>> ReadSchema(const Parameters& parameters, std::string_view note) {
   std::string text(Lookup(parameters, kSchemaKey));
   if (text.empty()) {
     HM_ASSIGN(const Strings parts, NumberedValues(parameters, "numParts", "part"));
     if (parts.empty()) return std::nullopt;
     text = Join(parts, "");
   }
-  HM_ASSIGN(const Json json, Json::Parse(text));
+  HM_ASSIGN(const Json json, Json::Parse(ReplaceAll(text, note, kTypeNote)));
   HM_ASSIGN(Type whole, TypeFrom(json, 0));
   if (whole.kind != Kind::kStruct) return Invalid("it is not a struct");
   SparkSchema schema{.columns = std::move(whole.children)};
@@ -67,6 +67,26 @@ Result<std::optional<SparkSchema>> ReadSparkSchema(const Parameters& parameters)
     schema.columns.erase(schema.columns.begin() + static_cast<std::ptrdiff_t>(*index));
   }
   return schema;
+}
+
+}  // namespace
+
+Result<std::optional<SparkSchema>> ReadSparkSchema(const Parameters& parameters) {
+  return ReadSchema(parameters, kTypeNote);
+}
+
+Result<std::optional<SparkSchema>> ReadSpark2Schema(const Parameters& parameters) {
+  if (!parameters.contains(fmt::format("{}.numParts", kSchemaKey))) return std::nullopt;
+  return ReadSchema(parameters, "HIVE_TYPE_STRING");
+}
+
+Fields AsSparkKeepsThem(Fields fields) {
+  for (Field& field : fields) {
+    if (field.type.IsText()) field.type = Type::Of(Kind::kString);
+    if (field.type.IsTimestamp()) field.type = Type::Of(Kind::kTimestamp);
+    field.type.children = AsSparkKeepsThem(std::move(field.type.children));
+  }
+  return fields;
 }
 
 }  // namespace hivemend

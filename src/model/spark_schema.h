@@ -15,5 +15,11 @@ struct SparkSchema {
 
 /// Nothing when the table has no such list; a failure when it has a damaged one.
 Result<std::optional<SparkSchema>> ReadSparkSchema(const Parameters& parameters);
+/// The list as Spark 2 finds it on a Hive serde table: only if it is in parts, and with its own note of char and
+/// varchar.
+Result<std::optional<SparkSchema>> ReadSpark2Schema(const Parameters& parameters);
+
+/// Spark has only string for char and varchar before 3.1, and one timestamp.
+Fields AsSparkKeepsThem(Fields fields);
 
 }  // namespace hivemend

@@ -15,14 +15,6 @@ serde table the metastore wins and Spark loses only letter case: a note. A copy 
 **Cure.** Make column changes to such tables in Spark, or write the property again from the real list.
 )";
 
-/// Spark has only string for char and varchar before 3.1, and one timestamp.
-Type AsSparkKeepsIt(Type type) {
-  if (type.IsText()) return Type::Of(Kind::kString);
-  if (type.IsTimestamp()) return Type::Of(Kind::kTimestamp);
-  for (Field& child : type.children) child.type = AsSparkKeepsIt(child.type);
-  return type;
-}
-
 /// The columns of `these` that `those` lacks, or has with another type.
 void AddDiffering(const Fields& these, const Fields& those, Strings& names) {
   for (const Field& field : these) {
@@ -42,8 +34,8 @@ void Check(const TableCase& subject, Findings& findings) {
   } else {
     const std::optional<SparkSchema>& own = *schema;
     if (!own || subject.facts.kind == TableKind::kSparkOnly) return;
-    const Fields spark = AsSparkKeepsIt(Type::StructOf(own->columns)).children;
-    const Fields real = AsSparkKeepsIt(Type::StructOf(table.columns())).children;
+    const Fields spark = AsSparkKeepsThem(own->columns);
+    const Fields real = AsSparkKeepsThem(table.columns());
     if (SameFields(spark, real)) return;
     AddDiffering(real, spark, finding.columns);
     AddDiffering(spark, real, finding.columns);
