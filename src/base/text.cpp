@@ -97,6 +97,12 @@ std::optional<char> ParseHexByte(std::string_view digits) {
   return ParseWhole<unsigned char>(digits, 16).transform([](unsigned char byte) { return static_cast<char>(byte); });
 }
 
+std::string EncodeHex(std::string_view bytes) {
+  std::string digits;
+  for (const unsigned char byte : bytes) digits += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+  return digits;
+}
+
 std::string DecodeHex(std::string_view digits) {
   std::string bytes;
   const std::string even = (digits.size() % 2 == 1 ? "0" : "") + std::string(digits);

@@ -34,6 +34,7 @@ std::optional<double> ParseDouble(std::string_view text);
 /// The byte that two hexadecimal digits spell.
 std::optional<char> ParseHexByte(std::string_view digits);
 std::string DecodeHex(std::string_view digits);
+std::string EncodeHex(std::string_view bytes);
 
 bool Contains(const Strings& list, std::string_view item);
 void AddOnce(Strings& list, std::string_view item);

@@ -17,6 +17,7 @@ struct CatalogInfo {
   std::optional<std::int64_t> copied_at;  ///< Nothing for a live metastore.
   std::vector<Caveat> caveats;
   Strings unknown_locations;  ///< Why some places that it points to are not known, so that none can be an orphan.
+  bool has_saved_files = false;
 };
 
 inline constexpr std::string_view kDroppedMeanwhile = "it was dropped or renamed during the scan";
@@ -55,6 +56,10 @@ class CatalogReader {
   /// The table's own statistics, and those of the partitions named.
   virtual Result<std::vector<ColumnStatistics>> ReadColumnStatistics(const Table& table, const Strings& partitions) = 0;
   virtual Result<CatalogHealth> Health() = 0;
+  /// Each view's name and text, and nothing else of it.
+  virtual Result<std::vector<Table>> Views() = 0;
+  /// What a snapshot keeps of a table's files; empty when it keeps nothing.
+  virtual Result<std::string> SavedFiles(const Table& table) = 0;
 };
 
 }  // namespace hivemend

@@ -108,7 +108,8 @@ Result<MetastoreSource> FromSite(const Access& access) {
   }
   if (!setting) setting = access.site.Find({"javax.jdo.option.ConnectionURL"});
   if (!setting) {
-    return Invalid(
+    return Fail(
+        ErrorKind::kAbsent,
         "give -m: thrift://HOST:9083, mysql://USER@HOST/DB, postgresql://USER@HOST/DB, a dump or a snapshot; or "
         "a --conf-dir whose hive-site.xml has hive.metastore.uris");
   }

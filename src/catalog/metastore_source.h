@@ -30,6 +30,7 @@ struct MetastoreSource {
 };
 
 /// What `--metastore` names, or else the site's configuration: its Thrift servers before its database.
+/// Fails as kAbsent when nothing names one.
 Result<MetastoreSource> LocateMetastore(const std::string& given, const Access& access);
 
 }  // namespace hivemend

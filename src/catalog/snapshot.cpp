@@ -81,6 +81,21 @@ Status Save(const MetastoreCopy& copy, const std::string& path) {
                   kFormatVersion, copy.copied_at));
 }
 
+Status AddFiles(const std::string& path, const FileSurvey& survey) {
+  HM_ASSIGN(const auto tables, survey(path));
+  HM_ASSIGN(SqliteDatabase snapshot, SqliteDatabase::OpenForWriting(std::filesystem::absolute(path)));
+  HM_TRY(
+      snapshot.Execute("BEGIN; DROP TABLE IF EXISTS HIVEMEND_FILES; CREATE TABLE HIVEMEND_FILES (TBL_ID INTEGER "
+                       "PRIMARY KEY, FILES TEXT)"));
+  HM_ASSIGN(SqliteStatement insert, snapshot.Prepare("INSERT INTO HIVEMEND_FILES VALUES (?, ?)"));
+  for (const auto& [id, files] : tables) {
+    insert.BindInteger(0, id);
+    insert.BindText(1, files);
+    HM_TRY(insert.Step());
+  }
+  return snapshot.Execute("COMMIT");
+}
+
 }  // namespace
 
 Result<std::unique_ptr<CatalogReader>> OpenCatalog(const MetastoreSource& source, const Access& access,
@@ -92,7 +107,8 @@ Result<std::unique_ptr<CatalogReader>> OpenCatalog(const MetastoreSource& source
   return catalog;
 }
 
-Result<Strings> WriteSnapshot(const MetastoreSource& source, const Access& access, const std::string& target) {
+Result<Strings> WriteSnapshot(const MetastoreSource& source, const Access& access, const std::string& target,
+                              const FileSurvey& survey) {
   std::error_code ignored;
   if (std::filesystem::equivalent(source.name, target, ignored))
     return Invalid("{} is the metastore being read", target);
@@ -107,7 +123,7 @@ Result<Strings> WriteSnapshot(const MetastoreSource& source, const Access& acces
   // Table parameters can hold credentials, so the file is its owner's alone.
   HM_TRY(ReplaceFile(target, 0600, [&](const std::string& scratch) -> Status {
     if (const Status saved = Save(*copy, scratch); !saved) return Within("cannot write " + target, saved.error());
-    return {};
+    return survey ? AddFiles(scratch, survey) : Status();
   }));
   HM_ASSIGN(const CopyGaps gaps, CopyGaps::Load(copy->database));
   return gaps.unknown_locations;

@@ -14,7 +14,11 @@ namespace hivemend {
 Result<std::unique_ptr<CatalogReader>> OpenCatalog(const MetastoreSource& source, const Access& access,
                                                    const CopyScope& scope);
 
+/// Given a snapshot's path, tells what to keep of each table's files, by TBL_ID.
+using FileSurvey = std::function<Result<std::map<std::int64_t, std::string>>(const std::string&)>;
+
 /// Saves the metastore as a snapshot, and tells what a server would not hand over. `target` is replaced in one step.
-Result<Strings> WriteSnapshot(const MetastoreSource& source, const Access& access, const std::string& target);
+Result<Strings> WriteSnapshot(const MetastoreSource& source, const Access& access, const std::string& target,
+                              const FileSurvey& survey);
 
 }  // namespace hivemend

@@ -174,6 +174,29 @@ class SqlCatalog : public CatalogReader {
     return ReadHealth(session_);
   }
 
+  Result<std::vector<Table>> Views() override {
+    const std::scoped_lock lock(mutex_);
+    std::vector<Table> views;
+    HM_TRY(session_.Query(fmt::format("SELECT {}, t.TBL_NAME, {} FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID "
+                                      "WHERE t.TBL_TYPE IN ('VIRTUAL_VIEW', 'MATERIALIZED_VIEW') ORDER BY 1, 2",
+                                      DatabaseName(), session_.Optional("TBLS", "t", "VIEW_EXPANDED_TEXT")),
+                          {}, [&](const SqlRow& row) {
+                            views.push_back({.database = std::string(row.Text(0)),
+                                             .name = std::string(row.Text(1)),
+                                             .view_text = std::string(row.Text(2))});
+                          }));
+    return views;
+  }
+
+  Result<std::string> SavedFiles(const Table& table) override {
+    const std::scoped_lock lock(mutex_);
+    std::string text;
+    if (!info_.has_saved_files) return text;
+    HM_TRY(session_.Query("SELECT FILES FROM HIVEMEND_FILES WHERE TBL_ID = ?", {table.id},
+                          [&](const SqlRow& row) { text = row.Text(0); }));
+    return text;
+  }
+
  private:
   /// QualifiedDatabase, in SQL.
   std::string DatabaseName() const {
@@ -194,7 +217,8 @@ Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, s
   HM_ASSIGN(CopyGaps gaps, CopyGaps::Load(database));
   SqlSession session(std::move(database), std::move(schema));
   HM_ASSIGN(std::string version, HiveVersion(session));
-  CatalogInfo info{std::move(version), copied_at, gaps.caveats, gaps.unknown_locations};
+  CatalogInfo info{std::move(version), copied_at, gaps.caveats, gaps.unknown_locations,
+                   session.schema().Has("HIVEMEND_FILES")};
   return std::make_unique<SqlCatalog>(std::move(session), std::move(info), std::move(gaps));
 }
 

@@ -79,8 +79,9 @@ CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& nam
   AddList(command, "--partition", arguments.partitions, "Only partitions that satisfy this, as in 'dt>=2024-05-20'",
           "EXPR")
       ->group(in("engines"));
-  command.add_option("--format", arguments.format, "text (the default, unless -o ends in .json) or json")
-      ->check(CLI::IsMember({"text", "json"}))
+  const bool has_findings = name == "check" || name == "preview";
+  command.add_option("--format", arguments.format, "text by default, or what the ending of -o says")
+      ->check(CLI::IsMember(has_findings ? Strings{"text", "json", "sarif"} : Strings{"text", "json"}))
       ->group(in("report"));
   command.add_option("-o,--output", arguments.output, "Write to this file")->type_name("FILE");
   command.add_flag("--samples", arguments.samples, "Allow cell values in findings")->group(in("scan"));
@@ -94,28 +95,56 @@ CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& nam
                   "Where to keep the working copy of the metastore, in place of the temporary directory")
       ->type_name("DIR")
       ->group(in("metastore"));
+  AddList(command, "--sql-dir", arguments.sql_directories,
+          "Scripts that read and fill the tables, to tell who else is hit; repeatable", "DIR")
+      ->group(in("sql"));
+  AddList(command, "--var", arguments.variables, "What ${NAME} and {{ NAME }} stand for in scripts; repeatable",
+          "NAME=VALUE")
+      ->group(in("sql"));
   command.add_flag("--no-cache", "Nothing is cached between runs")->group("");
   AddConnectionOptions(command, arguments, Contains(uses, "metastore") || Contains(uses, "files") ? "Connecting" : "");
   command.callback([&arguments, name] { arguments.command = name; });
   return command;
 }
 
+void AddDepth(CLI::App& command, Arguments& arguments, const std::string& help) {
+  command.add_option("--depth", arguments.depth, help)->check(CLI::IsMember({"metastore", "listing", "footers"}));
+}
+
+void AddVerdictOptions(CLI::App& command, Arguments& arguments) {
+  AddList(command, "--rule", arguments.rules, "Run only this rule; repeatable", "ID")->delimiter(',');
+  AddList(command, "--skip-rule", arguments.skipped_rules, "Leave this rule out; repeatable", "ID")->delimiter(',');
+  command.add_option("--fail-on", arguments.fail_on, "Exit 1 from this severity up; warning by default")
+      ->check(CLI::IsMember({"error", "warning", "note"}));
+  AddCount(command, "--max-unchecked", arguments.max_unchecked,
+           "Exit 3, findings or not, when more things than this could not be checked");
+  command.add_flag("--notes", arguments.notes, "Show each note, and not only their counts");
+}
+
 void AddCheck(CLI::App& app, Arguments& arguments) {
   CLI::App& check = AddCommand(app, arguments, "check", "Find where metastore, files and engines disagree",
-                               {"metastore", "files", "engines", "report", "scan"});
+                               {"metastore", "files", "engines", "report", "scan", "sql"});
   check.add_option("tables", arguments.subjects,
                    "DB or DB.TABLE, with globs; none checks everything, orphans included");
-  check.add_option("--depth", arguments.depth, "How far to look; footers by default")
-      ->check(CLI::IsMember({"metastore", "listing", "footers"}));
-  AddList(check, "--rule", arguments.rules, "Run only this rule; repeatable", "ID")->delimiter(',');
-  AddList(check, "--skip-rule", arguments.skipped_rules, "Leave this rule out; repeatable", "ID")->delimiter(',');
+  AddDepth(check, arguments, "How far to look; footers by default");
   check.add_option("--baseline", arguments.baseline, "Report only what is new since this JSON report")
       ->type_name("OLD.json");
-  check.add_option("--fail-on", arguments.fail_on, "Exit 1 from this severity up; warning by default")
-      ->check(CLI::IsMember({"error", "warning", "note"}));
-  AddCount(check, "--max-unchecked", arguments.max_unchecked,
-           "Exit 3, findings or not, when more things than this could not be checked");
-  check.add_flag("--notes", arguments.notes, "Show each note, and not only their counts");
+  AddVerdictOptions(check, arguments);
+}
+
+void AddPreview(CLI::App& app, Arguments& arguments) {
+  CLI::App& preview = AddCommand(app, arguments, "preview", "Show what SQL would break, before it runs",
+                                 {"metastore", "files", "engines", "report", "scan", "sql"});
+  preview.add_option("files", arguments.subjects, "Scripts, in the order that they run; - for standard input");
+  AddList(preview, "-e,--execute", arguments.statements, "SQL to preview, after any files; repeatable", "SQL");
+  preview.add_option("--as", arguments.runner, "The Hive or Spark that runs it; the metastore's Hive by default")
+      ->type_name("E");
+  preview.add_flag("--fix", arguments.fix, "Expand stars and type zeros, in the files themselves");
+  preview.add_flag("--no-metastore", arguments.no_metastore,
+                   "Only lint the text, even where a metastore is configured");
+  preview.add_flag("--show-tables", arguments.show_tables, "Also show the tables as they would be left");
+  AddDepth(preview, arguments, "How far to look; what a snapshot has saved, or else footers");
+  AddVerdictOptions(preview, arguments);
 }
 
 void AddCommands(CLI::App& app, Arguments& arguments) {
@@ -127,7 +156,7 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
           "A new or empty directory; a temporary one by default");
   AddCheck(app, arguments);
   CLI::App& explain = AddCommand(app, arguments, "explain", "Show a table's metastore, files and engines side by side",
-                                 {"metastore", "files", "engines", "report", "scan"});
+                                 {"metastore", "files", "engines", "report", "scan", "sql"});
   subject(explain, "table", "DB.TABLE")->required();
   AddCount(explain, "--rows", arguments.rows, "Sample rows to show of each layout; 2 by default");
   CLI::App& read = AddCommand(app, arguments, "read", "Show what SELECT * would return in one engine",
@@ -138,9 +167,11 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
       AddCommand(app, arguments, "inspect", "Show a file's schema, statistics and streams", {"files", "report"});
   subject(inspect, "file", "A local file, or a location that --map reaches")->required();
   AddCount(inspect, "--rows", arguments.rows, "Rows to show; none by default");
-  AddCommand(app, arguments, "snapshot", "Save the metastore as a SQLite file, which opens at once", {"metastore"})
-      .get_option("--output")
-      ->required();
+  AddPreview(app, arguments);
+  CLI::App& snapshot = AddCommand(app, arguments, "snapshot",
+                                  "Save the metastore as a SQLite file, which opens at once", {"metastore", "files"});
+  snapshot.get_option("--output")->required();
+  AddDepth(snapshot, arguments, "footers also saves the files' schemas, for preview; the default with --map");
   subject(AddCommand(app, arguments, "rules", "List the rules, or explain one", {"report"}), "rule", "A rule's name");
   AddCommand(app, arguments, "engines", "List the engines and how each reads", {"report"});
 }
@@ -155,9 +186,14 @@ Status ApplyConfigFile(CLI::App& app, Arguments& arguments) {
   HM_ASSIGN(ConfigFile config, ConfigFile::Read(path));
   arguments.settings = std::move(config.settings);
   arguments.ignores = std::move(config.ignores);
+  arguments.consumers = std::move(config.consumers);
   Strings known;
-  for (const CLI::Option* option : app.get_subcommand("check")->get_options()) known.append_range(option->get_lnames());
-  std::erase_if(known, [](const std::string& name) { return Contains({"help", "config", "output"}, name); });
+  for (const char* command : {"check", "preview"}) {
+    for (const CLI::Option* option : app.get_subcommand(command)->get_options())
+      known.append_range(option->get_lnames());
+  }
+  std::erase_if(known,
+                [](const std::string& name) { return Contains({"help", "config", "output", "execute", "fix"}, name); });
   for (const auto& [name, values] : config.options) {
     if (!Contains(known, name)) return Invalid("{}: {}", path, NoSuch("option", name, known));
     CLI::Option* option = app.get_subcommand(arguments.command)->get_option_no_throw("--" + name);
@@ -205,6 +241,7 @@ std::string ConnectionOptions(const Arguments& arguments) {
   add("--engine", {Join(arguments.engines, ",")});
   add("--set", arguments.switches);
   add("--config", {arguments.config});
+  add("--sql-dir", arguments.sql_directories);
   add("--conf-dir", arguments.conf_directories);
   add("--conf", arguments.conf);
   add("--keytab", {arguments.keytab});

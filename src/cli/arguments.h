@@ -8,6 +8,7 @@
 #include "base/request_gate.h"
 #include "base/settings.h"
 #include "rules/ignores.h"
+#include "sql/declared_consumer.h"
 
 namespace hivemend {
 
@@ -39,14 +40,22 @@ struct Arguments {
   RequestPolicy policy;
   std::string connection_options;  ///< ConnectionOptions of what was typed.
   std::vector<Ignore> ignores;
+  std::vector<DeclaredConsumer> consumers;
 
-  std::string depth = "footers";
+  std::string depth;  ///< Empty when not given.
   Strings rules;
   Strings skipped_rules;
   std::string baseline;
   std::string fail_on = "warning";
   std::optional<std::size_t> max_unchecked;
   bool notes = false;
+  Strings sql_directories;
+  Strings variables;  ///< NAME=VALUE
+  Strings statements;
+  std::string runner;
+  bool fix = false;
+  bool no_metastore = false;
+  bool show_tables = false;
   std::optional<std::size_t> rows;  ///< --rows, or read's --limit.
 };
 

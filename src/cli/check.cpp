@@ -3,9 +3,8 @@
 #include "base/byte_stream.h"
 #include "cli/check_run.h"
 #include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/verdict.h"
 #include "report/report_json.h"
-#include "report/report_text.h"
 #include "rules/baseline.h"
 
 namespace hivemend {
@@ -41,8 +40,10 @@ class Recheck {
  private:
   bool HasEngines(const Finding& finding) const {
     const Strings needed = finding.engines.empty() ? before_.engines : EnginesOf(finding);
-    return now_.switches == before_.switches &&
-           std::ranges::all_of(needed, [&](const std::string& engine) { return Contains(now_.engines, engine); });
+    const Engines engines = session_.RulesFor(finding.table).engines;
+    return now_.switches == before_.switches && std::ranges::all_of(needed, [&](const std::string& engine) {
+             return std::ranges::contains(engines, engine, &EngineProfile::name);
+           });
   }
 
   bool CoversTable(const std::string& table) const {
@@ -69,15 +70,6 @@ class Recheck {
   const Report& before_;
 };
 
-ExitCode ExitCodeFor(const Report& report, const Arguments& arguments) {
-  const Severity threshold = SeverityNamed(arguments.fail_on).value_or(Severity::kWarning);
-  const bool fails =
-      std::ranges::any_of(report.findings, [&](const Finding& each) { return each.severity >= threshold; });
-  if (report.not_checked.size() > (fails ? arguments.max_unchecked.value_or(SIZE_MAX) : 0))
-    return ExitCode::kIncomplete;
-  return fails ? ExitCode::kFindings : ExitCode::kClean;
-}
-
 }  // namespace
 
 Result<ExitCode> CheckCommand(const Arguments& arguments) {
@@ -97,11 +89,7 @@ Result<ExitCode> CheckCommand(const Arguments& arguments) {
   if (report.tables == 0) HM_TRY(session.CheckFilter(scope.tables));
   if (!arguments.baseline.empty())
     ApplyBaseline(report, *baseline, Recheck(arguments, session, scope, report, *baseline));
-  ApplyIgnores(report, arguments.ignores);
-  const ReportStyle style{arguments.notes || !arguments.rules.empty() || arguments.fail_on == "note",
-                          arguments.connection_options};
-  HM_TRY(Emit(arguments, [&] { return ToJson(report); }, [&](Page& page) { WriteReport(page, report, style); }));
-  return ExitCodeFor(report, arguments);
+  return Conclude(arguments, report);
 }
 
 }  // namespace hivemend

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/wording.h"
+#include "cli/follow_downstream.h"
 #include "cli/progress_bar.h"
 #include "cli/second_look.h"
 #include "scan/orphans.h"
@@ -74,7 +75,8 @@ Report RunCheck(const Session& session, const CheckScope& scope) {
   const ScanContext context{*session.warehouse, session.scan, workers, progress};
   std::vector<TableOutcome> outcomes(scope.tables.size());
   workers.ForEach(outcomes.size(), [&](std::size_t i) {
-    outcomes[i] = ScanAndCheck(context, session.rules, scope.rules, *scope.tables[i]);
+    outcomes[i] =
+        ScanAndCheck(context, session.RulesFor(scope.tables[i]->table.FullName()), scope.rules, *scope.tables[i]);
     ++progress.tables;
   });
   for (TableOutcome& outcome : outcomes) {
@@ -92,6 +94,7 @@ Report RunCheck(const Session& session, const CheckScope& scope) {
   for (TableOutcome& outcome : outcomes) AddOutcome(std::move(outcome), report);
   report.not_checked.append_range(not_checked);
   if (scope.whole_warehouse) report.findings.append_range(CheckWarehouse(scope.rules, facts));
+  FollowDownstream(context, session, scope, report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   return report;
 }

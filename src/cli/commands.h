@@ -12,6 +12,7 @@ Result<ExitCode> DemoCommand(const Arguments& arguments);
 Result<ExitCode> EnginesCommand(const Arguments& arguments);
 Result<ExitCode> ExplainCommand(const Arguments& arguments);
 Result<ExitCode> InspectCommand(const Arguments& arguments);
+Result<ExitCode> PreviewCommand(const Arguments& arguments);
 Result<ExitCode> ReadCommand(const Arguments& arguments);
 Result<ExitCode> RulesCommand(const Arguments& arguments);
 Result<ExitCode> SnapshotCommand(const Arguments& arguments);

@@ -21,7 +21,8 @@ Result<Strings> ValuesOf(const toml::node& node) {
   if (const auto* number = node.as_floating_point()) return Strings{fmt::to_string(number->get())};
   if (const auto* flag = node.as_boolean()) return Strings{flag->get() ? "true" : "false"};
   if (!node.is_array())
-    return At(node, "expected text, a number, true, false or a list; the sections are [conf] and [[ignore]]");
+    return At(node,
+              "expected text, a number, true, false or a list; the sections are [conf], [[ignore]] and [[consumer]]");
   Strings values;
   for (const toml::node& item : *node.as_array()) {
     HM_ASSIGN(const Strings more, ValuesOf(item));
@@ -69,9 +70,40 @@ Result<Ignore> ReadIgnore(const toml::node& node) {
   return ignore;
 }
 
+Result<DeclaredConsumer> ReadConsumer(const toml::node& node) {
+  if (!node.is_table()) return At(node, "each consumer is a [[consumer]] section");
+  DeclaredConsumer consumer;
+  for (const auto& [key, child] : *node.as_table()) {
+    HM_ASSIGN(const Strings values, ValuesOf(child));
+    if (key == "name") {
+      consumer.name = Trim(Join(values, " "));
+    } else if (key == "table" || key == "tables") {
+      consumer.tables = values;
+    } else if (key == "engine") {
+      const Result<EngineProfile> engine = FindEngine(Join(values, ","));
+      if (!engine) return At(child, engine.error().message);
+      consumer.engine = engine->name;
+    } else {
+      return At(child, NoSuch("key of [[consumer]]", key.str(), {"name", "table", "engine"}));
+    }
+  }
+  if (consumer.name.empty() || consumer.tables.empty()) return At(node, "a [[consumer]] needs a name and a table");
+  return consumer;
+}
+
+template <typename Section>
+Status ReadSections(const toml::node& node, std::string_view name, Result<Section> (*read)(const toml::node&),
+                    std::vector<Section>& sections) {
+  if (!node.is_array()) return At(node, fmt::format("write [[{}]], with two brackets", name));
+  for (const toml::node& item : *node.as_array()) {
+    HM_ASSIGN(sections.emplace_back(), read(item));
+  }
+  return {};
+}
+
 void Rebase(ConfigFile::Option& option, const std::filesystem::path& directory) {
-  const bool is_path =
-      Contains({"metastore", "conf-dir", "keytab", "ca-file", "password-file", "state-dir", "baseline"}, option.name);
+  const bool is_path = Contains(
+      {"metastore", "conf-dir", "keytab", "ca-file", "password-file", "state-dir", "baseline", "sql-dir"}, option.name);
   for (std::string& value : option.values) {
     if (is_path && !value.contains("://") && value != "-") value = directory / value;
     for (std::size_t equals = value.find('='); option.name == "map" && equals != std::string::npos;
@@ -91,10 +123,9 @@ Result<ConfigFile> Interpret(const toml::table& document, const std::string& pat
     if (name == "conf" && node.is_table()) {
       HM_TRY(ReadSettings(node, "", path, config.settings));
     } else if (name == "ignore") {
-      if (!node.is_array()) return At(node, "write [[ignore]], with two brackets");
-      for (const toml::node& item : *node.as_array()) {
-        HM_ASSIGN(config.ignores.emplace_back(), ReadIgnore(item));
-      }
+      HM_TRY(ReadSections(node, name, ReadIgnore, config.ignores));
+    } else if (name == "consumer") {
+      HM_TRY(ReadSections(node, name, ReadConsumer, config.consumers));
     } else {
       HM_ASSIGN(Strings values, ValuesOf(node));
       config.options.push_back({name, std::move(values)});

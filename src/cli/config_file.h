@@ -6,6 +6,7 @@
 #include "base/result.h"
 #include "base/settings.h"
 #include "rules/ignores.h"
+#include "sql/declared_consumer.h"
 
 namespace hivemend {
 
@@ -19,6 +20,7 @@ struct ConfigFile {
   std::vector<Option> options;
   std::vector<Setting> settings;
   std::vector<Ignore> ignores;
+  std::vector<DeclaredConsumer> consumers;
 
   /// Relative paths in it count from its own directory.
   static Result<ConfigFile> Read(const std::string& path);

@@ -1,5 +1,6 @@
 #include "cli/check_run.h"
 #include "cli/commands.h"
+#include "cli/follow_downstream.h"
 #include "cli/output.h"
 #include "report/data_text.h"
 #include "report/report_json.h"
@@ -19,12 +20,16 @@ Result<ExitCode> ExplainCommand(const Arguments& arguments) {
 
   Workers workers(session.jobs);
   ScanProgress progress;
-  const TableFacts facts = ScanTable({*session.warehouse, session.scan, workers, progress}, table, *outline);
-  const TableCase subject(facts, session.rules);
+  const ScanContext context{*session.warehouse, session.scan, workers, progress};
+  const TableFacts facts = ScanTable(context, table, *outline);
+  const RuleOptions options = session.RulesFor(table.FullName());
+  const TableCase subject(facts, options);
   Json explanation = Explain(subject, rows);
   Report report = EmptyReport(session);
   report.findings = table.problem.empty() ? CheckTable(AllRules(), subject) : Findings();
   report.not_checked = facts.not_checked;
+  FollowDownstream(context, session, {{outline}, AllRules()}, report);
+  const std::vector<Consumer> consumers = session.lineage.ConsumersOf(table.FullName());
   std::erase_if(report.caveats, [](const Caveat& caveat) { return !caveat.rule.empty(); });
 
   const auto as_json = [&] {
@@ -32,12 +37,14 @@ Result<ExitCode> ExplainCommand(const Arguments& arguments) {
     for (const char* key :
          {"engines", "untested_engines", "switches", "switch_sources", "findings", "not_checked", "caveats"})
       explanation.Set(key, checked[key]);
-    return explanation;
+    return explanation.Set("consumers", ToJson(consumers));
   };
   HM_TRY(Emit(arguments, as_json, [&](Page& page) {
     WriteExplanation(page, explanation);
+    WriteConsumers(page, consumers);
     for (Finding& finding : report.findings) {
       if (finding.command.starts_with("hivemend explain")) finding.command.clear();
+      finding.consumers.clear();
       WriteFinding(page, finding, arguments.connection_options);
     }
     WriteNotChecked(page, report.not_checked);

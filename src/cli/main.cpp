@@ -28,8 +28,9 @@ Result<ExitCode> Run(int count, const char* const* values) {
   const auto& arguments = std::get<Arguments>(parsed);
   HM_TRY(PrepareProcess(arguments));
   const std::map<std::string, Result<ExitCode> (*)(const Arguments&)> commands{
-      {"check", CheckCommand},     {"demo", DemoCommand}, {"engines", EnginesCommand}, {"explain", ExplainCommand},
-      {"inspect", InspectCommand}, {"read", ReadCommand}, {"rules", RulesCommand},     {"snapshot", SnapshotCommand}};
+      {"check", CheckCommand},     {"demo", DemoCommand},       {"engines", EnginesCommand},
+      {"explain", ExplainCommand}, {"inspect", InspectCommand}, {"preview", PreviewCommand},
+      {"read", ReadCommand},       {"rules", RulesCommand},     {"snapshot", SnapshotCommand}};
   return commands.at(arguments.command)(arguments);
 }
 

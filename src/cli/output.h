@@ -7,7 +7,7 @@
 
 namespace hivemend {
 
-bool WantsJson(const Arguments& arguments);
+bool WantsFormat(const Arguments& arguments, const std::string& format);
 
 /// Writes a command's result where and how the arguments say. Only a terminal gets colour.
 Status Emit(const Arguments& arguments, const std::function<Json()>& as_json,

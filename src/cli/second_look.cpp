@@ -103,8 +103,9 @@ void TakeSecondLook(const ScanContext& first, const Session& session, const Rule
   std::erase_if(orphans,
                 [&](const Orphan& orphan) { return now.index().Touches(now.resolver().Identity(orphan.location)); });
   const ScanContext context{now, first.options, first.workers, first.progress};
-  first.workers.ForEach(alarmed.size(),
-                        [&](std::size_t i) { LookAgain(first.warehouse, context, session.rules, rules, *alarmed[i]); });
+  first.workers.ForEach(alarmed.size(), [&](std::size_t i) {
+    LookAgain(first.warehouse, context, session.RulesFor(alarmed[i]->table), rules, *alarmed[i]);
+  });
 }
 
 }  // namespace hivemend

@@ -4,12 +4,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/unicode.h"
 #include "base/wording.h"
 #include "cli/chosen_engines.h"
 #include "cli/output.h"
+#include "cli/scripts.h"
 #include "cli/site.h"
+#include "rules/downstream.h"
 
 namespace hivemend {
 namespace {
@@ -22,12 +25,35 @@ int UsableCores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-CopyScope ScopeOf(const Strings& patterns, const PartitionFilter& filter) {
-  if (patterns.empty()) return {.filter = filter};
-  const auto wants = [&patterns](const std::string& name) {
+/// The tables that patterns name, and those that scripts fill them from.
+CopyScope ScopeOf(const Strings& patterns, const Session& session) {
+  if (patterns.empty()) return {.filter = session.scan.filter};
+  const auto is_named = [&patterns](const std::string& name) {
     return std::ranges::any_of(patterns, [&](const std::string& pattern) { return PatternCovers(pattern, name); });
   };
-  return {wants, filter};
+  Strings filled;
+  for (const Flow& flow : session.lineage.flows()) {
+    if (!flow.target.empty() && is_named(flow.target)) filled.push_back(flow.target);
+  }
+  const Strings sources = StarSourcesOf(filled, session.lineage);
+  return {[is_named, sources = std::set(sources.begin(), sources.end())](const std::string& name) {
+            return is_named(name) || sources.contains(name);
+          },
+          session.scan.filter};
+}
+
+/// The tables and databases named, and the other ends of the scripts that use them.
+CopyScope ScopeOfScripts(const Strings& names, const Lineage& lineage) {
+  std::set<std::string> wanted(names.begin(), names.end());
+  for (const std::string& name : names) {
+    for (const Flow* flow : lineage.WritersOf(name)) wanted.insert_range(flow->starred);
+    for (const Flow* flow : lineage.ReadersOf(name)) {
+      if (Contains(flow->starred, name)) wanted.insert(flow->target);
+    }
+  }
+  return {[wanted](const std::string& name) {
+    return wanted.contains(name) || wanted.contains(name.substr(0, name.find('.')));
+  }};
 }
 
 /// A remote store keeps threads waiting and not working, so it takes more of them than there are cores.
@@ -35,9 +61,31 @@ int DefaultJobs(const Warehouse& warehouse, const RequestPolicy& policy) {
   return std::max(UsableCores(), warehouse.ReachesRemoteStore() ? policy.max_requests : 1);
 }
 
-}  // namespace
+Status AddViews(Session& session) {
+  HM_ASSIGN(const std::vector<Table> views, session.warehouse->catalog().Views());
+  session.lineage.AddViews(views);
+  return {};
+}
 
-Result<Session> Session::Open(const Arguments& arguments) {
+Status ChooseEngines(Session& session, Engines engines, const Arguments& arguments) {
+  HM_ASSIGN(ChosenEngines chosen, ChosenEngines::Configure(std::move(engines), session.site, arguments.switches));
+  Strings others;
+  for (const DeclaredConsumer& consumer : arguments.consumers) {
+    if (!consumer.engine.empty() && !std::ranges::contains(chosen.engines, consumer.engine, &EngineProfile::name))
+      others.push_back(consumer.engine);
+  }
+  HM_ASSIGN(Engines found, FindEngines(others));
+  HM_ASSIGN(ChosenEngines configured, ChosenEngines::Configure(std::move(found), session.site, {}));
+  session.consumer_engines = std::move(configured.engines);
+  session.scan.engines = chosen.engines;
+  session.scan.engines.append_range(session.consumer_engines);
+  session.rules = {std::move(chosen.engines), arguments.engines.empty(), arguments.samples};
+  session.switch_sources = std::move(chosen.switch_sources);
+  session.caveats = std::move(chosen.caveats);
+  return {};
+}
+
+Result<Session> OpenSession(const Arguments& arguments, const Strings* script_names) {
   Session session;
   session.scan.depth = arguments.depth == "metastore" ? Depth::kMetastore
                        : arguments.depth == "listing" ? Depth::kListing
@@ -46,23 +94,53 @@ Result<Session> Session::Open(const Arguments& arguments) {
   HM_ASSIGN(session.scan.filter, PartitionFilter::Parse(arguments.partitions));
   HM_ASSIGN(Engines engines, FindEngines(arguments.engines));
   HM_ASSIGN(const Site site, Site::Load(arguments));
-  HM_ASSIGN(const MetastoreSource source, LocateMetastore(arguments.metastore, site.access));
+  session.site = site.files;
+  const Result<MetastoreSource> source = LocateMetastore(arguments.metastore, site.access);
+  if (script_names != nullptr && (arguments.no_metastore || (!source && source.error().kind == ErrorKind::kAbsent))) {
+    HM_TRY(ChooseEngines(session, std::move(engines), arguments));
+    return session;
+  }
+  HM_TRY(source);
+  const bool tells_consumers = Contains({"check", "explain", "preview"}, arguments.command);
+  if (tells_consumers) {
+    HM_ASSIGN(session.lineage, LoadLineage(arguments));
+  }
   HM_ASSIGN(Resolver resolver, Resolver::Create(arguments.mappings, site.access));
-  if (source.IsLive() && IsTerminal(STDERR_FILENO)) fmt::print(stderr, "Reading {}\n", Printable(source.Described()));
-  HM_ASSIGN(session.warehouse, Warehouse::Open(source, site.access, std::move(resolver),
-                                               ScopeOf(arguments.subjects, session.scan.filter)));
+  if (source->IsLive() && IsTerminal(STDERR_FILENO)) fmt::print(stderr, "Reading {}\n", Printable(source->Described()));
+  const CopyScope scope =
+      script_names != nullptr ? ScopeOfScripts(*script_names, session.lineage) : ScopeOf(arguments.subjects, session);
+  HM_ASSIGN(session.warehouse, Warehouse::Open(*source, site.access, std::move(resolver), scope));
+  if (tells_consumers) HM_TRY(AddViews(session));
+
   const CatalogInfo& info = session.warehouse->catalog().Info();
   if (engines.empty()) {
     HM_ASSIGN(engines, FindEngines(DefaultEngineNames(info.hive_version)));
   }
-  HM_ASSIGN(ChosenEngines chosen, ChosenEngines::Configure(std::move(engines), site.files, arguments.switches));
-  session.scan.engines = chosen.engines;
-  session.rules = {std::move(chosen.engines), arguments.engines.empty(), arguments.samples};
-  session.switch_sources = std::move(chosen.switch_sources);
-  session.caveats = std::move(chosen.caveats);
+  HM_TRY(ChooseEngines(session, std::move(engines), arguments));
   session.caveats.append_range(info.caveats);
+  if (const Strings& views = session.lineage.views_not_understood(); !views.empty())
+    session.caveats.push_back(
+        {"", fmt::format("the text of {} was not understood, so no finding lists it as a consumer", Listed(views))});
   session.jobs = arguments.jobs > 0 ? arguments.jobs : DefaultJobs(*session.warehouse, arguments.policy);
   return session;
+}
+
+}  // namespace
+
+Result<Session> Session::Open(const Arguments& arguments) { return OpenSession(arguments, nullptr); }
+
+Result<Session> Session::OpenForScripts(const Arguments& arguments, const Strings& names) {
+  return OpenSession(arguments, &names);
+}
+
+RuleOptions Session::RulesFor(const std::string& table) const {
+  RuleOptions options = rules;
+  if (consumer_engines.empty()) return options;
+  const std::vector<Consumer> consumers = lineage.ConsumersOf(table);
+  for (const EngineProfile& engine : consumer_engines) {
+    if (std::ranges::contains(consumers, engine.name, &Consumer::engine)) options.engines.push_back(engine);
+  }
+  return options;
 }
 
 Status Session::CheckFilter(const std::vector<const TableOutline*>& tables) const {

@@ -56,6 +56,12 @@ struct ValueGroup {
   std::string example;
 };
 
+/// Whose values a file's columns hold, where that is known and need not be inferred.
+struct KnownColumns {
+  Fields truth;    ///< The file's columns; nameless ones under the names that they belong to.
+  Strings owners;  ///< For each, what its column is called now.
+};
+
 /// All files of a table that are declared alike and are alike: the unit that is bound and judged.
 struct Layout {
   const Storage* storage = nullptr;
@@ -69,6 +75,7 @@ struct Layout {
   std::uint64_t bytes = 0;
   std::vector<FileReference> examples;  ///< Never empty; spread evenly over the partitions.
   std::vector<ValueGroup> samples;      ///< Taken only where metadata leaves the answer open.
+  std::optional<KnownColumns> known;    ///< Only in a preview, which follows each rename.
 
   bool HasRows() const { return traits.schema && (counts.rows > 0 || !counts.rows_exact); }
 };
@@ -126,6 +133,7 @@ struct TableFacts {
   std::vector<ColumnStatistics> column_statistics;
   Strings link_targets;  ///< Resolved directories that symbolic links in the table lead to.
   std::vector<NotChecked> not_checked;
+  std::size_t partitions_left_out = 0;  ///< By a preview of a statement that cannot touch them.
 
   /// Where the table's own files are: LOCATION, unless that is Spark's placeholder.
   const std::string& DataLocation() const { return HasPlaceholderLocation(table) ? table.spark_path : table.location; }

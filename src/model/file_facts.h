@@ -60,6 +60,9 @@ struct FileTraits {
   bool ragged = false;          ///< Some lines are cut by a stray delimiter or line break.
   bool unnamed_codec = false;   ///< Compressed text without the suffix that tells engines so.
   std::string other_delimiter;  ///< Lines have one field, but this would split them into the columns.
+  // Only a preview can know these two, from how the files were declared before.
+  bool lacks_header = false;
+  bool written_by_other_serde = false;
 
   bool operator==(const FileTraits&) const = default;
 };

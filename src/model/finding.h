@@ -8,6 +8,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/source_place.h"
 
 namespace hivemend {
 
@@ -20,6 +21,23 @@ std::string_view NameOf(Severity severity);
 std::string_view NameOf(Effect effect);
 std::optional<Severity> SeverityNamed(std::string_view name);
 std::optional<Effect> EffectNamed(std::string_view name);
+
+/// Something that reads a table.
+struct Consumer {
+  std::string kind;  ///< view, script or declared.
+  std::string name;  ///< The view, the table that the script fills, or the declared name.
+  std::string engine;
+  std::string through;  ///< The view by way of which it reads the table.
+  SourcePlace place;
+};
+
+/// A table that a script has filled from misread columns.
+struct Backfill {
+  std::string table;
+  std::string source;
+  bool by_star = false;
+  SourcePlace place;
+};
 
 struct Finding {
   static constexpr std::size_t kMaxPartitionsNamed = 100;
@@ -40,6 +58,12 @@ struct Finding {
   std::string command;  ///< The hivemend command that shows more.
   std::string cause;    ///< Tells apart the findings of one rule on one table. Part of the id, so it must not drift.
 
+  std::vector<Consumer> consumers;
+  std::vector<Backfill> backfill;  ///< Each after those that feed it.
+  SourcePlace place;               ///< Of the SQL that causes it.
+  std::string alternative;         ///< SQL to write in its place.
+  std::vector<Edit> fix;
+
   void RaiseTo(Severity at_least) { severity = std::max(severity, at_least); }
 };
 
@@ -48,6 +72,7 @@ struct NotChecked {
   std::string table;
   std::string path;
   std::string reason;
+  SourcePlace place;
 };
 
 /// A limit of a whole run that no retry would lift, so that it does not make the run incomplete.

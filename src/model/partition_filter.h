@@ -16,6 +16,11 @@ class PartitionFilter {
   /// All of the expressions must hold.
   static Result<PartitionFilter> Parse(const Strings& expressions);
 
+  /// Adds a comparison. The key is in lower case.
+  void Require(const std::string& key, const std::string& operation, const std::string& value) {
+    comparisons_.push_back({key, operation, value});
+  }
+
   bool empty() const { return comparisons_.empty(); }
   const std::string& text() const { return text_; }
   Strings Keys() const;

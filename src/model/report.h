@@ -25,6 +25,14 @@ struct Ignored {
   std::string reason;
 };
 
+/// What only a preview has to tell.
+struct PreviewOutcome {
+  std::uint64_t statements = 0;
+  std::string runner;  ///< Empty when there was no metastore, and the text was only linted.
+  std::vector<Finding> fixed;
+  Json tables = Json::Object();  ///< Those that the scripts changed, as they would be left.
+};
+
 struct Report {
   Strings engines;
   bool engines_assumed = false;
@@ -41,6 +49,7 @@ struct Report {
   std::vector<Caveat> caveats;
   std::vector<Ignored> ignored;
   std::optional<BaselineOutcome> baseline;
+  std::optional<PreviewOutcome> preview;
 
   std::uint64_t CountOf(Severity severity) const;
 };

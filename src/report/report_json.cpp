@@ -10,6 +10,11 @@ Json ListOf(const std::vector<Item>& items) {
   return list;
 }
 
+Json WithPlace(Json json, const SourcePlace& place) {
+  if (place.line > 0) json.Set("file", place.file).Set("line", place.line).Set("column", place.column);
+  return json;
+}
+
 Result<Finding> FindingFromJson(const Json& json) {
   const std::optional<Severity> severity = SeverityNamed(json["severity"].AsString());
   if (!severity || json["id"].AsString().empty()) return Invalid("one of its findings has no id or no severity");
@@ -37,25 +42,48 @@ Result<Finding> FindingFromJson(const Json& json) {
 Json ToJson(const Finding& finding) {
   Json::Object engines;
   for (const auto& [engine, effect] : finding.engines) engines.emplace_back(engine, NameOf(effect));
-  return Json::Object{{"id", finding.id},
-                      {"rule", finding.rule},
-                      {"severity", NameOf(finding.severity)},
-                      {"table", Json::StringOrNull(finding.table)},
-                      {"partitions", finding.partitions},
-                      {"partition_count", finding.partition_count},
-                      {"path", Json::StringOrNull(finding.path)},
-                      {"columns", finding.columns},
-                      {"engines", std::move(engines)},
-                      {"engine_details", Json::Object(finding.engine_details.begin(), finding.engine_details.end())},
-                      {"message", finding.message},
-                      {"evidence", finding.evidence},
-                      {"next_step", finding.next_step},
-                      {"command", Json::StringOrNull(finding.command)}};
+  Json::Array backfill;
+  for (const Backfill& each : finding.backfill)
+    backfill.push_back(
+        WithPlace(Json::Object{{"table", each.table}, {"source", each.source}, {"by_star", each.by_star}}, each.place));
+  Json json =
+      Json::Object{{"id", finding.id},
+                   {"rule", finding.rule},
+                   {"severity", NameOf(finding.severity)},
+                   {"table", Json::StringOrNull(finding.table)},
+                   {"partitions", finding.partitions},
+                   {"partition_count", finding.partition_count},
+                   {"path", Json::StringOrNull(finding.path)},
+                   {"columns", finding.columns},
+                   {"engines", std::move(engines)},
+                   {"engine_details", Json::Object(finding.engine_details.begin(), finding.engine_details.end())},
+                   {"message", finding.message},
+                   {"evidence", finding.evidence},
+                   {"next_step", finding.next_step},
+                   {"command", Json::StringOrNull(finding.command)},
+                   {"alternative", Json::StringOrNull(finding.alternative)},
+                   {"consumers", ToJson(finding.consumers)},
+                   {"backfill", std::move(backfill)}};
+  return WithPlace(std::move(json), finding.place);
+}
+
+Json ToJson(const std::vector<Consumer>& consumers) {
+  Json::Array list;
+  for (const Consumer& each : consumers) {
+    list.push_back(WithPlace(Json::Object{{"kind", each.kind},
+                                          {"name", Json::StringOrNull(each.name)},
+                                          {"engine", Json::StringOrNull(each.engine)},
+                                          {"through", Json::StringOrNull(each.through)}},
+                             each.place));
+  }
+  return list;
 }
 
 Json ToJson(const NotChecked& entry) {
-  return Json::Object{
-      {"table", Json::StringOrNull(entry.table)}, {"path", Json::StringOrNull(entry.path)}, {"reason", entry.reason}};
+  return WithPlace(Json::Object{{"table", Json::StringOrNull(entry.table)},
+                                {"path", Json::StringOrNull(entry.path)},
+                                {"reason", entry.reason}},
+                   entry.place);
 }
 
 Json ToJson(const Report& report) {
@@ -93,6 +121,12 @@ Json ToJson(const Report& report) {
     json.Set("fixed", ListOf(baseline->fixed))
         .Set("unchanged", ListOf(baseline->unchanged))
         .Set("not_rechecked", ListOf(baseline->not_rechecked));
+  }
+  if (const std::optional<PreviewOutcome>& preview = report.preview) {
+    json.Set("statements", preview->statements)
+        .Set("run_as", Json::StringOrNull(preview->runner))
+        .Set("fixed", ListOf(preview->fixed));
+    if (!preview->tables.Members().empty()) json.Set("tables", preview->tables);
   }
   return json;
 }

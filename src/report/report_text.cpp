@@ -4,11 +4,13 @@
 #include <array>
 
 #include "base/wording.h"
+#include "report/sql_text.h"
 
 namespace hivemend {
 namespace {
 
 constexpr std::size_t kMaxNotChecked = 20;
+constexpr std::size_t kMaxConsumers = 10;
 
 Style StyleOf(Severity severity) {
   return std::array{Style::kCyan, Style::kYellow, Style::kRed}.at(std::to_underlying(severity));
@@ -57,6 +59,16 @@ void WriteBaseline(Page& page, const BaselineOutcome& baseline) {
                          Grouped(baseline.not_rechecked.size()))});
 }
 
+std::string WhatWasDone(const Report& report) {
+  if (!report.preview) {
+    return fmt::format("Checked {}, {} and {}{}", Count(report.tables, "table"), Count(report.partitions, "partition"),
+                       Count(report.files, "file"), report.depth == "footers" ? "" : " at depth " + report.depth);
+  }
+  const std::string statements = Count(report.preview->statements, "statement");
+  if (report.preview->runner.empty()) return fmt::format("Linted {}, with no metastore", statements);
+  return fmt::format("Previewed {} as {}, on {}", statements, report.preview->runner, Count(report.tables, "table"));
+}
+
 void WriteSummary(Page& page, const Report& report) {
   Strings recognised;
   for (const auto& [kind, tables] : report.recognised)
@@ -67,12 +79,12 @@ void WriteSummary(Page& page, const Report& report) {
   for (const auto& [reason, count] : ignored)
     page.Line({{"ignored", Style::kDim}, fmt::format(" {}: {}", Grouped(count), reason)});
   WriteCaveats(page, report.caveats);
-  WriteEngines(page, report);
+  const bool only_linted = report.preview && report.preview->runner.empty();
+  if (!only_linted) WriteEngines(page, report);
   const std::uint64_t errors = report.CountOf(Severity::kError);
   const std::uint64_t warnings = report.CountOf(Severity::kWarning);
   page.Line(
-      {fmt::format("Checked {}, {} and {}{}: ", Count(report.tables, "table"), Count(report.partitions, "partition"),
-                   Count(report.files, "file"), report.depth == "footers" ? "" : " at depth " + report.depth),
+      {WhatWasDone(report) + ": ",
        {fmt::format(
             "{}, {}, {}{}.", Count(errors, "error"), Count(warnings, "warning"),
             Count(report.CountOf(Severity::kNote), "note"),
@@ -89,6 +101,7 @@ void WriteFinding(Page& page, const Finding& finding, std::string_view command_o
   page.Line({{fmt::format("{}[{}]", NameOf(finding.severity), finding.rule), StyleOf(finding.severity)},
              {subject.empty() ? "" : " " + subject, Style::kBold},
              ": " + finding.message});
+  WriteExcerpt(page, finding.place, StyleOf(finding.severity));
   std::vector<Spans> rows = EngineRows(finding);
   const auto add = [&](const std::string& label, Span text) {
     rows.push_back({{label, Style::kDim}, std::move(text)});
@@ -107,17 +120,29 @@ void WriteFinding(Page& page, const Finding& finding, std::string_view command_o
     for (std::size_t i = 0; one_per_line && i < value.Items().size(); ++i)
       add(i == 0 ? label : "", Words(value.Items()[i]));
   }
+  rows.append_range(ConsumerRows(finding.consumers, kMaxConsumers));
+  rows.append_range(BackfillRows(finding.backfill));
   add("next", finding.next_step);
+  for (const std::string_view line : Split(finding.alternative, '\n')) {
+    if (!line.empty()) add("", {std::string(line), Style::kGreen});
+  }
   if (!finding.command.empty()) add("", {fmt::format("$ {}{}", finding.command, command_options), Style::kCyan});
   page.Grid(rows);
   page.Line();
+}
+
+void WriteConsumers(Page& page, const std::vector<Consumer>& consumers) {
+  page.Grid(ConsumerRows(consumers, consumers.size()), 0);
+  if (!consumers.empty()) page.Line();
 }
 
 void WriteNotChecked(Page& page, const std::vector<NotChecked>& entries) {
   // One cause, such as a missing --map, often stops every table.
   std::map<std::string, std::vector<const NotChecked*>> by_reason;
   for (const NotChecked& entry : entries)
-    by_reason[entry.reason.substr(0, entry.reason.rfind(" (and "))].push_back(&entry);
+    by_reason[entry.place.line > 0 ? fmt::format("{}:{:9}", entry.place.file, entry.place.line) + entry.reason
+                                   : entry.reason.substr(0, entry.reason.rfind(" (and "))]
+        .push_back(&entry);
   std::size_t shown = 0;
   for (const auto& [reason, same] : by_reason) {
     if (++shown > kMaxNotChecked) break;
@@ -126,6 +151,7 @@ void WriteNotChecked(Page& page, const std::vector<NotChecked>& entries) {
                {first.table.empty() ? "" : " " + first.table, Style::kBold},
                same.size() > 1 ? fmt::format(" and {} more", Grouped(same.size() - 1)) : "",
                ": " + (first.path.empty() ? "" : first.path + ": ") + first.reason});
+    WriteExcerpt(page, first.place, Style::kYellow);
   }
   if (shown > kMaxNotChecked) page.Line({"... and more, which --format json lists."});
   if (!entries.empty()) page.Line();
@@ -158,6 +184,7 @@ void WriteReport(Page& page, const Report& report, const ReportStyle& options) {
   if (!options.every_note) WriteNoteCounts(page, report);
   WriteNotChecked(page, report.not_checked);
   if (report.baseline) WriteBaseline(page, *report.baseline);
+  if (report.preview) WritePreviewOutcome(page, *report.preview);
   WriteSummary(page, report);
 }
 

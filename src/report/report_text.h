@@ -11,6 +11,7 @@ struct ReportStyle {
 };
 
 void WriteFinding(Page& page, const Finding& finding, std::string_view command_options);
+void WriteConsumers(Page& page, const std::vector<Consumer>& consumers);
 void WriteNotChecked(Page& page, const std::vector<NotChecked>& entries);
 void WriteCaveats(Page& page, const std::vector<Caveat>& caveats);
 void WriteEngines(Page& page, const Report& report);

@@ -37,7 +37,15 @@
   X(kLocationUnknownHost)        \
   X(kCommentGarbled)             \
   X(kMetastoreDebris)            \
-  X(kSmallFiles)
+  X(kSmallFiles)                 \
+  X(kInsertSelectStar)           \
+  X(kInsertColumnsReordered)     \
+  X(kUntypedDecimalLiteral)      \
+  X(kAlterWithoutCascade)        \
+  X(kCascadeTooLarge)            \
+  X(kStatementRefused)           \
+  X(kDropDeletesData)            \
+  X(kViewBroken)
 
 namespace hivemend {
 
@@ -54,16 +62,21 @@ Findings Run(const Rules& rules, void (*Rule::*check)(const Subject&, Findings&)
     const std::size_t first = findings.size();
     if (rule->*check != nullptr) (rule->*check)(subject, findings);
     for (Finding& finding : std::span(findings).subspan(first)) {
-      finding.rule = rule->name;
-      finding.table = table;
-      finding.id = fmt::format("{:016x}", Hash(finding.cause, Hash(table, Hash(rule->name))));
-      if (finding.command.empty() && !table.empty()) finding.command = "hivemend explain " + ShellQuoted(table);
+      if (!table.empty()) finding.table = table;
+      Identify(finding, rule->name);
     }
   }
   return findings;
 }
 
 }  // namespace
+
+void Identify(Finding& finding, std::string_view rule) {
+  finding.rule = rule;
+  finding.id = fmt::format("{:016x}", Hash(finding.cause, Hash(finding.table, Hash(rule))));
+  if (finding.command.empty() && !finding.table.empty())
+    finding.command = "hivemend explain " + ShellQuoted(finding.table);
+}
 
 const Rules& AllRules() {
 #define HM_ADDRESS(rule) &rule,
@@ -94,6 +107,10 @@ Result<Rules> SelectRules(const Strings& only, const Strings& skip) {
 
 Findings CheckTable(const Rules& rules, const TableCase& table) {
   return Run(rules, &Rule::check_table, table, table.table.FullName());
+}
+
+Findings CheckStatement(const Rules& rules, const StatementCase& statement) {
+  return Run(rules, &Rule::check_statement, statement, "");
 }
 
 Findings CheckWarehouse(const Rules& rules, const WarehouseFacts& warehouse) {

@@ -16,5 +16,8 @@ Result<Rules> SelectRules(const Strings& only, const Strings& skip);
 /// Runs the rules, and gives each finding its rule, table and id.
 Findings CheckTable(const Rules& rules, const TableCase& table);
 Findings CheckWarehouse(const Rules& rules, const WarehouseFacts& warehouse);
+Findings CheckStatement(const Rules& rules, const StatementCase& statement);
+/// The same for a finding that was made outside its rule.
+void Identify(Finding& finding, std::string_view rule);
 
 }  // namespace hivemend

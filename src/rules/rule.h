@@ -12,6 +12,8 @@ namespace hivemend {
 
 using Findings = std::vector<Finding>;
 
+struct StatementCase;
+
 /// A rule turns facts into findings. It does no I/O and prints nothing.
 struct Rule {
   std::string_view name;
@@ -20,6 +22,7 @@ struct Rule {
   Depth depth = Depth::kFooters;  ///< From which it sees all that it can.
   void (*check_table)(const TableCase&, Findings&) = nullptr;
   void (*check_warehouse)(const WarehouseFacts&, Findings&) = nullptr;
+  void (*check_statement)(const StatementCase&, Findings&) = nullptr;
 };
 
 }  // namespace hivemend

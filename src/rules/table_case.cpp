@@ -24,6 +24,21 @@ void RaiseDisagreements(Symptoms& symptoms, std::size_t first, std::size_t engin
   }
 }
 
+void AddReach(const TableFacts& facts, const PartitionSet& partitions, Finding& finding) {
+  std::uint64_t files = 0;
+  std::uint64_t rows = 0;
+  bool rows_exact = true;
+  for (const std::uint32_t partition : partitions) {
+    const DirectoryFacts& directory = facts.partitions[partition].directory;
+    if (directory.presence == Presence::kUnknown) return;
+    files += directory.files;
+    rows += directory.rows;
+    rows_exact = rows_exact && directory.rows_exact;
+  }
+  if (files > 0) finding.evidence.Set("files_there", files);
+  if (files > 0 && rows_exact) finding.evidence.Set("rows_there", rows);
+}
+
 }  // namespace
 
 TableCase::TableCase(const TableFacts& table_facts, const RuleOptions& rule_options)
@@ -65,6 +80,7 @@ std::vector<const Layout*> TableCase::Layouts(const std::function<bool(const Lay
 
 Finding TableCase::About(const PartitionSet& partitions, Severity severity) const {
   Finding finding{.severity = severity};
+  if (options.counts_rows && severity > Severity::kNote) AddReach(facts, partitions, finding);
   if (!table.IsPartitioned()) return finding;
   finding.partition_count = partitions.size();
   for (std::size_t i = 0; i < std::min(partitions.size(), Finding::kMaxPartitionsNamed); ++i) {
@@ -110,7 +126,8 @@ Finding TableCase::Summarise(const Symptoms& some) const {
 
 std::string TableCase::Extent(const Finding& finding) const {
   if (!table.IsPartitioned()) return "the table";
-  return fmt::format("{} of {}", Grouped(finding.partition_count), Count(facts.partitions.size(), "partition"));
+  return fmt::format("{} of {}", Grouped(finding.partition_count),
+                     Count(facts.partitions.size() + facts.partitions_left_out, "partition"));
 }
 
 std::string TableCase::OrderCure(const Specimen& misordered) const {

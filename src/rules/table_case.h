@@ -11,6 +11,7 @@ struct RuleOptions {
   Engines engines;
   bool engines_assumed = false;  ///< The user named none.
   bool samples = false;          ///< Findings may show cell values.
+  bool counts_rows = false;      ///< Findings say how many files and rows their partitions hold.
 };
 
 /// One table laid before the rules: its facts, and what each chosen engine makes of them.

@@ -31,6 +31,8 @@ class Warehouse {
   /// By its exact name; null if there is none.
   const TableOutline* Named(const std::string& full_name) const;
 
+  Strings TableNames() const;
+
   CatalogReader& catalog() const { return *catalog_; }
   const Resolver& resolver() const { return resolver_; }
   const std::vector<Database>& databases() const { return databases_; }
@@ -40,8 +42,6 @@ class Warehouse {
  private:
   Warehouse(std::unique_ptr<CatalogReader> catalog, Resolver resolver, std::vector<Database> databases,
             std::vector<TableOutline> outlines);
-
-  Strings TableNames() const;
 
   MetastoreSource source_;
   Access access_;

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from lab.build import build
 from lab.cases import Case
+from lab.ddl import SITES, record_ddl
 from lab.engines import ENGINES
 from lab.errors import LabError
 from lab.export import export
@@ -66,6 +67,14 @@ def _record(options: argparse.Namespace) -> int:
 def _export(options: argparse.Namespace) -> int:
     export(Workspace(options.workspace), options.target, compress=options.gzip)
     return 0
+
+
+def _ddl(options: argparse.Namespace) -> int:
+    with tempfile.TemporaryDirectory(prefix="hivemend-lab-") as folder:
+        record_ddl(options.site, options.seed, options.sequences, Path(folder).resolve(), options.target)
+    if options.program is None:
+        return 0
+    return subprocess.run([sys.executable, REPLAY.with_name("replay_ddl.py"), options.program, options.target]).returncode
 
 
 def _slice(options: argparse.Namespace) -> int:
@@ -136,6 +145,14 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("target", type=Path)
     command.add_argument("--gzip", action="store_true", help="compress metastore.sql and cases.json")
     command.set_defaults(run=_export)
+
+    command = commands.add_parser("ddl", help="record what seeded DDL leaves in a real metastore")
+    command.add_argument("target", type=_absolute)
+    command.add_argument("--site", choices=list(SITES), required=True)
+    command.add_argument("--seed", type=int, required=True)
+    command.add_argument("--sequences", type=_positive, required=True)
+    command.add_argument("--program", type=_absolute, help="a hivemend to compare with the recording")
+    command.set_defaults(run=_ddl)
 
     command = commands.add_parser("slice", help="record a few random tables and compare a hivemend build with them")
     command.add_argument("--program", type=_absolute, required=True, help="the hivemend to compare")

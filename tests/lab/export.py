@@ -16,7 +16,7 @@ def export(workspace: Workspace, target: Path, *, compress: bool) -> None:
         plain, packed = target / name, target / f"{name}.gz"
         (plain if compress else packed).unlink(missing_ok=True)
         (packed if compress else plain).write_bytes(gzip.compress(data, mtime=0) if compress else data)
-    (target / "warehouse.tar.gz").write_bytes(gzip.compress(_archive(workspace.warehouse), mtime=0))
+    (target / "warehouse.tar.gz").write_bytes(gzip.compress(archive(workspace.warehouse), mtime=0))
     # No generator leaves a directory that nothing refers to.
     (target / "orphans.json").write_text("[]\n")
 
@@ -31,13 +31,13 @@ def _cases(workspace: Workspace) -> bytes:
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def _archive(warehouse: Path) -> bytes:
+def archive(warehouse: Path) -> bytes:
     def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
         if member.name.endswith(".crc"):
             return None
         return member.replace(uid=0, gid=0, uname="root", gname="root", mtime=int(member.mtime), deep=False)
 
     buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w") as archive:
-        archive.add(warehouse, "warehouse", filter=anonymous)
+    with tarfile.open(fileobj=buffer, mode="w") as tar:
+        tar.add(warehouse, "warehouse", filter=anonymous)
     return buffer.getvalue()

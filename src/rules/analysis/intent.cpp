@@ -1,6 +1,7 @@
 #include "rules/analysis/intent.h"
 
 #include <map>
+#include <set>
 
 namespace hivemend {
 namespace {
@@ -12,13 +13,10 @@ bool CouldBeRenamed(const Type& stored, const Type& declared) {
           declared.kind < Kind::kInt);  // Hive stores those as int.
 }
 
-}  // namespace
-
-Intent IntendedSources(const Fields& declared, const Fields& stored) {
+Intent MatchedByName(const Fields& declared, const Fields& stored) {
   std::multimap<std::string, std::size_t> by_name;
   for (std::size_t i = 0; i < stored.size(); ++i) by_name.emplace(Lower(stored[i].name), i);
   Intent intent(declared.size());
-  std::vector<bool> claimed(stored.size());
   for (std::size_t i = 0; i < declared.size(); ++i) {
     std::optional<std::size_t>& source = intent[i];
     for (auto [at, end] = by_name.equal_range(Lower(declared[i].name)); at != end; ++at) {
@@ -26,6 +24,16 @@ Intent IntendedSources(const Fields& declared, const Fields& stored) {
     }
     for (const std::string& alias : declared[i].aliases)
       source = source.or_else([&] { return FindField(stored, alias); });
+  }
+  return intent;
+}
+
+}  // namespace
+
+Intent IntendedSources(const Fields& declared, const Fields& stored) {
+  Intent intent = MatchedByName(declared, stored);
+  std::vector<bool> claimed(stored.size());
+  for (const std::optional<std::size_t>& source : intent) {
     if (source) claimed[*source] = true;
   }
   // Its place is straight after its left neighbour's source, which still holds when earlier columns were dropped.
@@ -41,6 +49,17 @@ Intent IntendedSources(const Fields& declared, const Fields& stored) {
     next = source.value_or(next) + 1;
   }
   return intent;
+}
+
+Intent KnownSources(const Fields& declared, const KnownColumns& known) {
+  Fields stored = known.truth;
+  std::set<std::string> names;
+  for (const Field& column : declared) names.insert(Lower(column.name));
+  for (std::size_t i = 0; i < stored.size(); ++i) {
+    if (names.contains(Lower(known.owners[i])) && !EqualsIgnoringCase(known.owners[i], stored[i].name))
+      stored[i].name = known.owners[i];
+  }
+  return MatchedByName(declared, stored);
 }
 
 bool IsInOrder(const Intent& intent, std::size_t stored_count) {

@@ -112,6 +112,12 @@ std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<Specimen>
   for (Specimen& specimen : specimens) {
     const Layout& layout = *specimen.layout;
     if (!layout.traits.schema || layout.traits.schema->named) continue;
+    if (layout.known) {
+      const Fields& listed = layout.storage->columns->fields;
+      specimen.basis =
+          !SameFields(listed, columns) && SameFields(listed, specimen.truth) ? Basis::kPartitionList : Basis::kKnown;
+      continue;
+    }
     specimen.basis = Basis::kTableList;
     specimen.truth = NamedInOrder(specimen.truth, columns);
     if (!layout.HasRows() || facts.kind != TableKind::kPlain || !layout.traits.other_delimiter.empty()) continue;
@@ -163,7 +169,7 @@ std::vector<Specimen> FindSpecimens(const TableFacts& facts) {
   for (const Layout& layout : facts.layouts) {
     Specimen whole{&layout, layout.partitions, layout.examples[0].location};
     whole.all_null = layout.all_null;
-    if (layout.traits.schema) whole.truth = layout.traits.schema->columns;
+    if (layout.traits.schema) whole.truth = layout.known ? layout.known->truth : layout.traits.schema->columns;
     if (layout.samples.empty()) specimens.push_back(whole);
     for (const ValueGroup& group : layout.samples) {
       // When all samples agree they speak for the partitions that were not sampled too.

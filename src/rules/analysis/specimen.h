@@ -15,6 +15,7 @@ enum class Basis : std::uint8_t {
   kPartitionList,  ///< The partition's older list, under which its files were written.
   kTypes,          ///< The stored types fit the columns only in another order.
   kValues,
+  kKnown,  ///< A preview has followed the statements that changed the list.
 };
 
 /// Files of one layout that also agree in their values: what is judged against each engine.

@@ -58,7 +58,8 @@ class Comparison {
       Add(SymptomKind::kSkipped, Effect::kMissingRows, "it does not enter sub-directories");
     }
     // With the wrong delimiter every column is off, and text-field-count says why.
-    if (!layout.HasRows() || !layout.traits.other_delimiter.empty()) return std::move(symptoms_);
+    if (!layout.HasRows() || !layout.traits.other_delimiter.empty() || layout.traits.written_by_other_serde)
+      return std::move(symptoms_);
     damage_ = MeasureDamage(binding_, specimen_.rows);
     if (!binding_.columns.empty()) CompareFields(binding_.columns, context_.reading.columns, specimen_.truth, {});
     return std::move(symptoms_);
@@ -76,6 +77,8 @@ class Comparison {
   }
 
   Intent IntentFor(const Fields& declared, const Fields& truth, const Place& parent) const {
+    if (const std::optional<KnownColumns>& known = specimen_.layout->known; known && parent.declared.empty())
+      return KnownSources(declared, *known);
     const bool proposed = parent.declared.empty() && specimen_.reordering;
     if (parent.parent == Kind::kStruct && !proposed) return IntendedSources(declared, truth);
     Intent intent;
@@ -122,7 +125,7 @@ class Comparison {
   void ReadsNull(const ColumnBinding& column, const std::string& stored_name, const Place& place, bool same_count) {
     const bool renamed = !EqualsIgnoringCase(stored_name, column.name);
     // JSON leaves out what is NULL and often has keys to spare, so only an otherwise exact fit suggests a rename.
-    if (renamed && binding_.format.IsJson() && !same_count) return;
+    if (renamed && binding_.format.IsJson() && !same_count && !specimen_.layout->known) return;
     std::string why = fmt::format("the file calls it {}", place.stored);
     if (stored_name == column.name) why = "the file has it in another position";
     if (column.beyond_list) why = "the column list that it decodes with ends before it";
@@ -138,7 +141,7 @@ class Comparison {
           fmt::format("pads {} with what is left of longer arrays in earlier rows", place.declared), place);
     }
     if (!column.children.empty()) {
-      if (damage_.contains(&column)) CompareSample(column, place);
+      if (damage_.contains(&column)) CompareSample(column, place, false);
       return CompareFields(column.children, column.type.children,
                            truth.kind == column.type.kind ? truth.children : column.decoded.children, place);
     }
@@ -151,7 +154,7 @@ class Comparison {
           place);
       return;
     }
-    if (obstacle == nullptr) return CompareSample(column, place);
+    if (obstacle == nullptr) return CompareSample(column, place, IsNarrowed(column, truth));
     if (obstacle->conversion == Conversion::kLacksEncoding) {
       Add(SymptomKind::kEncoding, Effect::kFails,
           fmt::format("has no reader for the way that {} {} is stored", place.declared, ToString(column.type)), place);
@@ -170,8 +173,18 @@ class Comparison {
     const auto coded_as = [](const Type& type) {
       return type.IsText() ? Kind::kBinary : type.kind == Kind::kInt ? Kind::kBigint : type.kind;
     };
-    return binding_.format.serde == Serde::kColumnarBinary && specimen_.basis == Basis::kPartitionList &&
+    return binding_.format.serde == Serde::kColumnarBinary &&
+           (specimen_.basis == Basis::kPartitionList || specimen_.basis == Basis::kKnown) &&
            coded_as(truth) != coded_as(column.decoded);
+  }
+
+  /// Whether the values are known to have been written as a type that the declared one may not hold.
+  bool IsNarrowed(const ColumnBinding& column, const Type& truth) const {
+    const auto holds = [&](const Type& type) {
+      return Widens(truth, type) || (type.kind == Kind::kString && !truth.IsNested());
+    };
+    return specimen_.layout->known && !(holds(column.type) && holds(column.decoded)) &&
+           DependsOnValues(column, binding_);
   }
 
   bool LosesOrcZeros(const Place& place) const {
@@ -182,7 +195,7 @@ class Comparison {
     });
   }
 
-  void CompareSample(const ColumnBinding& column, const Place& place) {
+  void CompareSample(const ColumnBinding& column, const Place& place, bool narrowed) {
     const Damage damage = damage_[&column];
     const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
     if (column.type.kind == Kind::kDecimal && column.type.precision == column.type.scale && LosesOrcZeros(place)) {
@@ -201,7 +214,7 @@ class Comparison {
                              fmt::format("reads {}: {} of {} sampled {}", what, Grouped(damage.Harmed()),
                                          Count(damage.values, "value"), harm),
                              place);
-      symptom.severity = SeverityOf(damage, column);
+      symptom.severity = narrowed && damage.respelt < damage.Harmed() ? Severity::kError : SeverityOf(damage, column);
       symptom.sample = damage.sample;
       symptom.outcome = damage.outcome;
     } else if (damage.unknown > 0 && (column.stored.encoding != Encoding::kText || column.type.IsText())) {
@@ -211,8 +224,12 @@ class Comparison {
       // Other readers of Parquet do not, so a filter on the text matches in only some engines.
       Add(SymptomKind::kConversion, Effect::kWrongValues, fmt::format("reads {}, spelt TRUE and FALSE", what), place)
           .severity = Severity::kWarning;
-    } else if (binding_.format.HasSchema() && !SameType(column.stored, column.type) &&
-               DependsOnValues(column, binding_)) {
+    } else if (narrowed && specimen_.rows.empty()) {
+      Add(SymptomKind::kConversion, Effect::kNulls,
+          fmt::format("reads {}, and loses any value that does not fit", what), place)
+          .severity = Severity::kWarning;
+    } else if (narrowed || (binding_.format.HasSchema() && !SameType(column.stored, column.type) &&
+                            DependsOnValues(column, binding_))) {
       Add(SymptomKind::kConversion, Effect::kWrongValues,
           fmt::format("reads {}, which harms none of {} sampled", what, Count(damage.values, "value")), place)
           .severity = Severity::kNote;
@@ -253,7 +270,8 @@ Symptoms Diagnose(const TableFacts& facts, const EngineProfile& engine, const Ta
   }
   for (Symptom& symptom : symptoms) {
     if (symptom.kind != SymptomKind::kMisbound || symptom.blame != Blame::kFiles) continue;
-    if (specimen.basis == Basis::kValues) symptom.blame = Blame::kValues;
+    if (specimen.basis == Basis::kValues || (specimen.basis == Basis::kKnown && !specimen.layout->format.HasSchema()))
+      symptom.blame = Blame::kValues;
     if (specimen.basis == Basis::kPartitionList) symptom.blame = Blame::kPartitionList;
   }
   if (!SameFields(storage.columns->fields, table.columns())) {

@@ -17,8 +17,10 @@ Three things name a format: the table, each partition, and each file's magic byt
 )";
 
 void CheckFiles(const TableCase& subject, Findings& findings) {
-  const auto layouts = subject.Layouts(
-      [](const Layout& each) { return each.traits.container != each.format.container || each.traits.unnamed_codec; });
+  const auto layouts = subject.Layouts([](const Layout& each) {
+    return each.traits.container != each.format.container || each.traits.unnamed_codec ||
+           each.traits.written_by_other_serde;
+  });
   if (layouts.empty()) return;
   Finding finding = subject.About(layouts, Severity::kError);
   for (const Layout* layout : layouts) {
@@ -26,7 +28,9 @@ void CheckFiles(const TableCase& subject, Findings& findings) {
       if (FormatAsRead(context).container != layout->format.container) return;
       const bool as_text = layout->format.container == Container::kText;
       AddEngine(finding, context.engine.name, as_text ? Effect::kWrongValues : Effect::kFails,
-                as_text ? "returns the file's raw bytes as lines" : "fails on opening the file");
+                layout->traits.written_by_other_serde ? "cannot take the rows apart"
+                : as_text                             ? "returns the file's raw bytes as lines"
+                                                      : "fails on opening the file");
     });
   }
   const FileTraits& file = layouts[0]->traits;
@@ -35,6 +39,9 @@ void CheckFiles(const TableCase& subject, Findings& findings) {
                                                      subject.Extent(finding), NameOf(file.codec))
                                        : fmt::format("files in {} are {}, but declared as {}", subject.Extent(finding),
                                                      NameOf(file.container), NameOf(layouts[0]->format));
+  if (file.written_by_other_serde)
+    finding.message =
+        fmt::format("files in {} were written by another serde than is declared", subject.Extent(finding));
   finding.next_step = file.unnamed_codec
                           ? "Give the files their codec's suffix."
                           : "Declare the format that the files have, or rewrite them in the declared one.";

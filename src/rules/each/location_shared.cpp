@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "rules/rule.h"
+#include "rules/statement_case.h"
 
 namespace hivemend {
 namespace {
@@ -12,6 +13,8 @@ Locations are compared resolved and by whole components, over tables, partitions
 - **Warning**: two partitions of one table share a directory, so its rows come twice; or a chosen engine follows a
   `path` inherited by `CREATE TABLE LIKE` into another table's files.
 - **Note**: external tables over the same files, which is often meant.
+
+`preview` reports the `DROP`, `TRUNCATE` or `RENAME` that would delete or move such files.
 
 **Cure.** Make the managed table external before anyone drops it, then give each table its own directory.
 )";
@@ -77,12 +80,35 @@ void Check(const TableCase& subject, Findings& findings) {
   CheckPartitions(subject, findings);
 }
 
+void CheckRemovals(const StatementCase& subject, Findings& findings) {
+  for (const Aftermath::Removal& removal : subject.aftermath.removals) {
+    if (removal.victims.empty()) continue;
+    Finding finding = subject.About(Severity::kError);
+    finding.table = removal.table;
+    finding.path = removal.location;
+    finding.cause = "removed";
+    finding.message =
+        fmt::format("it {} the data of {}", removal.moved ? "moves away" : "destroys", Listed(removal.victims));
+    finding.evidence.Set("victims", removal.victims);
+    finding.next_step = "Give those tables their own directories first.";
+    if (subject.statement.If<Truncate>() == nullptr && !removal.table.empty()) {
+      const std::size_t dot = removal.table.rfind('.');
+      finding.next_step = "Make it external first, so that the files stay.";
+      finding.alternative =
+          fmt::format("ALTER TABLE {}.{} SET TBLPROPERTIES ('EXTERNAL'='TRUE', 'external.table.purge'='false')",
+                      HiveName(removal.table.substr(0, dot)), HiveName(removal.table.substr(dot + 1)));
+    }
+    findings.push_back(std::move(finding));
+  }
+}
+
 }  // namespace
 
 extern const Rule kLocationShared{.name = "location-shared",
                                   .summary = "locations of different owners are equal or nested",
                                   .manual = kManual,
                                   .depth = Depth::kListing,
-                                  .check_table = Check};
+                                  .check_table = Check,
+                                  .check_statement = CheckRemovals};
 
 }  // namespace hivemend

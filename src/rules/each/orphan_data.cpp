@@ -1,4 +1,5 @@
 #include "rules/rule.h"
+#include "rules/statement_case.h"
 
 namespace hivemend {
 namespace {
@@ -10,6 +11,8 @@ an external or split table. The search runs when `check` is given no table, data
 An orphan with files is a warning; an empty one, or a job's staging directory, is a note. A directory that could not
 be listed whole is never called an orphan. From a dump or snapshot the finding gives the copy's age, since a table made
 after it looks the same. So does one that belongs to another metastore.
+
+`preview` reports what a `DROP` or `SET LOCATION` would leave behind: a note for an external table, else a warning.
 
 **Cure.** Make sure that nothing else owns the directory, then move it aside before deleting it.
 )";
@@ -37,12 +40,27 @@ void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {
   }
 }
 
+void CheckLeftovers(const StatementCase& subject, Findings& findings) {
+  for (const Aftermath::Leftover& leftover : subject.aftermath.leftovers) {
+    const bool seen = leftover.directory.presence != Presence::kUnknown;
+    Finding finding = subject.About(leftover.expected ? Severity::kNote : Severity::kWarning);
+    finding.table = leftover.table;
+    finding.path = finding.cause = leftover.location;
+    finding.message = fmt::format("it leaves {} behind, which nothing then reaches",
+                                  seen ? Contents(leftover.directory) : "any files");
+    if (seen) finding.evidence.Set("files", leftover.directory.files).Set("bytes", leftover.directory.bytes);
+    finding.next_step = "Move those files to where they are still wanted, or remove them afterwards.";
+    findings.push_back(std::move(finding));
+  }
+}
+
 }  // namespace
 
 extern const Rule kOrphanData{.name = "orphan-data",
                               .summary = "directories that no LOCATION or `path` reaches",
                               .manual = kManual,
                               .depth = Depth::kListing,
-                              .check_warehouse = CheckWarehouse};
+                              .check_warehouse = CheckWarehouse,
+                              .check_statement = CheckLeftovers};
 
 }  // namespace hivemend

@@ -13,15 +13,16 @@ rows. A first line that repeats the column names, in a table without the propert
 `header=true`.
 )";
 
-void Check(const TableCase& subject, Findings& findings) {
+void CheckExtraRows(const TableCase& subject, Findings& findings) {
   const auto declares = [](const Layout& each) {
     return each.format.text.header_lines > 0 || each.format.text.footer_lines > 0;
   };
   const auto undeclared = [](const Layout& each) {
     return each.traits.has_header && each.format.text.header_lines == 0;
   };
-  const auto layouts =
-      subject.Layouts([&](const Layout& each) { return each.HasRows() && (declares(each) || undeclared(each)); });
+  const auto layouts = subject.Layouts([&](const Layout& each) {
+    return each.HasRows() && !each.traits.lacks_header && (declares(each) || undeclared(each));
+  });
   if (layouts.empty() || subject.facts.kind != TableKind::kPlain) return;
   const bool any_undeclared = std::ranges::any_of(layouts, [&](const Layout* each) { return undeclared(*each); });
   Finding finding = subject.About(layouts, Severity::kNote);
@@ -40,6 +41,24 @@ void Check(const TableCase& subject, Findings& findings) {
                           ? "Strip the header when loading. If every file has one, set skip.header.line.count=1."
                           : "Strip those lines when loading, or have Spark read the directory as CSV with header=true.";
   findings.push_back(std::move(finding));
+}
+
+void CheckMissingRows(const TableCase& subject, Findings& findings) {
+  const auto layouts = subject.Layouts([](const Layout& each) { return each.HasRows() && each.traits.lacks_header; });
+  if (layouts.empty()) return;
+  Finding finding = subject.About(layouts, Severity::kWarning);
+  for (const EngineProfile& engine : subject.options.engines) {
+    if (engine.skips_header) AddEngine(finding, engine.name, Effect::kMissingRows, "skips the first rows of each file");
+  }
+  finding.cause = "no header";
+  finding.message = fmt::format("files in {} seem to have no header line to skip", subject.Extent(finding));
+  finding.next_step = "Set the property only where every file has a header.";
+  findings.push_back(std::move(finding));
+}
+
+void Check(const TableCase& subject, Findings& findings) {
+  CheckExtraRows(subject, findings);
+  CheckMissingRows(subject, findings);
 }
 
 }  // namespace

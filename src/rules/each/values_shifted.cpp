@@ -22,6 +22,13 @@ void Check(const TableCase& subject, Findings& findings) {
   const Specimen& specimen = *symptoms[0].specimen;
   const Reordering reordering = specimen.reordering.value_or(Reordering());
   Finding finding = subject.Summarise(symptoms);
+  if (specimen.basis == Basis::kKnown) {
+    finding.message = fmt::format("in {}, the values of {} belong to other columns", subject.Extent(finding),
+                                  Listed(finding.columns));
+    finding.evidence.Set("table_order", NamesOf(subject.table.columns())).Set("file_order", NamesOf(specimen.truth));
+    finding.next_step = subject.OrderCure(specimen);
+    return findings.push_back(std::move(finding));
+  }
   finding.severity = reordering.types_rule_out_declared ? Severity::kError : Severity::kWarning;
   finding.message = fmt::format("in {}, the values of {} {}belong to other columns", subject.Extent(finding),
                                 Listed(finding.columns), reordering.types_rule_out_declared ? "" : "seem to ");

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lab.cells import Cell, Rows, canonical_rows, text_of
 from lab.column_types import parse_type
@@ -15,7 +16,7 @@ from lab.jvm import Jvm, write_hive_site
 from lab.processes import LOOPBACK, background
 from lab.servers.metastore import Metastore
 
-SOURCES = ("Shell", "HiveShell", "HexCellSerDe")
+SOURCES = ("Shell", "HiveShell", "HexCellSerDe", "DatabaseState")
 
 # A session's own table of the numbers from 1, for INSERT to select from.
 NUMBERS, NUMBERS_COUNT = "default.numbers", 200
@@ -36,8 +37,6 @@ EMBEDDED_METASTORE = {
     "datanucleus.schema.autoCreateAll": "true",
     "hive.metastore.schema.verification": "false",
     "hive.stats.autogather": "false",
-    # Hive 4 would otherwise turn the copied managed tables into external ones, somewhere else.
-    "metastore.metadata.transformer.class": " ",
 }
 
 
@@ -52,6 +51,10 @@ class Hive:
             for line in reply["lines"]
         ]
         return canonical_rows(reply["columns"], [parse_type(name) for name in reply["types"]], rows)
+
+    def tables_of(self, database: str) -> dict[str, Any]:
+        """What the metastore holds of each table, as java/DatabaseState.java gives it."""
+        return dict(self.shell.ask(f"STATE OF {database}", {}))
 
 
 @contextmanager
@@ -78,12 +81,25 @@ def bundled_hive(name: str, home: Path, metastore: Metastore) -> Iterator[Hive]:
 @contextmanager
 def stock_hive(name: str, home: Path, metastore: Metastore) -> Iterator[Hive]:
     """For reading only: it works on a copy of the metastore, taken as it starts."""
+    # Hive 4 would otherwise turn the copied managed tables into external ones, somewhere else.
+    settings = {"hive.metastore.warehouse.dir": metastore.root, "metastore.metadata.transformer.class": " "}
+    write_hive_site(home, SETTINGS | EMBEDDED_METASTORE | settings)
+    with _hive(_stock_jvm(name).command(home, "StockHiveShell", LOOPBACK, str(metastore.port)), home) as hive:
+        yield hive
+
+
+@contextmanager
+def lone_hive(name: str, home: Path, warehouse: Path) -> Iterator[Hive]:
+    """Stock Hive over an empty metastore of its own, at its defaults."""
+    write_hive_site(home, SETTINGS | EMBEDDED_METASTORE | {"hive.metastore.warehouse.dir": f"file:{warehouse}"})
+    with _hive(_stock_jvm(name).command(home, "HiveShell"), home) as hive:
+        yield hive
+
+
+def _stock_jvm(name: str) -> Jvm:
     # As in bin/hive, hive-exec comes first: it bundles the ORC, Parquet and Avro that the release reads with.
     jars = sorted(maven_jars(name), key=lambda jar: not jar.name.startswith("hive-exec"))
-    jvm = Jvm("spark-2.4", jars).with_sources(name, *SOURCES, "StockHiveShell")
-    write_hive_site(home, SETTINGS | EMBEDDED_METASTORE | {"hive.metastore.warehouse.dir": metastore.root})
-    with _hive(jvm.command(home, "StockHiveShell", LOOPBACK, str(metastore.port)), home) as hive:
-        yield hive
+    return Jvm("spark-2.4", jars).with_sources(name, *SOURCES, "StockHiveShell")
 
 
 @contextmanager

@@ -23,6 +23,9 @@ public class HiveShell extends Shell {
 
   @Override
   Map<String, Object> execute(String statement, Map<String, String> settings) throws Throwable {
+    if (statement.startsWith(DatabaseState.REQUEST)) {
+      return DatabaseState.of(statement.substring(DatabaseState.REQUEST.length()));
+    }
     // Readers leave column lists in the configuration, so no statement may see another's.
     HiveConf conf = new HiveConf(defaults);
     settings.forEach(conf::set);

@@ -36,7 +36,7 @@ class Metastore:
 
 
 @contextmanager
-def metastore_server(home: Path, warehouse: Path) -> Iterator[Metastore]:
+def metastore_server(home: Path, warehouse: Path, *, checks_types: bool = False) -> Iterator[Metastore]:
     """Starts the metastore kept under `home`, empty the first time."""
     # Hive 2.3 needs Java 8, which Spark 2.4's environment has.
     jars = [*spark_jars("spark-3.5"), *maven_jars("jdbc"), *maven_jars("hive-2.3-extras")]
@@ -53,8 +53,8 @@ def metastore_server(home: Path, warehouse: Path) -> Iterator[Metastore]:
         settings = {
             "hive.metastore.warehouse.dir": metastore.root,
             "hive.metastore.schema.verification": "false",
-            # The faults under test are those of sites where this check is off, as it is by default in Hive 1.2.
-            "hive.metastore.disallow.incompatible.col.type.changes": "false",
+            # Most faults under test are those of sites where this check is off, as it is by default in Hive 1.2.
+            "hive.metastore.disallow.incompatible.col.type.changes": str(checks_types).lower(),
         }
         write_hive_site(home, {**connection, **settings})
         if DATABASE not in database.execute("SHOW DATABASES").split():

@@ -1,0 +1,42 @@
+#include "cli/verdict.h"
+
+#include <algorithm>
+
+#include "base/output_file.h"
+#include "cli/output.h"
+#include "report/report_json.h"
+#include "report/report_sarif.h"
+#include "report/report_text.h"
+#include "rules/registry.h"
+
+namespace hivemend {
+namespace {
+
+Status Write(const Arguments& arguments, const Report& report) {
+  if (WantsFormat(arguments, "sarif")) {
+    std::vector<SarifRule> rules;
+    for (const Rule* rule : AllRules())
+      rules.push_back({std::string(rule->name), std::string(rule->summary), std::string(Trim(rule->manual))});
+    return WriteOutput(arguments.output, ToSarif(report, rules, HIVEMEND_VERSION).Dump(1) + "\n");
+  }
+  // A script has few notes, and whoever wrote it is reading.
+  const bool few_notes = report.preview && report.CountOf(Severity::kNote) <= 10;
+  const ReportStyle style{few_notes || arguments.notes || !arguments.rules.empty() || arguments.fail_on == "note",
+                          arguments.connection_options};
+  return Emit(arguments, [&] { return ToJson(report); }, [&](Page& page) { WriteReport(page, report, style); });
+}
+
+}  // namespace
+
+Result<ExitCode> Conclude(const Arguments& arguments, Report& report) {
+  ApplyIgnores(report, arguments.ignores);
+  HM_TRY(Write(arguments, report));
+  const Severity threshold = SeverityNamed(arguments.fail_on).value_or(Severity::kWarning);
+  const bool fails =
+      std::ranges::any_of(report.findings, [&](const Finding& each) { return each.severity >= threshold; });
+  if (report.not_checked.size() > (fails ? arguments.max_unchecked.value_or(SIZE_MAX) : 0))
+    return ExitCode::kIncomplete;
+  return fails ? ExitCode::kFindings : ExitCode::kClean;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/arguments.h"
+#include "model/report.h"
+
+namespace hivemend {
+
+/// Sets aside what the configuration ignores, writes the report, and tells the exit code.
+Result<ExitCode> Conclude(const Arguments& arguments, Report& report);
+
+}  // namespace hivemend

@@ -1,0 +1,42 @@
+#include "rules/rule.h"
+#include "rules/statement_case.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+`CASCADE` loads every partition and rewrites each one's column list, in one call and one transaction. A client that
+waits longer than `hive.metastore.client.socket.timeout` gives up and tries again while the server still works, and
+other users of the table wait on its locks.
+
+The estimate allows 60 ms for a partition, as for a wide table on a busy database. It is no measurement of your site.
+At the default timeout of 600 seconds it warns from 10,000 partitions.
+
+**Cure.** Change the table without `CASCADE`, then its partitions a part at a time with `PARTITION (...)`. Or raise
+the timeout for this one session.
+)";
+
+constexpr std::uint64_t kMillisecondsPerPartition = 60;
+
+void Check(const StatementCase& subject, Findings& findings) {
+  const Aftermath& aftermath = subject.aftermath;
+  const auto seconds = static_cast<std::int64_t>(aftermath.cascaded * kMillisecondsPerPartition / 1000);
+  if (aftermath.cascaded == 0 || seconds < aftermath.timeout_seconds) return;
+  Finding finding = subject.About(Severity::kWarning);
+  finding.partition_count = aftermath.cascaded;
+  finding.message =
+      fmt::format("CASCADE rewrites {} in one transaction, which may time out", Count(aftermath.cascaded, "partition"));
+  finding.evidence.Set("estimated_seconds", seconds).Set("timeout_seconds", aftermath.timeout_seconds);
+  finding.next_step = "Change the table alone and then its partitions in parts, or allow more time first.";
+  finding.alternative = fmt::format("SET hive.metastore.client.socket.timeout={}", 2 * seconds + 1);
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kCascadeTooLarge{.name = "cascade-too-large",
+                                   .summary = "a CASCADE over enough partitions to time out",
+                                   .manual = kManual,
+                                   .check_statement = Check};
+
+}  // namespace hivemend

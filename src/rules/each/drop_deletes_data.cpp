@@ -1,0 +1,41 @@
+#include "rules/rule.h"
+#include "rules/statement_case.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+`DROP` and `TRUNCATE` delete a managed table's directory, and those of its partitions wherever they lie. This note says
+how much that is, and whether the trash is skipped. Files that another table reads too are an error of
+[location-shared](location-shared.md), and what stays behind is [orphan-data](orphan-data.md).
+
+**Cure.** None, if the data is meant to go. To keep it, make the table external first.
+)";
+
+void Check(const StatementCase& subject, Findings& findings) {
+  for (const Aftermath::Removal& removal : subject.aftermath.removals) {
+    const DirectoryFacts& directory = removal.directory;
+    if (removal.moved || (directory.presence != Presence::kUnknown && directory.files == 0)) continue;
+    Finding finding = subject.About(Severity::kNote);
+    finding.table = removal.table;
+    finding.path = removal.location;
+    finding.partition_count = removal.partitions;
+    finding.message =
+        fmt::format("it deletes {}{}{}", directory.presence == Presence::kUnknown ? "the files" : Contents(directory),
+                    removal.partitions == 0 ? "" : " in " + Count(removal.partitions, "partition"),
+                    removal.skips_trash ? ", and skips the trash" : "");
+    if (directory.presence != Presence::kUnknown)
+      finding.evidence.Set("files", directory.files).Set("bytes", directory.bytes);
+    finding.next_step = "Nothing, if that data is meant to go.";
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace
+
+extern const Rule kDropDeletesData{.name = "drop-deletes-data",
+                                   .summary = "what a DROP or TRUNCATE deletes",
+                                   .manual = kManual,
+                                   .check_statement = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,76 @@
+#include "rules/rule.h"
+#include "rules/statement_case.h"
+#include "sql/ddl_text.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+`INSERT` fills columns by position. With `SELECT *` the positions are whatever order the source has on the day, so a
+column moved or added there later shifts every value after it, or fails the job.
+
+It is a warning when the star takes a table's or a view's columns, and a note when the statement itself lists them
+further in. `CREATE TABLE ... AS` and `INSERT ... BY NAME` are not reported.
+
+**Cure.** List the columns. With a metastore, `preview --fix` writes today's list in place of the star, which changes
+no result.
+)";
+
+std::string Expansion(const Select& select, const SelectItem& star, const ResultShape& shape) {
+  const bool qualified = !star.expression.path.empty() || select.sources.size() > 1;
+  Strings names;
+  for (const ResultColumn& column : shape.columns) {
+    if (column.name.empty() || (qualified && column.qualifier.empty())) return "";
+    names.push_back((qualified ? PlainOrQuoted(column.qualifier) + "." : "") + PlainOrQuoted(column.name));
+  }
+  std::string list = Join(names, ", ");
+  std::ranges::sort(names);
+  return shape.complete && std::ranges::adjacent_find(names) == names.end() ? list : "";
+}
+
+void CheckStar(const StatementCase& subject, const InsertTarget& target, const Select& select, const SelectItem& star,
+               Findings& findings) {
+  const ResultShape shape = subject.shapes.OfStar(select, star);
+  const bool pinned = shape.complete && shape.starred.empty();
+  const TextRange at = star.expression.at;
+  Finding finding = subject.At(at, pinned ? Severity::kNote : Severity::kWarning, target.table.FullName());
+  finding.cause = Join(shape.starred, " ");
+  finding.message =
+      pinned ? "it is filled by position from a star, whose columns the statement lists further in"
+             : fmt::format("it is filled by position from a star, so a change to the columns of {} shifts its values",
+                           shape.starred.empty() ? "the source" : Listed(shape.starred));
+  const std::string list = Expansion(select, star, shape);
+  finding.next_step = "List the columns.";
+  if (!list.empty() && star.expression.editable) {
+    // SELECT*FROM needs no spaces, and a list does.
+    const auto gap = [&](std::size_t offset) {
+      return IsWordCharacter(subject.script.text()[offset]) && IsAscii(subject.script.text()[offset]) ? " " : "";
+    };
+    finding.fix = {{at, gap(at.begin - 1) + list + gap(at.end)}};
+    finding.alternative = list;
+    finding.next_step = "List the columns, which --fix does.";
+  }
+  findings.push_back(std::move(finding));
+}
+
+void Check(const StatementCase& subject, Findings& findings) {
+  const auto* insert = subject.statement.If<Insert>();
+  if (insert == nullptr) return;
+  for (const InsertTarget& target : insert->targets) {
+    if (target.by_name) continue;
+    for (const Select& select : target.query->branches) {
+      for (const SelectItem& item : select.items) {
+        if (item.is_star) CheckStar(subject, target, select, item, findings);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kInsertSelectStar{.name = "insert-select-star",
+                                    .summary = "an INSERT that fills columns by position from `SELECT *`",
+                                    .manual = kManual,
+                                    .check_statement = Check};
+
+}  // namespace hivemend

@@ -1,0 +1,40 @@
+#include "rules/rule.h"
+#include "rules/statement_case.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+The engine or the metastore would refuse the statement. `preview` leaves the table as it was and goes on, where a real
+script would stop. It is a warning when a change of columns makes a script under `--sql-dir` fail.
+
+The metastore refuses most changes of type, and so most reorders, while
+`hive.metastore.disallow.incompatible.col.type.changes` is on: its default from Hive 2. When the site's files and
+`--conf` do not give that setting, the statement is previewed as if it ran, with a note.
+
+**Cure.** The message gives the reason. A setting that turns a refusal off does not make the change safe: put its
+`SET` in the script, and preview again.
+)";
+
+void Check(const StatementCase& subject, Findings& findings) {
+  const Aftermath& aftermath = subject.aftermath;
+  if (aftermath.refusal.empty() && aftermath.refusal_by_default.empty()) return;
+  const bool certain = !aftermath.refusal.empty();
+  Finding finding = subject.About(certain ? Severity::kError : Severity::kNote);
+  finding.message = certain ? fmt::format("{} would refuse it: {}", subject.engine, aftermath.refusal)
+                            : "a metastore at its default settings would refuse it: " + aftermath.refusal_by_default;
+  finding.next_step =
+      certain
+          ? "Correct the statement; the rest were previewed without it."
+          : "Say how yours is set, with --conf hive.metastore.disallow.incompatible.col.type.changes=true or false.";
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const Rule kStatementRefused{.name = "statement-refused",
+                                    .summary = "a statement that the engine or the metastore would refuse",
+                                    .manual = kManual,
+                                    .check_statement = Check};
+
+}  // namespace hivemend

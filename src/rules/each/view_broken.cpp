@@ -1,0 +1,34 @@
+#include "rules/rule.h"
+#include "rules/statement_case.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::string_view kManual = R"(
+A view keeps the names of its tables and columns as text. Hive and Spark let those be dropped or renamed, and the view
+then fails at its next query. It is a note if the script goes on to replace the view, or to bring back what it reads.
+
+**Cure.** Replace or drop the view in the same script.
+)";
+
+void Check(const StatementCase& subject, Findings& findings) {
+  for (const Aftermath::BrokenView& broken : subject.aftermath.broken_views) {
+    Finding finding = subject.About(Severity::kError);
+    finding.table = broken.view;
+    if (!broken.column.empty()) finding.columns = {broken.column};
+    finding.cause = broken.table;
+    finding.message = fmt::format("this view reads {}{}, which would be gone",
+                                  broken.column.empty() ? "" : broken.column + " of ", broken.table);
+    finding.next_step = "Replace or drop the view in the same script.";
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace
+
+extern const Rule kViewBroken{.name = "view-broken",
+                              .summary = "a statement that takes away what a view reads",
+                              .manual = kManual,
+                              .check_statement = Check};
+
+}  // namespace hivemend

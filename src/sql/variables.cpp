@@ -1,0 +1,87 @@
+#include "sql/variables.h"
+
+#include <algorithm>
+
+#include "base/wording.h"
+#include "sql/lexer.h"
+
+namespace hivemend {
+namespace {
+
+std::string WithoutNamespace(std::string_view name) {
+  for (const std::string_view prefix : {"hivevar:", "hiveconf:", "env:", "system:", "spark:", "var:"}) {
+    if (EqualsIgnoringCase(name.substr(0, prefix.size()), prefix)) return std::string(name.substr(prefix.size()));
+  }
+  return std::string(name);
+}
+
+}  // namespace
+
+std::string VariableName(std::string_view placeholder) {
+  const std::size_t closing = placeholder.starts_with('$') ? 1 : 2;
+  return WithoutNamespace(Trim(placeholder.substr(2, placeholder.size() - 2 - closing)));
+}
+
+std::string NeedsValue(std::string_view placeholder) {
+  return fmt::format("{} has no value; give --var {}", placeholder, ShellQuoted(VariableName(placeholder) + "=VALUE"));
+}
+
+TextRange Expansion::ToSource(TextRange range) const {
+  const auto map = [&](std::size_t offset, bool is_end) {
+    const auto after = std::ranges::partition_point(replacements_, [&](const Replacement& each) {
+      return is_end ? each.expanded.begin < offset : each.expanded.begin <= offset;
+    });
+    if (after == replacements_.begin()) return offset;
+    const Replacement& last = *std::prev(after);
+    if (offset >= last.expanded.end) return last.source.end + offset - last.expanded.end;
+    return is_end ? last.source.end : last.source.begin;
+  };
+  const std::size_t begin = map(range.begin, false);
+  return {begin, std::max(begin, map(range.end, true))};
+}
+
+bool Expansion::IsReplaced(TextRange range) const {
+  const auto next = std::ranges::partition_point(
+      replacements_, [&](const Replacement& each) { return each.expanded.end <= range.begin; });
+  return next != replacements_.end() && next->expanded.begin < range.end;
+}
+
+Variables::Variables(const Parameters& given) {
+  for (const auto& [name, value] : given) given_[WithoutNamespace(name)] = value;
+}
+
+void Variables::Set(std::string_view name, std::string_view value) { set_[WithoutNamespace(name)] = value; }
+
+const std::string* Variables::Find(std::string_view placeholder) const {
+  const std::string name = VariableName(placeholder);
+  const std::string bare = name.starts_with("params.") ? name.substr(name.find('.') + 1) : name;  // Airflow's.
+  for (const Parameters* values : {&given_, &set_}) {
+    for (const std::string* key : {&name, &bare}) {
+      if (const auto found = values->find(*key); found != values->end()) return &found->second;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<Expansion> Variables::Expand(std::string_view text) const {
+  Expansion expansion;
+  std::string& out = expansion.text_;
+  std::size_t copied = 0;
+  for (std::string_view placeholder = FindPlaceholder(text); !placeholder.empty();) {
+    const auto begin = static_cast<std::size_t>(placeholder.data() - text.data());
+    const std::size_t end = begin + placeholder.size();
+    const std::string* value = Find(placeholder);
+    if (value != nullptr && out.size() + value->size() <= copied + kMaxGrowth) {
+      out.append(text.substr(copied, begin - copied));
+      expansion.replacements_.push_back({{begin, end}, {out.size(), out.size() + value->size()}});
+      out.append(*value);
+      copied = end;
+    }
+    placeholder = FindPlaceholder(text.substr(end));
+  }
+  if (expansion.replacements_.empty()) return std::nullopt;
+  out.append(text.substr(copied));
+  return expansion;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/source_place.h"
+#include "model/table.h"
+
+namespace hivemend {
+
+/// Text whose placeholders were replaced, and the way back to the text that it came from.
+class Expansion {
+ public:
+  const std::string& text() const { return text_; }
+
+  /// A range that touches a replacement takes in its whole placeholder.
+  TextRange ToSource(TextRange range) const;
+  bool IsReplaced(TextRange range) const;
+
+ private:
+  friend class Variables;
+
+  struct Replacement {
+    TextRange source;
+    TextRange expanded;
+  };
+
+  std::string text_;
+  std::vector<Replacement> replacements_;
+};
+
+/// What `${x}`, `${hivevar:x}`, `${hiveconf:x}` and `{{ x }}` stand for. The environment is never read.
+class Variables {
+ public:
+  static constexpr std::size_t kMaxGrowth = std::size_t{1} << 20;
+
+  /// Values given from outside win over those that a script sets.
+  explicit Variables(const Parameters& given);
+
+  void Set(std::string_view name, std::string_view value);
+
+  /// Placeholders with no value stay, as do those past kMaxGrowth. Nothing if none was replaced.
+  std::optional<Expansion> Expand(std::string_view text) const;
+
+ private:
+  const std::string* Find(std::string_view placeholder) const;
+
+  Parameters given_;
+  Parameters set_;
+};
+
+/// The name that `--var` would give a placeholder a value by.
+std::string VariableName(std::string_view placeholder);
+/// Says how to give it one.
+std::string NeedsValue(std::string_view placeholder);
+
+}  // namespace hivemend

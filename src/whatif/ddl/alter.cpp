@@ -1,0 +1,157 @@
+#include "whatif/ddl/execution.h"
+
+namespace hivemend {
+namespace {
+
+bool IsDataSourceInSpark(const Execution& run, const Table& table) {
+  return run.runner.IsSpark() && !SparkProvider(table).empty();
+}
+
+Result<Partition*> OnePartition(ModelTable& subject, const PartitionSpec& spec) {
+  HM_ASSIGN(const std::string name, PartitionNamed(subject.table, spec));
+  Partition* partition = subject.FindPartition(name);
+  if (partition == nullptr) return Invalid("there is no partition {}", name);
+  return partition;
+}
+
+Status Relocate(Execution& run, ModelTable& subject, const PartitionSpec& spec, const std::string& given) {
+  if (!given.contains(':') && (!given.starts_with('/') || run.runner.name == "hive-1.2")) {
+    if (run.runner.IsSpark()) return Unsupported("a relative location depends on where it is run");
+    return Invalid("the location must be absolute{}", given.starts_with('/') ? ", and name its file system" : "");
+  }
+  Table& table = subject.table;
+  const std::string location = run.model.Qualified(given);
+  Partition* partition = nullptr;
+  if (!spec.empty()) {
+    HM_ASSIGN(partition, OnePartition(subject, spec));
+  }
+  run.watch(subject, partition != nullptr ? std::optional(Strings{partition->name}) : std::nullopt);
+  const Partition before = partition != nullptr ? *partition : WholeTable(table);
+  (partition != nullptr ? partition->location : table.location) = location;
+  if (partition == nullptr && IsDataSourceInSpark(run, table)) table.spark_path = location;
+  run.model.NoteMoved(subject);
+  if ((partition == nullptr && table.IsPartitioned()) ||
+      run.model.Identity(before.location) == run.model.Identity(location))
+    return {};
+  if (run.model.DirectoryAt(table, {.location = location, .storage = before.storage}).facts.presence ==
+      Presence::kUnknown)
+    AddOnce(run.model.unread_locations, location);
+  if (table.spark_path != before.location) NoteLeftover(run, table, {before});
+  return {};
+}
+
+Status CheckFormatChange(const Execution& run, const Table& table, const Storage& before, const Storage& after,
+                         const FormatClause& format) {
+  const bool sets_file_format = !format.stored_as.empty() || !format.input_format.empty();
+  if (run.runner.IsSpark()) {
+    if (sets_file_format) return Invalid("it has no SET FILEFORMAT");
+    if (!format.serde.empty() && !SparkProvider(table).empty())
+      return Invalid("it sets no serde on a table made with USING");
+    return {};
+  }
+  const bool leaves_orc = before.input_format.ends_with("OrcInputFormat") &&
+                          (sets_file_format ? after.input_format != before.input_format
+                                            : !format.serde.empty() && !format.serde.ends_with("OrcSerde"));
+  if (leaves_orc && run.runner.IsAtLeast("hive-2") &&
+      run.runner.Setting("hive.exec.schema.evolution", "true") == "true")
+    return Invalid("it takes no table out of ORC while hive.exec.schema.evolution is on");
+  return {};
+}
+
+Status Reformat(Execution& run, ModelTable& subject, const PartitionSpec& spec, const FormatClause& format) {
+  Table& table = subject.table;
+  const auto change = [&](Storage& storage) -> Status {
+    const Storage before = storage;
+    HM_TRY(ApplyFormat(run.runner, format, storage));
+    storage.serde_parameters.erase("path");
+    return CheckFormatChange(run, table, before, storage, format);
+  };
+  if (!spec.empty()) {
+    if (IsDataSourceInSpark(run, table)) return Invalid("it sets no serde on a partition of a table made with USING");
+    HM_ASSIGN(Partition* const partition, OnePartition(subject, spec));
+    run.watch(subject, Strings{partition->name});
+    return ChangeStorages({partition}, change);
+  }
+  Storage storage = *table.storage;
+  HM_TRY(change(storage));
+  run.watch(subject, std::nullopt);
+  table.storage = std::make_shared<Storage>(std::move(storage));
+  if (format.serde_parameters.contains("path") && !IsDataSourceInSpark(run, table)) {
+    table.spark_path = Lookup(format.serde_parameters, "path");
+    run.model.NoteMoved(subject);
+  }
+  return {};
+}
+
+Status CheckProperties(const Execution& run, const Table& table, const SetProperties& change) {
+  for (const std::string& key : change.unset) {
+    if (!change.if_exists && !table.parameters.contains(key) && !run.runner.IsSpark())
+      return Invalid("the table has no property {}", key);
+  }
+  for (const auto& [key, value] : change.set) {
+    if (run.runner.IsSpark() && key.starts_with("spark.sql."))
+      return Invalid("it keeps the properties under spark.sql. to itself");
+    if (key == "transactional" && IsTrue(table.parameters, key) && !IsTrue(change.set, key))
+      return Invalid("a transactional table stays one");
+  }
+  return {};
+}
+
+Status ChangeProperties(Execution& run, ModelTable& subject, const SetProperties& change) {
+  Table& table = subject.table;
+  HM_TRY(CheckProperties(run, table, change));
+  run.watch(subject, std::nullopt);
+  for (const std::string& key : change.unset) table.parameters.erase(key);
+  for (const auto& [key, value] : change.set) table.parameters[key] = value;
+  if (KindOf(table) != TableKind::kView)
+    table.type = IsTrue(table.parameters, "EXTERNAL") ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
+  run.model.NoteMoved(subject);
+  if (change.set.contains("avro.schema.url")) return Unsupported("the Avro schema behind a new URL is not read");
+  if (!change.set.contains("avro.schema.literal")) return {};
+  subject.avro_schema = Lookup(change.set, "avro.schema.literal");
+  const Fields before = table.columns();
+  Storage storage = *table.storage;
+  DeriveColumns(table, storage);
+  table.storage = std::make_shared<Storage>(std::move(storage));
+  InferRenames(run, subject, before);
+  return {};
+}
+
+Status Rebucket(Execution& run, ModelTable& subject, const AlterTable& alter, const Bucketing& bucketing) {
+  if (run.runner.IsSpark()) return Invalid("it does not change how a table is bucketed");
+  if (!alter.partition.empty()) return Unsupported("a partition's own bucketing is not modelled");
+  Storage storage = *subject.table.storage;
+  for (const std::string& name : bucketing.columns) {
+    if (!FindField(storage.columns->fields, name)) return Invalid("there is no column {}", name);
+  }
+  storage.buckets = bucketing.count;
+  storage.bucket_columns = bucketing.columns;
+  run.watch(subject, std::nullopt);
+  subject.table.storage = std::make_shared<Storage>(std::move(storage));
+  return {};
+}
+
+}  // namespace
+
+Status Run(Execution& run, const AlterTable& alter) {
+  HM_ASSIGN(ModelTable* const found, run.model.Open(alter.table.FullName()));
+  ModelTable& subject = *found;
+  const Alteration& change = alter.change;
+  const TableKind kind = KindOf(subject.table);
+  if (const auto* properties = std::get_if<SetProperties>(&change)) return ChangeProperties(run, subject, *properties);
+  if (!HasPlainFiles(kind) && kind != TableKind::kView && (kind != TableKind::kAcid || alter.ChangesColumns()))
+    return Unsupported("this change to {} tables is not modelled", NameOf(kind));
+  if (const auto* rename = std::get_if<RenameTable>(&change)) return Alter(run, subject, *rename);
+  if (kind == TableKind::kView) return Invalid("it is a view");
+  if (alter.ChangesColumns()) return AlterColumns(run, subject, alter);
+  if (const auto* rename = std::get_if<RenamePartition>(&change))
+    return AlterPartitionName(run, subject, alter.partition, rename->to);
+  if (const auto* set = std::get_if<SetLocation>(&change))
+    return Relocate(run, subject, alter.partition, set->location);
+  if (const auto* set = std::get_if<SetFormat>(&change)) return Reformat(run, subject, alter.partition, set->format);
+  if (const auto* add = std::get_if<AddPartitions>(&change)) return Alter(run, subject, *add);
+  if (const auto* drop = std::get_if<DropPartitions>(&change)) return Alter(run, subject, *drop);
+  return Rebucket(run, subject, alter, std::get<Bucketing>(change));
+}
+
+}  // namespace hivemend

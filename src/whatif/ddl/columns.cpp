@@ -1,0 +1,250 @@
+#include "base/wording.h"
+#include "rules/analysis/intent.h"
+#include "whatif/ddl/execution.h"
+
+namespace hivemend {
+namespace {
+
+using Records = std::vector<ColumnRecord>;
+
+Result<std::size_t> PlaceOf(const Records& columns, const std::string& name) {
+  Strings names;
+  for (const ColumnRecord& column : columns) {
+    if (EqualsIgnoringCase(column.name, name)) return names.size();
+    names.push_back(column.name);
+  }
+  return Invalid("{}", NoSuch("column", name, names));
+}
+
+bool SameRecords(const Records& a, const Records& b) {
+  return std::ranges::equal(a, b, [](const ColumnRecord& one, const ColumnRecord& other) {
+    return one.name == other.name && one.type == other.type && one.comment == other.comment;
+  });
+}
+
+/// Works out the list that one statement makes of a table's or a partition's.
+class ColumnEditor {
+ public:
+  ColumnEditor(const Runner& runner, const Table& table, const AlterTable& alter)
+      : runner_(runner), table_(table), alter_(alter) {}
+
+  Status Edit(Storage& storage) const {
+    Records columns = storage.columns->records;
+    if (const auto* add = std::get_if<AddColumns>(&alter_.change)) {
+      HM_TRY(CheckOwnSchema(storage));
+      columns.append_range(RecordsOf(add->columns));
+    } else if (const auto* replace = std::get_if<ReplaceColumns>(&alter_.change)) {
+      HM_TRY(CheckReplace(storage, replace->columns.size()));
+      columns = RecordsOf(replace->columns);
+    } else if (const auto* change = std::get_if<ChangeColumn>(&alter_.change);
+               change != nullptr && !change->spark_syntax) {
+      HM_TRY(Change(storage, *change, columns));
+    } else {
+      return Invalid("that is Spark's syntax; Hive has CHANGE COLUMN and REPLACE COLUMNS");
+    }
+    HM_TRY(CheckNames(columns, *table_.partition_keys));
+    for (std::size_t i = 0; i < columns.size(); ++i) columns[i].index = static_cast<std::int64_t>(i);
+    storage.columns = ColumnList::From(std::move(columns));
+    return {};
+  }
+
+ private:
+  bool GuardsOrc() const {
+    return runner_.IsAtLeast("hive-2") &&
+           (runner_.Setting("hive.exec.schema.evolution", "true") == "true" || KindOf(table_) == TableKind::kAcid);
+  }
+
+  Status CheckOwnSchema(const Storage& storage) const {
+    const bool has_schema = std::ranges::any_of(std::array{"avro.schema.literal", "avro.schema.url"},
+                                                [&](const char* key) { return table_.parameters.contains(key); });
+    if (has_schema && storage.serde.ends_with("AvroSerDe") && runner_.IsAtLeast("hive-2"))
+      return Invalid("its columns come from its Avro schema, which must be changed instead");
+    return {};
+  }
+
+  Status CheckReplace(const Storage& storage, std::size_t count) const {
+    const std::string serde = storage.serde.substr(storage.serde.rfind('.') + 1);
+    const bool allowed =
+        Contains({"LazySimpleSerDe", "MetadataTypedColumnsetSerDe", "ColumnarSerDe", "ParquetHiveSerDe"}, serde) ||
+        (serde == "OrcSerde" && runner_.IsAtLeast("hive-2"));
+    if (!allowed) return Invalid("it has no REPLACE COLUMNS for {}", serde);
+    if (count >= storage.columns->records.size()) return {};
+    if (serde == "OrcSerde" && GuardsOrc())
+      return Invalid("it drops no column of an ORC table while hive.exec.schema.evolution is on");
+    if (serde == "ParquetHiveSerDe" && runner_.IsAtLeast("hive-4") && table_.IsPartitioned() && !alter_.cascade)
+      return Invalid("it drops a column of a partitioned Parquet table only with CASCADE");
+    return {};
+  }
+
+  Status Change(const Storage& storage, const ChangeColumn& change, Records& columns) const {
+    HM_TRY(CheckOwnSchema(storage));
+    if (!change.column.type) return Invalid("CHANGE COLUMN needs a type");
+    const bool moves = change.first || !change.after.empty();
+    if (moves && storage.input_format.ends_with("OrcInputFormat") && GuardsOrc())
+      return Invalid("it moves no column of an ORC table while hive.exec.schema.evolution is on");
+    HM_ASSIGN(const std::size_t from, PlaceOf(columns, change.old_name));
+    std::size_t to = change.first ? 0 : from;
+    if (!change.after.empty()) {
+      HM_ASSIGN(to, PlaceOf(columns, change.after));
+      to += to <= from ? 1 : 0;
+    }
+    ColumnRecord changed{change.column.name, ToString(*change.column.type),
+                         change.column.comment.value_or(columns[from].comment)};
+    columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(from));
+    if (to > columns.size()) return Invalid("the last column cannot come after itself");
+    columns.insert(columns.begin() + static_cast<std::ptrdiff_t>(to), std::move(changed));
+    return {};
+  }
+
+  const Runner& runner_;
+  const Table& table_;
+  const AlterTable& alter_;
+};
+
+void ApplyRenames(ModelTable& subject, const Renames& renames) {
+  for (auto& [group, known] : subject.known) {
+    const bool named = group->layout.traits.schema && group->layout.traits.schema->named;
+    for (std::size_t i = 0; i < known.owners.size(); ++i) {
+      const auto renamed = renames.find(Lower(known.owners[i]));
+      if (renamed == renames.end()) continue;
+      known.owners[i] = renamed->second;
+      if (!named) known.truth[i].name = renamed->second;
+    }
+  }
+}
+
+Status CheckSparkChange(const Fields& columns, const ChangeColumn& change) {
+  const std::optional<std::size_t> place = FindField(columns, change.old_name);
+  if (!place) return Invalid("{}", NoSuch("column", change.old_name, NamesOf(columns)));
+  const bool retypes = change.column.type && !SameType(*change.column.type, columns[*place].type);
+  if (retypes || change.column.name != change.old_name || change.first || !change.after.empty())
+    return Invalid("it changes only the comment of such a table's column; Hive can rename, retype and move one");
+  return {};
+}
+
+Status AlterInSpark(Execution& run, ModelTable& subject, const AlterTable& alter) {
+  if (alter.cascade || !alter.partition.empty())
+    return Invalid("it has no CASCADE, and changes no partition's columns");
+  Fields columns = ColumnsInSpark(subject.table);
+  if (const auto* add = std::get_if<AddColumns>(&alter.change)) {
+    for (const ColumnDefinition& column : add->columns) columns.push_back({column.name, column.type.value_or(Type())});
+  } else if (const auto* change = std::get_if<ChangeColumn>(&alter.change)) {
+    if (change->spark_syntax && !run.runner.IsAtLeast("spark-3")) return Invalid("that syntax came with Spark 3");
+    if (!change->spark_syntax && change->column.type && change->column.name != change->old_name)
+      return Invalid("it renames no column; Hive can");
+    HM_TRY(CheckSparkChange(columns, *change));
+  } else {
+    return Invalid("it neither drops nor replaces the columns of such a table; Hive has REPLACE COLUMNS");
+  }
+  Records records;
+  for (const Field& column : columns)
+    records.push_back({Lower(column.name), ToString(column.type), "", std::ssize(records)});
+  HM_TRY(CheckNames(records, *subject.table.partition_keys));
+  Table& table = subject.table;
+  Storage storage = *table.storage;
+  if (KindOf(table) != TableKind::kSparkOnly) storage.columns = ColumnList::From(std::move(records));
+  HM_TRY(CheckTypeChange(run, table.columns(), storage.columns->fields));
+  run.watch(subject, std::nullopt);
+  table.storage = std::make_shared<Storage>(std::move(storage));
+  WriteSparkSchema(run.runner, columns, table);
+  return {};
+}
+
+Status AlterPartitionColumns(Execution& run, ModelTable& subject, const AlterTable& alter) {
+  if (alter.cascade) return Invalid("CASCADE does not go with PARTITION");
+  HM_ASSIGN(const std::vector<Partition*> partitions, PartitionsCovered(subject, alter.partition));
+  if (partitions.empty()) return Invalid("no partition matches");
+  Strings names;
+  for (const Partition* partition : partitions) names.push_back(partition->name);
+  run.watch(subject, names);
+  const ColumnEditor editor(run.runner, subject.table, alter);
+  return ChangeStorages(partitions, [&](Storage& storage) { return editor.Edit(storage); });
+}
+
+Status AlterInHive(Execution& run, ModelTable& subject, const AlterTable& alter) {
+  if (!alter.partition.empty()) return AlterPartitionColumns(run, subject, alter);
+  Table& table = subject.table;
+  if (alter.cascade && !table.IsPartitioned()) return Invalid("CASCADE is only for partitioned tables");
+  const std::shared_ptr<const ColumnList> before = table.storage->columns;
+  Storage storage = *table.storage;
+  HM_TRY(ColumnEditor(run.runner, table, alter).Edit(storage));
+  HM_TRY(CheckTypeChange(run, before->fields, storage.columns->fields));
+  for (const std::string& name : storage.bucket_columns) {
+    if (run.runner.IsAtLeast("hive-4") && !FindField(storage.columns->fields, name) &&
+        !std::holds_alternative<ChangeColumn>(alter.change))
+      return Invalid("the table is bucketed by {}", name);
+  }
+  run.watch(subject, std::nullopt);
+  table.storage = std::make_shared<Storage>(std::move(storage));
+  if (const auto* change = std::get_if<ChangeColumn>(&alter.change)) {
+    run.renames = {{change->old_name, change->column.name}};
+    ApplyRenames(subject, run.renames);
+  } else if (std::holds_alternative<ReplaceColumns>(alter.change)) {
+    InferRenames(run, subject, before->fields);
+  }
+  if (!alter.cascade || SameRecords(before->records, table.storage->columns->records)) return {};
+  run.aftermath.cascaded = subject.partitions.size();
+  const std::string timeout = run.runner.Setting("hive.metastore.client.socket.timeout", "600");
+  const std::int64_t count = ParseInteger(timeout.substr(0, timeout.find_first_not_of("0123456789"))).value_or(600);
+  run.aftermath.timeout_seconds = timeout.ends_with("ms") ? count / 1000
+                                  : timeout.contains('m') ? std::min<std::int64_t>(count, INT32_MAX) * 60
+                                                          : count;
+  Cascade(subject);
+  return {};
+}
+
+}  // namespace
+
+Records RecordsOf(const ColumnDefinitions& columns) {
+  Records records;
+  for (const ColumnDefinition& column : columns)
+    records.push_back(
+        {column.name, ToString(column.type.value_or(Type())), column.comment.value_or(""), std::ssize(records)});
+  return records;
+}
+
+Status CheckNames(const Records& columns, const ColumnList& keys) {
+  std::set<std::string> names;
+  for (const Records* list : {&columns, &keys.records}) {
+    for (const ColumnRecord& column : *list) {
+      if (!names.insert(Lower(column.name)).second)
+        return Invalid("the table would have two columns named {}", column.name);
+    }
+  }
+  return {};
+}
+
+void InferRenames(Execution& run, ModelTable& subject, const Fields& before) {
+  const Fields& after = subject.table.columns();
+  const Intent intent = IntendedSources(after, before);
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (const std::optional<std::size_t> source = intent[i]) run.renames[Lower(before[*source].name)] = after[i].name;
+  }
+  ApplyRenames(subject, run.renames);
+}
+
+void Cascade(ModelTable& subject) {
+  static_cast<void>(ChangeStorages(PartitionsCovered(subject, {}).value_or({}), [&](Storage& storage) {
+    storage.columns = subject.table.storage->columns;
+    return Status();
+  }));
+}
+
+Status AlterColumns(Execution& run, ModelTable& subject, const AlterTable& alter) {
+  if (subject.types_guessed)
+    return Unsupported("the types that CREATE TABLE ... AS gave its columns are not all known");
+  if (!subject.table.storage->columns->problem.empty())
+    return Unsupported("{}", subject.table.storage->columns->problem);
+  const Fields before = subject.table.columns();
+  HM_TRY(run.runner.IsSpark() ? AlterInSpark(run, subject, alter) : AlterInHive(run, subject, alter));
+  if (SameFields(before, subject.table.columns()) || KindOf(subject.table) != TableKind::kPlain) return {};
+  std::map<const ColumnList*, bool> is_stale;
+  for (const Partition& partition : subject.partitions) {
+    const auto [found, is_new] = is_stale.try_emplace(partition.storage->columns.get());
+    if (is_new) found->second = !SameFields(partition.storage->columns->fields, subject.table.columns());
+    if (found->second) run.aftermath.stale_partitions.push_back(partition.name);
+  }
+  return {};
+}
+
+}  // namespace hivemend

@@ -1,0 +1,221 @@
+#include "model/location.h"
+#include "sql/lexer.h"
+#include "sql/variables.h"
+#include "whatif/ddl/execution.h"
+
+namespace hivemend {
+namespace {
+
+using Records = std::vector<ColumnRecord>;
+
+Status CheckNewName(const Execution& run, const QualifiedName& name) {
+  if (!run.model.databases.contains(name.database))
+    return Fail(ErrorKind::kAbsent, "there is no database {}", name.database);
+  if (run.model.Exists(name.FullName())) return Invalid("{} exists", name.FullName());
+  return {};
+}
+
+/// Empty when the query's columns are not known.
+Records ColumnsOf(const ResultShape& shape, bool& types_guessed) {
+  types_guessed = !shape.complete;
+  Records records;
+  for (const ResultColumn& column : shape.complete ? std::span(shape.columns) : std::span<const ResultColumn>()) {
+    types_guessed = types_guessed || !column.type;
+    records.push_back({column.name.empty() ? fmt::format("_c{}", records.size()) : column.name,
+                       ToString(column.type.value_or(Type())), "", std::ssize(records)});
+  }
+  return records;
+}
+
+class TableMaker {
+ public:
+  TableMaker(Execution& run, const CreateTable& create)
+      : run_(run), runner_(run.runner), create_(create), provider_(create.provider == "hive" ? "" : create.provider) {
+    table_.database = create.table.database;
+    table_.name = create.table.name;
+    storage_.serde_parameters = {{"serialization.format", "1"}};
+  }
+
+  Status Make() && {
+    HM_TRY(CheckSyntax());
+    HM_TRY(create_.like ? CopyFrom(*create_.like) : Declare());
+    const std::string given =
+        create_.location.empty() ? std::string(Lookup(create_.options, "path")) : create_.location;
+    const bool external = create_.external || (runner_.IsSpark() && !given.empty());
+    for (const auto& [key, value] : create_.properties) table_.parameters[key] = value;
+    if (external) table_.parameters["EXTERNAL"] = "TRUE";
+    if (!create_.format.storage_handler.empty()) table_.parameters["storage_handler"] = create_.format.storage_handler;
+    table_.type = IsTrue(table_.parameters, "EXTERNAL") ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
+    table_.location =
+        given.empty() ? run_.model.DefaultLocation(table_.database, table_.name) : run_.model.Qualified(given);
+    if (storage_.serde_parameters.contains("path"))
+      table_.spark_path = storage_.serde_parameters.extract("path").mapped();
+    DeriveColumns(table_, storage_);
+    table_.storage = std::make_shared<Storage>(storage_);
+    if (runner_.IsSpark()) WriteSparkSchema(runner_, table_.columns(), table_);
+    const std::string location = table_.location;
+    if (!provider_.empty()) MakeDataSource(runner_, provider_, create_.options, table_);
+    if (table_.location.empty())
+      table_.location = run_.model.DefaultLocation(table_.database, table_.name) + "-__PLACEHOLDER__";
+    return Register(location, !given.empty());
+  }
+
+ private:
+  Status CheckSyntax() const {
+    if (create_.or_replace)
+      return runner_.IsSpark() ? Unsupported("REPLACE TABLE is for table formats, which are not modelled")
+                               : Invalid("it has no REPLACE TABLE");
+    if (create_.query && !create_.columns.empty()) return Invalid("CREATE TABLE ... AS takes no column list");
+    if (runner_.IsSpark()) {
+      if (create_.external && create_.location.empty() && !create_.options.contains("path"))
+        return Invalid("an external table needs a LOCATION");
+      if (!provider_.empty() && !create_.format.empty())
+        return Invalid("USING does not go with STORED AS or ROW FORMAT");
+      return {};
+    }
+    if (!create_.provider.empty()) return Invalid("USING is Spark's; Hive has STORED AS");
+    if (create_.query && create_.external && !runner_.IsAtLeast("hive-4"))
+      return Invalid("CREATE TABLE ... AS makes no external table");
+    if (create_.query && !create_.keys.empty() && !runner_.IsAtLeast("hive-4"))
+      return Invalid("CREATE TABLE ... AS makes no partitioned table");
+    return {};
+  }
+
+  /// Spark may name columns as keys, which takes them out of the list.
+  Result<Records> TakeKeys(Records& columns) const {
+    Records keys = RecordsOf(create_.keys);
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (create_.keys[i].type || types_guessed_) continue;
+      const auto column = std::ranges::find(columns, keys[i].name, &ColumnRecord::name);
+      if (column == columns.end() || (!runner_.IsSpark() && !create_.query))
+        return Invalid("the partition key {} has no type", keys[i].name);
+      keys[i].type = column->type;
+    }
+    for (const ColumnDefinition& key : create_.keys) {
+      if (!key.type) std::erase_if(columns, [&](const ColumnRecord& each) { return each.name == key.name; });
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) columns[i].index = static_cast<std::int64_t>(i);
+    return keys;
+  }
+
+  Status Declare() {
+    Records columns =
+        create_.query ? ColumnsOf(run_.shapes.Of(*create_.query), types_guessed_) : RecordsOf(create_.columns);
+    HM_ASSIGN(Records keys, TakeKeys(columns));
+    table_.partition_keys = ColumnList::From(std::move(keys));
+    HM_TRY(CheckNames(columns, *table_.partition_keys));
+    types_guessed_ = types_guessed_ || (columns.empty() && !create_.properties.contains("avro.schema.literal"));
+    storage_.columns = ColumnList::From(std::move(columns));
+    const std::string_view hive_by_default = runner_.IsAtLeast("spark-4") ? "false" : "true";
+    if (runner_.IsAtLeast("spark-3") && create_.provider.empty() && create_.format.empty() &&
+        runner_.Setting("spark.sql.legacy.createHiveTableByDefault", hive_by_default) == "false") {
+      provider_ = runner_.Setting("spark.sql.sources.default", "parquet");
+    }
+    if (provider_.empty()) {
+      storage_.buckets = create_.bucketing.count;
+      storage_.bucket_columns = create_.bucketing.columns;
+    }
+    HM_TRY(ApplyFormat(runner_, {.stored_as = runner_.Setting("hive.default.fileformat", "textfile")}, storage_));
+    const bool holds_lines = Contains({"", "textfile"}, create_.format.stored_as);
+    if (runner_.IsSpark() && create_.format.delimited && !holds_lines)
+      return Invalid("ROW FORMAT DELIMITED goes only with TEXTFILE");
+    return ApplyFormat(runner_, create_.format, storage_);
+  }
+
+  /// Hive copies the storage with its `path`, and none of the properties that made the source Spark's.
+  Status CopyFrom(const QualifiedName& name) {
+    HM_ASSIGN(const ModelTable* const source, run_.model.Open(name.FullName()));
+    const Table& other = source->table;
+    types_guessed_ = source->types_guessed;
+    table_.partition_keys = other.partition_keys;
+    if (KindOf(other) == TableKind::kView) {
+      storage_.columns = other.storage->columns;
+      HM_TRY(ApplyFormat(runner_, {.stored_as = "textfile"}, storage_));
+    } else {
+      storage_ = *other.storage;
+    }
+    for (const char* key : {"storage_handler", "avro.schema.literal", "avro.schema.url"}) {
+      if (other.parameters.contains(key)) table_.parameters[key] = Lookup(other.parameters, key);
+    }
+    if (!runner_.IsSpark() || SparkProvider(other).empty()) table_.spark_path = other.spark_path;
+    if (runner_.IsSpark() && create_.provider.empty() && create_.format.empty()) provider_ = SparkProvider(other);
+    if (runner_.IsSpark()) {
+      Records records;
+      for (const Field& column : ColumnsInSpark(other))
+        records.push_back({Lower(column.name), ToString(column.type), "", std::ssize(records)});
+      storage_.columns = ColumnList::From(std::move(records));
+    }
+    return ApplyFormat(runner_, create_.format, storage_);
+  }
+
+  Status Register(const std::string& location, bool location_given) {
+    Model& model = run_.model;
+    const std::string identity = model.Identity(location);
+    // A partitioned table starts with no partitions, whatever lies there.
+    if (!table_.IsPartitioned() && HasPlainFiles(KindOf(table_))) {
+      const DirectoryFacts& found = model.DirectoryAt(table_, {.location = location, .storage = table_.storage}).facts;
+      if (runner_.IsSpark() && !location_given && found.files > 0 && (!provider_.empty() || create_.query))
+        return Invalid("the directory {} exists, and is not empty", location);
+      if (location_given && found.presence == Presence::kUnknown) AddOnce(model.unread_locations, location);
+    }
+    ModelTable& subject = model.Create(std::move(table_));
+    subject.types_guessed = types_guessed_;
+    subject.avro_schema = Lookup(subject.table.parameters, "avro.schema.literal");
+    model.directories.Make(identity);
+    if (create_.query && !subject.table.IsPartitioned()) WriteFiles(run_, subject, location, true);
+    run_.created = &subject;
+    return {};
+  }
+
+  Execution& run_;
+  const Runner& runner_;
+  const CreateTable& create_;
+  std::string provider_;
+  Table table_;
+  Storage storage_;
+  bool types_guessed_ = false;
+};
+
+}  // namespace
+
+Status Run(Execution& run, const CreateDatabase& create) {
+  Model& model = run.model;
+  if (model.databases.contains(create.name))
+    return create.if_not_exists ? Status() : Invalid("the database {} exists", create.name);
+  model.databases[create.name] =
+      create.location.empty() ? JoinPath(model.warehouse, create.name + ".db") : model.Qualified(create.location);
+  return {};
+}
+
+Status Run(Execution& run, const CreateTable& create) {
+  if (create.if_not_exists && run.model.Exists(create.table.FullName())) return {};
+  if (const std::string_view placeholder = FindPlaceholder(create.location); !placeholder.empty())
+    return Unsupported("{}", NeedsValue(placeholder));
+  if (!create.or_replace) HM_TRY(CheckNewName(run, create.table));
+  return TableMaker(run, create).Make();
+}
+
+Status Run(Execution& run, const CreateView& create) {
+  const Table* existing = run.model.Lookup(create.view.FullName());
+  if (existing != nullptr && create.if_not_exists) return {};
+  if (existing == nullptr || !create.or_replace || KindOf(*existing) != TableKind::kView)
+    HM_TRY(CheckNewName(run, create.view));
+  bool types_guessed = false;
+  Records columns = ColumnsOf(run.shapes.Of(*create.query), types_guessed);
+  if (!create.columns.empty() && !columns.empty() && columns.size() != create.columns.size())
+    return Invalid("it names {} columns for a query that has {}", create.columns.size(), columns.size());
+  for (std::size_t i = 0; i < std::min(columns.size(), create.columns.size()); ++i) columns[i].name = create.columns[i];
+  HM_TRY(CheckNames(columns, {}));
+  if (existing != nullptr) {
+    HM_ASSIGN(ModelTable* const replaced, run.model.Open(create.view.FullName()));
+    run.model.Drop(*replaced);
+  }
+  run.created = &run.model.Create({.database = create.view.database,
+                                   .name = create.view.name,
+                                   .type = "VIRTUAL_VIEW",
+                                   .storage = std::make_shared<Storage>(ColumnList::From(std::move(columns)))});
+  run.created->types_guessed = types_guessed;
+  return {};
+}
+
+}  // namespace hivemend

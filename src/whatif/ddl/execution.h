@@ -1,0 +1,110 @@
+#pragma once
+
+#include <functional>
+
+#include "base/settings.h"
+#include "rules/statement_case.h"
+#include "whatif/model.h"
+
+namespace hivemend {
+
+// Statements, run on the model as an engine would run them. A failure of kInvalid or kAbsent is the engine's refusal,
+// and leaves the model as it was. Any other means that the outcome is not known.
+
+/// The engine that runs a script, and the settings in force.
+struct Runner {
+  std::string name;
+  const Settings& site;
+  Parameters session;  ///< From the script's own SET.
+
+  bool IsSpark() const { return name.starts_with("spark"); }
+  /// Whether it is of this family, in this version or a later one: "hive-2".
+  bool IsAtLeast(std::string_view version) const { return name[0] == version[0] && name >= version; }
+  /// In lower case; `fallback` if it is not set.
+  std::string Setting(const std::string& key, std::string_view fallback) const;
+};
+
+using Renames = std::map<std::string, std::string>;
+
+/// Stands for the value of a partition key that the rows or a variable decide.
+inline constexpr std::string_view kSomeValue = "(any)";
+
+struct Execution {
+  Model& model;
+  const Runner& runner;
+  ShapeResolver& shapes;
+  Aftermath& aftermath;
+  /// To be called before a table is changed in a way that may change what it reads as; with the names of the only
+  /// partitions that can be affected, if those are few.
+  std::function<void(ModelTable&, std::optional<Strings>)> watch;
+  Renames renames;  ///< Of the columns of the table watched.
+  ModelTable* created = nullptr;
+  std::vector<std::pair<ModelTable*, std::string>> written_partitions;
+};
+
+// create.cpp
+Status Run(Execution& run, const CreateDatabase& create);
+Status Run(Execution& run, const CreateTable& create);
+Status Run(Execution& run, const CreateView& create);
+
+// drop.cpp
+Status Run(Execution& run, const DropDatabase& drop);
+Status Run(Execution& run, const Drop& drop);
+Status Run(Execution& run, const Truncate& truncate);
+Status Alter(Execution& run, ModelTable& subject, const DropPartitions& drop);
+
+/// The other tables that lose files when these places are deleted.
+Strings VictimsOf(const Model& model, const Table& table, const std::vector<Partition>& places);
+/// Notes the files at places that the table gives up, unless another table reaches them.
+void NoteLeftover(Execution& run, const Table& table, const std::vector<Partition>& places);
+
+// insert.cpp
+Status Run(Execution& run, const Insert& insert);
+/// Puts files of the table's columns and format at a location.
+void WriteFiles(Execution& run, ModelTable& subject, const std::string& location, bool overwrite);
+
+// alter.cpp
+Status Run(Execution& run, const AlterTable& alter);
+
+// columns.cpp
+Status AlterColumns(Execution& run, ModelTable& subject, const AlterTable& alter);
+/// Refuses names that a table cannot have together.
+Status CheckNames(const std::vector<ColumnRecord>& columns, const ColumnList& keys);
+std::vector<ColumnRecord> RecordsOf(const ColumnDefinitions& columns);
+/// Keeps track of whose values the table's files hold, where one list replaces another with no word of renames.
+void InferRenames(Execution& run, ModelTable& subject, const Fields& before);
+
+/// Gives every partition the table's columns.
+void Cascade(ModelTable& subject);
+
+// type_check.cpp
+/// The metastore's own check, which compares the two lists by position.
+Status CheckTypeChange(Execution& run, const Fields& before, const Fields& after);
+
+// rename.cpp
+Status Alter(Execution& run, ModelTable& subject, const RenameTable& rename);
+Status AlterPartitionName(Execution& run, ModelTable& subject, const PartitionSpec& from, const PartitionSpec& to);
+
+// partitions.cpp
+Status Alter(Execution& run, ModelTable& subject, const AddPartitions& add);
+/// The name of the one partition that a spec with a value for every key stands for.
+Result<std::string> PartitionNamed(const Table& table, const PartitionSpec& spec);
+/// The partitions that a spec covers, which may leave keys out. An empty one covers all.
+Result<std::vector<Partition*>> PartitionsCovered(ModelTable& subject, const PartitionSpec& spec);
+/// Gives each partition the storage that `change` makes of its own. Those that shared one still do.
+Status ChangeStorages(const std::vector<Partition*>& partitions, const std::function<Status(Storage&)>& change);
+
+// formats.cpp
+/// Applies ROW FORMAT, STORED AS and their kin.
+Status ApplyFormat(const Runner& runner, const FormatClause& format, Storage& storage);
+/// Brings the columns into line with a serde that has its own idea of them.
+void DeriveColumns(const Table& table, Storage& storage);
+
+// spark_tables.cpp
+/// The columns as Spark has them: its own copy for a table made with USING, else the metastore's.
+Fields ColumnsInSpark(const Table& table);
+void WriteSparkSchema(const Runner& runner, const Fields& columns, Table& table);
+/// Makes the table one that Spark made with USING.
+void MakeDataSource(const Runner& runner, const std::string& provider, const Parameters& options, Table& table);
+
+}  // namespace hivemend

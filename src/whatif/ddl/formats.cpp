@@ -1,0 +1,67 @@
+#include "model/avro_schema.h"
+#include "whatif/ddl/execution.h"
+
+namespace hivemend {
+namespace {
+
+struct StoredAs {
+  std::string_view name;
+  std::string_view input_format;
+  std::string_view serde;
+};
+
+constexpr std::string_view kText = "org.apache.hadoop.mapred.TextInputFormat";
+constexpr std::string_view kDelimited = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
+constexpr auto kFormats = std::to_array<StoredAs>({
+    {"textfile", kText, kDelimited},
+    {"sequencefile", "org.apache.hadoop.mapred.SequenceFileInputFormat", kDelimited},
+    {"rcfile", "org.apache.hadoop.hive.ql.io.RCFileInputFormat",
+     "org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe"},
+    {"orc", "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat", "org.apache.hadoop.hive.ql.io.orc.OrcSerde"},
+    {"parquet", "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
+     "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"},
+    {"avro", "org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat",
+     "org.apache.hadoop.hive.serde2.avro.AvroSerDe"},
+    {"jsonfile", kText, "org.apache.hadoop.hive.serde2.JsonSerDe"},
+});
+
+}  // namespace
+
+std::string Runner::Setting(const std::string& key, std::string_view fallback) const {
+  if (session.contains(key)) return Lower(Lookup(session, key));
+  return Lower(
+      site.Find({key}).transform([](const auto& found) { return found.value; }).value_or(std::string(fallback)));
+}
+
+Status ApplyFormat(const Runner& runner, const FormatClause& format, Storage& storage) {
+  if (!format.stored_as.empty()) {
+    const auto* const known = std::ranges::find_if(kFormats, [&](const StoredAs& each) {
+      return format.stored_as == each.name || format.stored_as == std::string(each.name) + "file";
+    });
+    if (known == kFormats.end()) return Unsupported("the file format {} is not modelled", format.stored_as);
+    storage.input_format = known->input_format;
+    storage.serde = known->serde;
+  }
+  if (!format.input_format.empty()) storage.input_format = format.input_format;
+  if (!format.serde.empty()) storage.serde = format.serde;
+  for (const auto& [key, value] : format.serde_parameters) {
+    const bool misspelt = format.delimited && key == "collection.delim" && !runner.IsAtLeast("hive-3");
+    storage.serde_parameters[misspelt ? "colelction.delim" : key] = value;
+  }
+  return {};
+}
+
+void DeriveColumns(const Table& table, Storage& storage) {
+  if (!storage.serde.ends_with("AvroSerDe")) return;
+  const std::string_view literal =
+      Lookup(table.parameters.contains("avro.schema.literal") ? table.parameters : storage.serde_parameters,
+             "avro.schema.literal");
+  const Result<AvroSchema> schema = ParseAvroSchema(literal);
+  if (!schema) return;
+  std::vector<ColumnRecord> records;
+  for (const Field& field : schema->type.children)
+    records.push_back({Lower(field.name), ToString(field.type), "", std::ssize(records)});
+  storage.columns = ColumnList::From(std::move(records));
+}
+
+}  // namespace hivemend

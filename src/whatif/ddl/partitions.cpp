@@ -1,0 +1,93 @@
+#include "base/wording.h"
+#include "model/location.h"
+#include "model/partition_filter.h"
+#include "whatif/ddl/execution.h"
+
+namespace hivemend {
+namespace {
+
+Status CheckKeys(const Table& table, const PartitionSpec& spec) {
+  if (!spec.empty() && !table.IsPartitioned()) return Invalid("the table is not partitioned");
+  for (const PartitionTerm& term : spec) {
+    if (!FindField(table.keys(), term.key))
+      return Invalid("{}", NoSuch("partition key", term.key, NamesOf(table.keys())));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::string> PartitionNamed(const Table& table, const PartitionSpec& spec) {
+  HM_TRY(CheckKeys(table, spec));
+  std::vector<PartitionValue> values;
+  for (const Field& key : table.keys()) {
+    const auto term = std::ranges::find(spec, Lower(key.name), &PartitionTerm::key);
+    if (term == spec.end() || term->comparison != "=" || term->value.empty())
+      return Invalid("it gives no value for the partition key {}", key.name);
+    values.push_back({key.name, term->value});
+  }
+  return MakePartitionName(values);
+}
+
+Result<std::vector<Partition*>> PartitionsCovered(ModelTable& subject, const PartitionSpec& spec) {
+  HM_TRY(CheckKeys(subject.table, spec));
+  if (const Result<std::string> name = PartitionNamed(subject.table, spec);
+      name && subject.FindPartition(*name) != nullptr)
+    return std::vector{subject.FindPartition(*name)};
+  PartitionFilter filter;
+  for (const PartitionTerm& term : spec) {
+    if (!term.comparison.empty()) filter.Require(term.key, term.comparison, term.value);
+  }
+  std::vector<Partition*> covered;
+  for (Partition& partition : subject.partitions) {
+    if (filter.Matches(partition.name, subject.table.keys())) covered.push_back(&partition);
+  }
+  return covered;
+}
+
+Status ChangeStorages(const std::vector<Partition*>& partitions, const std::function<Status(Storage&)>& change) {
+  std::map<std::shared_ptr<const Storage>, std::shared_ptr<Storage>> changed;
+  for (const Partition* partition : partitions) {
+    std::shared_ptr<Storage>& storage = changed[partition->storage];
+    if (storage) continue;
+    storage = std::make_shared<Storage>(*partition->storage);
+    HM_TRY(change(*storage));
+  }
+  for (Partition* partition : partitions) partition->storage = changed[partition->storage];
+  return {};
+}
+
+Status Alter(Execution& run, ModelTable& subject, const AddPartitions& add) {
+  const Table& table = subject.table;
+  const bool under_path = run.runner.IsSpark() && !SparkProvider(table).empty() && HasPlaceholderLocation(table);
+  std::map<std::string, Partition> added;
+  for (const auto& [spec, location] : add.partitions) {
+    HM_ASSIGN(const std::string name, PartitionNamed(table, spec));
+    const bool exists = subject.FindPartition(name) != nullptr || added.contains(name);
+    if (exists && !add.if_not_exists) return Invalid("the partition {} exists", name);
+    if (exists) continue;
+    const bool relative = !location.contains(':') && !location.starts_with('/');
+    const std::string& root = under_path ? table.spark_path : table.location;
+    added[name] = {name, relative ? JoinPath(root, location.empty() ? name : location) : run.model.Qualified(location),
+                   table.storage};
+  }
+  Strings filled;
+  for (const auto& [name, partition] : added) {
+    const bool elsewhere = partition.location != JoinPath(table.location, name);
+    if (elsewhere) run.model.ReadFiles(subject);
+    const Directory& directory = run.model.DirectoryAt(table, partition);
+    if (elsewhere && directory.facts.presence == Presence::kUnknown)
+      AddOnce(run.model.unread_locations, partition.location);
+    if (elsewhere || !directory.groups.empty()) filled.push_back(name);
+  }
+  if (!filled.empty()) run.watch(subject, filled);
+  for (auto& [name, partition] : added) {
+    run.model.directories.Make(run.model.Identity(partition.location));
+    subject.added_partitions.insert(name);
+    subject.AddPartition(std::move(partition));
+  }
+  if (!filled.empty()) run.model.NoteMoved(subject);
+  return {};
+}
+
+}  // namespace hivemend

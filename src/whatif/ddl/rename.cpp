@@ -1,0 +1,83 @@
+#include "model/location.h"
+#include "whatif/ddl/execution.h"
+
+namespace hivemend {
+namespace {
+
+bool IsOccupied(Model& model, const Table& table, const std::string& location) {
+  model.DirectoryAt(table, {.location = location, .storage = table.storage});
+  return model.directories.Exists(model.Identity(location));
+}
+
+/// From Hive 2 the metastore moves only a directory that lies where it would have put it.
+bool MovesDirectory(const Model& model, const Table& table) {
+  if (KindOf(table) == TableKind::kView ||
+      (IsTrue(table.parameters, "EXTERNAL") && !IsTrue(table.parameters, "TRANSLATED_TO_EXTERNAL")))
+    return false;
+  return model.metastore_version.starts_with('1') ||
+         model.Identity(table.location) == model.Identity(model.DefaultLocation(table.database, table.name));
+}
+
+}  // namespace
+
+Status Alter(Execution& run, ModelTable& subject, const RenameTable& rename) {
+  Model& model = run.model;
+  Table& table = subject.table;
+  const std::string database = run.runner.IsSpark() && !rename.names_database ? table.database : rename.to.database;
+  const std::string& name = rename.to.name;
+  if (run.runner.IsSpark() && database != table.database) return Invalid("it moves no table to another database");
+  if (!model.databases.contains(database)) return Invalid("there is no database {}", database);
+  if (database == table.database && name == table.name && !run.runner.IsSpark()) return {};
+  if (model.Exists(database + "." + name)) return Invalid("{}.{} exists", database, name);
+  const std::string from = table.location;
+  const std::string to = model.DefaultLocation(database, name);
+  const bool moves = MovesDirectory(model, table);
+  const bool is_sparks_own = run.runner.IsSpark() && table.type == "MANAGED_TABLE";
+  if ((moves || is_sparks_own) && IsOccupied(model, table, to)) return Invalid("the directory {} exists", to);
+  if (moves && Location::Parse(from).FileSystem() != Location::Parse(to).FileSystem())
+    return Invalid("{} is on another file system", to);
+  run.watch(subject, std::nullopt);
+  if (moves) {
+    run.aftermath.removals.push_back({.table = table.FullName(),
+                                      .location = from,
+                                      .victims = VictimsOf(model, table, {WholeTable(table)}),
+                                      .moved = true});
+    model.directories.Move(model.Identity(from), model.Identity(to));
+    table.location = to;
+    // The server replaces text, so it also hits a partition under a sibling such as t_bak.
+    for (Partition& partition : subject.partitions)
+      partition.location = ReplaceAll(partition.location, Location::Parse(from).path, Location::Parse(to).path);
+  }
+  if (is_sparks_own && !SparkProvider(table).empty()) table.spark_path = to;
+  model.Rename(subject, database, name);
+  return {};
+}
+
+Status AlterPartitionName(Execution& run, ModelTable& subject, const PartitionSpec& from, const PartitionSpec& to) {
+  Model& model = run.model;
+  const Table& table = subject.table;
+  HM_ASSIGN(const std::string old_name, PartitionNamed(table, from));
+  HM_ASSIGN(const std::string name, PartitionNamed(table, to));
+  if (subject.FindPartition(old_name) == nullptr) return Invalid("there is no partition {}", old_name);
+  if (subject.FindPartition(name) != nullptr) return Invalid("the partition {} exists", name);
+  Partition renamed = *subject.FindPartition(old_name);
+  const std::string location = JoinPath(table.location, name);
+  const bool moves = !IsTrue(table.parameters, "EXTERNAL") && location != renamed.location;
+  if (moves && IsOccupied(model, table, location)) return Invalid("the directory {} exists", location);
+  run.watch(subject, Strings{old_name, name});
+  if (moves) {
+    run.aftermath.removals.push_back({.table = table.FullName(),
+                                      .location = renamed.location,
+                                      .victims = VictimsOf(model, table, {renamed}),
+                                      .moved = true});
+    model.directories.Move(model.Identity(renamed.location), model.Identity(location));
+    renamed.location = location;
+  }
+  renamed.name = name;
+  std::erase_if(subject.partitions, [&](const Partition& each) { return each.name == old_name; });
+  subject.AddPartition(std::move(renamed));
+  model.NoteMoved(subject);
+  return {};
+}
+
+}  // namespace hivemend

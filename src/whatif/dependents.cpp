@@ -1,0 +1,103 @@
+#include "whatif/dependents.h"
+
+#include <algorithm>
+
+#include "rules/analysis/positional_insert.h"
+
+namespace hivemend {
+namespace {
+
+Strings TablesChanged(Model& model, const Statement& statement) {
+  if (const auto* drop = statement.If<DropDatabase>()) return model.TablesOf(drop->name);
+  if (const auto* drop = statement.If<Drop>()) return {drop->table.FullName()};
+  if (const auto* create = statement.If<CreateView>()) return {create->view.FullName()};
+  const auto* alter = statement.If<AlterTable>();
+  const bool matters =
+      alter != nullptr && (alter->ChangesColumns() || std::holds_alternative<RenameTable>(alter->change));
+  return matters ? Strings{alter->table.FullName()} : Strings();
+}
+
+/// A star in a view stands for the columns that the table had when the view was made.
+bool Uses(Model& model, const Flow& view, const std::string& table, const std::string& column) {
+  if (view.statement->Mentions(table, column)) return true;
+  const Table* own = Contains(view.starred, table) ? model.Lookup(view.target) : nullptr;
+  return own != nullptr && FindField(own->columns(), column);
+}
+
+}  // namespace
+
+bool IsBroken(Model& model, const Lineage& lineage, const Aftermath::BrokenView& broken) {
+  const std::vector<const Flow*> readers = lineage.ReadersOf(broken.table);
+  const auto view =
+      std::ranges::find_if(readers, [&](const Flow* each) { return each->is_view && each->target == broken.view; });
+  if (view == readers.end() || !model.Exists(broken.view)) return false;
+  if (!model.Exists(broken.table)) return true;
+  const Table* table = model.Lookup(broken.table);
+  return table != nullptr && !broken.column.empty() && !table->columns().empty() &&
+         !FindField(table->columns(), broken.column) && Uses(model, **view, broken.table, broken.column);
+}
+
+Dependents::Dependents(Model& model, const Lineage& lineage, const Statement& statement, const std::string& script)
+    : model_(model), lineage_(lineage) {
+  for (const std::string& name : TablesChanged(model, statement)) {
+    const Table* table = model.Lookup(name);
+    if (table == nullptr) continue;
+    columns_before_[name] = table->columns();
+    std::vector<const Flow*> flows = lineage.WritersOf(name);
+    std::ranges::copy_if(lineage.ReadersOf(name), std::back_inserter(flows),
+                         [&](const Flow* each) { return each->target != name && Contains(each->starred, name); });
+    for (const Flow* flow : flows) {
+      if (flow->insert != nullptr && flow->place.file != script) inserts_.emplace_back(flow, FitNow(*flow));
+    }
+  }
+}
+
+InsertFit Dependents::FitNow(const Flow& flow) const {
+  return FitOf(flow, [&](const std::string& name) { return model_.Lookup(name); });
+}
+
+std::vector<Aftermath::BrokenView> Dependents::BrokenViews() const {
+  std::vector<Aftermath::BrokenView> broken;
+  for (const auto& [table, columns] : columns_before_) {
+    const Table* now = model_.Lookup(table);
+    Strings gone = now == nullptr ? Strings{""} : Strings();
+    for (const Field& column : columns) {
+      if (now != nullptr && !FindField(now->columns(), column.name)) gone.push_back(Lower(column.name));
+    }
+    for (const Flow* flow : lineage_.ReadersOf(table)) {
+      const auto used = std::ranges::find_if(gone, [&](const std::string& column) {
+        return flow->is_view && IsBroken(model_, lineage_, {flow->target, table, column});
+      });
+      if (used != gone.end()) broken.push_back({flow->target, table, *used});
+    }
+  }
+  return broken;
+}
+
+Findings Dependents::BrokenInserts() const {
+  Findings findings;
+  for (const auto& [flow, before] : inserts_) {
+    const InsertFit now = FitNow(*flow);
+    const std::string where = fmt::format("{}:{}", flow->place.file, flow->place.line);
+    std::optional<Finding> finding;
+    std::string_view rule = "insert-columns-reordered";
+    if (!now.wrong_count.empty() && before.wrong_count.empty()) {
+      rule = "statement-refused";
+      finding = {.severity = Severity::kWarning,
+                 .table = flow->target,
+                 .message = "the INSERT would fail: " + now.wrong_count};
+    } else if (now.misplaced.size() > before.misplaced.size()) {
+      finding = MisplacedValues(now, *flow->insert);
+    }
+    if (!finding) continue;
+    finding->message = fmt::format("in {}, {}", where, finding->message);
+    finding->cause = flow->place.file;
+    finding->next_step = "Change that script together with this one.";
+    finding->evidence.Set("script", where);
+    Identify(*finding, rule);
+    findings.push_back(*std::move(finding));
+  }
+  return findings;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,189 @@
+#include "whatif/model.h"
+
+#include <algorithm>
+
+#include "base/wording.h"
+#include "model/location.h"
+
+namespace hivemend {
+namespace {
+
+Strings OutsidePartitions(const Table& table, const std::vector<Partition>& partitions) {
+  Strings outside;
+  for (const Partition& partition : partitions) {
+    if (!IsWithin(partition.location, table.location)) outside.push_back(partition.location);
+  }
+  return outside;
+}
+
+}  // namespace
+
+std::vector<Partition> ModelTable::Places() const {
+  if (table.IsPartitioned()) return partitions;
+  return {{.location = HasPlaceholderLocation(table) ? table.spark_path : table.location, .storage = table.storage}};
+}
+
+Partition* ModelTable::FindPartition(const std::string& name) {
+  const auto found = std::ranges::lower_bound(partitions, name, {}, &Partition::name);
+  return found != partitions.end() && found->name == name ? &*found : nullptr;
+}
+
+void ModelTable::AddPartition(Partition partition) {
+  const auto place = std::ranges::lower_bound(partitions, partition.name, {}, &Partition::name);
+  partitions.insert(place, std::move(partition));
+}
+
+Model::Model(const Surroundings& surroundings)
+    : metastore_version(surroundings.MetastoreVersion()), surroundings_(surroundings) {
+  for (const Database& database : surroundings.Databases()) {
+    const std::string location = database.locations.empty() ? "" : database.locations[0];
+    databases[database.name] = location;
+    if (database.name == "default") warehouse = location;
+    if (warehouse.empty()) warehouse = location.substr(0, location.rfind('/'));
+  }
+}
+
+Result<ModelTable*> Model::Find(const std::string& full_name) {
+  if (const auto found = by_name_.find(full_name); found != by_name_.end()) {
+    if (found->second != nullptr) return found->second;
+    return Fail(ErrorKind::kAbsent, "an earlier statement dropped or renamed {}", full_name);
+  }
+  HM_ASSIGN(const Table table, surroundings_.ReadTable(full_name));
+  if (!table.problem.empty()) return Fail(ErrorKind::kUnreadable, "{}", table.problem);
+  return by_name_[full_name] = &tables_.emplace_back(ModelTable{.table = table, .stored = table});
+}
+
+const Table* Model::Lookup(const std::string& full_name) {
+  const Result<ModelTable*> found = Find(full_name);
+  return found ? &(*found)->table : nullptr;
+}
+
+bool Model::Exists(const std::string& full_name) {
+  const Result<ModelTable*> found = Find(full_name);
+  return found || found.error().kind != ErrorKind::kAbsent;
+}
+
+Result<ModelTable*> Model::Open(const std::string& full_name) {
+  if (!by_name_.contains(full_name) && !Exists(full_name))
+    return Fail(ErrorKind::kAbsent, "{}", NoSuch("table", full_name, surroundings_.TableNames()));
+  HM_ASSIGN(ModelTable* const subject, Find(full_name));
+  if (!subject->has_partitions_read && subject->table.IsPartitioned()) {
+    HM_ASSIGN(subject->partitions, surroundings_.ReadPartitions(subject->table));
+    std::erase_if(subject->partitions, [](const Partition& each) { return !each.storage; });
+    std::ranges::sort(subject->partitions, {}, &Partition::name);
+  }
+  subject->has_partitions_read = true;
+  return subject;
+}
+
+Strings Model::TablesOf(const std::string& database) {
+  Strings names = surroundings_.TableNames();
+  for (const auto& [name, subject] : by_name_) names.push_back(name);
+  std::erase_if(names, [&](const std::string& name) { return !name.starts_with(database + ".") || !Exists(name); });
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return names;
+}
+
+ModelTable& Model::Create(Table table) {
+  ModelTable& subject = tables_.emplace_back(ModelTable{.table = std::move(table), .has_partitions_read = true});
+  by_name_[subject.table.FullName()] = &subject;
+  NoteMoved(subject);
+  return subject;
+}
+
+void Model::Rename(ModelTable& subject, const std::string& database, const std::string& name) {
+  by_name_[subject.table.FullName()] = nullptr;
+  subject.table.database = database;
+  subject.table.name = name;
+  by_name_[subject.table.FullName()] = &subject;
+  NoteMoved(subject);
+}
+
+void Model::Drop(ModelTable& subject) {
+  by_name_[subject.table.FullName()] = nullptr;
+  subject.dropped = true;
+  NoteMoved(subject);
+  moved_.erase(&subject);
+}
+
+void Model::NoteMoved(ModelTable& subject) {
+  if (subject.stored) outdated_.insert(subject.stored->FullName());
+  moved_[&subject] = OutsidePartitions(subject.table, subject.partitions);
+}
+
+std::vector<Overlap> Model::OverlapsOf(const Table& table, const std::vector<Partition>& partitions) const {
+  std::vector<Surroundings::Claims> changed;
+  for (const auto& [other, outside] : moved_) {
+    if (other->table.FullName() != table.FullName()) changed.push_back({other->table, outside});
+  }
+  std::vector<Overlap> overlaps =
+      surroundings_.OverlapsOf({table, OutsidePartitions(table, partitions)}, changed, outdated_);
+  std::erase_if(overlaps, [&](const Overlap& each) { return each.other == table.FullName(); });
+  std::ranges::sort(overlaps, {}, &Overlap::other);
+  return overlaps;
+}
+
+Directory Model::Assumed(const Table& table, const Partition& place, std::map<const Storage*, Directory>& made) const {
+  const auto [found, is_new] = made.try_emplace(place.storage.get());
+  const FileFormat format = IntendedFormat(table, *place.storage);
+  if (is_new && format.IsKnown() && KindOf(table) == TableKind::kPlain) {
+    FileGroup group =
+        FilesWritten(format, place.storage->columns->fields, !metastore_version.starts_with('1'), place.location);
+    found->second.groups = {std::make_shared<FileGroup>(std::move(group))};
+  }
+  return found->second;
+}
+
+void Model::ReadFiles(ModelTable& subject) {
+  if (std::exchange(subject.has_files_read, true) || !subject.stored) return;
+  const Table& table = *subject.stored;
+  const TableFiles files = surroundings_.ReadFiles(table);
+  for (NotChecked entry : files.not_checked) {
+    entry.table = table.FullName();
+    not_checked.push_back(std::move(entry));
+  }
+  subject.avro_schema = files.avro_schema;
+  std::map<const Storage*, Directory> assumed;
+  for (const Partition& place : subject.Places()) {
+    if (subject.added_partitions.contains(place.name)) continue;
+    const auto found = files.partitions.find(place.name);
+    const bool seen = found != files.partitions.end() && found->second.facts.presence != Presence::kUnknown;
+    const Directory directory = seen ? found->second : Assumed(table, place, assumed);
+    subject.files_assumed = subject.files_assumed || !seen;
+    directories.Settle(Identity(place.location), directory);
+    for (const std::shared_ptr<const FileGroup>& group : directory.groups) {
+      if (group->layout.known) subject.known.try_emplace(group, *group->layout.known);
+    }
+  }
+  if (table.IsPartitioned()) directories.Settle(Identity(table.location), {{.presence = files.root}});
+  if (files.at_spark_path) directories.Settle(Identity(table.spark_path), {*files.at_spark_path});
+}
+
+const Directory& Model::DirectoryAt(const Table& table, const Partition& place) {
+  const std::string identity = Identity(place.location);
+  if (directories.Find(identity) == nullptr) {
+    Table stand_in = table;
+    stand_in.location = place.location;
+    stand_in.spark_path.clear();
+    stand_in.storage = place.storage;
+    stand_in.partition_keys = ColumnList::From({});
+    TableFiles files = surroundings_.ReadDirectory(stand_in).value_or(TableFiles());
+    directories.Settle(identity, files.partitions[""]);
+  }
+  return *directories.Find(identity);
+}
+
+std::string Model::Qualified(const std::string& location) const {
+  std::string qualified = WithoutCredentials(location);
+  if (qualified.starts_with("file:///")) qualified.erase(5, 2);
+  while (qualified.size() > 1 && qualified.ends_with('/')) qualified.pop_back();
+  return qualified.starts_with('/') ? Location::Parse(warehouse).FileSystem() + qualified : qualified;
+}
+
+std::string Model::DefaultLocation(const std::string& database, const std::string& name) const {
+  const auto found = databases.find(database);
+  return JoinPath(found == databases.end() ? warehouse : found->second, name);
+}
+
+}  // namespace hivemend

@@ -1,0 +1,156 @@
+#include "whatif/preview.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "rules/downstream.h"
+#include "whatif/directives.h"
+#include "whatif/hindsight.h"
+#include "whatif/step.h"
+#include "whatif/table_state.h"
+
+namespace hivemend {
+namespace {
+
+class Previewer {
+ public:
+  Previewer(const PreviewSetup& setup, Lineage& lineage, Report& report)
+      : setup_(setup), lineage_(lineage), report_(report) {
+    if (setup.surroundings != nullptr) model_ = std::make_unique<Model>(*setup.surroundings);
+    // They speak of the files as they are, which no statement makes worse.
+    std::ranges::copy_if(setup.rules, std::back_inserter(rules_),
+                         [](const Rule* rule) { return !Contains({"small-files", "stats-stale"}, rule->name); });
+  }
+
+  void Read(const ParsedScript& parsed) {
+    Runner runner{setup_.runner, setup_.site};
+    for (const std::shared_ptr<const Statement>& statement : parsed.statements) {
+      report_.not_checked.append_range(FaultyDirectives(*statement, parsed.script));
+      if (const std::string named = EngineNamedBy(*statement); !named.empty() && CheckRunner(named))
+        runner.name = named;
+      if (statement->at.end > 0) Take(statement, parsed.script, runner);
+    }
+  }
+
+  PreviewOutcome Finish() && {
+    if (model_) Conclude();
+    std::map<std::string, std::size_t> alike;
+    for (std::size_t i = 0; i < findings_.size(); ++i) {
+      Finding& finding = findings_[i];
+      // The line is left out, so that an id outlives an edit above it.
+      const std::string key = finding.id + finding.place.file;
+      finding.id = fmt::format("{:016x}", Hash(fmt::format("{} {}", key, alike[key]++)));
+      if (!model_ || !stored_.contains(finding.table)) finding.command.clear();
+      if (causes_[i]->Ignores(finding.rule)) {
+        report_.ignored.push_back(
+            {finding.rule, finding.table, finding.path, finding.message, "hivemend:ignore comments"});
+      } else {
+        report_.findings.push_back(std::move(finding));
+      }
+    }
+    return std::move(outcome_);
+  }
+
+ private:
+  void Take(const std::shared_ptr<const Statement>& statement, const Script& script, Runner& runner) {
+    ++outcome_.statements;
+    if (const auto* error = statement->If<SyntaxError>())
+      return Skip(*statement, script.PlaceOf(error->at), "not understood: " + error->message);
+    if (const auto* set = statement->If<SetSetting>())
+      set->key.empty() ? runner.session.clear() : void(runner.session[set->key] = set->value);
+    StepOutcome step =
+        RunStep({model_.get(), lineage_, rules_, setup_.options_for, runner, lost_track_}, *statement, script);
+    if (!step.unknown.empty()) Skip(*statement, script.PlaceOf(statement->at), step.unknown);
+    if (step.created != nullptr && statement->If<CreateView>() != nullptr)
+      lineage_.AddView(statement, script.PlaceOf(statement->at));
+    for (const auto& [subject, partition] : step.written_partitions) hindsight_.NoteWrite(*subject, partition);
+    for (const QualifiedName* target : TargetsOf(*statement)) targets_.insert(target->FullName());
+    for (const ModelTable* subject : step.watched) targets_.insert(subject->table.FullName());
+    std::size_t views = 0;
+    for (Finding& finding : step.of_text) {
+      if (finding.rule == "view-broken") hindsight_.OfView(findings_.size(), step.aftermath.broken_views[views++]);
+      if (finding.rule == "alter-without-cascade" && !step.watched.empty())
+        hindsight_.OfStalePartitions(findings_.size(), *step.watched[0]);
+      Add(std::move(finding), *statement);
+    }
+    for (auto& [subject, finding] : step.of_tables) {
+      if (finding.severity > Severity::kNote) hindsight_.OfTable(findings_.size(), *subject);
+      Add(std::move(finding), *statement);
+    }
+  }
+
+  void Add(Finding finding, const Statement& cause) {
+    findings_.push_back(std::move(finding));
+    causes_.push_back(&cause);
+  }
+
+  void Skip(const Statement& statement, SourcePlace place, std::string reason) {
+    lost_track_ = true;
+    if (statement.Ignores(kNotChecked))
+      return report_.ignored.push_back({"", "", "", std::move(reason), "hivemend:ignore comments"});
+    const std::vector<const QualifiedName*> targets = TargetsOf(statement);
+    report_.not_checked.push_back(
+        {targets.empty() ? "" : targets[0]->FullName(), "", std::move(reason), std::move(place)});
+  }
+
+  void Conclude() {
+    hindsight_.Apply(findings_, *model_, lineage_, [&](ModelTable& subject) {
+      return Examination::Of(*model_, subject, std::nullopt, rules_, setup_.options_for(subject.table.FullName()))
+          .findings;
+    });
+    for (std::size_t i = 0; i < findings_.size(); ++i) {
+      Finding& finding = findings_[i];
+      AddDownstream(finding, lineage_, false);
+      std::erase_if(finding.consumers,
+                    [&](const Consumer& each) { return each.kind == "view" && !model_->Exists(each.name); });
+      if (setup_.surroundings->ReadTable(finding.table)) stored_.insert(finding.table);
+    }
+    report_.not_checked.append_range(model_->not_checked);
+    for (const std::string& location : model_->unread_locations) {
+      if (setup_.reads_files)
+        report_.not_checked.push_back({"", location, "it could not be listed, so its files were not judged"});
+    }
+    if (!setup_.reads_files && !model_->unread_locations.empty())
+      report_.caveats.push_back({"", fmt::format("the files at {} were not read", Listed(model_->unread_locations))});
+    for (const std::string& name : targets_) Describe(name);
+  }
+
+  void Describe(const std::string& name) {
+    const Result<ModelTable*> subject = model_->Exists(name) ? model_->Open(name) : Invalid("gone");
+    report_.partitions += subject ? (*subject)->partitions.size() : 0;
+    ++report_.tables;
+    if (setup_.show_tables) outcome_.tables.Set(name, subject ? StateOf(**subject) : Json());
+  }
+
+  const PreviewSetup& setup_;
+  Lineage& lineage_;
+  Report& report_;
+  Rules rules_;
+  std::unique_ptr<Model> model_;
+  Hindsight hindsight_;
+  Findings findings_;
+  std::vector<const Statement*> causes_;  ///< Per finding.
+  std::set<std::string> targets_;
+  std::set<std::string> stored_;  ///< Those of the findings' tables that the real metastore has.
+  PreviewOutcome outcome_;
+  bool lost_track_ = false;
+};
+
+}  // namespace
+
+Status CheckRunner(const std::string& engine) {
+  HM_TRY(FindEngine(engine));
+  if (engine.starts_with("hive") || engine.starts_with("spark")) return {};
+  return Invalid("{}'s statements are not modelled; name a Hive or a Spark", engine);
+}
+
+PreviewOutcome Preview(const PreviewSetup& setup, const std::vector<ParsedScript>& scripts, Lineage& lineage,
+                       Report& report) {
+  Previewer previewer(setup, lineage, report);
+  for (const ParsedScript& script : scripts) previewer.Read(script);
+  PreviewOutcome outcome = std::move(previewer).Finish();
+  if (setup.surroundings != nullptr) outcome.runner = setup.runner;
+  return outcome;
+}
+
+}  // namespace hivemend

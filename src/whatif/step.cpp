@@ -1,0 +1,123 @@
+#include "whatif/step.h"
+
+#include <algorithm>
+
+#include "sql/parsed_script.h"
+#include "sql/variables.h"
+#include "whatif/dependents.h"
+#include "whatif/table_watch.h"
+
+namespace hivemend {
+namespace {
+
+Status Run(Execution& run, const Use& use) {
+  if (run.model.databases.contains(use.database)) return {};
+  return Fail(ErrorKind::kAbsent, "there is no database {}", use.database);
+}
+
+Status CheckSources(Execution& run, const Statement& statement) {
+  for (const std::string& name : statement.reads) {
+    if (run.model.Exists(name)) continue;
+    if (run.runner.IsSpark())
+      return Unsupported("it reads {}, which is no table, and may be a temporary view of a program's", name);
+    return std::unexpected(run.model.Open(name).error());
+  }
+  return {};
+}
+
+bool NeedsModel(const Statement& statement) {
+  return !TargetsOf(statement).empty() || statement.If<Use>() != nullptr || statement.If<CreateDatabase>() != nullptr ||
+         statement.If<DropDatabase>() != nullptr;
+}
+
+Status Execute(Execution& run, const Statement& statement) {
+  if (!statement.unresolved.empty()) return Unsupported("{}", NeedsValue(statement.unresolved));
+  if (statement.has_template_logic) return Unsupported("it has template logic, so it was only linted; render it first");
+  HM_TRY(CheckSources(run, statement));
+  return std::visit(
+      [&](const auto& body) -> Status {
+        if constexpr (requires { Run(run, body); }) return Run(run, body);
+        return {};
+      },
+      statement.body);
+}
+
+class StatementStep {
+ public:
+  StatementStep(const StepContext& context, const Statement& statement, const Script& script)
+      : context_(context),
+        statement_(statement),
+        script_(script),
+        tables_([this](const std::string& name) { return KnowsTables() ? context_.model->Lookup(name) : nullptr; }),
+        shapes_(tables_) {}
+
+  StepOutcome Take() && {
+    if (!NeedsModel(statement_)) return {};
+    context_.model == nullptr ? JudgeText() : RunOn(*context_.model);
+    return std::move(outcome_);
+  }
+
+ private:
+  bool KnowsTables() const { return context_.model != nullptr && !statement_.has_template_logic; }
+
+  void JudgeText() {
+    const std::vector<const QualifiedName*> targets = TargetsOf(statement_);
+    const RuleOptions options = context_.options_for(targets.empty() ? "" : targets[0]->FullName());
+    outcome_.of_text = CheckStatement(
+        context_.rules, {statement_, script_, tables_, shapes_, outcome_.aftermath, options, context_.runner.name});
+  }
+
+  void Watch(ModelTable& subject, std::optional<Strings> only, bool is_new) {
+    watches_.emplace_back(*context_.model, subject, std::move(only), context_.rules,
+                          context_.options_for(subject.table.FullName()), is_new);
+  }
+
+  void RunOn(Model& model) {
+    const Dependents dependents(model, context_.lineage, statement_, script_.name());
+    Execution run{model, context_.runner, shapes_, outcome_.aftermath,
+                  [&](ModelTable& subject, std::optional<Strings> only) { Watch(subject, std::move(only), false); }};
+    if (const Status ran = Execute(run, statement_); !ran) {
+      const Error& error = ran.error();
+      const bool refused =
+          error.kind == ErrorKind::kInvalid || (error.kind == ErrorKind::kAbsent && !context_.lost_track);
+      outcome_.aftermath = {};
+      (refused ? outcome_.aftermath.refusal : outcome_.unknown) = error.message;
+      if (error.kind == ErrorKind::kAbsent && !refused)
+        outcome_.unknown += "; a statement that was not checked may have made it";
+      return JudgeText();
+    }
+    outcome_.aftermath.ran = true;
+    outcome_.aftermath.broken_views = dependents.BrokenViews();
+    outcome_.created = run.created;
+    outcome_.written_partitions = std::move(run.written_partitions);
+    if (run.created != nullptr) Watch(*run.created, std::nullopt, true);
+    JudgeText();
+    for (TableWatch& watch : watches_) {
+      outcome_.watched.push_back(&watch.subject());
+      for (Finding& finding : watch.Finish(statement_, script_, run.renames, outcome_.of_text))
+        outcome_.of_tables.emplace_back(&watch.subject(), std::move(finding));
+    }
+    const auto* alter = statement_.If<AlterTable>();
+    for (Finding& finding : dependents.BrokenInserts()) {
+      finding.place = script_.PlaceOf(alter != nullptr ? alter->change_at : statement_.at);
+      if (std::ranges::contains(context_.rules, finding.rule, &Rule::name))
+        outcome_.of_text.push_back(std::move(finding));
+    }
+  }
+
+  const StepContext& context_;
+  const Statement& statement_;
+  const Script& script_;
+  TableLookup tables_;
+  ShapeResolver shapes_;
+  std::vector<TableWatch> watches_;
+  StepOutcome outcome_;
+};
+
+}  // namespace
+
+StepOutcome RunStep(const StepContext& context, const Statement& statement, const Script& script) {
+  return StatementStep(context, statement, script).Take();
+}
+
+}  // namespace hivemend

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "rules/registry.h"
+#include "sql/lineage.h"
+#include "whatif/ddl/execution.h"
+
+namespace hivemend {
+
+struct StepContext {
+  Model* model;  ///< Null when the text is only linted.
+  const Lineage& lineage;
+  const Rules& rules;
+  const std::function<RuleOptions(const std::string&)>& options_for;
+  const Runner& runner;
+  bool lost_track;  ///< An earlier statement was skipped, and may have made what seems to be missing.
+};
+
+struct StepOutcome {
+  std::string unknown;  ///< Why it could not be run on the model.
+  Aftermath aftermath;
+  Findings of_text;
+  std::vector<std::pair<ModelTable*, Finding>> of_tables;
+  std::vector<ModelTable*> watched;
+  const ModelTable* created = nullptr;
+  std::vector<std::pair<ModelTable*, std::string>> written_partitions;
+};
+
+/// Runs one statement that was understood, and judges it.
+StepOutcome RunStep(const StepContext& context, const Statement& statement, const Script& script);
+
+}  // namespace hivemend

@@ -1,0 +1,53 @@
+#include "whatif/table_state.h"
+
+#include "base/settings.h"
+#include "model/location.h"
+#include "model/partition_name.h"
+#include "whatif/ddl/execution.h"
+
+namespace hivemend {
+namespace {
+
+Json ToJson(const Parameters& parameters) {
+  Json::Object members;
+  for (const auto& [key, value] : parameters) {
+    // The model's copy of Spark's schema is not in Spark's own spelling.
+    if (key.starts_with("spark.sql.sources.schema")) continue;
+    members.emplace_back(
+        key, IsSecretKey(key) || Lower(value).contains("password=") ? "(hidden)" : WithoutCredentials(value));
+  }
+  return members;
+}
+
+Json ToJson(const ColumnList& columns) {
+  Strings list;
+  for (const ColumnRecord& column : columns.records) list.push_back(column.name + " " + column.type);
+  return list;
+}
+
+Json ToJson(const std::string& location, const Storage& storage) {
+  return Json::Object{{"location", Json::StringOrNull(location)},
+                      {"columns", ToJson(*storage.columns)},
+                      {"input_format", Json::StringOrNull(storage.input_format)},
+                      {"serde", Json::StringOrNull(storage.serde)},
+                      {"serde_parameters", ToJson(storage.serde_parameters)}};
+}
+
+}  // namespace
+
+Json StateOf(const ModelTable& subject) {
+  const Table& table = subject.table;
+  Json::Object partitions;
+  for (const Partition& partition : subject.partitions) {
+    if (!UnescapePathName(partition.name).contains(kSomeValue))
+      partitions.emplace_back(partition.name, ToJson(partition.location, *partition.storage));
+  }
+  return ToJson(table.location, *table.storage)
+      .Set("type", table.type)
+      .Set("path", Json::StringOrNull(WithoutCredentials(table.spark_path)))
+      .Set("partition_keys", ToJson(*table.partition_keys))
+      .Set("parameters", ToJson(table.parameters))
+      .Set("partitions", std::move(partitions));
+}
+
+}  // namespace hivemend

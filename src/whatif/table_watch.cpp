@@ -1,0 +1,78 @@
+#include "whatif/table_watch.h"
+
+#include "sql/ddl_text.h"
+#include "whatif/alternatives.h"
+#include "whatif/sample_row.h"
+
+namespace hivemend {
+
+TableWatch::TableWatch(Model& model, ModelTable& subject, std::optional<Strings> only, const Rules& rules,
+                       RuleOptions options, bool is_new)
+    : model_(&model), subject_(&subject), only_(std::move(only)), rules_(&rules), options_(std::move(options)) {
+  options_.counts_rows = true;
+  if (!is_new) before_ = Examine();
+}
+
+bool TableWatch::CascadeWouldDo(const AlterTable& alter, const Renames& renames) {
+  if (alter.cascade || subject_->partitions.empty() || WithCascade(alter).empty()) return false;
+  const std::vector<Partition> kept = subject_->partitions;
+  Cascade(*subject_);
+  const bool harmless = !AnyAlarm(Worsened(before_.findings, renames, Examine().findings));
+  subject_->partitions = kept;
+  return harmless;
+}
+
+void TableWatch::AdviseOnColumns(const AlterTable& alter, const Renames& renames, Findings& worse, Findings& of_text) {
+  const bool advises_cascade = std::ranges::contains(of_text, "alter-without-cascade", &Finding::rule);
+  if (!alter.partition.empty() || (!AnyAlarm(worse) && !advises_cascade)) return;
+  const bool cascade = CascadeWouldDo(alter, renames);
+  const std::string alternative =
+      cascade ? WithCascade(alter) : ViewInstead(before_.facts.table, subject_->table, renames);
+  for (Findings* findings : {&worse, &of_text}) {
+    for (Finding& finding : *findings) {
+      if (findings == &worse ? finding.severity == Severity::kNote : finding.rule != "alter-without-cascade" || cascade)
+        continue;
+      if (finding.rule == "spark-schema-stale") continue;
+      finding.alternative = alternative;
+      finding.next_step = cascade ? "Run it in Hive, with CASCADE."
+                                  : "No change of the metastore alone does this safely. Leave the table as it is and "
+                                    "give readers a view, or rewrite its files.";
+    }
+  }
+}
+
+void TableWatch::AdviseOnOthers(const Statement& statement, const Script& script, Finding& finding) const {
+  const Table& before = before_.facts.table;
+  const Table& after = subject_->table;
+  const auto* alter = statement.If<AlterTable>();
+  const bool was_split = before_.facts.split_path.has_value();
+  const bool is_split =
+      !after.spark_path.empty() && model_->Identity(after.spark_path) != model_->Identity(after.location);
+  if (is_split && !was_split && statement.If<Insert>() == nullptr &&
+      Contains({"path-location-split", "location-shared"}, finding.rule)) {
+    finding.alternative = RepointPath(after);
+    finding.next_step =
+        "Follow it at once, in Hive, with a statement that points Spark's `path` at the table's own location.";
+  } else if (alter != nullptr && alter->partition.empty() && std::holds_alternative<SetFormat>(alter->change) &&
+             !script.PlaceOf(alter->change_at).text.empty()) {
+    finding.alternative = CopyInstead(before, script.Slice(alter->change_at));
+    finding.next_step = "It rewrites no file. Make a new table in that format, and copy the rows into it.";
+  }
+}
+
+Findings TableWatch::Finish(const Statement& statement, const Script& script, const Renames& renames,
+                            Findings& of_text) {
+  const Examination after = Examine();
+  Findings worse = Worsened(before_.findings, renames, after.findings);
+  const auto* alter = statement.If<AlterTable>();
+  for (Finding& finding : worse) {
+    finding.place = script.PlaceOf(alter != nullptr ? alter->change_at : statement.at);
+    if (finding.severity == Severity::kNote) continue;
+    if (options_.samples) AddSampleRow(finding, before_.facts, after.facts, options_.engines);
+    AdviseOnOthers(statement, script, finding);
+  }
+  if (alter != nullptr && alter->ChangesColumns()) AdviseOnColumns(*alter, renames, worse, of_text);
+  return worse;
+}
+
+}  // namespace hivemend
