@@ -71,6 +71,16 @@ add_executable(write_back EXCLUDE_FROM_ALL tests/write_back.cpp)
 target_link_libraries(write_back PRIVATE catalog metastore_idl)
 tidy_target(write_back)
 
+# Only Clang has libFuzzer. Other builds compile the target too, to keep it in step.
+if(HIVEMEND_SANITIZE MATCHES fuzzer)
+  add_executable(fuzz_sql EXCLUDE_FROM_ALL tests/fuzz/sql.cpp)
+  target_link_options(fuzz_sql PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(fuzz_sql OBJECT EXCLUDE_FROM_ALL tests/fuzz/sql.cpp)
+endif()
+target_link_libraries(fuzz_sql PRIVATE whatif)
+tidy_target(fuzz_sql)
+
 add_executable(floor EXCLUDE_FROM_ALL bench/floor.cpp)
 target_link_libraries(floor PRIVATE Threads::Threads)
 tidy_target(floor)

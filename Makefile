@@ -20,7 +20,7 @@ CONFIGURE = $(BIN)/cmake -S . -B $(@D) -G Ninja --log-level=WARNING -DCMAKE_PREF
   -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS=
 BUILD = $(BIN)/ninja -j $(JOBS) -C
 
-.PHONY: all demo test test-release test-sanitized test-live test-servers test-engines lint format docs bench clean help
+.PHONY: all demo test test-release test-sanitized test-live test-servers test-engines lint format docs bench fuzz clean help
 .NOTPARALLEL:
 
 all: build/release/build.ninja ## Build build/release/hivemend
@@ -43,9 +43,10 @@ test-servers: all ## Test every back end against its real server
 	$(BUILD) build/release write_back
 	HIVEMEND=$(CURDIR)/$(PROGRAM) $(BIN)/pytest -q tests/live
 
-test-engines: all ## Compare `read` with real Hive, Spark and Trino
+test-engines: all ## Compare `read` and `preview` with real Hive, Spark and Trino
 	$(BUILD) build/release batch_read
 	cd tests && $(BIN)/python -m lab $(or $(LAB),slice) --program $(CURDIR)/$(PROGRAM)
+	cd tests && $(BIN)/python -m lab ddl $(CURDIR)/build/ddl --site strict --seed 2 --sequences 8 --program $(CURDIR)/$(PROGRAM)
 
 lint: build/release/build.ninja ## Run clang-format, clang-tidy, ruff and mypy
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
@@ -61,9 +62,16 @@ format: $(INSTALLED) ## Reformat C++ and Python
 docs: all ## Regenerate the rule pages and the engine tables
 	$(BIN)/python tests/generated_docs.py $(PROGRAM) docs
 
-bench: all ## Time `check` beside the floor on 50,000 files
+bench: all ## Time `check` on 50,000 files and `preview` on 10,000 statements, each beside a peer
 	$(BUILD) build/release floor
 	PYTHONPATH=tests $(BIN)/python bench/run.py build/release build/bench
+	$(BIN)/python bench/lint.py build/release build/bench
+
+fuzz: build/fuzz/build.ninja ## Fuzz the SQL parser and the preview, for FUZZ_SECONDS
+	$(BUILD) build/fuzz fuzz_sql
+	mkdir -p build/fuzz/corpus
+	build/fuzz/fuzz_sql -max_total_time=$(or $(FUZZ_SECONDS),600) -max_len=2000 -timeout=20 \
+	  -artifact_prefix=build/fuzz/ build/fuzz/corpus tests/fuzz/seeds
 
 clean: ## Remove the builds, keeping the toolchain
 	rm -rf build
@@ -80,3 +88,7 @@ build/release/build.ninja: $(INSTALLED)
 
 build/sanitized/build.ninja: $(INSTALLED)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=address,undefined
+
+build/fuzz/build.ninja: $(INSTALLED)
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=$(BIN)/clang++-22 \
+	  -DHIVEMEND_SANITIZE=fuzzer-no-link,address,undefined

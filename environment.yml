@@ -43,4 +43,5 @@ dependencies:
   - pytest-xdist=3.8.0
   - pyarrow-core=25.0.0
   - fastavro=1.12.1
+  - sqlglot=28.10.1
   - micromamba=2.9.0  # The lab installs its engines with it.

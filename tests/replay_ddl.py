@@ -74,7 +74,10 @@ class DdlRecording:
             for database in alive:
                 for step in self.sequences[database][first : last + 1]:
                     settings = "".join(f"SET {key}={value}; " for key, value in step["settings"].items())
-                    lines += [f"-- hivemend:as {step['engine']}", f"RESET; {settings}{step['statement']};"]
+                    lines += [
+                        f"-- hivemend:as {step['engine']}",
+                        f"RESET; USE {step.get('use', 'default')}; {settings}{step['statement']};",
+                    ]
                 line_of[database] = len(lines)
             report = self._preview("\n".join(lines), metastore, files)
             alive = [name for name in alive if self._agrees(report, name, line_of[name], last, outcome)]
@@ -85,7 +88,11 @@ class DdlRecording:
         options += ["--conf", f"{TYPE_CHECK}={self.site != 'lenient'}"]
         no_site = dict.fromkeys(("HIVE_CONF_DIR", "HADOOP_CONF_DIR", "SPARK_CONF_DIR"), os.devnull)
         done = subprocess.run(
-            [self.program, "preview", "-", *options], input=script.encode(), stdout=subprocess.PIPE, env=no_site, timeout=600
+            [self.program, "preview", "-", *options],
+            input=script.encode(),
+            stdout=subprocess.PIPE,
+            env=no_site,
+            timeout=600,
         )
         return json.loads(done.stdout)
 

@@ -58,6 +58,13 @@ std::optional<TableFiles> RealSurroundings::ReadDirectory(const Table& table) co
   return std::nullopt;
 }
 
+bool RealSurroundings::IsAbsent(const std::string& location) const {
+  if (from_snapshot_ || options_.depth < Depth::kListing) return false;
+  const Result<Address> address = warehouse_.resolver().Resolve(location);
+  const Status found = address.and_then(&Address::Probe);
+  return address && !found && found.error().kind == ErrorKind::kAbsent && warehouse_.resolver().ProvesAbsence(*address);
+}
+
 std::string RealSurroundings::Identity(std::string_view location) const {
   const auto [found, is_new] = identities_.try_emplace(std::string(location));
   if (is_new) found->second = warehouse_.resolver().Identity(location);

@@ -20,6 +20,7 @@ class RealSurroundings : public Surroundings {
   Result<std::vector<Partition>> ReadPartitions(const Table& table) const override;
   TableFiles ReadFiles(const Table& table) const override;
   std::optional<TableFiles> ReadDirectory(const Table& table) const override;
+  bool IsAbsent(const std::string& location) const override;
   std::string Identity(std::string_view location) const override;
   std::vector<Overlap> OverlapsOf(const Claims& subject, const std::vector<Claims>& changed,
                                   const std::set<std::string>& outdated) const override;

@@ -312,6 +312,10 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
                   .calendar = CalendarUsed(engine, file)};
   const FormatRules& rules = engine.RulesFor(binding.format.container);
   if (!Admit(context, file, binding)) return binding;
+  if (!file.schema) {  // The engine takes the table's format, and the file was opened as its partition declares.
+    binding.unknown = "the file is not of its partition's format, and was not read";
+    return binding;
+  }
 
   const FileSchema& schema = *file.schema;
   const Fields& own_list = DecodingList(context, rules);

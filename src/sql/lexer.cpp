@@ -127,10 +127,9 @@ void Lexer::Add(Token::Kind kind, std::size_t end) {
   at_ = end;
 }
 
-void Lexer::TakeLineComment() {
+void Lexer::TakeComment(std::size_t end, std::size_t closing) {
   constexpr std::string_view kMark = "hivemend:";
-  const std::size_t end = LineEnd(at_);
-  const std::string_view comment = Trim(text_.substr(at_ + 2, end - at_ - 2));
+  const std::string_view comment = Trim(text_.substr(at_ + 2, end - at_ - 2 - closing));
   if (EqualsIgnoringCase(comment.substr(0, kMark.size()), kMark)) {
     statement_.directives.push_back({Token::Kind::kWord, Trim(comment.substr(kMark.size())), {at_, end}});
   }
@@ -140,14 +139,14 @@ void Lexer::TakeLineComment() {
 bool Lexer::SkipComment() {
   const std::string_view rest = text_.substr(at_);
   if (rest.starts_with("--")) {
-    TakeLineComment();
+    TakeComment(LineEnd(at_), 0);
   } else if (rest[0] == '#' && at_line_start_) {  // Beeline's comment.
     at_ = LineEnd(at_);
   } else if (rest.starts_with("/*")) {
     if (last_comment_end_ == std::string_view::npos || last_comment_end_ < at_ + 2) {
       Fail(2, "this comment is never closed");
     } else {
-      at_ = text_.find("*/", at_ + 2) + 2;
+      TakeComment(text_.find("*/", at_ + 2) + 2, 2);
     }
   } else if (rest.starts_with("{#") || rest.starts_with("{%")) {
     const std::size_t length = LengthThrough(rest, rest[1] == '#' ? "#}" : "%}");
@@ -166,7 +165,7 @@ void Lexer::SkipTrailingComment() {
     next += BlankLength(next);
   if (!text_.substr(next).starts_with("--")) return;
   at_ = next;
-  TakeLineComment();
+  TakeComment(LineEnd(at_), 0);
 }
 
 void Lexer::TakeQuoted() {

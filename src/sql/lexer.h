@@ -49,7 +49,7 @@ class Lexer {
   std::size_t LineEnd(std::size_t at) const;
   bool SkipComment();
   void SkipTrailingComment();
-  void TakeLineComment();
+  void TakeComment(std::size_t end, std::size_t closing);
   void TakeQuoted();
   void TakeRestOfCommand();
   std::size_t WordEnd(std::size_t at) const;

@@ -158,6 +158,7 @@ struct AlterTable {
   Alteration change;
   TextRange change_at;  ///< Without CASCADE or RESTRICT.
   bool cascade = false;
+  bool says_restrict = false;
 
   bool ChangesColumns() const {
     return std::holds_alternative<AddColumns>(change) || std::holds_alternative<ReplaceColumns>(change) ||

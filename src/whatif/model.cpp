@@ -174,6 +174,13 @@ const Directory& Model::DirectoryAt(const Table& table, const Partition& place) 
   return *directories.Find(identity);
 }
 
+bool Model::IsAbsent(const std::string& location) const {
+  const std::string identity = Identity(location);
+  if (directories.Exists(identity)) return false;
+  const Directory* known = directories.Find(identity);
+  return known != nullptr ? known->facts.presence == Presence::kAbsent : surroundings_.IsAbsent(location);
+}
+
 std::string Model::Qualified(const std::string& location) const {
   std::string qualified = WithoutCredentials(location);
   if (qualified.starts_with("file:///")) qualified.erase(5, 2);

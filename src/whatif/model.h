@@ -52,6 +52,8 @@ class Model {
   void ReadFiles(ModelTable& subject);
   /// What lies at a location, read as this table would read it if it is not yet known.
   const Directory& DirectoryAt(const Table& table, const Partition& place);
+  /// Whether a directory is provably not there. It reads no file.
+  bool IsAbsent(const std::string& location) const;
   /// The other tables that have files at, above or below the table's places.
   std::vector<Overlap> OverlapsOf(const Table& table, const std::vector<Partition>& partitions) const;
 

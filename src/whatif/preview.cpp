@@ -58,6 +58,7 @@ class Previewer {
       return Skip(*statement, script.PlaceOf(error->at), "not understood: " + error->message);
     if (const auto* set = statement->If<SetSetting>())
       set->key.empty() ? runner.session.clear() : void(runner.session[set->key] = set->value);
+    if (const auto* use = statement->If<Use>()) runner.database = use->database;
     StepOutcome step =
         RunStep({model_.get(), lineage_, rules_, setup_.options_for, runner, lost_track_}, *statement, script);
     if (!step.unknown.empty()) Skip(*statement, script.PlaceOf(statement->at), step.unknown);

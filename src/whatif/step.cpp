@@ -15,16 +15,6 @@ Status Run(Execution& run, const Use& use) {
   return Fail(ErrorKind::kAbsent, "there is no database {}", use.database);
 }
 
-Status CheckSources(Execution& run, const Statement& statement) {
-  for (const std::string& name : statement.reads) {
-    if (run.model.Exists(name)) continue;
-    if (run.runner.IsSpark())
-      return Unsupported("it reads {}, which is no table, and may be a temporary view of a program's", name);
-    return std::unexpected(run.model.Open(name).error());
-  }
-  return {};
-}
-
 bool NeedsModel(const Statement& statement) {
   return !TargetsOf(statement).empty() || statement.If<Use>() != nullptr || statement.If<CreateDatabase>() != nullptr ||
          statement.If<DropDatabase>() != nullptr;

@@ -31,6 +31,8 @@ class Surroundings {
   /// The files at the location of a table that has no partitions, and need not exist. Nothing if files are not read.
   virtual std::optional<TableFiles> ReadDirectory(const Table& table) const = 0;
 
+  /// Whether a directory is provably not there.
+  virtual bool IsAbsent(const std::string& location) const = 0;
   /// What to compare locations by.
   virtual std::string Identity(std::string_view location) const = 0;
   /// With the tables as they now are in `changed`, and those named in `outdated` left out of the metastore's.

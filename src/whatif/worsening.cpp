@@ -41,6 +41,9 @@ Examination Examination::Of(Model& model, ModelTable& subject, const std::option
   Examination examination{FactsOf(model, subject, only)};
   examination.findings = CheckTable(rules, TableCase(examination.facts, options));
   for (Finding& finding : examination.findings) {
+    // On an old table an inherited `path` that no chosen engine follows is history. On a new one it can still be
+    // avoided.
+    if (finding.rule == "path-location-split" && !subject.stored) finding.RaiseTo(Severity::kWarning);
     if (!subject.files_assumed || finding.path.empty() || finding.engines.empty() ||
         finding.rule == "path-location-split")
       continue;

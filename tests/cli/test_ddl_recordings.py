@@ -12,7 +12,9 @@ from harness import DATA, SIX_ENGINES
 from metastore_dump import ROOT
 from replay_ddl import TYPE_CHECK, DdlRecording
 
-NOT_SQL = ("shell", "metastore-db")
+NOT_SQL = ("shell", "metastore-db", "trino-434")
+# Its SQL leaves a stale partition, which its last step repairs in the metastore's database.
+HEALED_BY_HAND = "cascade.text_cd_id_update_right"
 RECORDINGS = sorted((DATA / "ddl").iterdir())
 STARTS = [(folder, "from_nothing") for folder in RECORDINGS]
 STARTS += [(folder, "from_midway") for folder in RECORDINGS if (folder / "metastore.sql.gz").exists()]
@@ -43,7 +45,7 @@ def as_sql(statement):
 def script_of(case):
     steps = [(step["engine"], as_sql(step["statement"])) for step in case["steps"]]
     return [
-        f"-- hivemend:as {'hive-2.3' if engine.startswith('trino') else engine}\n{sql};"
+        f"-- hivemend:as {engine}\n{sql};"
         for engine, sql in steps
         if sql and engine not in NOT_SQL and not sql.startswith("spark.")
     ]
@@ -64,12 +66,18 @@ def test_the_steps_that_made_the_corpus(corpus, warehouse):
     passed = defaultdict(dict)
     for name, case in corpus.cases.items():
         own = script_of(case)
-        others = [other for other in corpus.cases if other != name and re.search(rf"{other.partition('.')[2]}\b", "".join(own))]
+        others = [
+            other
+            for other in corpus.cases
+            if other != name and re.search(rf"{other.partition('.')[2]}\b", "".join(own))
+        ]
         before = [sql for other in others for sql in script_of(corpus.cases[other])]
         options = "--engine", SIX_ENGINES, "--conf", f"{TYPE_CHECK}=false", "--format", "json"
         report = json.loads(warehouse.run("preview", "-", *options, input="\n".join(before + own)).stdout)
         found = [each for each in report["findings"] if each["severity"] != "note" and each["line"] > 2 * len(before)]
-        if case["verdict"] == "healthy":
+        if name == HEALED_BY_HAND:
+            assert "partition-columns-stale" in [each["rule"] for each in found]
+        elif case["verdict"] == "healthy":
             passed["healthy"][name] = not found and report["complete"]
         elif case["verdict"] == "faulty" and cause_of(case) == "ddl":
             passed["faulty"][name] = bool(found) and all(each["rule"] != "statement-refused" for each in found)

@@ -4,6 +4,7 @@ import io
 import json
 import random
 import struct
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -207,3 +208,11 @@ def test_random_damage_never_crashes_the_scan(corpus, warehouse):
     report = warehouse.check()
     assert report["summary"]["files"] == 600
     assert not [each for each in report["not_checked"] if "unexpected" in each["reason"]]
+
+
+def test_a_partition_declared_in_another_format_than_its_table_and_files(warehouse):
+    table = warehouse.table("d.t", keys="dt string")
+    partition = warehouse.add_partition(table, "dt=1", replace(table.storage, format="orc"))
+    warehouse.put(partition.location, orders())
+    (wrong,) = [each for each in warehouse.check()["findings"] if each["severity"] != "note"]
+    assert (wrong["rule"], list(wrong["engines"])) == ("format-mismatch", ["hive-2.3", "trino-434"])

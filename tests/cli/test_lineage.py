@@ -51,14 +51,19 @@ def test_check_lists_consumers_and_the_order_to_backfill(warehouse, etl):
 
 def test_a_clean_table_is_told_of_a_shift_upstream(warehouse, etl):
     assert alarms(warehouse.check("dws.daily")) == []
-    for report in warehouse.check("dws.daily", "--sql-dir", etl), warehouse.json("explain", "dws.daily", "--sql-dir", etl):
+    for report in (
+        warehouse.check("dws.daily", "--sql-dir", etl),
+        warehouse.json("explain", "dws.daily", "--sql-dir", etl),
+    ):
         copied = finding(report, "values-shifted")
         assert (copied["table"], copied["evidence"]["source"], copied["line"]) == ("dws.daily", "ods.orders", 2)
     assert [each["name"] for each in report["consumers"]] == ["ads.report"]
 
 
 def test_a_cycle_of_scripts_ends(warehouse, etl):
-    (etl / "z.sql").write_text("INSERT INTO dwd.orders SELECT * FROM ads.report; INSERT INTO ods.orders SELECT * FROM dws.daily")
+    (etl / "z.sql").write_text(
+        "INSERT INTO dwd.orders SELECT * FROM ads.report; INSERT INTO ods.orders SELECT * FROM dws.daily"
+    )
     tables = [each["table"] for each in finding(warehouse.check("--sql-dir", etl), "column-misbound")["backfill"]]
     assert sorted(tables) == ["ads.report", "ads.totals", "dwd.orders", "dws.daily"]
 

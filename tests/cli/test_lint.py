@@ -57,6 +57,8 @@ def test_a_star_that_fills_a_table(sql):
         "PRECEDING AND CURRENT ROW), m['k'].f, date_sub(d, 1) + INTERVAL '1' DAY, transform(xs, x -> x + 1) "
         "FROM s LEFT SEMI JOIN r ON s.a <=> r.a WHERE a NOT BETWEEN 1 AND 2 AND b RLIKE '^x' "
         "GROUP BY a, b GROUPING SETS ((a), ()) HAVING count(DISTINCT a) > 1 DISTRIBUTE BY rand() SORT BY a LIMIT 5",
+        "SELECT d + 30 days, 1 day, INTERVAL '1' HOUR '2' MINUTES FROM s VERSION AS OF 3",
+        "CREATE TABLE t (a STRING CONSTRAINT n NOT NULL DISABLE NOVALIDATE RELY, b STRING COLLATE utf8_lcase)",
         "",
     ],
 )
@@ -115,7 +117,9 @@ def test_fix_leaves_a_variable_and_an_ignored_line_alone(tmp_path):
 def test_alter_without_cascade_is_a_note_with_the_ready_statement():
     (only,) = lint("alter table d.t add columns (coupon string comment 'a''b') restrict")["findings"]
     assert (only["rule"], only["severity"]) == ("alter-without-cascade", "note")
-    assert only["alternative"].startswith("ALTER TABLE `d`.`t` ADD COLUMNS (") and only["alternative"].endswith(") CASCADE")
+    assert only["alternative"].startswith("ALTER TABLE `d`.`t` ADD COLUMNS (") and only["alternative"].endswith(
+        ") CASCADE"
+    )
 
 
 def test_variables_come_from_the_script_and_from_var():

@@ -53,7 +53,9 @@ def test_samples_show_a_row_before_and_after(warehouse):
 
 def test_a_swap_that_no_value_would_show_is_caught(warehouse):
     warehouse.put(warehouse.table("d.t", "buyer string; seller string", "text"), "ann\x01bob\n")
-    assert alarms(preview(warehouse, "ALTER TABLE d.t CHANGE seller seller string FIRST")) == [("d.t", "values-shifted")]
+    assert alarms(preview(warehouse, "ALTER TABLE d.t CHANGE seller seller string FIRST")) == [
+        ("d.t", "values-shifted")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +79,7 @@ def test_a_swap_that_no_value_would_show_is_caught(warehouse):
 )
 def test_harmful_changes(warehouse, file_format, change, rule):
     partitioned(warehouse, file_format)
-    assert ("d.t", rule) in alarms(preview(warehouse, f"ALTER TABLE d.t {change}"))
+    assert ("d.t", rule) in alarms(preview(warehouse, f"USE d; ALTER TABLE t {change}"))
 
 
 @pytest.mark.parametrize(
@@ -176,7 +178,9 @@ def test_the_metastores_type_check(warehouse):
     sql = f"ALTER TABLE d.t {SWAP} CASCADE"
     unknown = warehouse.json("preview", "-e", sql)
     assert finding(unknown, "statement-refused")["severity"] == "note" and ("d.t", "values-shifted") in alarms(unknown)
-    assert alarms(warehouse.json("preview", "-e", sql, "--conf", f"{TYPE_CHECK}=true")) == [("d.t", "statement-refused")]
+    assert alarms(warehouse.json("preview", "-e", sql, "--conf", f"{TYPE_CHECK}=true")) == [
+        ("d.t", "statement-refused")
+    ]
 
 
 def test_a_missing_table_is_refused_unless_an_unread_statement_may_have_made_it(warehouse):
@@ -253,7 +257,15 @@ def test_the_first_snapshot_with_files_still_opens():
 
 def test_without_the_files_they_are_assumed_and_it_is_said(warehouse):
     partitioned(warehouse)
-    options = "preview", "-e", "ALTER TABLE d.t CHANGE user_id uid string CASCADE", "-m", warehouse.dump(), "--format", "json"
+    options = (
+        "preview",
+        "-e",
+        "ALTER TABLE d.t CHANGE user_id uid string CASCADE",
+        "-m",
+        warehouse.dump(),
+        "--format",
+        "json",
+    )
     report = json.loads(run(*options, "--depth", "metastore").stdout)
     found = finding(report, "column-reads-null")
     assert report["complete"] and found["severity"] == "warning" and "assumed" in found["evidence"]
@@ -263,7 +275,9 @@ def test_without_the_files_they_are_assumed_and_it_is_said(warehouse):
 def test_preview_changes_nothing(warehouse):
     partitioned(warehouse)
     before = sorted(warehouse.files.rglob("*"))
-    report = preview(warehouse, "ALTER TABLE d.t RENAME TO d.u; DROP TABLE d.u; CREATE TABLE d.n (a int)", "--show-tables")
+    report = preview(
+        warehouse, "ALTER TABLE d.t RENAME TO d.u; DROP TABLE d.u; CREATE TABLE d.n (a int)", "--show-tables"
+    )
     assert {name: table and table["columns"] for name, table in report["tables"].items()} == {
         "d.n": ["a int"],
         "d.t": None,

@@ -74,7 +74,9 @@ def _ddl(options: argparse.Namespace) -> int:
         record_ddl(options.site, options.seed, options.sequences, Path(folder).resolve(), options.target)
     if options.program is None:
         return 0
-    return subprocess.run([sys.executable, REPLAY.with_name("replay_ddl.py"), options.program, options.target]).returncode
+    return subprocess.run(
+        [sys.executable, REPLAY.with_name("replay_ddl.py"), options.program, options.target]
+    ).returncode
 
 
 def _slice(options: argparse.Namespace) -> int:

@@ -39,7 +39,9 @@ def record_ddl(site: str, seed: int, count: int, folder: Path, target: Path) -> 
         if alone:
             hive = stack.enter_context(lone_hive(site, folder / site, warehouse))
         else:
-            metastore = stack.enter_context(metastore_server(folder / "server", warehouse, checks_types=site == "strict"))
+            metastore = stack.enter_context(
+                metastore_server(folder / "server", warehouse, checks_types=site == "strict")
+            )
             hive = stack.enter_context(bundled_hive("hive-2.3", folder / "hive-2.3", metastore))
         engines: dict[str, Engine] = {site if alone else "hive-2.3": hive}
         for name in sorted(set(SITES[site]) - set(engines)):
@@ -68,10 +70,15 @@ def _run(
         for sequence in sequences:
             earlier = steps[sequence.database]
             step = sequence.next_step(earlier[-1]["tables"] if earlier else {})
+            used = sequence.next_database()
+            engines[step.engine].execute(f"USE {used}", {})
             refusal = _refusal(engines[step.engine], step.statement.replace(ROOT, root), step.settings)
             tables = json.dumps(hive.tables_of(sequence.database))
             tables = tables.replace(root.replace(":", "://"), ROOT).replace(root, ROOT)
-            earlier.append(vars(step) | {"refusal": refusal and refusal.replace(root, ROOT), "tables": json.loads(tables)})
+            earlier.append(
+                vars(step)
+                | {"use": used, "refusal": refusal and refusal.replace(root, ROOT), "tables": json.loads(tables)}
+            )
         logging.info("ran %d statements of each sequence", done + 1)
     return steps
 

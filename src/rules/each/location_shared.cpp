@@ -93,7 +93,7 @@ void CheckRemovals(const StatementCase& subject, Findings& findings) {
     finding.next_step = "Give those tables their own directories first.";
     if (subject.statement.If<Truncate>() == nullptr && !removal.table.empty()) {
       const std::size_t dot = removal.table.rfind('.');
-      finding.next_step = "Make it external first, so that the files stay.";
+      finding.next_step = "Make it external first, in Hive, so that the files stay.";
       finding.alternative =
           fmt::format("ALTER TABLE {}.{} SET TBLPROPERTIES ('EXTERNAL'='TRUE', 'external.table.purge'='false')",
                       HiveName(removal.table.substr(0, dot)), HiveName(removal.table.substr(dot + 1)));

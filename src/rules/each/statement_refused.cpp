@@ -21,11 +21,13 @@ void Check(const StatementCase& subject, Findings& findings) {
   if (aftermath.refusal.empty() && aftermath.refusal_by_default.empty()) return;
   const bool certain = !aftermath.refusal.empty();
   Finding finding = subject.About(certain ? Severity::kError : Severity::kNote);
-  finding.message = certain ? fmt::format("{} would refuse it: {}", subject.engine, aftermath.refusal)
-                            : "a metastore at its default settings would refuse it: " + aftermath.refusal_by_default;
+  finding.message = certain
+                        ? fmt::format("{} would {}: {}", subject.engine,
+                                      aftermath.ran ? "make the change, and then fail" : "refuse it", aftermath.refusal)
+                        : "a metastore at its default settings would refuse it: " + aftermath.refusal_by_default;
   finding.next_step =
       certain
-          ? "Correct the statement; the rest were previewed without it."
+          ? "Correct the statement. A real script would stop here, and the preview goes on."
           : "Say how yours is set, with --conf hive.metastore.disallow.incompatible.col.type.changes=true or false.";
   findings.push_back(std::move(finding));
 }

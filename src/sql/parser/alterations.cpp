@@ -129,7 +129,8 @@ void ParseAlter(Cursor& cursor) {
   if (!change) return cursor.Expected("a change that preview knows");
   alter.change = *std::move(change);
   alter.change_at = cursor.Since(first);
-  if (alter.ChangesColumns() && !cursor.Accept("restrict")) alter.cascade = cursor.Accept("cascade");
+  alter.says_restrict = alter.ChangesColumns() && cursor.Accept("restrict");
+  alter.cascade = alter.ChangesColumns() && !alter.says_restrict && cursor.Accept("cascade");
   cursor.statement.body = std::move(alter);
 }
 

@@ -70,10 +70,16 @@ Type ParseTypeName(Cursor& cursor) {
 
 ColumnDefinition ParseColumn(Cursor& cursor) {
   ColumnDefinition column{cursor.Name()};
+  if (cursor.Is("(")) cursor.Fail("a table format's partition transforms are not modelled");
   if (!cursor.IsAny({",", ")"})) column.type = ParseTypeName(cursor);
   while (true) {
     if (cursor.Accept("comment")) {
       column.comment = cursor.String();
+    } else if (cursor.AcceptAny({"constraint", "collate"})) {
+      cursor.Name();
+    } else if (cursor.Accept("references")) {
+      cursor.TableName();
+      cursor.SkipParentheses();
     } else if (cursor.AcceptAny({"default", "check"})) {
       ParseExpression(cursor);
     } else if (!cursor.AcceptAny(

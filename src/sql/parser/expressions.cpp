@@ -47,23 +47,26 @@ Expression Cast(Cursor& cursor) {
   Expression cast{.kind = Form::kCast, .path = ParseExpression(cursor).path};
   cursor.Expect("as");
   cast.type = ParseTypeName(cursor);
+  if (cursor.Accept("collate")) cursor.Name();
   if (cursor.Accept("format")) cursor.String();
   cursor.Expect(")");
   return cast;
 }
 
+bool AcceptUnit(Cursor& cursor) {
+  if (cursor.Peek().kind != Token::Kind::kWord) return false;
+  std::string unit = Lower(cursor.Peek().text);
+  if (unit.ends_with('s')) unit.pop_back();
+  return Contains({"year", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond"}, unit) &&
+         cursor.Accept(cursor.Peek().text);
+}
+
 void Interval(Cursor& cursor) {
-  const auto accept_unit = [&] {
-    std::string unit = Lower(cursor.Peek().text);
-    if (unit.ends_with('s')) unit.pop_back();
-    return Contains({"year", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond"}, unit) &&
-           cursor.Accept(cursor.Peek().text);
-  };
   do {
     cursor.AcceptAny({"-", "+"});
     cursor.Is("(") ? cursor.SkipParentheses() : static_cast<void>(cursor.Take());
-    if (accept_unit() && cursor.Accept("to") && !accept_unit()) cursor.Expected("a unit of time");
-  } while (cursor.Peek().kind == Token::Kind::kNumber);
+    if (AcceptUnit(cursor) && cursor.Accept("to") && !AcceptUnit(cursor)) cursor.Expected("a unit of time");
+  } while (cursor.Peek().kind == Token::Kind::kNumber || cursor.Peek().kind == Token::Kind::kString);
 }
 
 /// What follows an opening parenthesis, through the closing one: a subquery, a list, or a function's arguments.
@@ -161,7 +164,7 @@ Expression Operand(Cursor& cursor) {
       ParseExpression(cursor);
       cursor.Expect("]");
       operand = {};
-    } else if (cursor.Accept(".")) {
+    } else if (cursor.AcceptAny({".", "collate"})) {
       cursor.Name();
       operand = {};
     } else if (cursor.Accept(": :")) {
@@ -219,8 +222,9 @@ Expression ParseExpression(Cursor& cursor) {
   const Cursor::Level level(cursor);
   const Token& first = cursor.Peek();
   Expression expression = Operand(cursor);
-  while (AcceptOperator(cursor)) {
-    Operand(cursor);
+  for (bool adds = cursor.IsAny({"+", "-"}); AcceptOperator(cursor); adds = cursor.IsAny({"+", "-"})) {
+    // Hive's `day + 30 days` needs no INTERVAL.
+    if (Operand(cursor).kind == Form::kLiteral && adds) AcceptUnit(cursor);
     expression = {};
   }
   if (expression.at.end == 0) expression.at = cursor.Since(first);

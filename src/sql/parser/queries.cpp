@@ -97,6 +97,8 @@ void ParseSource(Cursor& cursor, Select& select) {
     if (AtKeyword(cursor)) cursor.Expected("a table");
     source = NamedSource(cursor);
   }
+  if (cursor.AcceptAny({"timestamp as of", "version as of", "for system_time as of", "for system_version as of"}))
+    ParseExpression(cursor);
   if (cursor.Accept("tablesample")) cursor.SkipParentheses();
   if (std::string alias = OptionalAlias(cursor); !alias.empty()) {
     source.alias = std::move(alias);

@@ -87,13 +87,13 @@ void ParseCreate(Cursor& cursor) {
   if (cursor.Accept("table")) return ParseCreateTable(cursor, std::move(table), temporary);
   if (cursor.Accept("view")) return ParseCreateView(cursor, {.or_replace = or_replace}, temporary);
   if (cursor.IsAny({"function", "macro", "role"})) return SkipHarmless(cursor);
-  if (!cursor.AcceptAny({"database", "schema"})) cursor.Expected("TABLE, VIEW, DATABASE or FUNCTION");
+  if (!cursor.AcceptAny({"database", "schema", "namespace"})) cursor.Expected("TABLE, VIEW, DATABASE or FUNCTION");
   cursor.statement.body = ParseCreateDatabase(cursor);
 }
 
 void ParseDrop(Cursor& cursor) {
   if (cursor.IsAny({"temporary", "function", "role"})) return SkipHarmless(cursor);
-  if (cursor.AcceptAny({"database", "schema"})) {
+  if (cursor.AcceptAny({"database", "schema", "namespace"})) {
     DropDatabase drop{.if_exists = cursor.Accept("if exists")};
     drop.name = cursor.Name();
     drop.cascade = !cursor.Accept("restrict") && cursor.Accept("cascade");

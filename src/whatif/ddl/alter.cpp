@@ -28,8 +28,10 @@ Status Relocate(Execution& run, ModelTable& subject, const PartitionSpec& spec, 
   run.watch(subject, partition != nullptr ? std::optional(Strings{partition->name}) : std::nullopt);
   const Partition before = partition != nullptr ? *partition : WholeTable(table);
   (partition != nullptr ? partition->location : table.location) = location;
+  if (partition != nullptr) SavePartition(run, table, *partition);
   if (partition == nullptr && IsDataSourceInSpark(run, table)) table.spark_path = location;
   run.model.NoteMoved(subject);
+  if (const Status found = CheckSparkFindsFiles(run, table); !found) run.aftermath.refusal = found.error().message;
   if ((partition == nullptr && table.IsPartitioned()) ||
       run.model.Identity(before.location) == run.model.Identity(location))
     return {};
@@ -49,9 +51,9 @@ Status CheckFormatChange(const Execution& run, const Table& table, const Storage
       return Invalid("it sets no serde on a table made with USING");
     return {};
   }
-  const bool leaves_orc = before.input_format.ends_with("OrcInputFormat") &&
-                          (sets_file_format ? after.input_format != before.input_format
-                                            : !format.serde.empty() && !format.serde.ends_with("OrcSerde"));
+  const bool leaves_orc =
+      sets_file_format ? before.input_format.ends_with("OrcInputFormat") && after.input_format != before.input_format
+                       : before.serde.ends_with("OrcSerde") && after.serde != before.serde;
   if (leaves_orc && run.runner.IsAtLeast("hive-2") &&
       run.runner.Setting("hive.exec.schema.evolution", "true") == "true")
     return Invalid("it takes no table out of ORC while hive.exec.schema.evolution is on");
@@ -70,7 +72,9 @@ Status Reformat(Execution& run, ModelTable& subject, const PartitionSpec& spec, 
     if (IsDataSourceInSpark(run, table)) return Invalid("it sets no serde on a partition of a table made with USING");
     HM_ASSIGN(Partition* const partition, OnePartition(subject, spec));
     run.watch(subject, Strings{partition->name});
-    return ChangeStorages({partition}, change);
+    HM_TRY(ChangeStorages({partition}, change));
+    SavePartition(run, table, *partition);
+    return {};
   }
   Storage storage = *table.storage;
   HM_TRY(change(storage));
@@ -85,12 +89,13 @@ Status Reformat(Execution& run, ModelTable& subject, const PartitionSpec& spec, 
 
 Status CheckProperties(const Execution& run, const Table& table, const SetProperties& change) {
   for (const std::string& key : change.unset) {
-    if (!change.if_exists && !table.parameters.contains(key) && !run.runner.IsSpark())
+    if (!change.if_exists && !table.parameters.contains(key) && !run.runner.IsAtLeast("spark-4"))
       return Invalid("the table has no property {}", key);
   }
   for (const auto& [key, value] : change.set) {
     if (run.runner.IsSpark() && key.starts_with("spark.sql."))
       return Invalid("it keeps the properties under spark.sql. to itself");
+    if (run.runner.IsSpark() && key == "EXTERNAL") return Invalid("it does not change EXTERNAL; Hive does");
     if (key == "transactional" && IsTrue(table.parameters, key) && !IsTrue(change.set, key))
       return Invalid("a transactional table stays one");
   }
@@ -131,11 +136,7 @@ Status Rebucket(Execution& run, ModelTable& subject, const AlterTable& alter, co
   return {};
 }
 
-}  // namespace
-
-Status Run(Execution& run, const AlterTable& alter) {
-  HM_ASSIGN(ModelTable* const found, run.model.Open(alter.table.FullName()));
-  ModelTable& subject = *found;
+Status Apply(Execution& run, ModelTable& subject, const AlterTable& alter) {
   const Alteration& change = alter.change;
   const TableKind kind = KindOf(subject.table);
   if (const auto* properties = std::get_if<SetProperties>(&change)) return ChangeProperties(run, subject, *properties);
@@ -152,6 +153,22 @@ Status Run(Execution& run, const AlterTable& alter) {
   if (const auto* add = std::get_if<AddPartitions>(&change)) return Alter(run, subject, *add);
   if (const auto* drop = std::get_if<DropPartitions>(&change)) return Alter(run, subject, *drop);
   return Rebucket(run, subject, alter, std::get<Bucketing>(change));
+}
+
+}  // namespace
+
+Status Run(Execution& run, const AlterTable& alter) {
+  HM_ASSIGN(ModelTable* const subject, run.model.Open(alter.table.FullName()));
+  const bool edits_partition = !alter.partition.empty() && !std::holds_alternative<RenamePartition>(alter.change);
+  if (edits_partition && !run.runner.IsSpark() && !run.runner.IsAtLeast("hive-3") &&
+      run.runner.database != alter.table.database)
+    return Invalid("it alters a partition only in the current database; put USE {} before it", alter.table.database);
+  HM_TRY(Apply(run, *subject, alter));
+  const bool edits_table = alter.partition.empty() && !alter.ChangesColumns() &&
+                           !std::holds_alternative<AddPartitions>(alter.change) &&
+                           !std::holds_alternative<DropPartitions>(alter.change);
+  if (run.runner.IsSpark() && edits_table) SaveAsSparkDoes(subject->table);
+  return {};
 }
 
 }  // namespace hivemend

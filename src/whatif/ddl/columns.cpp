@@ -29,7 +29,7 @@ class ColumnEditor {
       : runner_(runner), table_(table), alter_(alter) {}
 
   Status Edit(Storage& storage) const {
-    Records columns = storage.columns->records;
+    Records columns = ReportedColumns(storage)->records;
     if (const auto* add = std::get_if<AddColumns>(&alter_.change)) {
       HM_TRY(CheckOwnSchema(storage));
       columns.append_range(RecordsOf(add->columns));
@@ -86,12 +86,12 @@ class ColumnEditor {
     std::size_t to = change.first ? 0 : from;
     if (!change.after.empty()) {
       HM_ASSIGN(to, PlaceOf(columns, change.after));
-      to += to <= from ? 1 : 0;
+      if (to == from) return Invalid("a column cannot come after itself");
+      to += to < from ? 1 : 0;
     }
     ColumnRecord changed{change.column.name, ToString(*change.column.type),
                          change.column.comment.value_or(columns[from].comment)};
     columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(from));
-    if (to > columns.size()) return Invalid("the last column cannot come after itself");
     columns.insert(columns.begin() + static_cast<std::ptrdiff_t>(to), std::move(changed));
     return {};
   }
@@ -123,9 +123,9 @@ Status CheckSparkChange(const Fields& columns, const ChangeColumn& change) {
 }
 
 Status AlterInSpark(Execution& run, ModelTable& subject, const AlterTable& alter) {
-  if (alter.cascade || !alter.partition.empty())
-    return Invalid("it has no CASCADE, and changes no partition's columns");
-  Fields columns = ColumnsInSpark(subject.table);
+  if (alter.cascade || alter.says_restrict || !alter.partition.empty())
+    return Invalid("it has no CASCADE or RESTRICT, and changes no partition's columns");
+  Fields columns = ColumnsInSpark(run.runner, subject.table);
   if (const auto* add = std::get_if<AddColumns>(&alter.change)) {
     for (const ColumnDefinition& column : add->columns) columns.push_back({column.name, column.type.value_or(Type())});
   } else if (const auto* change = std::get_if<ChangeColumn>(&alter.change)) {
@@ -140,10 +140,21 @@ Status AlterInSpark(Execution& run, ModelTable& subject, const AlterTable& alter
   for (const Field& column : columns)
     records.push_back({Lower(column.name), ToString(column.type), "", std::ssize(records)});
   HM_TRY(CheckNames(records, *subject.table.partition_keys));
+  for (const ColumnRecord& old : subject.table.storage->columns->records) {
+    if (const Result<std::size_t> place = PlaceOf(records, old.name)) records[*place].comment = old.comment;
+  }
+  if (const auto* change = std::get_if<ChangeColumn>(&alter.change)) {
+    HM_ASSIGN(const std::size_t place, PlaceOf(records, change->old_name));
+    records[place].comment = change->column.comment.value_or(records[place].comment);
+  }
   Table& table = subject.table;
   Storage storage = *table.storage;
-  if (KindOf(table) != TableKind::kSparkOnly) storage.columns = ColumnList::From(std::move(records));
-  HM_TRY(CheckTypeChange(run, table.columns(), storage.columns->fields));
+  storage.columns = ColumnList::From(std::move(records));
+  const Status allowed = CheckTypeChange(run, table.columns(), storage.columns->fields);
+  if (SparkProvider(table).empty()) HM_TRY(allowed);
+  // Of its own tables, Spark then tells the metastore nothing.
+  if (!allowed) storage.columns = ColumnList::From({{"col", "array<string>", "from deserializer"}});
+  if (!SparkProvider(table).empty()) run.aftermath.refusal_by_default.clear();
   run.watch(subject, std::nullopt);
   table.storage = std::make_shared<Storage>(std::move(storage));
   WriteSparkSchema(run.runner, columns, table);
@@ -158,7 +169,10 @@ Status AlterPartitionColumns(Execution& run, ModelTable& subject, const AlterTab
   for (const Partition* partition : partitions) names.push_back(partition->name);
   run.watch(subject, names);
   const ColumnEditor editor(run.runner, subject.table, alter);
-  return ChangeStorages(partitions, [&](Storage& storage) { return editor.Edit(storage); });
+  return ChangeStorages(partitions, [&](Storage& storage) {
+    if (storage.serde.ends_with("AvroSerDe")) storage.columns = ReportedColumns(*subject.table.storage);
+    return editor.Edit(storage);
+  });
 }
 
 Status AlterInHive(Execution& run, ModelTable& subject, const AlterTable& alter) {

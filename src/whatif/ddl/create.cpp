@@ -45,6 +45,12 @@ class TableMaker {
     for (const auto& [key, value] : create_.properties) table_.parameters[key] = value;
     if (external) table_.parameters["EXTERNAL"] = "TRUE";
     if (!create_.format.storage_handler.empty()) table_.parameters["storage_handler"] = create_.format.storage_handler;
+    // From Hive 4 only a transactional table stays managed.
+    if (run_.model.metastore_version[0] >= '4' && !IsTrue(table_.parameters, "EXTERNAL") &&
+        !IsTrue(table_.parameters, "transactional")) {
+      for (const char* key : {"EXTERNAL", "TRANSLATED_TO_EXTERNAL", "external.table.purge"})
+        table_.parameters[key] = "TRUE";
+    }
     table_.type = IsTrue(table_.parameters, "EXTERNAL") ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
     table_.location =
         given.empty() ? run_.model.DefaultLocation(table_.database, table_.name) : run_.model.Qualified(given);
@@ -141,7 +147,7 @@ class TableMaker {
     if (runner_.IsSpark() && create_.provider.empty() && create_.format.empty()) provider_ = SparkProvider(other);
     if (runner_.IsSpark()) {
       Records records;
-      for (const Field& column : ColumnsInSpark(other))
+      for (const Field& column : ColumnsInSpark(runner_, other))
         records.push_back({Lower(column.name), ToString(column.type), "", std::ssize(records)});
       storage_.columns = ColumnList::From(std::move(records));
     }

@@ -139,6 +139,10 @@ Status Run(Execution& run, const Truncate& truncate) {
   run.model.ReadFiles(*subject);
   Places places = table.IsPartitioned() ? Places() : subject->Places();
   for (const Partition* partition : covered) places.push_back(*partition);
+  for (const Partition& place : places) {
+    if (!run.runner.IsSpark() && run.model.IsAbsent(place.location))
+      return Invalid("the directory {} does not exist", place.location);
+  }
   Delete(run, table, places, places, false);
   for (const Partition& place : places) run.model.directories.Make(run.model.Identity(place.location));
   return {};

@@ -16,6 +16,7 @@ struct Runner {
   std::string name;
   const Settings& site;
   Parameters session;  ///< From the script's own SET.
+  std::string database = "default";
 
   bool IsSpark() const { return name.starts_with("spark"); }
   /// Whether it is of this family, in this version or a later one: "hive-2".
@@ -77,6 +78,10 @@ void InferRenames(Execution& run, ModelTable& subject, const Fields& before);
 /// Gives every partition the table's columns.
 void Cascade(ModelTable& subject);
 
+// sources.cpp
+/// Refuses a statement that selects what is not there.
+Status CheckSources(Execution& run, const Statement& statement);
+
 // type_check.cpp
 /// The metastore's own check, which compares the two lists by position.
 Status CheckTypeChange(Execution& run, const Fields& before, const Fields& after);
@@ -95,14 +100,22 @@ Result<std::vector<Partition*>> PartitionsCovered(ModelTable& subject, const Par
 Status ChangeStorages(const std::vector<Partition*>& partitions, const std::function<Status(Storage&)>& change);
 
 // formats.cpp
+/// The columns as Hive's serde reports them: Avro has no small integers.
+std::shared_ptr<const ColumnList> ReportedColumns(const Storage& storage);
 /// Applies ROW FORMAT, STORED AS and their kin.
 Status ApplyFormat(const Runner& runner, const FormatClause& format, Storage& storage);
 /// Brings the columns into line with a serde that has its own idea of them.
 void DeriveColumns(const Table& table, Storage& storage);
 
 // spark_tables.cpp
-/// The columns as Spark has them: its own copy for a table made with USING, else the metastore's.
-Fields ColumnsInSpark(const Table& table);
+/// The columns as Spark has them: its own copy for a table made with USING, else mostly the metastore's.
+Fields ColumnsInSpark(const Runner& runner, const Table& table);
+/// Spark writes back whatever it alters in its own way. This is what that changes besides.
+void SaveAsSparkDoes(Table& table);
+/// It writes a partition back with the table's columns, as CASCADE would.
+void SavePartition(const Execution& run, const Table& table, Partition& partition);
+/// From Spark 3, some statements open a Hive table's Parquet or ORC directory, and fail if it is not there.
+Status CheckSparkFindsFiles(Execution& run, const Table& table);
 void WriteSparkSchema(const Runner& runner, const Fields& columns, Table& table);
 /// Makes the table one that Spark made with USING.
 void MakeDataSource(const Runner& runner, const std::string& provider, const Parameters& options, Table& table);

@@ -51,6 +51,15 @@ Status ApplyFormat(const Runner& runner, const FormatClause& format, Storage& st
   return {};
 }
 
+std::shared_ptr<const ColumnList> ReportedColumns(const Storage& storage) {
+  if (!storage.serde.ends_with("AvroSerDe")) return storage.columns;
+  std::vector<ColumnRecord> records = storage.columns->records;
+  for (ColumnRecord& column : records) {
+    if (column.type == "tinyint" || column.type == "smallint") column.type = "int";
+  }
+  return ColumnList::From(std::move(records));
+}
+
 void DeriveColumns(const Table& table, Storage& storage) {
   if (!storage.serde.ends_with("AvroSerDe")) return;
   const std::string_view literal =

@@ -48,7 +48,7 @@ void WriteFiles(Execution& run, ModelTable& subject, const std::string& location
   const Table& table = subject.table;
   const FileFormat format = IntendedFormat(table, *table.storage);
   if (!format.IsKnown() || !HasPlainFiles(KindOf(table))) return;
-  const Fields columns = run.runner.IsSpark() ? ColumnsInSpark(table) : table.columns();
+  const Fields columns = run.runner.IsSpark() ? ColumnsInSpark(run.runner, table) : table.columns();
   FileGroup files = FilesWritten(format, columns, run.runner.name != "hive-1.2", location);
   const std::shared_ptr<const FileGroup>& last = subject.last_written;
   const bool as_last = last && subject.last_storage == table.storage &&
@@ -71,8 +71,9 @@ Status Run(Execution& run, const Insert& insert) {
     if (KindOf(table) == TableKind::kView) return Invalid("{} is a view", table.FullName());
     HM_ASSIGN(std::string name, PartitionWritten(table, target));
     const InsertFit fit = FitOf(target, &table, run.shapes.Of(*target.query));
-    if (!fit.wrong_count.empty() && KindOf(table) == TableKind::kPlain &&
-        SameFields(ColumnsInSpark(table), table.columns()))
+    if (!fit.wrong_count.empty() &&
+        (!run.runner.IsSpark() || ColumnsInSpark(run.runner, table).size() == table.columns().size()) &&
+        KindOf(table) == TableKind::kPlain)
       return Invalid("{}", fit.wrong_count);
     places.emplace_back(subject, std::move(name));
   }

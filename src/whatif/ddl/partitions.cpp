@@ -59,12 +59,19 @@ Status ChangeStorages(const std::vector<Partition*>& partitions, const std::func
 
 Status Alter(Execution& run, ModelTable& subject, const AddPartitions& add) {
   const Table& table = subject.table;
-  const bool under_path = run.runner.IsSpark() && !SparkProvider(table).empty() && HasPlaceholderLocation(table);
+  const bool under_path = run.runner.IsSpark() && !SparkProvider(table).empty() && !table.spark_path.empty();
   std::map<std::string, Partition> added;
   for (const auto& [spec, location] : add.partitions) {
     HM_ASSIGN(const std::string name, PartitionNamed(table, spec));
     const bool exists = subject.FindPartition(name) != nullptr || added.contains(name);
-    if (exists && !add.if_not_exists) return Invalid("the partition {} exists", name);
+    if (exists && !add.if_not_exists) {
+      // The metastore has by then made the directories of those before it, and leaves them.
+      for (const auto& [earlier, partition] : added) {
+        run.model.DirectoryAt(table, partition);
+        if (!run.runner.IsSpark()) run.model.directories.Make(run.model.Identity(partition.location));
+      }
+      return Invalid("the partition {} exists", name);
+    }
     if (exists) continue;
     const bool relative = !location.contains(':') && !location.starts_with('/');
     const std::string& root = under_path ? table.spark_path : table.location;

@@ -9,11 +9,15 @@ bool IsOccupied(Model& model, const Table& table, const std::string& location) {
   return model.directories.Exists(model.Identity(location));
 }
 
+/// Hive 4 made it external in place of managed, and still treats its directory as its own.
+bool IsTranslated(const Table& table) {
+  return IsTrue(table.parameters, "EXTERNAL") && IsTrue(table.parameters, "TRANSLATED_TO_EXTERNAL") &&
+         IsTrue(table.parameters, "external.table.purge");
+}
+
 /// From Hive 2 the metastore moves only a directory that lies where it would have put it.
 bool MovesDirectory(const Model& model, const Table& table) {
-  if (KindOf(table) == TableKind::kView ||
-      (IsTrue(table.parameters, "EXTERNAL") && !IsTrue(table.parameters, "TRANSLATED_TO_EXTERNAL")))
-    return false;
+  if (KindOf(table) == TableKind::kView || IsTrue(table.parameters, "EXTERNAL")) return IsTranslated(table);
   return model.metastore_version.starts_with('1') ||
          model.Identity(table.location) == model.Identity(model.DefaultLocation(table.database, table.name));
 }
@@ -29,6 +33,8 @@ Status Alter(Execution& run, ModelTable& subject, const RenameTable& rename) {
   if (!model.databases.contains(database)) return Invalid("there is no database {}", database);
   if (database == table.database && name == table.name && !run.runner.IsSpark()) return {};
   if (model.Exists(database + "." + name)) return Invalid("{}.{} exists", database, name);
+  HM_TRY(CheckSparkFindsFiles(run, table));
+
   const std::string from = table.location;
   const std::string to = model.DefaultLocation(database, name);
   const bool moves = MovesDirectory(model, table);
@@ -48,7 +54,7 @@ Status Alter(Execution& run, ModelTable& subject, const RenameTable& rename) {
     for (Partition& partition : subject.partitions)
       partition.location = ReplaceAll(partition.location, Location::Parse(from).path, Location::Parse(to).path);
   }
-  if (is_sparks_own && !SparkProvider(table).empty()) table.spark_path = to;
+  if (is_sparks_own && !table.spark_path.empty()) table.spark_path = to;
   model.Rename(subject, database, name);
   return {};
 }
@@ -62,7 +68,7 @@ Status AlterPartitionName(Execution& run, ModelTable& subject, const PartitionSp
   if (subject.FindPartition(name) != nullptr) return Invalid("the partition {} exists", name);
   Partition renamed = *subject.FindPartition(old_name);
   const std::string location = JoinPath(table.location, name);
-  const bool moves = !IsTrue(table.parameters, "EXTERNAL") && location != renamed.location;
+  const bool moves = (!IsTrue(table.parameters, "EXTERNAL") || IsTranslated(table)) && location != renamed.location;
   if (moves && IsOccupied(model, table, location)) return Invalid("the directory {} exists", location);
   run.watch(subject, Strings{old_name, name});
   if (moves) {
@@ -74,6 +80,7 @@ Status AlterPartitionName(Execution& run, ModelTable& subject, const PartitionSp
     renamed.location = location;
   }
   renamed.name = name;
+  SavePartition(run, table, renamed);
   std::erase_if(subject.partitions, [&](const Partition& each) { return each.name == old_name; });
   subject.AddPartition(std::move(renamed));
   model.NoteMoved(subject);

@@ -1,3 +1,4 @@
+#include "engines/profile.h"
 #include "model/spark_schema.h"
 #include "sql/ddl_text.h"
 #include "whatif/ddl/execution.h"
@@ -9,17 +10,55 @@ constexpr std::string_view kSchemaKey = "spark.sql.sources.schema";
 
 }  // namespace
 
-Fields ColumnsInSpark(const Table& table) {
-  const std::optional<SparkSchema> own = ReadSparkSchema(table.parameters).value_or(std::nullopt);
-  return own && !SparkProvider(table).empty() ? own->columns : table.columns();
+Fields ColumnsInSpark(const Runner& runner, const Table& table) {
+  const bool is_old = runner.name == "spark-2.4";
+  std::optional<SparkSchema> own =
+      (is_old ? ReadSpark2Schema(table.parameters) : ReadSparkSchema(table.parameters)).value_or(std::nullopt);
+  if (!SparkProvider(table).empty() && is_old && !own) {
+    own = ReadSparkSchema(table.parameters).value_or(std::nullopt);
+    if (own) own->columns = AsSparkKeepsThem(own->columns);
+  }
+  if (own && !SparkProvider(table).empty()) return own->columns;
+  const Fields reported = ReportedColumns(*table.storage)->fields;
+  const bool overlooks_sizes = FindEngine(runner.name).value_or(EngineProfile()).overlooks_text_sizes;
+  return own && overlooks_sizes && SameFields(AsSparkKeepsThem(own->columns), AsSparkKeepsThem(reported)) ? own->columns
+                                                                                                          : reported;
+}
+
+void SaveAsSparkDoes(Table& table) {
+  if (!IsTrue(table.parameters, "EXTERNAL")) table.parameters.erase("EXTERNAL");
+  if (!table.storage->serde.ends_with("AvroSerDe")) return;
+  Storage storage = *table.storage;
+  storage.columns = ReportedColumns(storage);
+  table.storage = std::make_shared<Storage>(std::move(storage));
+}
+
+void SavePartition(const Execution& run, const Table& table, Partition& partition) {
+  if (!run.runner.IsSpark()) return;
+  Storage storage = *partition.storage;
+  storage.columns = ReportedColumns(*table.storage);
+  if (!SameFields(storage.columns->fields, partition.storage->columns->fields))
+    partition.storage = std::make_shared<Storage>(std::move(storage));
+}
+
+Status CheckSparkFindsFiles(Execution& run, const Table& table) {
+  const std::string serde = Lower(table.storage->serde);
+  const bool opens = run.runner.IsAtLeast("spark-3") && SparkProvider(table).empty() && !table.IsPartitioned() &&
+                     (serde.contains("parquet") || serde.contains("orc"));
+  if (!opens || !run.model.IsAbsent(table.location)) return {};
+  return Invalid("the directory {} does not exist", table.location);
 }
 
 // Only hivemend reads this copy back, so its types keep Hive's spelling.
 void WriteSparkSchema(const Runner& runner, const Fields& columns, Table& table) {
   Json::Array fields;
+  const char* note = runner.IsAtLeast("spark-3") ? "__CHAR_VARCHAR_TYPE_STRING" : "HIVE_TYPE_STRING";
   for (const Fields* list : {&columns, &table.keys()}) {
-    for (const Field& field : *list)
-      fields.emplace_back(Json::Object{{"name", field.name}, {"type", HiveType(field.type)}});
+    for (const Field& field : *list) {
+      fields.emplace_back(Json::Object{{"name", field.name},
+                                       {"type", HiveType(AsSparkKeepsThem({field})[0].type)},
+                                       {"metadata", Json::Object{{note, HiveType(field.type)}}}});
+    }
   }
   const std::string key(kSchemaKey);
   Parameters& parameters = table.parameters;
@@ -44,7 +83,7 @@ void MakeDataSource(const Runner& runner, const std::string& provider, const Par
   storage.serde_parameters.erase("path");
   static_cast<void>(ApplyFormat(runner, {.stored_as = hive_reads_it ? format : "sequencefile"}, storage));
   if (!hive_reads_it) {
-    storage.columns = ColumnList::From({{"col", "array<string>"}});
+    storage.columns = ColumnList::From({{"col", "array<string>", "from deserializer"}});
     if (IsTrue(table.parameters, "EXTERNAL")) table.location.clear();
   }
   table.storage = std::make_shared<Storage>(std::move(storage));

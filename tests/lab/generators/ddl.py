@@ -57,6 +57,10 @@ class Sequence:
         unguarded = not self._in_spark and self._engine != "hive-1.2" and self._chance(0.2)
         return Step(self._engine, statement, {"hive.exec.schema.evolution": "false"} if unguarded else {})
 
+    def next_database(self) -> str:
+        """The one to USE before the next statement."""
+        return self.database if self._chance(0.8) else "default"
+
     @property
     def _in_spark(self) -> bool:
         return self._engine.startswith("spark")
@@ -129,8 +133,12 @@ class Sequence:
         return f"CREATE {'OR REPLACE ' if self._chance(0.5) else ''}VIEW {self.database}.shown AS {self._select()}"
 
     def _create_as(self) -> str:
+        if self._engine == "hive-1.2":  # It selects only from a table.
+            return self._create_like()
         stored = "USING parquet" if self._in_spark and self._chance(0.5) else "STORED AS ORC"
-        return f"CREATE TABLE {self._new_table()} {stored} AS SELECT 1 AS id, CAST(2 AS DECIMAL(5,1)) AS qty, 'a' AS city"
+        return (
+            f"CREATE TABLE {self._new_table()} {stored} AS SELECT 1 AS id, CAST(2 AS DECIMAL(5,1)) AS qty, 'a' AS city"
+        )
 
     def _insert(self) -> str:
         # Whether a value fits its column is no matter of the metastore's, so only plain tables are filled.
@@ -139,7 +147,7 @@ class Sequence:
         values = ["1"] * (len(self._columns) + self._chance(0.1))
         spec = ", ".join(f"{key}={self._random.randrange(1, 5)}" for key in self._keys)
         mode = self._random.choice(["INTO", "OVERWRITE"])
-        return f"INSERT {mode} TABLE {self._name} {f'PARTITION ({spec}) ' if spec else ''}SELECT {', '.join(values)}"
+        return f"INSERT {mode} TABLE {self._name} {f'PARTITION ({spec}) ' if spec else ''}VALUES ({', '.join(values)})"
 
     def _add_columns(self) -> str:
         added = ", ".join(f"{self._new_column()} {self._random.choice(TYPES)}" for _ in range(1 + self._chance(0.2)))
@@ -200,7 +208,9 @@ class Sequence:
     def _add_partition(self) -> str:
         specs = [self._spec(existing=False) for _ in range(1 + self._chance(0.5))]
         location = f" LOCATION {self._location()}" if self._chance(0.2) else ""
-        return self._alter(f"ADD {'IF NOT EXISTS ' if self._chance(0.3) else ''}{' '.join(dict.fromkeys(specs))}{location}")
+        return self._alter(
+            f"ADD {'IF NOT EXISTS ' if self._chance(0.3) else ''}{' '.join(dict.fromkeys(specs))}{location}"
+        )
 
     def _change_partition(self) -> str:
         spec = self._spec(existing=True)

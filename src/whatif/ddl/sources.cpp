@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include "base/wording.h"
+#include "model/table_kind.h"
+#include "whatif/ddl/execution.h"
+
+namespace hivemend {
+namespace {
+
+/// Virtual columns, functions without parentheses, regular expressions and placeholders all pass for names.
+bool IsOrdinaryName(const std::string& name) {
+  return std::ranges::all_of(name, [](char c) { return IsWordCharacter(c) && c != '$'; }) && !name.contains("__") &&
+         !name.starts_with('_') && !name.starts_with("current_") && !name.ends_with("user") &&
+         !name.starts_with("local");
+}
+
+/// Only a bare name from one table is judged: anything more could be right in ways that are not modelled.
+Status CheckColumns(Execution& run, const Select& select) {
+  const Table* table =
+      select.sources.size() == 1 && !select.hides_columns ? run.model.Lookup(select.sources[0].table) : nullptr;
+  if (table == nullptr || table->columns().empty() || !select.sources[0].column_aliases.empty() ||
+      KindOf(*table) != TableKind::kPlain)
+    return {};
+  if (table->parameters.contains("avro.schema.url") || table->parameters.contains("avro.schema.literal")) return {};
+  Strings known = NamesOf(table->columns());
+  known.append_range(NamesOf(ColumnsInSpark(run.runner, *table)));
+  known.append_range(NamesOf(table->keys()));
+  for (const SelectItem& item : select.items) {
+    const Strings& path = item.expression.path;
+    const bool is_bare = !item.is_star && item.expression.kind == Expression::Kind::kColumn && path.size() == 1 &&
+                         IsOrdinaryName(path[0]);
+    if (is_bare &&
+        std::ranges::none_of(known, [&](const std::string& name) { return EqualsIgnoringCase(name, path[0]); }))
+      return Invalid("{}: {}", table->FullName(), NoSuch("column", path[0], known));
+    if (!item.alias.empty()) known.push_back(item.alias);
+  }
+  return {};
+}
+
+std::vector<const Query*> QueriesOf(const Statement& statement) {
+  if (const auto* create = statement.If<CreateView>()) return {create->query.get()};
+  if (const auto* create = statement.If<CreateTable>(); create != nullptr && create->query)
+    return {create->query.get()};
+  std::vector<const Query*> queries;
+  if (const auto* insert = statement.If<Insert>()) {
+    for (const InsertTarget& target : insert->targets) queries.push_back(target.query.get());
+  }
+  return queries;
+}
+
+}  // namespace
+
+Status CheckSources(Execution& run, const Statement& statement) {
+  for (const std::string& name : statement.reads) {
+    if (const Table* table = run.model.Lookup(name)) HM_TRY(CheckSparkFindsFiles(run, *table));
+    if (run.model.Exists(name)) continue;
+    if (run.runner.IsSpark())
+      return Unsupported("it reads {}, which is no table, and may be a program's temporary view", name);
+    return std::unexpected(run.model.Open(name).error());
+  }
+  for (const Query* query : QueriesOf(statement)) {
+    for (const Select& select : query->branches) {
+      // A statement that was skipped may have added the column.
+      if (const Status found = CheckColumns(run, select); !found)
+        return Fail(ErrorKind::kAbsent, "{}", found.error().message);
+    }
+  }
+  return {};
+}
+
+}  // namespace hivemend
