@@ -14,6 +14,7 @@ if(HIVEMEND_SANITIZE)
   add_link_options(-fsanitize=${HIVEMEND_SANITIZE})
 endif()
 
+include(cmake/Batches.cmake)
 include(cmake/Libraries.cmake)
 include(cmake/Thrift.cmake)
 include(cmake/Tidy.cmake)
@@ -23,6 +24,7 @@ function(hivemend_layer name)
   cmake_parse_arguments(LAYER "" "" "USES;WRAPS" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  batch_sources(sources)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC src)
   target_link_libraries(${name} PUBLIC ${LAYER_USES} PRIVATE ${LAYER_WRAPS})
@@ -45,7 +47,7 @@ hivemend_layer(report USES model)
 hivemend_layer(cli USES scan whatif report WRAPS CLI11::CLI11 pugixml::pugixml tomlplusplus::tomlplusplus)
 
 include(cmake/Demo.cmake)
-set_property(SOURCE src/cli/arguments.cpp src/cli/verdict.cpp PROPERTY COMPILE_DEFINITIONS HIVEMEND_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(cli PRIVATE HIVEMEND_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE src/cli/main.cpp PROPERTY COMPILE_DEFINITIONS HIVEMEND_ZONEINFO="${ZONEINFO}")
 
 add_executable(hivemend src/cli/main.cpp)
@@ -53,13 +55,14 @@ target_link_libraries(hivemend PRIVATE cli)
 tidy_target(hivemend)
 
 file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
+batch_sources(test_sources)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${test_sources})
 target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE scan whatif report metastore_idl GTest::gtest_main GTest::gmock)
 tidy_target(unit_tests)
 
 file(ARCHIVE_EXTRACT INPUT ${CMAKE_SOURCE_DIR}/tests/data/recorded/random/warehouse.tar.gz DESTINATION recorded)
-set_property(SOURCE tests/unit/footer_test.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(unit_tests PRIVATE
   HIVEMEND_RECORDED_FILES="${CMAKE_BINARY_DIR}/recorded"
   HIVEMEND_PUBLIC_SAMPLES="${CMAKE_SOURCE_DIR}/../shared/format-samples")
 

@@ -48,12 +48,12 @@ test-engines: all ## Compare `read` and `preview` with real Hive, Spark and Trin
 	cd tests && $(BIN)/python -m lab $(or $(LAB),slice) --program $(CURDIR)/$(PROGRAM)
 	cd tests && $(BIN)/python -m lab ddl $(CURDIR)/build/ddl --site strict --seed 2 --sequences 8 --program $(CURDIR)/$(PROGRAM)
 
-lint: build/release/build.ninja ## Run clang-format, clang-tidy, ruff and mypy
+lint: build/sanitized/build.ninja ## Run clang-format, clang-tidy, ruff and mypy
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(BIN)/ruff check --quiet
 	$(BIN)/ruff format --quiet --check
 	$(BIN)/mypy
-	$(BUILD) build/release tidy
+	$(BUILD) build/sanitized tidy
 
 format: $(INSTALLED) ## Reformat C++ and Python
 	@$(BIN)/clang-format -i $(CXX_FILES)
@@ -87,8 +87,8 @@ build/release/build.ninja: $(INSTALLED)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=Release
 
 build/sanitized/build.ninja: $(INSTALLED)
-	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=address,undefined
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=address,undefined -DHIVEMEND_BATCHES=ON
 
 build/fuzz/build.ninja: $(INSTALLED)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=$(BIN)/clang++-22 \
-	  -DHIVEMEND_SANITIZE=fuzzer-no-link,address,undefined
+	  -DHIVEMEND_SANITIZE=fuzzer-no-link,address,undefined -DHIVEMEND_BATCHES=ON

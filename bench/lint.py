@@ -11,7 +11,7 @@ from run import timed
 
 ROUNDS = 3
 STATEMENTS = 10_000
-WORDS = "order user item shop city price amount status channel coupon level source".split()
+WORDS = ["order", "user", "item", "shop", "city", "price", "amount", "status", "channel", "coupon", "level", "source"]
 PEER = "import sys, sqlglot; print(len(sqlglot.parse(open(sys.argv[1]).read(), read='hive')))"
 
 
@@ -25,7 +25,8 @@ def statement(chance: random.Random, number: int) -> tuple[str, str | None]:
     choices: list[tuple[str, str | None]] = [
         (f"{insert}\nSELECT {listed}\nFROM {source} WHERE dt = '${{day}}' AND {key} IS NOT NULL", None),
         (
-            f"WITH latest AS (SELECT {listed}, row_number() OVER (PARTITION BY {key} ORDER BY ts DESC) AS n FROM {source})\n"
+            f"WITH latest AS (SELECT {listed},\n"
+            f"  row_number() OVER (PARTITION BY {key} ORDER BY ts DESC) AS n FROM {source})\n"
             f"{insert}\nSELECT l.{key}, coalesce(d.{other}, 'none') AS {other},\n"
             f"  sum(CASE WHEN l.n = 1 THEN CAST(l.{value} AS DECIMAL(18,2)) ELSE 0 END) AS {value}\n"
             f"FROM latest l LEFT JOIN dim.d{number % 50} d ON l.{key} = d.{key} GROUP BY l.{key}, d.{other}",

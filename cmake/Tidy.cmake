@@ -6,7 +6,12 @@ function(tidy_target target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
-    cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
+    cmake_path(IS_PREFIX CMAKE_BINARY_DIR ${source} is_batch)
+    if(is_batch)
+      file(RELATIVE_PATH relative ${CMAKE_BINARY_DIR} ${source})
+    else()
+      file(RELATIVE_PATH relative ${CMAKE_SOURCE_DIR} ${source})
+    endif()
     set(object ${CMAKE_BINARY_DIR}/CMakeFiles/${target}.dir/${relative}.o)
     add_custom_command(OUTPUT ${object}.tidy
       COMMAND ${CLANG_TIDY} --quiet -p ${CMAKE_BINARY_DIR} ${source}

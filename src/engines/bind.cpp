@@ -61,7 +61,7 @@ std::vector<Step> CoercedTwice(const Step& reading, const Type& listed) {
   const Type& shown = reading.to;
   if (shown.IsNested() || listed.IsNested() || listed.kind == Kind::kFloat) return {};
   if (listed.kind == Kind::kBigint && shown.kind == Kind::kDouble) return {reading, {Conversion::kRaw, shown}};
-  if (BlockWidth(listed) == BlockWidth(shown)) return {};
+  if (BlockWidth(listed) == BlockWidth(shown) || (listed.kind == Kind::kInt && shown.kind == Kind::kBigint)) return {};
   return {{Conversion::kFailsOnValue, shown}};
 }
 
@@ -137,7 +137,9 @@ class Binder {
     }
     // A reader promotes to the table's type, and the partition's serde then takes only what it has a cast for.
     const Step promotion = StepFor(column.stored, column.type, lookups);
-    if (rules_.resolves_tables_types && promotion.conversion == Conversion::kFailsOnValue) {
+    const bool spelt_and_parsed = rules_.takes_decimals_for_strings && column.decoded.kind == Kind::kString &&
+                                  column.stored.kind == Kind::kDecimal && kind == Kind::kDecimal;
+    if (spelt_and_parsed || (rules_.resolves_tables_types && promotion.conversion == Conversion::kFailsOnValue)) {
       column.steps = {promotion};
       return;
     }

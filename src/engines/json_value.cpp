@@ -16,7 +16,9 @@ std::unexpected<Error> NotModelled(const Type& type) {
 
 Value Cell(std::string_view json) { return json == "null" ? Value() : Value{std::string(json)}; }
 
-std::unexpected<Error> NotValid(const Type& type) { return Invalid("a JSON value is not a valid {}", ToString(type)); }
+std::unexpected<Error> NotValidJson(const Type& type) {
+  return Invalid("a JSON value is not a valid {}", ToString(type));
+}
 
 std::int64_t Wrapped(std::int64_t number, Kind kind) {
   if (kind == Kind::kTinyint) return static_cast<std::int8_t>(number);
@@ -26,11 +28,11 @@ std::int64_t Wrapped(std::int64_t number, Kind kind) {
 
 /// Jackson's streaming parser cuts a fraction, and takes a byte to be signed or unsigned.
 Result<Value> StrictInteger(std::string_view json, const Type& type) {
-  if (json.starts_with('"') || IsLetter(json[0])) return NotValid(type);
+  if (json.starts_with('"') || IsLetter(json[0])) return NotValidJson(type);
   const std::optional<Decimal> number = Decimal::Parse(json);
   const Int128 whole = number.value_or(Decimal()).Whole();
   const bool is_unsigned_byte = type.kind == Kind::kTinyint && whole >= 0 && whole <= UINT8_MAX;
-  if (!number || !(FitsInteger(whole, type.kind) || is_unsigned_byte)) return NotValid(type);
+  if (!number || !(FitsInteger(whole, type.kind) || is_unsigned_byte)) return NotValidJson(type);
   return Value{Wrapped(static_cast<std::int64_t>(whole), type.kind)};
 }
 
@@ -48,7 +50,7 @@ Result<Value> LenientInteger(const std::string& text, bool quoted, const Type& t
 
 Result<Value> Floating(const std::string& text, bool quoted, const Type& type, bool lenient) {
   const bool is_word = !quoted && IsLetter(text[0]);
-  if (!lenient && (quoted || is_word)) return NotValid(type);
+  if (!lenient && (quoted || is_word)) return NotValidJson(type);
   const Value number = ParseJavaFloating(is_word && text == "true" ? "1" : text, type.kind);
   return number.IsNull() ? ParseJavaFloating("0", type.kind) : number;
 }
@@ -65,7 +67,7 @@ Result<Value> Time(const std::string& text, const Type& type, const TextDialect&
   HM_ASSIGN(Value value, ParseTextValue(text, type, {plain, dialect}));
   if (!value.IsNull() || (dialect.lenient_json && type.IsTimestamp())) return value;
   if (!day && !Timestamp::Parse(text) && ResemblesTime(text)) return NotModelled(type);
-  return NotValid(type);
+  return NotValidJson(type);
 }
 
 }  // namespace

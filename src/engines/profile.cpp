@@ -94,6 +94,7 @@ EngineProfile Hive40() {
   engine.name = "hive-4.0";
   engine.parquet.conversions = &grids::ForParquet().hive_4;
   engine.parquet.partition_conversions = &grids::ForPartitions().hive_4_parquet;
+  engine.parquet.takes_decimals_for_strings = true;
   engine.orc.columns = kPosition;
   engine.orc.conversions = &grids::ForOrc().hive_2;
   engine.orc.lacking_codecs = {};

@@ -54,6 +54,7 @@ struct FormatRules {
   const ConversionGrid* conversions_within_nested = nullptr;
   const ConversionGrid* partition_conversions = nullptr;  ///< In place of the engine's.
   bool list_by_position = false;               ///< kCoerces pairs the lists by position, even where columns go by name.
+  bool takes_decimals_for_strings = false;     ///< Where the partition's list says string, and the table's decimal.
   bool resolves_tables_types = false;          ///< The file must also be readable as the table's type.
   bool coerces_tables_values = false;          ///< It reads that type, and then takes the values for the partition's.
   bool last_mismatch_decides = false;          ///< Nothing is promoted unless the last column that differs can be.

@@ -35,7 +35,7 @@ struct Aftermath {
     std::string column;  ///< Empty when the whole table is gone.
   };
 
-  bool ran = false;                ///< It did not without a metastore, or when it is refused or cannot be modelled.
+  bool ran = false;                ///< Not without a metastore, nor when it is refused or cannot be modelled.
   std::string refusal;             ///< With `ran`, why it fails after it has made its change.
   std::string refusal_by_default;  ///< Why a metastore whose settings are not known would refuse it at its defaults.
   std::uint64_t cascaded = 0;

@@ -159,6 +159,7 @@ struct AlterTable {
   TextRange change_at;  ///< Without CASCADE or RESTRICT.
   bool cascade = false;
   bool says_restrict = false;
+  bool says_view = false;
 
   bool ChangesColumns() const {
     return std::holds_alternative<AddColumns>(change) || std::holds_alternative<ReplaceColumns>(change) ||

@@ -22,20 +22,17 @@ void Excuse(Finding& finding, std::string_view why) {
 
 std::string_view Hindsight::ExcuseFor(const Stale& stale) const {
   const ModelTable& subject = *stale.subject;
-  std::set<std::string_view> names;
-  for (const Partition& partition : subject.partitions) {
-    if (!SameFields(partition.storage->columns->fields, subject.table.columns())) names.insert(partition.name);
-  }
+  const Strings names = StalePartitions(subject);
   if (subject.dropped || names.empty()) return kCured;
   bool writes = false;
   for (const auto& [table, partition] : std::span(writes_).subspan(stale.first_write)) {
     if (table != &subject) continue;
-    if (names.contains(partition) || UnescapePathName(partition).contains(kSomeValue)) return {};
+    if (std::ranges::binary_search(names, partition) || UnescapePathName(partition).contains(kSomeValue)) return {};
     writes = true;
   }
   if (writes) return "the script goes on to write only to new partitions";
-  const bool all_new = std::ranges::all_of(
-      names, [&](std::string_view name) { return subject.added_partitions.contains(std::string(name)); });
+  const bool all_new =
+      std::ranges::all_of(names, [&](const std::string& name) { return subject.added_partitions.contains(name); });
   return all_new ? "the script made those partitions itself" : "";
 }
 

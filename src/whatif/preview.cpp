@@ -99,8 +99,7 @@ class Previewer {
       return Examination::Of(*model_, subject, std::nullopt, rules_, setup_.options_for(subject.table.FullName()))
           .findings;
     });
-    for (std::size_t i = 0; i < findings_.size(); ++i) {
-      Finding& finding = findings_[i];
+    for (Finding& finding : findings_) {
       AddDownstream(finding, lineage_, false);
       std::erase_if(finding.consumers,
                     [&](const Consumer& each) { return each.kind == "view" && !model_->Exists(each.name); });

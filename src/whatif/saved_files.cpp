@@ -58,7 +58,7 @@ Result<Fields> LoadFields(const Json& list) {
   for (const Json& saved : list.Items()) {
     const std::string& spelling = saved["type"].AsString();
     Type type = ParseType(spelling).value_or(Type{.kind = Kind::kOther, .spelling = spelling});
-    if (const auto nested = std::ranges::find(kNestedKinds, spelling); nested != kNestedKinds.end()) {
+    if (const auto* const nested = std::ranges::find(kNestedKinds, spelling); nested != kNestedKinds.end()) {
       type = Type::Of(static_cast<Kind>(std::to_underlying(Kind::kArray) + (nested - kNestedKinds.begin())));
       HM_ASSIGN(type.children, LoadFields(saved["children"]));
       const std::size_t needed = type.kind == Kind::kArray ? 1 : type.kind == Kind::kMap ? 2 : type.children.size();

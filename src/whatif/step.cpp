@@ -38,7 +38,7 @@ class StatementStep {
       : context_(context),
         statement_(statement),
         script_(script),
-        tables_([this](const std::string& name) { return KnowsTables() ? context_.model->Lookup(name) : nullptr; }),
+        tables_([this](const std::string& name) { return TableAsRun(name); }),
         shapes_(tables_) {}
 
   StepOutcome Take() && {
@@ -48,7 +48,17 @@ class StatementStep {
   }
 
  private:
-  bool KnowsTables() const { return context_.model != nullptr && !statement_.has_template_logic; }
+  /// Of its own tables Spark has its own list of columns.
+  const Table* TableAsRun(const std::string& name) {
+    if (context_.model == nullptr || statement_.has_template_logic) return nullptr;
+    const Table* table = context_.model->Lookup(name);
+    if (table == nullptr || !context_.runner.IsSpark() || SparkProvider(*table).empty()) return table;
+    Storage storage = *table->storage;
+    storage.columns = ColumnList::From(RecordsOf(ColumnsInSpark(context_.runner, *table)));
+    Table& seen = seen_by_spark_.emplace_back(*table);
+    seen.storage = std::make_shared<Storage>(std::move(storage));
+    return &seen;
+  }
 
   void JudgeText() {
     const std::vector<const QualifiedName*> targets = TargetsOf(statement_);
@@ -98,6 +108,7 @@ class StatementStep {
   const StepContext& context_;
   const Statement& statement_;
   const Script& script_;
+  std::deque<Table> seen_by_spark_;
   TableLookup tables_;
   ShapeResolver shapes_;
   std::vector<TableWatch> watches_;

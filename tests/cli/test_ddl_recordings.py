@@ -82,4 +82,4 @@ def test_the_steps_that_made_the_corpus(corpus, warehouse):
         elif case["verdict"] == "faulty" and cause_of(case) == "ddl":
             passed["faulty"][name] = bool(found) and all(each["rule"] != "statement-refused" for each in found)
     assert [name for names in passed.values() for name, right in names.items() if not right] == []
-    assert (len(passed["healthy"]), len(passed["faulty"])) == (54, 45)
+    assert (len(passed["healthy"]), len(passed["faulty"])) == (53, 47)

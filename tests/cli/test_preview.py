@@ -284,3 +284,34 @@ def test_preview_changes_nothing(warehouse):
         "d.u": None,
     }
     assert sorted(warehouse.files.rglob("*")) == before
+
+
+def test_hive_2_alters_a_partition_only_in_the_current_database(warehouse):
+    partitioned(warehouse)
+    sql = "ALTER TABLE d.t PARTITION (dt='1') ADD COLUMNS (a int)"
+    assert "USE d" in finding(preview(warehouse, sql), "statement-refused")["message"]
+    assert alarms(preview(warehouse, f"USE d; {sql}")) == alarms(preview(warehouse, sql, "--as", "hive-3.1")) == []
+
+
+def test_spark_gives_a_partition_that_it_moves_the_tables_columns(warehouse):
+    table = warehouse.table("d.t", keys="dt string")
+    warehouse.add_partition(table, "dt=1", Storage("order_id string"))
+    sql = f"ALTER TABLE d.t PARTITION (dt='1') SET LOCATION '{ROOT}/new'"
+    for engine, count in ("spark-3.5", 3), ("hive-3.1", 1):
+        after = preview(warehouse, sql, "--as", engine, "--show-tables")["tables"]["d.t"]
+        assert len(after["partitions"]["dt=1"]["columns"]) == count
+
+
+def test_spark_selects_from_its_own_list_of_columns(warehouse):
+    warehouse.add_database("d")
+    sql = """CREATE TABLE d.t (a int) USING parquet;
+        -- hivemend:as hive-2.3
+        ALTER TABLE d.t ADD COLUMNS (b int);
+        -- hivemend:as spark-3.5
+        CREATE VIEW d.v AS SELECT * FROM d.t;
+        CREATE VIEW d.w AS SELECT b FROM d.t;
+        CREATE TABLE d.u LIKE d.v"""
+    report = preview(warehouse, sql, "--as", "spark-3.5", "--show-tables")
+    assert finding(report, "statement-refused")["table"] == "d.w"
+    assert report["tables"]["d.v"]["columns"] == report["tables"]["d.u"]["columns"] == ["a int"]
+    assert report["tables"]["d.u"]["parameters"]["spark.sql.sources.provider"] == "parquet"

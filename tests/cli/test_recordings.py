@@ -14,6 +14,7 @@ PREDICTED = {
     "random-b": 0.99,
     "random-c": 0.99,
     "random-d": 0.99,
+    "random-e": 0.99,
     "nested": 0.99,
     "rare": 0.99,
     "matrix": 0.97,
@@ -39,7 +40,7 @@ def test_read_is_never_wrong_and_seldom_unknown(recorded):
     assert len(reads.right) >= PREDICTED[name] * (len(reads.right) + len(reads.unknown))
 
 
-@pytest.mark.parametrize("recorded", ["random", "random-b", "random-c", "random-d", "nested", "rare"], indirect=True)
+@pytest.mark.parametrize("recorded", [name for name in PREDICTED if name not in ("matrix", "edges")], indirect=True)
 def test_check_names_the_engines_wherever_they_disagree(recorded):
     _, recording = recorded
     assert len(recording.disagreements()) > 50

@@ -16,6 +16,13 @@ bool CanHarm(const ColumnBinding& column, const Binding& binding) {
   return !plain_text && DependsOnValues(column, binding);
 }
 
+/// Text that only some engines take for Base64.
+bool IsDoubtfulBase64(const ColumnBinding& column, const Value& stored) {
+  if (column.stored.encoding != Encoding::kText || column.type.kind != Kind::kBinary) return false;
+  const std::string text = ToString(stored);
+  return text.find_first_of("-_ \t") != std::string::npos || text.size() % 4 == 1;
+}
+
 /// Whether the engine's value is a faithful reading of the stored one.
 bool IsFaithful(const ColumnBinding& column, const Value& stored, const Value& read) {
   if (column.stored.encoding == Encoding::kHiveBytes) {
@@ -23,6 +30,7 @@ bool IsFaithful(const ColumnBinding& column, const Value& stored, const Value& r
            (column.decoded.precision == 0 || !column.decoded.IsText() || SameMeaning(stored, read));
   }
   if (stored.If<float>() != nullptr && read.If<double>() != nullptr) return *stored.If<float>() == *read.If<double>();
+  if (IsDoubtfulBase64(column, stored)) return ToString(stored) == ToString(read);
   if (column.stored.encoding == Encoding::kText) {
     if (column.type.kind == Kind::kBinary || (read.IsNull() && Trim(ToString(stored)).empty())) return true;
     if (column.type.IsFloating() && SameType(column.type, column.decoded)) return !read.IsNull();
@@ -53,7 +61,7 @@ void Record(Damage& damage, const ColumnBinding& column, const Value& stored, co
     const std::optional<Decimal> fitted =
         number && column.type.scale > 0 ? number->Fit(Decimal::kMaxDigits, column.type.scale) : std::nullopt;
     if (fitted && SameMeaning({*fitted}, *read)) ++damage.rounded;
-    if (SameMeaning(stored, *read)) ++damage.respelt;
+    if (SameMeaning(stored, *read) || IsDoubtfulBase64(column, stored)) ++damage.respelt;
   }
   damage.outcome = Hash(
       before, Hash(Decimal::Parse(after).transform([](Decimal d) { return d.Trimmed().ToString(); }).value_or(after),

@@ -16,7 +16,7 @@ struct Damage {
   std::size_t overflowed = 0;  ///< Of the nulled, sound numbers that are too large.
   std::size_t changed = 0;
   std::size_t rounded = 0;  ///< Of the changed, those that only lost fraction digits to the declared scale.
-  std::size_t respelt = 0;  ///< Of the changed, floats that became the double that is spelt alike.
+  std::size_t respelt = 0;  ///< Of the changed, those that may be right: a float as a double, loose Base64 decoded.
   std::size_t failed = 0;
   std::size_t unknown = 0;
   std::string sample;

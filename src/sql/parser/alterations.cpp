@@ -114,7 +114,7 @@ std::optional<Alteration> ParseAlteration(Cursor& cursor) {
 void ParseAlter(Cursor& cursor) {
   const bool is_view = cursor.Accept("view");
   if (!is_view) cursor.Expect("table");
-  AlterTable alter{.table = cursor.TableName()};
+  AlterTable alter{.table = cursor.TableName(), .says_view = is_view};
   if (is_view && (cursor.Accept("as") || AtQuery(cursor))) {
     cursor.statement.body = CreateView{.view = alter.table, .or_replace = true, .query = ParseQuery(cursor)};
     return;

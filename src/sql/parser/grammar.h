@@ -16,7 +16,7 @@ bool AtKeyword(const Cursor& cursor);
 bool AtQuery(const Cursor& cursor);
 std::shared_ptr<const Query> ParseQuery(Cursor& cursor);
 /// A query that starts with one already parsed, if a UNION or the like follows.
-std::shared_ptr<const Query> ContinueQuery(Cursor& cursor, std::shared_ptr<const Query> left);
+std::shared_ptr<const Query> ContinueQuery(Cursor& cursor, const std::shared_ptr<const Query>& left);
 /// A query, or any form of INSERT.
 Insert ParseInsertOrQuery(Cursor& cursor);
 

@@ -301,7 +301,7 @@ QueryPointer ParseQuery(Cursor& cursor) {
   return query;
 }
 
-QueryPointer ContinueQuery(Cursor& cursor, QueryPointer left) {
+QueryPointer ContinueQuery(Cursor& cursor, const QueryPointer& left) {
   return cursor.IsAny({"union", "intersect", "except", "minus"}) ? ParseSetOperations(cursor, left->branches) : left;
 }
 

@@ -119,7 +119,7 @@ std::string_view RestOfCommand(Cursor& cursor) {
   return Trim(rest);
 }
 
-void ParseSet(Cursor& cursor) {
+void ParseSetting(Cursor& cursor) {
   const std::string_view assignment = RestOfCommand(cursor);
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos || equals == 0) return;
@@ -175,7 +175,7 @@ void ParseBody(Cursor& cursor) {
   if (cursor.Accept("alter")) return ParseAlter(cursor);
   if (cursor.Accept("create")) return ParseCreate(cursor);
   if (cursor.Accept("drop")) return ParseDrop(cursor);
-  if (cursor.Accept("set")) return ParseSet(cursor);
+  if (cursor.Accept("set")) return ParseSetting(cursor);
   if (cursor.AcceptAny({"cache table", "cache lazy table"})) return ParseCache(cursor);
   if (cursor.Accept("use")) {
     statement.body = Use{cursor.Name()};

@@ -31,7 +31,8 @@ Status Relocate(Execution& run, ModelTable& subject, const PartitionSpec& spec, 
   if (partition != nullptr) SavePartition(run, table, *partition);
   if (partition == nullptr && IsDataSourceInSpark(run, table)) table.spark_path = location;
   run.model.NoteMoved(subject);
-  if (const Status found = CheckSparkFindsFiles(run, table); !found) run.aftermath.refusal = found.error().message;
+  if (const Status found = CheckSparkFindsFiles(run, table); !found && run.runner.IsAtLeast("spark-3"))
+    run.aftermath.refusal = found.error().message;
   if ((partition == nullptr && table.IsPartitioned()) ||
       run.model.Identity(before.location) == run.model.Identity(location))
     return {};
@@ -139,6 +140,10 @@ Status Rebucket(Execution& run, ModelTable& subject, const AlterTable& alter, co
 Status Apply(Execution& run, ModelTable& subject, const AlterTable& alter) {
   const Alteration& change = alter.change;
   const TableKind kind = KindOf(subject.table);
+  const bool either_will_do =
+      run.runner.IsSpark() && kind == TableKind::kView && std::holds_alternative<RenameTable>(change);
+  if (alter.says_view != (kind == TableKind::kView) && !either_will_do)
+    return Invalid("it is a {}", alter.says_view ? "table" : "view");
   if (const auto* properties = std::get_if<SetProperties>(&change)) return ChangeProperties(run, subject, *properties);
   if (!HasPlainFiles(kind) && kind != TableKind::kView && (kind != TableKind::kAcid || alter.ChangesColumns()))
     return Unsupported("this change to {} tables is not modelled", NameOf(kind));

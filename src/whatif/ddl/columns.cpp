@@ -136,9 +136,7 @@ Status AlterInSpark(Execution& run, ModelTable& subject, const AlterTable& alter
   } else {
     return Invalid("it neither drops nor replaces the columns of such a table; Hive has REPLACE COLUMNS");
   }
-  Records records;
-  for (const Field& column : columns)
-    records.push_back({Lower(column.name), ToString(column.type), "", std::ssize(records)});
+  Records records = RecordsOf(columns);
   HM_TRY(CheckNames(records, *subject.table.partition_keys));
   for (const ColumnRecord& old : subject.table.storage->columns->records) {
     if (const Result<std::size_t> place = PlaceOf(records, old.name)) records[*place].comment = old.comment;
@@ -183,6 +181,9 @@ Status AlterInHive(Execution& run, ModelTable& subject, const AlterTable& alter)
   Storage storage = *table.storage;
   HM_TRY(ColumnEditor(run.runner, table, alter).Edit(storage));
   HM_TRY(CheckTypeChange(run, before->fields, storage.columns->fields));
+  const bool unchanged = SameRecords(before->records, storage.columns->records);
+  if (unchanged && alter.cascade && storage.serde.ends_with("AvroSerDe") && !StalePartitions(subject).empty())
+    return Unsupported("whether it cascades an unchanged list depends on comments that Avro's serde makes up");
   for (const std::string& name : storage.bucket_columns) {
     if (run.runner.IsAtLeast("hive-4") && !FindField(storage.columns->fields, name) &&
         !std::holds_alternative<ChangeColumn>(alter.change))
@@ -196,7 +197,7 @@ Status AlterInHive(Execution& run, ModelTable& subject, const AlterTable& alter)
   } else if (std::holds_alternative<ReplaceColumns>(alter.change)) {
     InferRenames(run, subject, before->fields);
   }
-  if (!alter.cascade || SameRecords(before->records, table.storage->columns->records)) return {};
+  if (!alter.cascade || unchanged) return {};
   run.aftermath.cascaded = subject.partitions.size();
   const std::string timeout = run.runner.Setting("hive.metastore.client.socket.timeout", "600");
   const std::int64_t count = ParseInteger(timeout.substr(0, timeout.find_first_not_of("0123456789"))).value_or(600);
@@ -214,6 +215,13 @@ Records RecordsOf(const ColumnDefinitions& columns) {
   for (const ColumnDefinition& column : columns)
     records.push_back(
         {column.name, ToString(column.type.value_or(Type())), column.comment.value_or(""), std::ssize(records)});
+  return records;
+}
+
+Records RecordsOf(const Fields& columns) {
+  Records records;
+  for (const Field& column : columns)
+    records.push_back({Lower(column.name), ToString(column.type), "", std::ssize(records)});
   return records;
 }
 
@@ -252,12 +260,7 @@ Status AlterColumns(Execution& run, ModelTable& subject, const AlterTable& alter
   const Fields before = subject.table.columns();
   HM_TRY(run.runner.IsSpark() ? AlterInSpark(run, subject, alter) : AlterInHive(run, subject, alter));
   if (SameFields(before, subject.table.columns()) || KindOf(subject.table) != TableKind::kPlain) return {};
-  std::map<const ColumnList*, bool> is_stale;
-  for (const Partition& partition : subject.partitions) {
-    const auto [found, is_new] = is_stale.try_emplace(partition.storage->columns.get());
-    if (is_new) found->second = !SameFields(partition.storage->columns->fields, subject.table.columns());
-    if (found->second) run.aftermath.stale_partitions.push_back(partition.name);
-  }
+  run.aftermath.stale_partitions = StalePartitions(subject);
   return {};
 }
 

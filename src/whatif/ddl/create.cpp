@@ -144,13 +144,10 @@ class TableMaker {
       if (other.parameters.contains(key)) table_.parameters[key] = Lookup(other.parameters, key);
     }
     if (!runner_.IsSpark() || SparkProvider(other).empty()) table_.spark_path = other.spark_path;
-    if (runner_.IsSpark() && create_.provider.empty() && create_.format.empty()) provider_ = SparkProvider(other);
-    if (runner_.IsSpark()) {
-      Records records;
-      for (const Field& column : ColumnsInSpark(runner_, other))
-        records.push_back({Lower(column.name), ToString(column.type), "", std::ssize(records)});
-      storage_.columns = ColumnList::From(std::move(records));
-    }
+    if (runner_.IsSpark() && create_.provider.empty() && create_.format.empty())
+      provider_ = KindOf(other) == TableKind::kView ? runner_.Setting("spark.sql.sources.default", "parquet")
+                                                    : SparkProvider(other);
+    if (runner_.IsSpark()) storage_.columns = ColumnList::From(RecordsOf(ColumnsInSpark(runner_, other)));
     return ApplyFormat(runner_, create_.format, storage_);
   }
 

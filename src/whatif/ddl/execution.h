@@ -72,6 +72,7 @@ Status AlterColumns(Execution& run, ModelTable& subject, const AlterTable& alter
 /// Refuses names that a table cannot have together.
 Status CheckNames(const std::vector<ColumnRecord>& columns, const ColumnList& keys);
 std::vector<ColumnRecord> RecordsOf(const ColumnDefinitions& columns);
+std::vector<ColumnRecord> RecordsOf(const Fields& columns);
 /// Keeps track of whose values the table's files hold, where one list replaces another with no word of renames.
 void InferRenames(Execution& run, ModelTable& subject, const Fields& before);
 
@@ -94,6 +95,8 @@ Status AlterPartitionName(Execution& run, ModelTable& subject, const PartitionSp
 Status Alter(Execution& run, ModelTable& subject, const AddPartitions& add);
 /// The name of the one partition that a spec with a value for every key stands for.
 Result<std::string> PartitionNamed(const Table& table, const PartitionSpec& spec);
+/// Those whose columns are not the table's, by name.
+Strings StalePartitions(const ModelTable& subject);
 /// The partitions that a spec covers, which may leave keys out. An empty one covers all.
 Result<std::vector<Partition*>> PartitionsCovered(ModelTable& subject, const PartitionSpec& spec);
 /// Gives each partition the storage that `change` makes of its own. Those that shared one still do.
@@ -114,7 +117,8 @@ Fields ColumnsInSpark(const Runner& runner, const Table& table);
 void SaveAsSparkDoes(Table& table);
 /// It writes a partition back with the table's columns, as CASCADE would.
 void SavePartition(const Execution& run, const Table& table, Partition& partition);
-/// From Spark 3, some statements open a Hive table's Parquet or ORC directory, and fail if it is not there.
+/// Spark fails to open a Hive table whose Parquet or ORC directory is not there. From version 3 it opens one that it
+/// moves.
 Status CheckSparkFindsFiles(Execution& run, const Table& table);
 void WriteSparkSchema(const Runner& runner, const Fields& columns, Table& table);
 /// Makes the table one that Spark made with USING.

@@ -67,10 +67,7 @@ void DeriveColumns(const Table& table, Storage& storage) {
              "avro.schema.literal");
   const Result<AvroSchema> schema = ParseAvroSchema(literal);
   if (!schema) return;
-  std::vector<ColumnRecord> records;
-  for (const Field& field : schema->type.children)
-    records.push_back({Lower(field.name), ToString(field.type), "", std::ssize(records)});
-  storage.columns = ColumnList::From(std::move(records));
+  storage.columns = ColumnList::From(RecordsOf(schema->type.children));
 }
 
 }  // namespace hivemend

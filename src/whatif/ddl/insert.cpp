@@ -69,6 +69,7 @@ Status Run(Execution& run, const Insert& insert) {
     HM_ASSIGN(ModelTable* const subject, run.model.Open(target.table.FullName()));
     const Table& table = subject->table;
     if (KindOf(table) == TableKind::kView) return Invalid("{} is a view", table.FullName());
+    HM_TRY(CheckSparkFindsFiles(run, table));
     HM_ASSIGN(std::string name, PartitionWritten(table, target));
     const InsertFit fit = FitOf(target, &table, run.shapes.Of(*target.query));
     if (!fit.wrong_count.empty() &&

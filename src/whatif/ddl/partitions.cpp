@@ -45,6 +45,17 @@ Result<std::vector<Partition*>> PartitionsCovered(ModelTable& subject, const Par
   return covered;
 }
 
+Strings StalePartitions(const ModelTable& subject) {
+  Strings names;
+  std::map<const ColumnList*, bool> is_stale;
+  for (const Partition& partition : subject.partitions) {
+    const auto [found, is_new] = is_stale.try_emplace(partition.storage->columns.get());
+    if (is_new) found->second = !SameFields(partition.storage->columns->fields, subject.table.columns());
+    if (found->second) names.push_back(partition.name);
+  }
+  return names;
+}
+
 Status ChangeStorages(const std::vector<Partition*>& partitions, const std::function<Status(Storage&)>& change) {
   std::map<std::shared_ptr<const Storage>, std::shared_ptr<Storage>> changed;
   for (const Partition* partition : partitions) {

@@ -33,7 +33,7 @@ Status Alter(Execution& run, ModelTable& subject, const RenameTable& rename) {
   if (!model.databases.contains(database)) return Invalid("there is no database {}", database);
   if (database == table.database && name == table.name && !run.runner.IsSpark()) return {};
   if (model.Exists(database + "." + name)) return Invalid("{}.{} exists", database, name);
-  HM_TRY(CheckSparkFindsFiles(run, table));
+  if (run.runner.IsAtLeast("spark-3")) HM_TRY(CheckSparkFindsFiles(run, table));
 
   const std::string from = table.location;
   const std::string to = model.DefaultLocation(database, name);

@@ -22,8 +22,7 @@ Status CheckColumns(Execution& run, const Select& select) {
       KindOf(*table) != TableKind::kPlain)
     return {};
   if (table->parameters.contains("avro.schema.url") || table->parameters.contains("avro.schema.literal")) return {};
-  Strings known = NamesOf(table->columns());
-  known.append_range(NamesOf(ColumnsInSpark(run.runner, *table)));
+  Strings known = NamesOf(run.runner.IsSpark() ? ColumnsInSpark(run.runner, *table) : table->columns());
   known.append_range(NamesOf(table->keys()));
   for (const SelectItem& item : select.items) {
     const Strings& path = item.expression.path;

@@ -43,7 +43,7 @@ void SavePartition(const Execution& run, const Table& table, Partition& partitio
 
 Status CheckSparkFindsFiles(Execution& run, const Table& table) {
   const std::string serde = Lower(table.storage->serde);
-  const bool opens = run.runner.IsAtLeast("spark-3") && SparkProvider(table).empty() && !table.IsPartitioned() &&
+  const bool opens = run.runner.IsSpark() && SparkProvider(table).empty() && !table.IsPartitioned() &&
                      (serde.contains("parquet") || serde.contains("orc"));
   if (!opens || !run.model.IsAbsent(table.location)) return {};
   return Invalid("the directory {} does not exist", table.location);

@@ -13,7 +13,7 @@ LAB_FAULT = re.compile(
     "ClassNotFoundException|NoClassDefFoundError|NoSuchMethodError|NoSuchFieldError|UnsatisfiedLinkError"
     "|ExceptionInInitializerError|InaccessibleObjectException|IllegalAccessError|OutOfMemoryError|TTransportException"
     "|ConnectException|SocketTimeoutException|Too many open files|No space left|mkdirs failed"
-    "|Permission denied|stopped SparkContext"
+    "|Permission denied|should be writable|stopped SparkContext"
     "|NO_NODES_AVAILABLE|SERVER_STARTING_UP|HIVE_METASTORE_ERROR|SERDE_NOT_FOUND|TABLE_NOT_FOUND|Table not found"
 )
 

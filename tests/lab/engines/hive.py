@@ -29,6 +29,7 @@ SETTINGS = {
     "hive.exec.submit.local.task.via.child": "false",
     "hive.exec.counters.pull.interval": "20",
     "hive.merge.mapfiles": "false",
+    "hive.query.results.cache.enabled": "false",  # It would lie in a folder that every run shares.
     "hive.resultset.use.unique.column.names": "false",
 }
 
@@ -54,7 +55,9 @@ class Hive:
 
     def tables_of(self, database: str) -> dict[str, Any]:
         """What the metastore holds of each table, as java/DatabaseState.java gives it."""
-        return dict(self.shell.ask(f"STATE OF {database}", {}))
+        tables = self.shell.ask(f"STATE OF {database}", {})
+        # The client also lists the session's own tables, which INSERT ... VALUES makes.
+        return {name: table for name, table in tables.items() if ".values__tmp__" not in name}
 
 
 @contextmanager
@@ -83,7 +86,7 @@ def stock_hive(name: str, home: Path, metastore: Metastore) -> Iterator[Hive]:
     """For reading only: it works on a copy of the metastore, taken as it starts."""
     # Hive 4 would otherwise turn the copied managed tables into external ones, somewhere else.
     settings = {"hive.metastore.warehouse.dir": metastore.root, "metastore.metadata.transformer.class": " "}
-    write_hive_site(home, SETTINGS | EMBEDDED_METASTORE | settings)
+    write_hive_site(home, {**SETTINGS, **EMBEDDED_METASTORE, **settings})
     with _hive(_stock_jvm(name).command(home, "StockHiveShell", LOOPBACK, str(metastore.port)), home) as hive:
         yield hive
 

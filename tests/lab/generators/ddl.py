@@ -6,12 +6,27 @@ from typing import Any
 
 from lab.cases import FORMATS, ROOT, Step
 
-TYPES = (
-    "INT INT BIGINT SMALLINT STRING STRING STRING DOUBLE FLOAT DECIMAL(10,2) DECIMAL(18,4) VARCHAR(20) BOOLEAN "
-    "DATE TIMESTAMP ARRAY<INT> STRUCT<a:INT,b:STRING>"
-).split()
-NAMES = "id amount city qty price note code flag kind score".split()
-TABLES = "orders events items orders_bak".split()
+TYPES = [
+    "INT",
+    "INT",
+    "BIGINT",
+    "SMALLINT",
+    "STRING",
+    "STRING",
+    "STRING",
+    "DOUBLE",
+    "FLOAT",
+    "DECIMAL(10,2)",
+    "DECIMAL(18,4)",
+    "VARCHAR(20)",
+    "BOOLEAN",
+    "DATE",
+    "TIMESTAMP",
+    "ARRAY<INT>",
+    "STRUCT<a:INT,b:STRING>",
+]
+NAMES = ["id", "amount", "city", "qty", "price", "note", "code", "flag", "kind", "score"]
+TABLES = ["orders", "events", "items", "orders_bak"]
 STORED = [FORMATS[name] for name in ("parquet", "parquet", "orc", "orc", "text", "avro", "sequencefile", "rcbinary")]
 DELIMITED = "ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' COLLECTION ITEMS TERMINATED BY '|' STORED AS TEXTFILE"
 SERDES = [
