@@ -192,7 +192,9 @@ struct SetSetting {
 };
 
 /// Understood, and changes nothing that decides how a table is read: SELECT, SHOW, ANALYZE, GRANT and the like.
-struct Harmless {};
+struct Harmless {
+  bool adds_partitions = false;  ///< As MSCK and LOAD DATA may.
+};
 
 /// A comment "hivemend:VERB WORDS...".
 struct Directive {

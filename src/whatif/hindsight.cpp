@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "model/partition_name.h"
-
 namespace hivemend {
 namespace {
 
@@ -27,7 +25,7 @@ std::string_view Hindsight::ExcuseFor(const Stale& stale) const {
   bool writes = false;
   for (const auto& [table, partition] : std::span(writes_).subspan(stale.first_write)) {
     if (table != &subject) continue;
-    if (std::ranges::binary_search(names, partition) || UnescapePathName(partition).contains(kSomeValue)) return {};
+    if (std::ranges::binary_search(names, partition) || IsStandIn(partition)) return {};
     writes = true;
   }
   if (writes) return "the script goes on to write only to new partitions";

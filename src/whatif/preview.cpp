@@ -59,6 +59,7 @@ class Previewer {
     if (const auto* set = statement->If<SetSetting>())
       set->key.empty() ? runner.session.clear() : void(runner.session[set->key] = set->value);
     if (const auto* use = statement->If<Use>()) runner.database = use->database;
+    if (const auto* other = statement->If<Harmless>()) lost_track_ = lost_track_ || other->adds_partitions;
     StepOutcome step =
         RunStep({model_.get(), lineage_, rules_, setup_.options_for, runner, lost_track_}, *statement, script);
     if (!step.unknown.empty()) Skip(*statement, script.PlaceOf(statement->at), step.unknown);

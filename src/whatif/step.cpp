@@ -83,7 +83,7 @@ class StatementStep {
       outcome_.aftermath = {};
       (refused ? outcome_.aftermath.refusal : outcome_.unknown) = error.message;
       if (error.kind == ErrorKind::kAbsent && !refused)
-        outcome_.unknown += "; a statement that was not checked may have made it";
+        outcome_.unknown += "; but an earlier statement, which could not be followed, may change that";
       return JudgeText();
     }
     outcome_.aftermath.ran = true;

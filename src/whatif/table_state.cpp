@@ -2,7 +2,6 @@
 
 #include "base/settings.h"
 #include "model/location.h"
-#include "model/partition_name.h"
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
@@ -39,7 +38,7 @@ Json StateOf(const ModelTable& subject) {
   const Table& table = subject.table;
   Json::Object partitions;
   for (const Partition& partition : subject.partitions) {
-    if (!UnescapePathName(partition.name).contains(kSomeValue))
+    if (!IsStandIn(partition.name))
       partitions.emplace_back(partition.name, ToJson(partition.location, *partition.storage));
   }
   return ToJson(table.location, *table.storage)

@@ -191,6 +191,16 @@ def test_a_missing_table_is_refused_unless_an_unread_statement_may_have_made_it(
     assert (report["findings"], [each["line"] for each in report["not_checked"]]) == ([], [1, 2])
 
 
+@pytest.mark.parametrize("before", ["MSCK REPAIR TABLE t", "INSERT INTO t PARTITION (dt) SELECT 'a', 'b', 1, '9'"])
+def test_a_partition_that_an_earlier_statement_may_make_is_not_called_missing(warehouse, before):
+    partitioned(warehouse)
+    change = "ALTER TABLE t PARTITION (dt='9') ADD COLUMNS (a int)"
+    assert alarms(preview(warehouse, f"USE d; {change}")) == [("d.t", "statement-refused")]
+    report = preview(warehouse, f"USE d; {before}; {change}", "--show-tables")
+    assert (alarms(report), len(report["not_checked"])) == ([], 1)
+    assert list(report["tables"]["d.t"]["partitions"]) == ["dt=1", "dt=2"]
+
+
 def test_ddl_with_a_placeholder_is_not_checked_until_it_has_a_value(warehouse):
     partitioned(warehouse)
     sql = "ALTER TABLE ${db}.t CHANGE user_id uid string CASCADE"

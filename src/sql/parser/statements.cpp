@@ -200,6 +200,7 @@ void ParseBody(Cursor& cursor) {
 }  // namespace
 
 void SkipHarmless(Cursor& cursor) {
+  cursor.statement.body = Harmless{cursor.IsAny({"msck", "repair", "recover", "load"})};
   const bool lists_privileges = cursor.IsAny({"grant", "revoke"});
   cursor.Take();
   while (!cursor.AtEnd()) {

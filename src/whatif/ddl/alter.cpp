@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
@@ -10,7 +12,7 @@ bool IsDataSourceInSpark(const Execution& run, const Table& table) {
 Result<Partition*> OnePartition(ModelTable& subject, const PartitionSpec& spec) {
   HM_ASSIGN(const std::string name, PartitionNamed(subject.table, spec));
   Partition* partition = subject.FindPartition(name);
-  if (partition == nullptr) return Invalid("there is no partition {}", name);
+  if (partition == nullptr) return Fail(ErrorKind::kAbsent, "there is no partition {}", name);
   return partition;
 }
 
@@ -71,10 +73,10 @@ Status Reformat(Execution& run, ModelTable& subject, const PartitionSpec& spec, 
   };
   if (!spec.empty()) {
     if (IsDataSourceInSpark(run, table)) return Invalid("it sets no serde on a partition of a table made with USING");
-    HM_ASSIGN(Partition* const partition, OnePartition(subject, spec));
-    run.watch(subject, Strings{partition->name});
-    HM_TRY(ChangeStorages({partition}, change));
-    SavePartition(run, table, *partition);
+    if (run.runner.IsSpark()) HM_TRY(OnePartition(subject, spec));
+    HM_ASSIGN(const std::vector<Partition*> partitions, WatchPartitions(run, subject, spec));
+    HM_TRY(ChangeStorages(partitions, change));
+    for (Partition* partition : partitions) SavePartition(run, table, *partition);
     return {};
   }
   Storage storage = *table.storage;
@@ -141,7 +143,7 @@ Status Apply(Execution& run, ModelTable& subject, const AlterTable& alter) {
   const Alteration& change = alter.change;
   const TableKind kind = KindOf(subject.table);
   const bool either_will_do =
-      run.runner.IsSpark() && kind == TableKind::kView && std::holds_alternative<RenameTable>(change);
+      run.runner.IsAtLeast("spark-3") && kind == TableKind::kView && std::holds_alternative<RenameTable>(change);
   if (alter.says_view != (kind == TableKind::kView) && !either_will_do)
     return Invalid("it is a {}", alter.says_view ? "table" : "view");
   if (const auto* properties = std::get_if<SetProperties>(&change)) return ChangeProperties(run, subject, *properties);
@@ -168,11 +170,16 @@ Status Run(Execution& run, const AlterTable& alter) {
   if (edits_partition && !run.runner.IsSpark() && !run.runner.IsAtLeast("hive-3") &&
       run.runner.database != alter.table.database)
     return Invalid("it alters a partition only in the current database; put USE {} before it", alter.table.database);
-  HM_TRY(Apply(run, *subject, alter));
-  const bool edits_table = alter.partition.empty() && !alter.ChangesColumns() &&
-                           !std::holds_alternative<AddPartitions>(alter.change) &&
-                           !std::holds_alternative<DropPartitions>(alter.change);
-  if (run.runner.IsSpark() && edits_table) SaveAsSparkDoes(subject->table);
+  const bool of_partitions = !alter.partition.empty() || std::holds_alternative<AddPartitions>(alter.change) ||
+                             std::holds_alternative<DropPartitions>(alter.change);
+  if (of_partitions && run.runner.IsSpark() && SparkDiscoversPartitions(subject->table))
+    return Fail(ErrorKind::kAbsent, "it keeps this table's partitions out of the metastore until MSCK REPAIR TABLE");
+  if (const Status applied = Apply(run, *subject, alter); !applied) {
+    const bool has_unnamed = std::ranges::any_of(subject->added_partitions, IsStandIn);
+    if (applied.error().kind != ErrorKind::kAbsent || !has_unnamed) return applied;
+    return Unsupported("{}, unless an earlier INSERT makes it", applied.error().message);
+  }
+  if (run.runner.IsSpark() && !of_partitions && !alter.ChangesColumns()) SaveAsSparkDoes(subject->table);
   return {};
 }
 

@@ -49,7 +49,7 @@ class ColumnEditor {
   }
 
  private:
-  bool GuardsOrc() const {
+  bool GuardsEvolution() const {
     return runner_.IsAtLeast("hive-2") &&
            (runner_.Setting("hive.exec.schema.evolution", "true") == "true" || KindOf(table_) == TableKind::kAcid);
   }
@@ -69,9 +69,10 @@ class ColumnEditor {
         (serde == "OrcSerde" && runner_.IsAtLeast("hive-2"));
     if (!allowed) return Invalid("it has no REPLACE COLUMNS for {}", serde);
     if (count >= storage.columns->records.size()) return {};
-    if (serde == "OrcSerde" && GuardsOrc())
+    if (serde == "OrcSerde" && GuardsEvolution())
       return Invalid("it drops no column of an ORC table while hive.exec.schema.evolution is on");
-    if (serde == "ParquetHiveSerDe" && runner_.IsAtLeast("hive-4") && table_.IsPartitioned() && !alter_.cascade)
+    if (serde == "ParquetHiveSerDe" && runner_.IsAtLeast("hive-3") && GuardsEvolution() && table_.IsPartitioned() &&
+        !alter_.cascade)
       return Invalid("it drops a column of a partitioned Parquet table only with CASCADE");
     return {};
   }
@@ -80,7 +81,7 @@ class ColumnEditor {
     HM_TRY(CheckOwnSchema(storage));
     if (!change.column.type) return Invalid("CHANGE COLUMN needs a type");
     const bool moves = change.first || !change.after.empty();
-    if (moves && storage.input_format.ends_with("OrcInputFormat") && GuardsOrc())
+    if (moves && storage.input_format.ends_with("OrcInputFormat") && GuardsEvolution())
       return Invalid("it moves no column of an ORC table while hive.exec.schema.evolution is on");
     HM_ASSIGN(const std::size_t from, PlaceOf(columns, change.old_name));
     std::size_t to = change.first ? 0 : from;
@@ -149,10 +150,11 @@ Status AlterInSpark(Execution& run, ModelTable& subject, const AlterTable& alter
   Storage storage = *table.storage;
   storage.columns = ColumnList::From(std::move(records));
   const Status allowed = CheckTypeChange(run, table.columns(), storage.columns->fields);
-  if (SparkProvider(table).empty()) HM_TRY(allowed);
-  // Of its own tables, Spark then tells the metastore nothing.
-  if (!allowed) storage.columns = ColumnList::From({{"col", "array<string>", "from deserializer"}});
-  if (!SparkProvider(table).empty()) run.aftermath.refusal_by_default.clear();
+  if (!allowed) {  // For its own tables, Spark then tries a list that tells the metastore nothing.
+    storage.columns = ColumnList::From({{"col", "array<string>", "from deserializer"}});
+    if (SparkProvider(table).empty() || !CheckTypeChange(run, table.columns(), storage.columns->fields)) return allowed;
+  }
+  if (KindOf(table) == TableKind::kSparkOnly) run.aftermath.refusal_by_default.clear();
   run.watch(subject, std::nullopt);
   table.storage = std::make_shared<Storage>(std::move(storage));
   WriteSparkSchema(run.runner, columns, table);
@@ -161,11 +163,7 @@ Status AlterInSpark(Execution& run, ModelTable& subject, const AlterTable& alter
 
 Status AlterPartitionColumns(Execution& run, ModelTable& subject, const AlterTable& alter) {
   if (alter.cascade) return Invalid("CASCADE does not go with PARTITION");
-  HM_ASSIGN(const std::vector<Partition*> partitions, PartitionsCovered(subject, alter.partition));
-  if (partitions.empty()) return Invalid("no partition matches");
-  Strings names;
-  for (const Partition* partition : partitions) names.push_back(partition->name);
-  run.watch(subject, names);
+  HM_ASSIGN(const std::vector<Partition*> partitions, WatchPartitions(run, subject, alter.partition));
   const ColumnEditor editor(run.runner, subject.table, alter);
   return ChangeStorages(partitions, [&](Storage& storage) {
     if (storage.serde.ends_with("AvroSerDe")) storage.columns = ReportedColumns(*subject.table.storage);

@@ -61,6 +61,7 @@ class TableMaker {
     if (runner_.IsSpark()) WriteSparkSchema(runner_, table_.columns(), table_);
     const std::string location = table_.location;
     if (!provider_.empty()) MakeDataSource(runner_, provider_, create_.options, table_);
+    if (create_.like && runner_.name == "spark-2.4") table_.parameters.erase("spark.sql.partitionProvider");
     if (table_.location.empty())
       table_.location = run_.model.DefaultLocation(table_.database, table_.name) + "-__PLACEHOLDER__";
     return Register(location, !given.empty());

@@ -67,7 +67,7 @@ Result<Places> ChoosePartitions(const Execution& run, ModelTable& subject, const
     HM_ASSIGN(const std::vector<Partition*> covered, PartitionsCovered(subject, spec));
     const bool tolerant =
         !run.runner.IsSpark() && run.runner.Setting("hive.exec.drop.ignorenonexistent", "true") == "true";
-    if (covered.empty() && !drop.if_exists && !tolerant) return Invalid("no partition matches");
+    if (covered.empty() && !drop.if_exists && !tolerant) return Fail(ErrorKind::kAbsent, "no partition matches");
     chosen.insert_range(covered);
   }
   Places places;

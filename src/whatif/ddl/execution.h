@@ -29,6 +29,7 @@ using Renames = std::map<std::string, std::string>;
 
 /// Stands for the value of a partition key that the rows or a variable decide.
 inline constexpr std::string_view kSomeValue = "(any)";
+inline bool IsStandIn(const std::string& partition_name) { return partition_name.contains(kSomeValue); }
 
 struct Execution {
   Model& model;
@@ -99,6 +100,8 @@ Result<std::string> PartitionNamed(const Table& table, const PartitionSpec& spec
 Strings StalePartitions(const ModelTable& subject);
 /// The partitions that a spec covers, which may leave keys out. An empty one covers all.
 Result<std::vector<Partition*>> PartitionsCovered(ModelTable& subject, const PartitionSpec& spec);
+/// The same for a statement that is about to change them, and needs at least one.
+Result<std::vector<Partition*>> WatchPartitions(Execution& run, ModelTable& subject, const PartitionSpec& spec);
 /// Gives each partition the storage that `change` makes of its own. Those that shared one still do.
 Status ChangeStorages(const std::vector<Partition*>& partitions, const std::function<Status(Storage&)>& change);
 
@@ -113,6 +116,7 @@ void DeriveColumns(const Table& table, Storage& storage);
 // spark_tables.cpp
 /// The columns as Spark has them: its own copy for a table made with USING, else mostly the metastore's.
 Fields ColumnsInSpark(const Runner& runner, const Table& table);
+bool SparkDiscoversPartitions(const Table& table);
 /// Spark writes back whatever it alters in its own way. This is what that changes besides.
 void SaveAsSparkDoes(Table& table);
 /// It writes a partition back with the table's columns, as CASCADE would.

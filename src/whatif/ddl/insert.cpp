@@ -22,6 +22,7 @@ void Write(Execution& run, ModelTable& subject, const std::string& name, bool ov
   const Table& table = subject.table;
   const bool goes_to_path = run.runner.IsSpark() && !SparkProvider(table).empty() && !table.spark_path.empty();
   const std::string& root = goes_to_path ? table.spark_path : table.location;
+  if (goes_to_path && SparkDiscoversPartitions(table)) return WriteFiles(run, subject, JoinPath(root, name), overwrite);
   Partition* partition = subject.FindPartition(name);
   const bool is_stale = partition != nullptr && partition->storage != table.storage;
   // Anywhere else, new files read as the table's other new files do.

@@ -45,6 +45,15 @@ Result<std::vector<Partition*>> PartitionsCovered(ModelTable& subject, const Par
   return covered;
 }
 
+Result<std::vector<Partition*>> WatchPartitions(Execution& run, ModelTable& subject, const PartitionSpec& spec) {
+  HM_ASSIGN(std::vector<Partition*> partitions, PartitionsCovered(subject, spec));
+  if (partitions.empty()) return Fail(ErrorKind::kAbsent, "no partition matches");
+  Strings names;
+  for (const Partition* partition : partitions) names.push_back(partition->name);
+  run.watch(subject, names);
+  return partitions;
+}
+
 Strings StalePartitions(const ModelTable& subject) {
   Strings names;
   std::map<const ColumnList*, bool> is_stale;

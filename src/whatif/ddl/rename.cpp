@@ -64,7 +64,7 @@ Status AlterPartitionName(Execution& run, ModelTable& subject, const PartitionSp
   const Table& table = subject.table;
   HM_ASSIGN(const std::string old_name, PartitionNamed(table, from));
   HM_ASSIGN(const std::string name, PartitionNamed(table, to));
-  if (subject.FindPartition(old_name) == nullptr) return Invalid("there is no partition {}", old_name);
+  if (subject.FindPartition(old_name) == nullptr) return Fail(ErrorKind::kAbsent, "there is no partition {}", old_name);
   if (subject.FindPartition(name) != nullptr) return Invalid("the partition {} exists", name);
   Partition renamed = *subject.FindPartition(old_name);
   const std::string location = JoinPath(table.location, name);

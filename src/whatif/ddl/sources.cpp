@@ -19,7 +19,7 @@ Status CheckColumns(Execution& run, const Select& select) {
   const Table* table =
       select.sources.size() == 1 && !select.hides_columns ? run.model.Lookup(select.sources[0].table) : nullptr;
   if (table == nullptr || table->columns().empty() || !select.sources[0].column_aliases.empty() ||
-      KindOf(*table) != TableKind::kPlain)
+      !HasPlainFiles(KindOf(*table)))
     return {};
   if (table->parameters.contains("avro.schema.url") || table->parameters.contains("avro.schema.literal")) return {};
   Strings known = NamesOf(run.runner.IsSpark() ? ColumnsInSpark(run.runner, *table) : table->columns());

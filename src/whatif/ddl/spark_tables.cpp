@@ -25,6 +25,11 @@ Fields ColumnsInSpark(const Runner& runner, const Table& table) {
                                                                                                           : reported;
 }
 
+bool SparkDiscoversPartitions(const Table& table) {
+  return table.IsPartitioned() && !SparkProvider(table).empty() &&
+         Lookup(table.parameters, "spark.sql.partitionProvider") != "catalog";
+}
+
 void SaveAsSparkDoes(Table& table) {
   if (!IsTrue(table.parameters, "EXTERNAL")) table.parameters.erase("EXTERNAL");
   if (!table.storage->serde.ends_with("AvroSerDe")) return;
