@@ -104,6 +104,12 @@ def test_harmless_changes(warehouse, file_format, change):
     assert (alarms(report), report["not_checked"]) == ([], [])
 
 
+def test_a_serde_that_is_not_modelled_does_not_pass_silently(warehouse):
+    partitioned(warehouse, "text")
+    (unknown,) = preview(warehouse, "ALTER TABLE d.t SET SERDE 'com.example.Own'")["not_checked"]
+    assert "com.example.Own" in unknown["reason"]
+
+
 def test_only_what_gets_worse_is_reported(warehouse):
     warehouse.put(warehouse.table("d.t", ORDERS.replace("user_id", "uid")), orders())
     assert alarms(warehouse.check()) == [("d.t", "column-reads-null")]

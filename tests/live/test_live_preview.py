@@ -14,7 +14,8 @@ ALTER TABLE split_path.saved_never_renamed RENAME TO split_path.moved;
 DROP TABLE field.shared_location_managed;
 CREATE TABLE healthy.empty_table (id INT);
 """
-LOAD = "INSERT INTO healthy.parquet_column_added_with_cascade PARTITION (dt) SELECT * FROM cascade.text_added_not_rewritten"
+LOAD = """INSERT INTO healthy.parquet_column_added_with_cascade PARTITION (dt)
+SELECT * FROM cascade.text_added_not_rewritten"""
 
 
 @pytest.mark.parametrize("kind", ["thrift", "mysql"])

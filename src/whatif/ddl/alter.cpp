@@ -69,7 +69,12 @@ Status Reformat(Execution& run, ModelTable& subject, const PartitionSpec& spec, 
     const Storage before = storage;
     HM_TRY(ApplyFormat(run.runner, format, storage));
     storage.serde_parameters.erase("path");
-    return CheckFormatChange(run, table, before, storage, format);
+    HM_TRY(CheckFormatChange(run, table, before, storage, format));
+    if (DeclaredFormat(table, before).IsKnown() && !DeclaredFormat(table, storage).IsKnown())
+      run.model.not_checked.push_back(
+          {table.FullName(), "",
+           fmt::format("how {} reads the files through {} is not modelled", storage.serde, storage.input_format)});
+    return {};
   };
   if (!spec.empty()) {
     if (IsDataSourceInSpark(run, table)) return Invalid("it sets no serde on a partition of a table made with USING");
