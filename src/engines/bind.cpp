@@ -222,6 +222,7 @@ const Fields& DecodingList(const BindingContext& context, const FormatRules& rul
 /// Whether a partition's list, once it has passed the check, plays no further part.
 bool IsOnlyChecked(const Fields& listed, const Fields& shown, const FileFormat& format, const FormatRules& rules) {
   if (!rules.list_by_position || (format.serde != Serde::kAvro && !format.IsJson())) return false;
+  if (format.IsJson()) return true;
   for (std::size_t i = 0; i < std::min(listed.size(), shown.size()); ++i) {
     if (!EqualsIgnoringCase(listed[i].name, shown[i].name)) return true;
   }

@@ -13,7 +13,7 @@ struct Parquet {
 const Parquet& ForParquet();
 
 struct Orc {
-  ConversionGrid hive_1, hive_2, hive_3, spark_3, spark_2, spark_2_rows, trino, presto, impala;
+  ConversionGrid hive_1, hive_2, hive_3, spark_3, spark_2, spark_2_rows, trino, presto, impala, trino_nested;
 };
 const Orc& ForOrc();
 

@@ -185,7 +185,7 @@ EngineProfile Trino434() {
                   .partition_list = kCoerces,
                   .conversions = &grids::ForOrc().trino,
                   .lacking_codecs = {Codec::kLzo},
-                  .conversions_within_nested = &grids::ForOrc().presto},
+                  .conversions_within_nested = &grids::ForOrc().trino_nested},
           .avro = {.columns = kName,
                    .fields = kName,
                    .partition_list = kCoerces,
@@ -219,7 +219,7 @@ EngineProfile Presto() {
   engine.checks_rows_bucket = false;
   engine.parquet.columns = kPosition;
   engine.parquet.conversions = &grids::ForParquet().presto;
-  engine.orc.conversions = &grids::ForOrc().presto;
+  engine.orc.conversions = engine.orc.conversions_within_nested = &grids::ForOrc().presto;
   engine.avro.conversions = &grids::ForAvro().presto;
   engine.avro.conversions_within_nested = &grids::ForAvro().presto_nested;
   engine.avro.coerces_tables_values = false;

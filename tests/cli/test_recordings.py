@@ -15,6 +15,7 @@ PREDICTED = {
     "random-c": 0.99,
     "random-d": 0.99,
     "random-e": 0.99,
+    "random-f": 0.99,
     "nested": 0.99,
     "rare": 0.99,
     "matrix": 0.97,

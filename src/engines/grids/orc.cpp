@@ -72,7 +72,6 @@ const Orc& ForOrc() {
       {"date",                                 "x xRRR xx xxx xxx x kx"},
       {"timestamp",                            "x xxxx xx xxx ==x x =k"},
   });
-  // Also Trino within a nested column.
   static const ConversionGrid presto = trino.With({
       {"boolean",                              "k xxxx xx xxx xxx x xx"},
       {"tinyint",                              "x kxxx xx xxx xxx x xx"},
@@ -81,6 +80,9 @@ const Orc& ForOrc() {
       {"double",                               "x xxxx xk xxx xxx x xx"},
       {"string varchar",                       "x xxxx xx xxx === k xx"},
       {"timestamp",                            "x xxxx xx xxx xxx x xk"},
+  });
+  static const ConversionGrid trino_nested = presto.With({
+      {"float",                                "x xxxx k= xxx xxx x xx"},
   });
   // From its source, and untested.
   static const ConversionGrid impala(Caster::kOrc, Conversion::kFails, {
@@ -93,7 +95,7 @@ const Orc& ForOrc() {
       {"timestamp",                            "x xxxx xx xxx xxx x xk"},
   });
   // clang-format on
-  static const Orc all{hive_1, hive_2, hive_3, spark_3, spark_2, spark_2_rows, trino, presto, impala};
+  static const Orc all{hive_1, hive_2, hive_3, spark_3, spark_2, spark_2_rows, trino, presto, impala, trino_nested};
   return all;
 }
 
