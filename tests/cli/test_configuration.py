@@ -192,7 +192,7 @@ def test_the_configuration_file_gives_options_and_ignores(swapped, tmp_path):
         ("depth = 'deep'", "--depth"),
         ("jobs = 0", "--jobs"),
         ("\nmap = [", "line 2"),
-        ("[check]\ndepth = 'listing'", "the sections are [conf] and [[ignore]]"),
+        ("[check]\ndepth = 'listing'", "the sections are [conf], [[ignore]]"),
         ("[[ignore]]\ntable = 'a'", "needs a reason"),
         ("[[ignore]]\nreason = 'a'", "needs a table or a path"),
         ("[[ignore]]\ntable = 'a'\nreason = 'b'\nrule = 'orphan'", "orphan-data"),
