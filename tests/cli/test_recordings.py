@@ -23,7 +23,13 @@ PREDICTED = {
 }
 
 
-@pytest.fixture(scope="module", params=PREDICTED)
+def sets(*left_out):
+    """One random set is enough under the sanitizers."""
+    names = [name for name in PREDICTED if name not in left_out]
+    return [pytest.param(name, marks=[pytest.mark.exhaustive] if "random-" in name else []) for name in names]
+
+
+@pytest.fixture(scope="module", params=sets())
 def recorded(request, tmp_path_factory):
     folder = DATA / "recorded" / request.param
     return request.param, Recording(Path(os.environ["HIVEMEND"]), folder, tmp_path_factory.mktemp(request.param))
@@ -41,7 +47,7 @@ def test_read_is_never_wrong_and_seldom_unknown(recorded):
     assert len(reads.right) >= PREDICTED[name] * (len(reads.right) + len(reads.unknown))
 
 
-@pytest.mark.parametrize("recorded", [name for name in PREDICTED if name not in ("matrix", "edges")], indirect=True)
+@pytest.mark.parametrize("recorded", sets("matrix", "edges"), indirect=True)
 def test_check_names_the_engines_wherever_they_disagree(recorded):
     _, recording = recorded
     assert len(recording.disagreements()) > 50

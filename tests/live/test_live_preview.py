@@ -8,7 +8,7 @@ from cluster import CORPUS, PASSWORD
 from harness import alarms, run
 
 SCRIPT = """
-ALTER TABLE reorder.text_partitioned_cascade CHANGE order_id oid STRING CASCADE;
+ALTER TABLE healthy.orc_coln_right_order CHANGE order_id oid STRING;
 ALTER TABLE cascade.text_added_not_rewritten CHANGE user_id user_id STRING FIRST CASCADE;
 ALTER TABLE split_path.saved_never_renamed RENAME TO split_path.moved;
 DROP TABLE field.shared_location_managed;
