@@ -76,7 +76,7 @@ class DdlRecording:
                     settings = "".join(f"SET {key}={value}; " for key, value in step["settings"].items())
                     lines += [
                         f"-- hivemend:as {step['engine']}",
-                        f"RESET; USE {step.get('use', 'default')}; {settings}{step['statement']};",
+                        f"RESET; USE {step['use']}; {settings}{step['statement']};",
                     ]
                 line_of[database] = len(lines)
             report = self._preview("\n".join(lines), metastore, files)

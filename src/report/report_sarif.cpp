@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/http.h"
 #include "base/result.h"
 #include "report/report_json.h"
 
@@ -11,13 +12,9 @@ namespace {
 Json Message(std::string_view text) { return Json::Object{{"text", text}}; }
 
 std::string UriOf(std::string_view file) {
-  std::string uri = file.starts_with('/') ? "file://" : "";
+  const std::string uri = file.starts_with('/') ? "file://" : "";
   while (file.starts_with("./")) file.remove_prefix(2);
-  for (const char c : file) {
-    const bool plain = IsLetter(c) || IsDigit(c) || std::string_view("/-._~").contains(c);
-    uri += plain ? std::string(1, c) : "%" + Upper(EncodeHex({&c, 1}));
-  }
-  return uri;
+  return uri + PercentEncoded(file);
 }
 
 Json Locations(const SourcePlace& place, const std::string& name) {

@@ -40,7 +40,7 @@ class Previewer {
       // The line is left out, so that an id outlives an edit above it.
       const std::string key = finding.id + finding.place.file;
       finding.id = fmt::format("{:016x}", Hash(fmt::format("{} {}", key, alike[key]++)));
-      if (!model_ || !stored_.contains(finding.table)) finding.command.clear();
+      if (!stored_.contains(finding.table)) finding.command.clear();
       if (causes_[i]->Ignores(finding.rule)) {
         report_.ignored.push_back(
             {finding.rule, finding.table, finding.path, finding.message, "hivemend:ignore comments"});
@@ -104,7 +104,8 @@ class Previewer {
       AddDownstream(finding, lineage_, false);
       std::erase_if(finding.consumers,
                     [&](const Consumer& each) { return each.kind == "view" && !model_->Exists(each.name); });
-      if (setup_.surroundings->ReadTable(finding.table)) stored_.insert(finding.table);
+      if (!stored_.contains(finding.table) && setup_.surroundings->ReadTable(finding.table))
+        stored_.insert(finding.table);
     }
     report_.not_checked.append_range(model_->not_checked);
     for (const std::string& location : model_->unread_locations) {

@@ -6,6 +6,10 @@ namespace {
 
 using Places = std::vector<Partition>;
 
+bool IgnoresMissing(const Runner& runner) {
+  return !runner.IsSpark() && runner.Setting("hive.exec.drop.ignorenonexistent", "true") == "true";
+}
+
 DirectoryFacts Sum(Model& model, const Table& table, const Places& places) {
   DirectoryFacts sum{.presence = Presence::kPresent, .rows_exact = true};
   for (const Partition& place : places) {
@@ -65,9 +69,8 @@ Result<Places> ChoosePartitions(const Execution& run, ModelTable& subject, const
     const bool compares = std::ranges::any_of(spec, [](const PartitionTerm& term) { return term.comparison != "="; });
     if (compares && run.runner.IsSpark()) return Invalid("it drops partitions only by equality");
     HM_ASSIGN(const std::vector<Partition*> covered, PartitionsCovered(subject, spec));
-    const bool tolerant =
-        !run.runner.IsSpark() && run.runner.Setting("hive.exec.drop.ignorenonexistent", "true") == "true";
-    if (covered.empty() && !drop.if_exists && !tolerant) return Fail(ErrorKind::kAbsent, "no partition matches");
+    if (covered.empty() && !drop.if_exists && !IgnoresMissing(run.runner))
+      return Fail(ErrorKind::kAbsent, "no partition matches");
     chosen.insert_range(covered);
   }
   Places places;
@@ -96,9 +99,7 @@ void NoteLeftover(Execution& run, const Table& table, const Places& places) {
 }
 
 Status Run(Execution& run, const Drop& drop) {
-  const bool tolerant =
-      !run.runner.IsSpark() && run.runner.Setting("hive.exec.drop.ignorenonexistent", "true") == "true";
-  if ((drop.if_exists || tolerant) && !run.model.Exists(drop.table.FullName())) return {};
+  if ((drop.if_exists || IgnoresMissing(run.runner)) && !run.model.Exists(drop.table.FullName())) return {};
   HM_ASSIGN(ModelTable* const subject, run.model.Open(drop.table.FullName()));
   if (const bool is_view = KindOf(subject->table) == TableKind::kView; is_view != drop.is_view) {
     if (drop.if_exists && !run.runner.IsSpark()) return {};
