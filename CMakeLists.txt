@@ -33,7 +33,7 @@ endfunction()
 
 hivemend_layer(base USES fmt::fmt Threads::Threads
   WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json SQLite3::SQLite3 ${ICONV} ${UTF8PROC} ${XXHASH}
-    CURL::libcurl OpenSSL::Crypto ${GSSAPI} ${KRB5})
+    CURL::libcurl OpenSSL::Crypto ${THRIFT} ${GSSAPI} ${KRB5})
 hivemend_layer(model USES base)
 hivemend_layer(catalog USES model WRAPS metastore_idl PostgreSQL::PostgreSQL ${MARIADB})
 hivemend_layer(storage USES model WRAPS Arrow::arrow_shared ${AWS_S3} ${AWS_CORE} ${AWS_CRT})

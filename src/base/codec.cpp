@@ -1,35 +1,15 @@
 #include "base/codec.h"
 
-#include <arrow/result.h>
-#include <arrow/util/compression.h>
-
 #include <array>
 #include <memory>
 
+#include "base/arrow_codec.h"
 #include "base/byte_cursor.h"
 
 namespace hivemend {
 namespace {
 
 constexpr std::size_t kPieceSize = std::size_t{64} << 10;
-
-Result<std::unique_ptr<arrow::util::Codec>> MakeCodec(Codec codec) {
-  arrow::util::GZipCodecOptions options;
-  arrow::Compression::type type = arrow::Compression::GZIP;
-  switch (codec) {
-    case Codec::kGzip: break;
-    case Codec::kZlib: options.gzip_format = arrow::util::GZipFormat::ZLIB; break;
-    case Codec::kDeflate: options.gzip_format = arrow::util::GZipFormat::DEFLATE; break;
-    case Codec::kBzip2: type = arrow::Compression::BZ2; break;
-    case Codec::kSnappy: type = arrow::Compression::SNAPPY; break;
-    case Codec::kLz4: type = arrow::Compression::LZ4; break;
-    case Codec::kZstd: type = arrow::Compression::ZSTD; break;
-    default: return Unsupported("hivemend cannot decompress {}", NameOf(codec));
-  }
-  auto made = arrow::util::Codec::Create(type, options);
-  if (!made.ok()) return Unsupported("{}", made.status().message());
-  return std::move(made).ValueUnsafe();
-}
 
 // Setting a codec up costs more than decompressing an ORC footer with it.
 Result<arrow::util::Codec*> ThreadCodec(Codec codec) {
@@ -40,9 +20,6 @@ Result<arrow::util::Codec*> ThreadCodec(Codec codec) {
   }
   return slot.get();
 }
-
-const std::uint8_t* Bytes(std::string_view text) { return reinterpret_cast<const std::uint8_t*>(text.begin()); }
-std::uint8_t* Bytes(std::string& text) { return reinterpret_cast<std::uint8_t*>(text.data()); }
 
 std::unexpected<Error> Damaged(Codec codec, const arrow::Status& status) {
   return Invalid("damaged {} data ({})", NameOf(codec), status.message());
@@ -107,6 +84,25 @@ Result<std::string> NextHadoopBlock(Codec codec, ByteStream& input) {
 }
 
 }  // namespace
+
+Result<std::unique_ptr<arrow::util::Codec>> MakeCodec(Codec codec, int level) {
+  arrow::util::GZipCodecOptions options;
+  options.compression_level = level;
+  arrow::Compression::type type = arrow::Compression::GZIP;
+  switch (codec) {
+    case Codec::kGzip: break;
+    case Codec::kZlib: options.gzip_format = arrow::util::GZipFormat::ZLIB; break;
+    case Codec::kDeflate: options.gzip_format = arrow::util::GZipFormat::DEFLATE; break;
+    case Codec::kBzip2: type = arrow::Compression::BZ2; break;
+    case Codec::kSnappy: type = arrow::Compression::SNAPPY; break;
+    case Codec::kLz4: type = arrow::Compression::LZ4; break;
+    case Codec::kZstd: type = arrow::Compression::ZSTD; break;
+    default: return Unsupported("hivemend cannot decompress {}", NameOf(codec));
+  }
+  auto made = arrow::util::Codec::Create(type, options);
+  if (!made.ok()) return Unsupported("{}", made.status().message());
+  return std::move(made).ValueUnsafe();
+}
 
 std::string_view NameOf(Codec codec) {
   constexpr std::array kNames{"none", "gzip",    "deflate", "zlib", "bzip2",  "snappy",

@@ -16,7 +16,9 @@ struct Transfer {
   std::string body;
   std::size_t limit = 0;
   std::chrono::seconds patience{};
-  curl_off_t received = 0;
+  const Spool* content = nullptr;
+  std::uint64_t sent = 0;
+  curl_off_t moved = 0;
   RequestGate::Clock::time_point last_heard = RequestGate::Clock::now();
 };
 
@@ -27,11 +29,23 @@ std::size_t Receive(const char* bytes, std::size_t /*one*/, std::size_t size, vo
   return size;
 }
 
-int HasFallenSilent(void* state, curl_off_t /*total*/, curl_off_t received, curl_off_t /*to_send*/,
-                    curl_off_t /*sent*/) {
+std::size_t Supply(char* buffer, std::size_t /*one*/, std::size_t room, void* state) {
+  Transfer& transfer = *static_cast<Transfer*>(state);
+  const std::size_t size = std::min<std::uint64_t>(room, transfer.content->size() - transfer.sent);
+  if (!transfer.content->ReadInto(transfer.sent, size, buffer)) return CURL_READFUNC_ABORT;
+  transfer.sent += size;
+  return size;
+}
+
+int Rewind(void* state, curl_off_t offset, int /*origin*/) {
+  static_cast<Transfer*>(state)->sent = static_cast<std::uint64_t>(offset);
+  return CURL_SEEKFUNC_OK;
+}
+
+int HasFallenSilent(void* state, curl_off_t /*total*/, curl_off_t received, curl_off_t /*to_send*/, curl_off_t sent) {
   Transfer& transfer = *static_cast<Transfer*>(state);
   const RequestGate::Clock::time_point now = RequestGate::Clock::now();
-  if (std::exchange(transfer.received, received) != received) transfer.last_heard = now;
+  if (std::exchange(transfer.moved, received + sent) != received + sent) transfer.last_heard = now;
   return now - transfer.last_heard > transfer.patience ? 1 : 0;
 }
 
@@ -62,13 +76,21 @@ class HttpClient::Connection {
     Set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(policy.ConnectSeconds()));
     Set(CURLOPT_MAXCONNECTS, 8L);
     Set(CURLOPT_WRITEFUNCTION, Receive);
+    Set(CURLOPT_READFUNCTION, Supply);
+    Set(CURLOPT_SEEKFUNCTION, Rewind);
     Set(CURLOPT_XFERINFOFUNCTION, HasFallenSilent);
     Set(CURLOPT_NOPROGRESS, 0L);
     if (!ca_file.empty()) Set(CURLOPT_CAINFO, ca_file.c_str());
   }
 
   Result<HttpResponse> Perform(const HttpRequest& request, bool negotiate) {
-    Transfer transfer{.limit = std::max(request.max_body, kMinBodyLimit), .patience = patience_};
+    Transfer transfer{
+        .limit = std::max(request.max_body, kMinBodyLimit), .patience = patience_, .content = request.content};
+    Set(CURLOPT_UPLOAD, request.content == nullptr ? 0L : 1L);
+    Set(CURLOPT_INFILESIZE_LARGE, request.content == nullptr ? -1 : static_cast<curl_off_t>(request.content->size()));
+    Set(CURLOPT_HTTPHEADER, request.content == nullptr ? nullptr : content_headers_.get());
+    Set(CURLOPT_READDATA, &transfer);
+    Set(CURLOPT_SEEKDATA, &transfer);
     Set(CURLOPT_URL, request.url.c_str());
     Set(CURLOPT_CUSTOMREQUEST, request.method);
     Set(CURLOPT_FRESH_CONNECT, request.method == nullptr ? 0L : 1L);
@@ -100,6 +122,9 @@ class HttpClient::Connection {
   }
 
   std::unique_ptr<CURL, void (*)(CURL*)> handle_{curl_easy_init(), curl_easy_cleanup};
+  /// HttpFS takes no other type.
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> content_headers_{
+      curl_slist_append(nullptr, "Content-Type: application/octet-stream"), curl_slist_free_all};
   std::chrono::seconds patience_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "base/pool.h"
 #include "base/request_gate.h"
+#include "base/spool.h"
 
 namespace hivemend {
 
@@ -13,6 +14,7 @@ struct HttpRequest {
   std::size_t max_body = std::size_t{1} << 30;
   bool negotiate = false;        ///< Answer a demand for SPNEGO.
   const char* method = nullptr;  ///< Null for GET. Any other gets a new connection, so that it is never sent twice.
+  const Spool* content = nullptr;
 };
 
 struct HttpResponse {

@@ -52,7 +52,8 @@ inline std::unexpected<Error> Within(std::string_view subject, const Error& erro
 #define HM_JOIN(a, b) HM_JOIN_INNER(a, b)
 
 /// Returns from the calling function if `expression` failed.
-#define HM_TRY(expression)                                                                   \
+#define HM_TRY(expression) HM_TRY_THROUGH(HM_JOIN(tried_, __COUNTER__), expression)
+#define HM_TRY_THROUGH(tried, expression)                                                    \
   do {                                                                                       \
     if (auto tried = (expression); !tried) return std::unexpected(std::move(tried).error()); \
   } while (false)

@@ -8,6 +8,10 @@
 
 namespace hivemend {
 
+/// What Hive gives a view, which has no files.
+inline constexpr const char* kViewInputFormat = "org.apache.hadoop.mapred.TextInputFormat";
+inline constexpr const char* kViewOutputFormat = "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat";
+
 /// How much of an item is read, beyond its columns, place, format and parameters.
 struct Extent {
   Strings statistics;              ///< The columns whose statistics are wanted.
@@ -27,11 +31,12 @@ class StateReader {
   Result<State> ReadTable(const std::string& table);
 };
 
-/// Only `apply` and `undo` hold one. It never asks for data to be deleted or moved.
+/// Only `apply`, `undo`, `purge` and a rehearsal hold one. It never asks for data to be deleted or moved.
 class CatalogWriter : public StateReader {
  public:
   struct Options {
     bool lifts_type_check = false;
+    std::string like;  ///< For a new table: the one of its database whose owner, keys, format and buckets it gets.
   };
 
   /// Read, for items that the next Write changes. A database keeps them locked until then, and first waits for any
@@ -43,6 +48,9 @@ class CatalogWriter : public StateReader {
   /// Whether a write is all or nothing, and can neither cross another nor land after a later ReadToWrite.
   virtual bool IsTransactional() const = 0;
 };
+
+/// Drops those of the partitions that exist, or with the empty name the table. No file goes, and nothing is journalled.
+Status DropItems(CatalogWriter& catalog, const std::string& table, const Strings& items);
 
 /// These take a server or a snapshot. The first works with read-only credentials.
 Result<std::unique_ptr<StateReader>> OpenStateReader(const MetastoreSource& source, const Access& access);

@@ -85,7 +85,8 @@ class SqlCatalog : public CatalogReader {
     HM_TRY(each(
         "SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS WHERE PARAM_KEY IN ('EXTERNAL', "
         "'external.table.purge', 'spark.sql.sources.provider', 'avro.schema.url', 'metadata_location', "
-        "'write.data.path', 'write.metadata.path') UNION ALL SELECT t.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE "
+        "'hivemend.backup_of', 'write.data.path', 'write.metadata.path') UNION ALL SELECT t.TBL_ID, x.PARAM_KEY, "
+        "x.PARAM_VALUE "
         "FROM TBLS t CROSS JOIN SDS s ON s.SD_ID = t.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID "
         "WHERE x.PARAM_KEY = 'avro.schema.url'",
         [](TableOutline& outline, const SqlRow& row) { outline.table.parameters.emplace(row.Text(1), row.Text(2)); }));

@@ -4,11 +4,9 @@
 #include "cli/commands.h"
 #include "cli/planned_session.h"
 #include "cli/run_control.h"
-#include "cli/settings_files.h"
 #include "cli/state_directory.h"
 #include "cli/writing_session.h"
 #include "repair/move_safety.h"
-#include "report/plan_json.h"
 #include "report/plan_text.h"
 
 namespace hivemend {
@@ -16,9 +14,11 @@ namespace {
 
 constexpr std::size_t kShortestHash = 8;
 
-Strings TablesOf(const Plan& plan) {
+Strings TablesOf(const Plan& plan, const std::function<bool(const PlannedTable&)>& wanted) {
   Strings names;
-  for (const PlannedTable& table : plan.tables) names.push_back(table.name);
+  for (const PlannedTable& table : plan.tables) {
+    if (wanted(table)) names.push_back(table.name);
+  }
   return names;
 }
 
@@ -28,22 +28,32 @@ std::string ReasonToRefuse(const Arguments& arguments, const WritingSession& ses
   if (const std::string mismatch = session.Mismatch(plan.metastore); !mismatch.empty())
     return mismatch + "; plan again with this -m";
   for (const PlannedTable& table : plan.tables) {
-    if (!table.offline.empty() && !arguments.offline && !arguments.dry_run)
-      return fmt::format("{} must not be read meanwhile: between its steps, {}. Stop its readers, and give --offline",
-                         table.name, table.offline);
+    if (!table.offline.empty() && !arguments.offline && !arguments.dry_run && !arguments.copy_only)
+      return fmt::format("{} must not be read meanwhile: between its steps, {}. Stop its readers, and give --offline{}",
+                         table.name, table.offline,
+                         table.rewrite ? ". Until then, --copy-only can do the long part" : "");
   }
   return "";
 }
 
 /// The metastore decides, and not the journal: a snapshot may have been put back since.
-Result<bool> IsInPlace(WritingSession& session, const Plan& plan) {
+Result<bool> IsInPlace(WritingSession& session, const Plan& plan, const RunRecord& earlier) {
+  if (const auto table =
+          std::ranges::find_if(plan.tables, [](const PlannedTable& each) { return each.rewrite.has_value(); });
+      table != plan.tables.end()) {
+    HM_TRY(session.FilesFor(plan, false));
+    HM_ASSIGN(const std::vector<PurgeRecord> purges, session.journal().Purges(earlier.id));
+    HM_ASSIGN(const Inventory kept, InventoryAt(session.resolver(), plan.RewriteOf(table->name)->place));
+    return !purges.empty() || !kept.empty();
+  }
   if (const auto moves = MovesIn(PointersTo(plan.steps)); !moves.empty()) {
     HM_TRY(session.FilesFor(plan, false));
     return std::ranges::all_of(moves, [&](const auto& move) {
       return InventoryAt(session.resolver(), move.first).transform(&Inventory::empty).value_or(false);
     });
   }
-  HM_ASSIGN(const RunReport left, session.Rehearse(plan, session.NewRun(plan, ""), TablesOf(plan), TasksToApply));
+  HM_ASSIGN(const RunReport left, session.Rehearse(plan, session.NewRun(plan, ""),
+                                                   TablesOf(plan, [](const auto&) { return true; }), TasksToApply));
   return std::ranges::all_of(
       left.tables, [](const TableResult& each) { return each.status == run_status::kDone && each.changes == 0; });
 }
@@ -56,28 +66,16 @@ void RecheckOrphans(WritingSession& session, const Plan& plan, RunReport& report
   report.advice.push_back("The metastore could not be read again afterwards: " + checked.error().message);
 }
 
-void CheckAfterwards(const Arguments& arguments, const Plan& plan, RunReport& report) {
-  Strings done;
-  for (const TableResult& table : report.tables) {
-    if (table.status == run_status::kDone)
-      done.push_back(std::ranges::find(plan.tables, table.table, &PlannedTable::name)->NameAfter());
-  }
-  const Result<Findings> found = UnexpectedFindings(arguments, plan, done);
-  report.unexpected = found.value_or(Findings());
-  if (!found) report.advice.push_back("The tables could not be checked afterwards: " + found.error().message);
-  if (!report.unexpected.empty())
-    report.advice.emplace_back("The check afterwards found what the plan did not foresee.");
-}
-
 }  // namespace
 
 Result<ExitCode> ApplyCommand(const Arguments& arguments) {
   if (!arguments.hash.empty() && arguments.hash.size() < kShortestHash)
     return Invalid("--hash: give at least its first {} digits", kShortestHash);
-  HM_ASSIGN(const std::string text, ReadTextFile(arguments.subjects[0]));
-  const Result<Plan> loaded = Json::Parse(text).and_then(PlanFromJson);
-  if (!loaded) return Within("cannot apply " + arguments.subjects[0], loaded.error());
-  const Plan& plan = *loaded;
+  std::string text;
+  HM_ASSIGN(const Plan plan, LoadPlan(arguments, text));
+  const Strings tables =
+      TablesOf(plan, [&](const PlannedTable& table) { return table.rewrite || !arguments.copy_only; });
+  if (arguments.copy_only && tables.empty()) return Invalid("--copy-only: the plan rewrites no file");
   HM_ASSIGN(WritingSession session, WritingSession::Open(arguments));
   RunRecord run = session.NewRun(plan, "");
   if (std::string reason = ReasonToRefuse(arguments, session, plan); !reason.empty())
@@ -87,7 +85,7 @@ Result<ExitCode> ApplyCommand(const Arguments& arguments) {
 
   HM_ASSIGN(const std::optional<RunRecord> earlier, session.Earlier(plan, ""));
   if (earlier && earlier->status == run_status::kDone) {
-    HM_ASSIGN(const bool in_place, IsInPlace(session, plan));
+    HM_ASSIGN(const bool in_place, IsInPlace(session, plan, *earlier));
     if (in_place)
       return session.Finish(
           {.run = run, .advice = {fmt::format("Run {} has applied this plan already.", earlier->id)}});
@@ -95,7 +93,7 @@ Result<ExitCode> ApplyCommand(const Arguments& arguments) {
   if (earlier && Contains({run_status::kUnfinished, run_status::kStopped, run_status::kRefused}, earlier->status))
     run = *earlier;
   if (arguments.dry_run)
-    return session.Rehearse(plan, run, TablesOf(plan), WorkToApply).and_then([&](RunReport report) {
+    return session.Rehearse(plan, run, tables, WorkToApply).and_then([&](RunReport report) {
       return session.Finish(std::move(report));
     });
 
@@ -105,13 +103,13 @@ Result<ExitCode> ApplyCommand(const Arguments& arguments) {
           arguments, page.text(),
           fmt::format("{} on {}?", run.id.empty() ? "Apply this" : "Resume run " + run.id, session.metastore().name)))
     return session.Refuse(run, "the answer was not yes");
-  HM_ASSIGN(RunReport report, session.Run(plan, text, run, TablesOf(plan), WorkToApply));
+  HM_ASSIGN(RunReport report, session.Run(plan, text, run, tables, WorkToApply));
   plan.tables.at(0).is_orphan ? RecheckOrphans(session, plan, report) : CheckAfterwards(arguments, plan, report);
   if (report.run.status != run_status::kRefused) {
     report.advice.push_back(fmt::format(
         "To go back: hivemend undo {}{}{}", report.run.id, arguments.connection_options,
         StateOption(arguments) + (arguments.sandbox.empty() ? "" : " --sandbox " + ShellQuoted(arguments.sandbox))));
-    if (plan.Quarantined().files > 0)
+    if (plan.Quarantined().files > 0 && !arguments.copy_only)
       report.advice.push_back(fmt::format("To free the quarantine's space later: hivemend purge {}", report.run.id));
   }
   return session.Finish(std::move(report));

@@ -176,9 +176,32 @@ CLI::Option* AddSubject(CLI::App& command, Arguments& arguments, const std::stri
       name, [&arguments](const std::string& text) { arguments.subjects = {text}; }, help);
 }
 
+void AddRewriteOptions(CLI::App& repair, CLI::App& reorder, Arguments& arguments) {
+  AddSubject(reorder, arguments, "table", "DB.TABLE")->required();
+  AddList(reorder, "--columns", arguments.columns, "Every column, in the order wanted", "A,B,C")
+      ->delimiter(',')
+      ->required();
+  reorder.add_option("--via", arguments.via, "The route; by default the one that is recommended")
+      ->check(CLI::IsMember({"view", "rewrite", "metadata"}));
+  reorder.add_option("--view-name", arguments.view_name, "TABLE_reordered by default")->type_name("NAME");
+  repair.add_option("--via", arguments.via, "Rewrite no file, or rewrite them in place of changing the table's order")
+      ->check(CLI::IsMember({"metadata", "rewrite"}));
+  AddList(repair, "--fill", arguments.fills, "What one table's lost ORC decimals become: a number, or NULL; repeatable",
+          "COLUMN=VALUE");
+  repair.add_flag("--null-unplaced", arguments.null_unplaced,
+                  "A stripe whose surviving decimals cannot be tied to their rows becomes NULL");
+  for (CLI::App* command : {&repair, &reorder}) {
+    AddList(*command, "--renamed", arguments.renamed,
+            "The table's name for a column of its files, or - if it was dropped; repeatable", "OLD=NEW");
+    command->add_flag("--no-backup-table", arguments.no_backup_table,
+                      "Keep a rewrite's old files with no table over them");
+  }
+}
+
 void AddPlan(CLI::App& app, Arguments& arguments) {
-  CLI::App& plan = *app.add_subcommand("plan", "Work out a repair, a safe ALTER, a rename or a clean-up, and prove it")
-                        ->require_subcommand(1);
+  CLI::App& plan =
+      *app.add_subcommand("plan", "Work out a repair, a safe ALTER, a new order, a rename or a clean-up, and prove it")
+           ->require_subcommand(1);
   const Strings uses{"metastore", "files", "engines", "report", "scan", "sql"};
   CLI::App& repair = AddCommand(plan, arguments, "repair", "Plan the repair of what `check` finds", uses);
   repair.add_option("tables", arguments.subjects, "DB or DB.TABLE, with globs; none is everything");
@@ -190,6 +213,9 @@ void AddPlan(CLI::App& app, Arguments& arguments) {
   AddList(alter, "-e,--execute", arguments.statements, "An ALTER TABLE statement; repeatable", "SQL");
   repair.add_option("--keep", arguments.keep, "Which side of one split table to keep")
       ->check(CLI::IsMember({"location", "path", "both"}));
+
+  CLI::App& reorder = AddCommand(plan, arguments, "reorder", "Plan a new order of a table's columns", uses);
+  AddRewriteOptions(repair, reorder, arguments);
 
   CLI::App& rename =
       AddCommand(plan, arguments, "rename", "Plan a table's new name, with its directory, `path` and partitions", uses);
@@ -205,21 +231,22 @@ void AddPlan(CLI::App& app, Arguments& arguments) {
   AddList(clean, "--also-metastore", arguments.other_metastores, "Another that owns data there, as for -m; repeatable",
           "WHERE");
   clean.add_flag("--thrift-sees-all", arguments.thrift_sees_all, "Your word that Thrift hides no table from this user");
-  for (CLI::App* command : {&repair, &clean})
+  for (CLI::App* command : {&repair, &reorder, &clean})
     command
         ->add_option("--quarantine", arguments.quarantine, "Make the quarantine here, and not beside what goes into it")
         ->type_name("LOCATION");
 
-  for (CLI::App* command : {&repair, &alter, &rename, &clean}) {
+  for (CLI::App* command : {&repair, &alter, &reorder, &rename, &clean}) {
     AddQuietFor(*command, arguments);
     command->get_option("--output")->description("Save the plan in this file, for `apply`");
     command->add_option("--emit", arguments.emit, "Print HiveQL, its rollback and queries to verify it with")
         ->check(CLI::IsMember({"sql"}));
   }
-  for (CLI::App* command : {&repair, &alter}) {
-    AddList(*command, "--file-columns", arguments.file_columns,
-            "The order that one table's nameless files are really in", "A,B,C")
-        ->delimiter(',');
+  for (CLI::App* command : {&repair, &alter, &reorder}) {
+    AddList(
+        *command, "--file-columns", arguments.file_columns,
+        "The order that one table's nameless files are really in; 'dt<2024-06:A,B,C' or 'GLOB:A,B,C' for some of them",
+        "A,B,C");
     command->add_flag("--lift-type-check", arguments.lift_type_check,
                       "Have a server of Hive 3 or later skip its positional type check");
     AddDepth(*command, arguments, "How far to look; footers by default, which most changes need");
@@ -232,6 +259,16 @@ void AddRuns(CLI::App& app, Arguments& arguments) {
   AddSubject(apply, arguments, "plan", "A file that `plan -o` saved")->required();
   apply.add_option("--hash", arguments.hash, "Refuse any plan but the approved one, whose hash starts so")
       ->type_name("HEX");
+  apply.add_flag("--copy-only", arguments.copy_only,
+                 "Write and verify a rewrite's copies, which needs no --offline, and stop");
+  CLI::App& rehearse =
+      AddCommand(app, arguments, "rehearse", "Run a plan on a copy of the metastore and some partitions",
+                 {"metastore", "files", "report", "scan"});
+  AddSubject(rehearse, arguments, "plan", "A file that `plan -o` saved")->required();
+  rehearse.add_option("--into", arguments.into, "A new or empty local directory for the copy")
+      ->type_name("DIR")
+      ->required();
+  rehearse.get_option("--partition")->group("Options");
   CLI::App& undo = AddCommand(app, arguments, "undo", "Put back what a run changed", {"metastore", "files", "report"});
   AddSubject(undo, arguments, "run", "A run's id, or `last`")->required();
   AddQuietFor(apply, arguments);

@@ -59,6 +59,13 @@ struct Arguments {
   std::string emit;
   Strings file_columns;
   bool lift_type_check = false;
+  Strings columns;
+  std::string via;
+  std::string view_name;
+  Strings fills;
+  Strings renamed;
+  bool null_unplaced = false;
+  bool no_backup_table = false;
   std::string keep;
   std::string new_name;
   Strings roots;
@@ -74,6 +81,8 @@ struct Arguments {
   bool yes = false;
   bool dry_run = false;
   bool offline = false;
+  bool copy_only = false;
+  std::string into;
   std::string hash;
   std::string sandbox;
   std::size_t batch_size = 0;

@@ -36,7 +36,7 @@ Result<RunHistory> HistoryOf(const Arguments& arguments, const Journal& journal)
   for (const PlannedTable& table : history.plan.tables) {
     HM_ASSIGN(const JournalEntries entries, journal.Entries(history.run.id, table.name));
     history.entries.append_range(entries);
-    if (arguments.samples && !entries.empty() && !HasMoves(entries) && table.renamed_to.empty())
+    if (arguments.samples && !entries.empty() && !HasMoves(entries) && table.renamed_to.empty() && !table.rewrite)
       history.sample_rows[table.name] = SampleOf(arguments, history, table.name);
   }
   return history;

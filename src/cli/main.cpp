@@ -38,10 +38,12 @@ Result<ExitCode> Run(int count, const char* const* values) {
                                                                                {"snapshot", SnapshotCommand},
                                                                                {"plan repair", PlanRepairCommand},
                                                                                {"plan alter", PlanAlterCommand},
+                                                                               {"plan reorder", PlanReorderCommand},
                                                                                {"plan rename", PlanRenameCommand},
                                                                                {"plan clean", PlanCleanCommand},
                                                                                {"purge", PurgeCommand},
                                                                                {"apply", ApplyCommand},
+                                                                               {"rehearse", RehearseCommand},
                                                                                {"undo", UndoCommand},
                                                                                {"history", HistoryCommand},
                                                                                {"diff", DiffCommand}};

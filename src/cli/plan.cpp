@@ -9,6 +9,7 @@
 #include "cli/check_run.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/plan_options.h"
 #include "cli/progress_bar.h"
 #include "cli/real_surroundings.h"
 #include "cli/scripts.h"
@@ -23,41 +24,6 @@
 
 namespace hivemend {
 namespace {
-
-Result<PlanOptions> PlanOptionsOf(const Arguments& arguments) {
-  PlanOptions options{.named_rules = arguments.rules,
-                      .repairs_notes = arguments.notes,
-                      .ignores = arguments.ignores,
-                      .file_columns = arguments.file_columns,
-                      .lifts_type_check = arguments.lift_type_check,
-                      .as_hiveql = !arguments.emit.empty(),
-                      .keep = arguments.keep,
-                      .quarantine = WithoutCredentials(arguments.quarantine),
-                      .quiet_seconds = arguments.quiet_for.value_or(0)};
-  HM_ASSIGN(options.rules, SelectRules(arguments.rules, arguments.skipped_rules));
-  for (const std::string& subject : arguments.subjects)
-    options.named_tables.push_back(Lower(ReplaceAll(subject, "`", "")));
-  for (std::string& name : options.file_columns) name = Trim(name);
-  return options;
-}
-
-/// The user's word is for one table. For a repair, an order must be of that table's columns.
-Status CheckUsersWord(const Session& session, const PlanOptions& options,
-                      const std::vector<const TableOutline*>& tables, bool of_its_columns) {
-  const Strings& stated = options.file_columns;
-  if (stated.empty() && options.keep.empty()) return {};
-  if (tables.size() != 1 || !Contains(options.named_tables, Lower(tables[0]->table.FullName())))
-    return Invalid("{} needs one table, named in full", stated.empty() ? "--keep" : "--file-columns");
-  HM_ASSIGN(const Table table, session.warehouse->catalog().ReadTable(*tables[0]));
-  Strings seen;
-  for (const std::string& name : stated) {
-    if (Contains(seen, Lower(name))) return Invalid("--file-columns names {} twice", name);
-    seen.push_back(Lower(name));
-    if (of_its_columns && !FindField(table.columns(), name))
-      return Invalid("--file-columns: {}", NoSuch("column", name, NamesOf(table.columns())));
-  }
-  return {};
-}
 
 Plan EmptyPlan(const Arguments& arguments, const Session& session) {
   const Report report = EmptyReport(session);
@@ -108,13 +74,11 @@ Status SaveAndShow(const Arguments& arguments, Plan& plan) {
         WritePlan(page, plan);
         if (plan.steps.empty()) return;
         if (!saves) return page.Line({"Save it with -o PLAN.json, to apply it."});
-        page.Line(
-            {{fmt::format(
-                  "$ hivemend apply {}{}{}", ShellQuoted(arguments.output),
-                  std::string(plan.RequiresOffline() ? " --offline" : "") +
-                      (!plan.metastore.IsLive() && !MovesIn(PointersTo(plan.steps)).empty() ? " --sandbox DIR" : ""),
-                  arguments.connection_options + StateOption(arguments)),
-              Style::kCyan}});
+        page.Line({{fmt::format("$ hivemend apply {}{}{}", ShellQuoted(arguments.output),
+                                std::string(plan.RequiresOffline() ? " --offline" : "") +
+                                    (!plan.metastore.IsLive() && plan.ChangesFiles() ? " --sandbox DIR" : ""),
+                                arguments.connection_options + StateOption(arguments)),
+                    Style::kCyan}});
       });
 }
 
@@ -132,7 +96,7 @@ Result<ExitCode> MakePlan(const Arguments& arguments, const Planner& planner) {
   HM_ASSIGN(const Session session, Session::Open(arguments));
   HM_ASSIGN(const std::vector<const TableOutline*> tables, session.warehouse->Select(arguments.subjects));
   HM_TRY(session.CheckFilter(tables));
-  HM_TRY(CheckUsersWord(session, options, tables, arguments.command == "plan repair"));
+  HM_TRY(CheckUsersWord(arguments, session, options, tables));
   HM_ASSIGN(WriteLimits limits,
             cleans ? WriteLimits() : WriteLimits::Of(session.warehouse->source(), session.warehouse->access()));
   Plan plan = EmptyPlan(arguments, session);
@@ -167,23 +131,26 @@ Result<ExitCode> PlanRepairCommand(const Arguments& arguments) {
   });
 }
 
+Result<ExitCode> PlanReorderCommand(const Arguments& arguments) {
+  if (!arguments.partitions.empty())
+    return Invalid("`plan reorder` changes every partition, so it takes no --partition; `rehearse` tries it on some");
+  return MakePlan(arguments, [&](const PlanContext& context, const auto&, Plan& plan) -> Status {
+    HM_ASSIGN(const TableOutline* const outline, context.scan.warehouse.Find(arguments.subjects[0]));
+    HM_ASSIGN(const Table table, context.scan.warehouse.catalog().ReadTable(*outline));
+    HM_ASSIGN(const Reorder order, ReorderOf(arguments, table));
+    PlanReorder(context, *outline, table, order, plan);
+    return {};
+  });
+}
+
 Result<ExitCode> PlanRenameCommand(const Arguments& arguments) {
-  constexpr std::size_t kLongestName = 128;
   if (!arguments.partitions.empty())
     return Invalid("`plan rename` takes every partition along, so it takes no --partition");
-  const std::string given = Lower(ReplaceAll(arguments.new_name, "`", ""));
-  const std::string name = given.substr(given.rfind('.') + 1);
-  if (name.empty() || name.size() > kLongestName || name[0] == '_' ||
-      !std::ranges::all_of(name, [](char c) { return IsLetter(c) || IsDigit(c) || c == '_'; }))
-    return Invalid(
-        "{}: a new name has up to {} letters, digits and underscores, and engines hide a directory that starts with an "
-        "underscore",
-        arguments.new_name, kLongestName);
   Arguments listing = arguments;
   listing.depth = "listing";
   return MakePlan(listing, [&](const PlanContext& context, const auto&, Plan& plan) -> Status {
     HM_ASSIGN(const TableOutline* const outline, context.scan.warehouse.Find(arguments.subjects[0]));
-    const std::string new_name = given.contains('.') ? given : outline->table.database + "." + name;
+    HM_ASSIGN(const std::string new_name, NewTableName(arguments.new_name, outline->table.database));
     plan.purpose += " " + new_name;
     return PlanRename(context, outline->table.FullName(), new_name, plan);
   });

@@ -3,11 +3,18 @@
 #include <algorithm>
 
 #include "cli/real_surroundings.h"
+#include "cli/settings_files.h"
 #include "cli/table_check.h"
 #include "repair/plan/planning.h"
+#include "report/plan_json.h"
 
 namespace hivemend {
-namespace {
+
+Result<Plan> LoadPlan(const Arguments& arguments, std::string& text) {
+  HM_ASSIGN(text, ReadTextFile(arguments.subjects[0]));
+  Result<Plan> plan = Json::Parse(text).and_then(PlanFromJson);
+  return plan ? plan : Within(fmt::format("cannot {} {}", arguments.command, arguments.subjects[0]), plan.error());
+}
 
 Result<Session> OpenAsPlanned(Arguments arguments, const Plan& plan, const Strings& tables) {
   arguments.subjects = tables;
@@ -18,7 +25,7 @@ Result<Session> OpenAsPlanned(Arguments arguments, const Plan& plan, const Strin
   return Session::Open(arguments);
 }
 
-}  // namespace
+namespace {
 
 Result<Findings> UnexpectedFindings(const Arguments& arguments, const Plan& plan, const Strings& tables) {
   Findings findings;
@@ -37,6 +44,21 @@ Result<Findings> UnexpectedFindings(const Arguments& arguments, const Plan& plan
     }
   }
   return findings;
+}
+
+}  // namespace
+
+void CheckAfterwards(const Arguments& arguments, const Plan& plan, RunReport& report) {
+  Strings done;
+  for (const TableResult& table : report.tables) {
+    if (table.status == run_status::kDone)
+      done.push_back(std::ranges::find(plan.tables, table.table, &PlannedTable::name)->NameAfter());
+  }
+  const Result<Findings> found = UnexpectedFindings(arguments, plan, done);
+  report.unexpected = found.value_or(Findings());
+  if (!found) report.advice.push_back("The tables could not be checked afterwards: " + found.error().message);
+  if (!report.unexpected.empty())
+    report.advice.emplace_back("The check afterwards found what the plan did not foresee.");
 }
 
 Status WithTodaysDraft(const Arguments& arguments, const Plan& plan, const std::string& table,

@@ -54,7 +54,8 @@ Result<PurgeReport> PurgeRuns(const Arguments& arguments, WritingSession& sessio
     if (deletes && arguments.yes && std::ranges::contains(purges, std::string_view(run_status::kReady), &Purge::status))
       TellPurges(purges);
     for (Purge& purge : purges) {
-      if (deletes && purge.status == run_status::kReady) purger.Delete(purge);
+      if (deletes && purge.status == run_status::kReady)
+        purger.Delete(purge, [&](const PlannedTable& table) { return session.DropBackupOf(table); });
       report.purges.push_back(std::move(purge));
     }
   }

@@ -74,6 +74,7 @@ Result<RunOptions> RunOptionsOf(const Arguments& arguments) {
   RunOptions options{.batch_size = arguments.batch_size,
                      .settle_seconds = arguments.settle_seconds,
                      .quiet_seconds = arguments.quiet_for.value_or(0),
+                     .copies_only = arguments.copy_only,
                      .before_hook = arguments.before_hook,
                      .after_hook = arguments.after_hook,
                      .policy = arguments.policy,

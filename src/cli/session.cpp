@@ -102,7 +102,8 @@ Result<Session> OpenSession(const Arguments& arguments, const Strings* script_na
   }
   HM_TRY(source);
   const bool tells_consumers =
-      Contains({"check", "explain", "preview", "plan repair", "plan alter", "plan rename", "undo"}, arguments.command);
+      Contains({"check", "explain", "preview", "plan repair", "plan alter", "plan rename", "plan reorder", "undo"},
+               arguments.command);
   if (tells_consumers) {
     HM_ASSIGN(session.lineage, LoadLineage(arguments));
   }

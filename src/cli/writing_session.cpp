@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 #include <random>
+#include <thread>
 
 #include "catalog/renaming_writer.h"
 #include "cli/output.h"
 #include "cli/run_control.h"
 #include "cli/state_directory.h"
 #include "model/datetime.h"
+#include "repair/run/backup_table.h"
 
 namespace hivemend {
 namespace {
@@ -108,6 +110,12 @@ Result<FileAccess> WritingSession::FilesFor(const Plan& plan, bool writes) {
   return FileAccess(resolver_, std::move(sandbox), options_.policy.max_requests, writes);
 }
 
+Status WritingSession::DropBackupOf(const PlannedTable& table) const {
+  if (!table.rewrite || table.rewrite->backup_table.empty()) return {};
+  HM_ASSIGN(const std::unique_ptr<CatalogWriter> writer, OpenCatalogWriter(source_, site_.access));
+  return DropBackupTable(*writer, *table.rewrite);
+}
+
 Result<References> WritingSession::ReadReferences(const Plan& plan, References::Reach reach) const {
   HM_ASSIGN(const std::unique_ptr<Warehouse> warehouse,
             Warehouse::Open(source_, site_.access, resolver_, {.for_references = true}));
@@ -121,6 +129,11 @@ Status WritingSession::Work(const Plan& plan, StateReader& reader, CatalogWriter
   RenamingWriter catalog(reader, writer, RenamesOf(plan));
   MetastoreSteps metastore_steps(catalog, writer == nullptr ? nullptr : &catalog);
   FileSteps file_steps(files);
+  // While one file is flushed or sent, another can use the core.
+  const int jobs =
+      arguments_->jobs > 0 ? arguments_->jobs : static_cast<int>(std::max(std::thread::hardware_concurrency(), 4U));
+  RewriteSteps rewrite_steps(files, plan, jobs);
+  ReplaceSteps replace_steps(files, plan, rewrite_steps);
   std::optional<Result<References>> read;
   const auto references = [&](bool afresh) {
     if (afresh || !read)
@@ -128,11 +141,14 @@ Status WritingSession::Work(const Plan& plan, StateReader& reader, CatalogWriter
           ReadReferences(plan, plan.tables.at(0).is_orphan ? References::Reach::kFiles : References::Reach::kCatalog);
     return read->transform([](const References& each) { return &each; });
   };
-  RunContext context{plan,       report.run, journal_,   catalog,  metastore_steps,
-                     file_steps, resolver_,  references, options_, writer != nullptr && marks_undone_};
+  RunContext context{
+      plan,          report.run,    journal_,  catalog,    metastore_steps, file_steps,
+      rewrite_steps, replace_steps, resolver_, references, options_,        writer != nullptr && marks_undone_};
   report.tables =
       (writer == nullptr ? RehearseTables : RunTables)(context, TablesAmong(plan, tables, finished), find_work);
   report.run.status = StatusOf(report);
+  if (options_.copies_only && report.run.status == run_status::kDone && writer != nullptr)
+    report.run.status = run_status::kStopped;
   return {};
 }
 
@@ -160,7 +176,8 @@ Result<RunReport> WritingSession::Run(const Plan& plan, const std::string& plan_
   RunReport report{.run = std::move(run)};
   options_.tell("Run " + report.run.id, false);
   HM_TRY(Work(plan, *writer, writer.get(), tables, find_work, report));
-  const bool wrote = std::ranges::any_of(report.tables, [](const TableResult& each) { return each.changes > 0; });
+  const bool wrote = !options_.copies_only &&
+                     std::ranges::any_of(report.tables, [](const TableResult& each) { return each.changes > 0; });
   if (wrote && metastore_.IsLive() && writer->IsTransactional() && !plan.tables.at(0).is_orphan)
     report.advice.push_back(fmt::format("Caches: {}.", kCacheAdvice));
   return report;
@@ -209,7 +226,10 @@ Result<ExitCode> WritingSession::Finish(RunReport report) {
       report.advice.push_back(
           fmt::format("Its end was not recorded, so run the same command again: {}", recorded.error().message));
     is_whole = is_whole && recorded;
-    if (run.status == run_status::kStopped) report.advice.emplace_back("The same command goes on from here.");
+    const bool has_copied = options_.copies_only && std::ranges::all_of(report.tables, &TableResult::awaits_switch);
+    is_whole = is_whole || (has_copied && recorded);
+    if (run.status == run_status::kStopped && !has_copied)
+      report.advice.emplace_back("The same command goes on from here.");
   }
   HM_TRY(Emit(*arguments_, [&] { return ToJson(report); }, [&](Page& page) { WriteRunReport(page, report); }));
   return is_whole ? ExitCode::kClean : ExitCode::kFindings;

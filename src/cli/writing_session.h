@@ -23,6 +23,8 @@ class WritingSession {
 
   Result<FileAccess> FilesFor(const Plan& plan, bool writes);
 
+  Status DropBackupOf(const PlannedTable& table) const;
+
   /// As they are now.
   Result<References> ReadReferences(const Plan& plan, References::Reach reach) const;
   /// Why this is neither that metastore nor a snapshot; empty if it is one of them. The tables then show whose.

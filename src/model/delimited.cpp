@@ -5,6 +5,13 @@ namespace hivemend {
 std::vector<std::string_view> SplitDelimited(std::string_view text, std::string_view delimiter,
                                              std::optional<char> escape) {
   std::vector<std::string_view> fields;
+  SplitDelimited(text, delimiter, escape, fields);
+  return fields;
+}
+
+void SplitDelimited(std::string_view text, std::string_view delimiter, std::optional<char> escape,
+                    std::vector<std::string_view>& fields) {
+  fields.clear();
   std::size_t start = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == delimiter[0] && text.substr(at).starts_with(delimiter)) {
@@ -16,7 +23,6 @@ std::vector<std::string_view> SplitDelimited(std::string_view text, std::string_
     }
   }
   fields.push_back(text.substr(start));
-  return fields;
 }
 
 std::string Unescape(std::string_view field, std::optional<char> escape, bool line_breaks) {
@@ -29,9 +35,10 @@ std::string Unescape(std::string_view field, std::optional<char> escape, bool li
   return plain;
 }
 
-Strings SplitCsv(std::string_view line, const TextOptions& options) {
+Strings SplitCsv(std::string_view line, const TextOptions& options, std::vector<std::string_view>* stored) {
   const char separator = options.field_delimiter[0];
   Strings fields(1);
+  std::vector<std::string_view> as_stored{line};
   bool quoted = false;
   bool in_field = false;
   for (std::size_t at = 0; at < line.size(); ++at) {
@@ -56,12 +63,15 @@ Strings SplitCsv(std::string_view line, const TextOptions& options) {
       in_field = !in_field;
     } else if (c == separator && !quoted) {
       fields.emplace_back();
+      as_stored.back().remove_suffix(line.size() - at);
+      as_stored.push_back(line.substr(at + 1));
       in_field = false;
     } else {
       field += c;
       in_field = true;
     }
   }
+  if (stored != nullptr) *stored = std::move(as_stored);
   if (quoted) fields.pop_back();
   return fields;
 }

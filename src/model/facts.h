@@ -57,6 +57,7 @@ struct ValueGroup {
   PartitionSet partitions;
   std::size_t files = 0;
   std::string example;
+  Strings locations;  ///< Of all those files, but only for a repair.
 };
 
 /// Whose values a file's columns hold, where that is known and need not be inferred.

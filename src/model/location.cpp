@@ -73,8 +73,9 @@ std::string_view BaseName(std::string_view path) { return path.substr(path.rfind
 std::string_view ParentPath(std::string_view path) { return path.substr(0, path.contains('/') ? path.rfind('/') : 0); }
 
 std::string_view QuarantineOf(std::string_view path) {
-  const std::size_t at = path.find("/" + std::string(kQuarantineName) + "/");
-  return path.substr(0, at == std::string_view::npos ? 0 : at + 1 + kQuarantineName.size());
+  const std::size_t at = path.find("/" + std::string(kQuarantineName));
+  const std::size_t end = at == std::string_view::npos ? at : path.find('/', at + 1);
+  return path.substr(0, end == std::string_view::npos ? 0 : end);
 }
 
 }  // namespace hivemend

@@ -26,7 +26,7 @@ std::string_view BaseName(std::string_view path);
 /// All before the last slash; empty if there is none.
 std::string_view ParentPath(std::string_view path);
 
-/// The directory in which files wait for `purge`. Engines pass over its name.
+/// The directory in which files wait for `purge`. Engines pass over its name. That of a rewrite has more after it.
 inline constexpr std::string_view kQuarantineName = ".hivemend-quarantine";
 
 /// The quarantine that a path lies below; empty if none.

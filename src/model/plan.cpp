@@ -36,6 +36,17 @@ std::vector<const PlanStep*> Plan::StepsOf(const std::string& table) const {
   return found;
 }
 
+const Rewrite* Plan::RewriteOf(const std::string& table) const {
+  const auto found = std::ranges::find(tables, table, &PlannedTable::name);
+  return found != tables.end() && found->rewrite ? &*found->rewrite : nullptr;
+}
+
+bool Plan::ChangesFiles() const {
+  return std::ranges::any_of(steps, [](const PlanStep& step) {
+    return step.kind == step_kind::kMoveFiles || step.kind == step_kind::kRewriteFiles;
+  });
+}
+
 bool Plan::RequiresOffline() const {
   return std::ranges::any_of(tables, [](const PlannedTable& table) { return !table.offline.empty(); });
 }
@@ -56,6 +67,7 @@ std::vector<std::pair<std::string, std::string>> MovesIn(const std::vector<const
 
 Tally Plan::Quarantined() const {
   Tally tally;
+  for (const PlannedTable& table : tables) tally.Add(table.rewrite ? table.rewrite->tally : Tally());
   for (const PlanStep& step : steps) {
     for (const Change& change : step.changes) {
       if (IsInQuarantine(Lookup(change.after, state::kPlace)))

@@ -4,6 +4,7 @@
 
 #include "model/finding.h"
 #include "model/metastore_name.h"
+#include "model/rewrite.h"
 #include "model/state.h"
 #include "model/tally.h"
 
@@ -18,6 +19,11 @@ inline constexpr const char* kAddPartitions = "add-partitions";
 inline constexpr const char* kDropPartitions = "drop-partitions";
 inline constexpr const char* kResetStatistics = "reset-statistics";
 inline constexpr const char* kMoveFiles = "move-files";
+inline constexpr const char* kRewriteFiles = "rewrite-files";
+inline constexpr const char* kReplaceFiles = "replace-files";
+inline constexpr const char* kWriteStatistics = "write-statistics";
+inline constexpr const char* kCreateTable = "create-table";
+inline constexpr const char* kRunSql = "run-sql";  ///< Only Hive can carry it out.
 }  // namespace step_kind
 
 /// What becomes of some items that are alike.
@@ -42,7 +48,11 @@ struct PlanStep {
   std::vector<Change> changes;
   std::map<std::string, std::string> renames;  ///< Of columns.
   bool lifts_type_check = false;
+  std::string subject;  ///< The view or backup table that it makes beside `table`; empty if it changes that itself.
+  Strings sql;          ///< These two are for kRunSql.
+  Strings rollback_sql;
 
+  const std::string& Subject() const { return subject.empty() ? table : subject; }
   std::size_t ItemCount() const;
 };
 
@@ -98,6 +108,7 @@ struct PlannedTable {
   bool is_orphan = false;  ///< Its name is then a location.
   std::string renamed_to;
   Strings details;
+  std::optional<Rewrite> rewrite;
 
   const std::string& NameAfter() const { return renamed_to.empty() ? name : renamed_to; }
 };
@@ -109,6 +120,7 @@ struct Declined {
   Strings partitions;  ///< The first of them.
   std::uint64_t partition_count = 0;
   Strings details;
+  bool awaits_rewrite = false;  ///< Only while planning: a rewrite may yet take its place.
 };
 
 inline constexpr std::string_view kCacheAdvice =
@@ -137,7 +149,10 @@ struct Plan {
   Strings cautions;
 
   std::vector<const PlanStep*> StepsOf(const std::string& table) const;
+  /// Null if the table has none.
+  const Rewrite* RewriteOf(const std::string& table) const;
   bool RequiresOffline() const;
+  bool ChangesFiles() const;
 
   /// What `purge` would free.
   Tally Quarantined() const;

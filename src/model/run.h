@@ -58,6 +58,7 @@ struct TableResult {
   std::string status;  ///< done, stopped or refused.
   std::uint64_t changes = 0;
   Strings messages;
+  bool awaits_switch = false;  ///< It stopped where --copy-only asks.
 };
 
 /// What a run has in quarantine for one table or orphan.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/result.h"
+#include "model/column_mapping.h"
 #include "model/table.h"
 
 namespace hivemend {
@@ -24,6 +25,9 @@ bool HoldsSparkSchema(std::string_view key);
 /// The parameters that give Spark the table's real columns, in the form that the table has them in. What Spark knew of
 /// a column that stays, such as its letter case, is kept. Fails on a type that Spark lacks.
 Result<Parameters> SparkSchemaParameters(const Table& table);
+
+/// The list that Spark keeps in a Parquet footer, for the file that a mapping makes. Nothing if it cannot follow.
+std::optional<std::string> MappedSparkSchema(std::string_view json, const ColumnMapping& mapping);
 
 /// Spark has only string for char and varchar before 3.1, and one timestamp.
 Fields AsSparkKeepsThem(Fields fields);

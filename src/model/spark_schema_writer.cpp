@@ -62,6 +62,13 @@ std::string InAscii(std::string_view json) {
   return ascii;
 }
 
+Json Replaced(const Json& object, std::string_view key, Json value) {
+  Json::Object members = object.Members();
+  const auto found = std::ranges::find(members, key, &Json::Object::value_type::first);
+  (found == members.end() ? members.emplace_back(key, Json()) : *found).second = std::move(value);
+  return members;
+}
+
 Result<Json> FieldFor(const Field& column, const std::string& comment, const Json& old_fields,
                       const Fields& old_columns) {
   const auto old = std::ranges::find_if(
@@ -71,11 +78,7 @@ Result<Json> FieldFor(const Field& column, const std::string& comment, const Jso
   if (existed && place && SameFields(AsSparkKeepsThem({old_columns[*place]}), AsSparkKeepsThem({column})) &&
       (!HasSizedText(old_columns[*place].type) || SameType(old_columns[*place].type, column.type))) {
     if (comment.empty() || (*old)["metadata"]["comment"].AsString() == comment) return *old;
-    Json::Object members = old->Members();
-    Json::Object notes = (*old)["metadata"].Members();
-    std::erase_if(members, [](const auto& each) { return each.first == "metadata"; });
-    std::erase_if(notes, [](const auto& each) { return each.first == "comment"; });
-    return Json(std::move(members)).Set("metadata", Json(std::move(notes)).Set("comment", comment));
+    return Replaced(*old, "metadata", Replaced((*old)["metadata"], "comment", comment));
   }
   Json metadata = Json::Object();
   if (!comment.empty()) metadata.Set("comment", comment);
@@ -85,7 +88,38 @@ Result<Json> FieldFor(const Field& column, const std::string& comment, const Jso
   return SparkField({existed ? (*old)["name"].AsString() : column.name, column.type}, std::move(metadata));
 }
 
+Result<Json> MappedType(const Json& type, const ColumnSource& source) {
+  if (source.becomes) return SparkType(*source.becomes);
+  const ColumnMapping& mapping = source.children;
+  if (mapping.empty()) return type;
+  const std::string& kind = type["type"].AsString();
+  if (kind != "struct") {
+    const Strings keys = kind == "map" ? Strings{"keyType", "valueType"} : Strings{"elementType"};
+    if (keys.size() != mapping.size() || type[keys[0]].IsNull()) return Invalid("it is of another shape");
+    Json mapped = type;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      HM_ASSIGN(Json part, MappedType(type[keys[i]], mapping[i]));
+      mapped = Replaced(mapped, keys[i], std::move(part));
+    }
+    return mapped;
+  }
+  Json::Array fields;
+  for (const ColumnSource& each : mapping) {
+    if (each.from >= type["fields"].Items().size()) return Invalid("it has fewer fields");
+    HM_ASSIGN(const Json old, each.from ? type["fields"].Items()[*each.from] : SparkField({}, Json::Object()));
+    HM_ASSIGN(Json part, MappedType(old["type"], each));
+    fields.push_back(Replaced(Replaced(old, "name", each.name), "type", std::move(part)));
+  }
+  return Replaced(type, "fields", std::move(fields));
+}
+
 }  // namespace
+
+std::optional<std::string> MappedSparkSchema(std::string_view json, const ColumnMapping& mapping) {
+  const Result<Json> mapped =
+      Json::Parse(json).and_then([&](const Json& old) { return MappedType(old, {.children = mapping}); });
+  return mapped ? std::optional(mapped->Dump()) : std::nullopt;
+}
 
 bool HoldsSparkSchema(std::string_view key) {
   if (!key.starts_with(kWholeKey)) return false;

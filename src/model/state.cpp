@@ -145,6 +145,8 @@ State StateOf(const Table& table) {
 
 void Restate(Storage& storage, const State& state) {
   storage.columns = ColumnList::From(ColumnsIn(Lookup(state, state::kColumns)));
+  storage.input_format = Lookup(state, state::kInputFormat);
+  storage.serde = Lookup(state, state::kSerde);
   storage.serde_parameters = FieldsUnder(state, state::kSerdeParameter);
   storage.serde_parameters.erase("path");
 }
@@ -178,8 +180,9 @@ bool IsStamp(std::string_view field) {
 
 bool BearsOnReading(std::string_view field) {
   if (!field.starts_with(state::kParameter)) return field != state::kOwner && !IsStatistic(field);
-  return IsParameterLike(field, {"columns", "spark.sql.sources.", "avro.", "transactional", "table_type", "skip.",
-                                 "storage_handler", "serialization.", "field.delim", "parquet.column.", "orc.force."});
+  return IsParameterLike(
+      field, {"columns", "spark.sql.sources.", "avro.", "transactional", "table_type", "skip.", "storage_handler",
+              "serialization.", "field.delim", "parquet.column.", "orc.force.", "hivemend.switching"});
 }
 
 bool HoldsSecret(std::string_view field, std::string_view value) {

@@ -25,6 +25,8 @@ inline constexpr const char* kPath = "serde:path";
 inline constexpr const char* kAccuracy = "parameter:COLUMN_STATS_ACCURATE";
 inline constexpr const char* kDdlTime = "parameter:transient_lastDdlTime";
 inline constexpr const char* kLock = "parameter:hivemend.lock";
+inline constexpr const char* kSwitching = "parameter:hivemend.switching";  ///< While its files are old and new.
+inline constexpr const char* kViewText = "view_text";
 // Of a table that is being renamed: its full name, and its other name if some table has that.
 inline constexpr const char* kName = "name";
 inline constexpr const char* kNamesake = "namesake";
@@ -35,6 +37,11 @@ inline constexpr const char* kFirstListing = "first_listing";  ///< Before earli
 inline constexpr const char* kVersion = "version";             ///< An object's, which the store sets anew for a copy.
 inline constexpr const char* kTarget = "target";               ///< Only while something is at both ends.
 inline constexpr const char* kCopied = "copied";               ///< Those two are the same object.
+// Of a file that is being rewritten.
+inline constexpr const char* kSource = "source";            ///< The old file's size and version.
+inline constexpr const char* kReplacement = "replacement";  ///< The same of the new one.
+inline constexpr const char* kRows = "rows";
+inline constexpr const char* kChecksum = "checksum";
 // These two and statistics are in the back end's own form, which only it can put back.
 inline constexpr const char* kGrants = "grants";
 inline constexpr const char* kRecord = "record";

@@ -20,16 +20,11 @@ Strings DirectoriesOf(const PlannedTable& table) {
   return {places.begin(), places.end()};
 }
 
-}  // namespace
+using Moves = std::vector<std::pair<std::string, std::string>>;
 
-Result<Inventory> InventoryAt(const Resolver& resolver, const std::string& location) {
-  Result<Inventory> inventory = resolver.Resolve(location).and_then(&Address::TakeInventory);
-  return inventory ? inventory : Within("cannot list " + location, inventory.error());
-}
-
-Status CheckMovable(const Resolver& resolver, const std::vector<const PlanStep*>& steps) {
+Status CheckEachMove(const Resolver& resolver, const Moves& ways) {
   std::map<const StoreReader*, std::vector<PathMove>> by_store;
-  for (const auto& [source, target] : MovesIn(steps)) {
+  for (const auto& [source, target] : ways) {
     HM_ASSIGN(const Address from, resolver.Resolve(source));
     const Result<Address> to = resolver.Resolve(target);
     if (!to) return Within(target, to.error());
@@ -44,8 +39,8 @@ Status CheckMovable(const Resolver& resolver, const std::vector<const PlanStep*>
   return {};
 }
 
-Status CheckOthersAreSpared(const References& references, const Resolver& resolver, const PlannedTable& table,
-                            const std::vector<const PlanStep*>& steps) {
+Status CheckEachIsSpared(const References& references, const Resolver& resolver, const PlannedTable& table,
+                         const Moves& ways) {
   using enum Reference::Kind;
   const auto is_foreign = [&](const Reference& each) {
     return each.table != table.name && each.table != table.NameAfter();
@@ -54,7 +49,7 @@ Status CheckOthersAreSpared(const References& references, const Resolver& resolv
     return each.kind == kMention || (each.kind != kStrayPath && is_foreign(each));
   };
   const auto holds = [&](const Reference& each) { return each.kind == kData && is_foreign(each); };
-  for (const auto& [source, target] : MovesIn(steps)) {
+  for (const auto& [source, target] : ways) {
     for (const std::string& location : {source, target}) {
       const std::string identity = resolver.Identity(location);
       const Reference* found = references.Within(identity, is_hit);
@@ -64,6 +59,56 @@ Status CheckOthersAreSpared(const References& references, const Resolver& resolv
     }
   }
   return {};
+}
+
+}  // namespace
+
+Result<Inventory> InventoryAt(const Resolver& resolver, const std::string& location) {
+  Result<Inventory> inventory = resolver.Resolve(location).and_then(&Address::TakeInventory);
+  return inventory ? inventory : Within("cannot list " + location, inventory.error());
+}
+
+Status CheckMovable(const Resolver& resolver, const std::vector<const PlanStep*>& steps) {
+  return CheckEachMove(resolver, MovesIn(steps));
+}
+
+Status CheckOthersAreSpared(const References& references, const Resolver& resolver, const PlannedTable& table,
+                            const std::vector<const PlanStep*>& steps) {
+  return CheckEachIsSpared(references, resolver, table, MovesIn(steps));
+}
+
+Status CheckRewriteIsSafe(const References& references, const Resolver& resolver, const PlannedTable& table,
+                          const Strings& locations) {
+  const Rewrite& rewrite = table.rewrite.value();
+  std::set<std::string> tops;
+  for (const std::string& location : locations) tops.insert(IsWithin(location, rewrite.root) ? rewrite.root : location);
+  Moves directories;
+  Moves files;
+  for (const std::string& top : tops) {
+    directories.emplace_back(top, rewrite.BackupOf(top));
+    files.emplace_back(JoinPath(top, "FILE"), JoinPath(rewrite.BackupOf(top), "FILE"));
+  }
+  HM_TRY(CheckEachIsSpared(references, resolver, table, directories));
+  return CheckEachMove(resolver, files);
+}
+
+Status CheckBackupIsUnused(const References& references, const Resolver& resolver, const Rewrite& rewrite) {
+  const auto is_foreign = [&](const Reference& each) {
+    return each.table.empty() || each.table != rewrite.backup_table;
+  };
+  const std::string identity = resolver.Identity(rewrite.place);
+  const Reference* user = references.Within(identity, is_foreign);
+  if (user == nullptr)
+    user = references.Above(identity, [](const Reference& each) { return each.kind == Reference::Kind::kData; });
+  return user == nullptr ? Status() : Invalid("{} reaches {}", user->words, rewrite.place);
+}
+
+Status CheckRoomFor(const Resolver& resolver, const std::string& place, const Tally& tally,
+                    const std::string& example) {
+  HM_ASSIGN(const Address address, resolver.Resolve(place));
+  HM_ASSIGN(const Address like, resolver.Resolve(example));
+  const Status fits = address.store->CheckRoom(address.path, tally, like.path);
+  return fits ? fits : Within("there is too little space", fits.error());
 }
 
 Status CheckQuiet(const Resolver& resolver, const PlannedTable& table, std::int64_t seconds) {

@@ -14,6 +14,16 @@ Status CheckMovable(const Resolver& resolver, const std::vector<const PlanStep*>
 Status CheckOthersAreSpared(const References& references, const Resolver& resolver, const PlannedTable& table,
                             const std::vector<const PlanStep*>& steps);
 
+/// Both of those for a rewrite of the files at these locations.
+Status CheckRewriteIsSafe(const References& references, const Resolver& resolver, const PlannedTable& table,
+                          const Strings& locations);
+
+/// Nothing but the backup table points into a rewrite's quarantine.
+Status CheckBackupIsUnused(const References& references, const Resolver& resolver, const Rewrite& rewrite);
+
+/// So many copies fit at `place`, as far as the store tells. `example` is one of the files.
+Status CheckRoomFor(const Resolver& resolver, const std::string& place, const Tally& tally, const std::string& example);
+
 /// Nothing in the table's directories, hidden or not, is younger than so many seconds.
 Status CheckQuiet(const Resolver& resolver, const PlannedTable& table, std::int64_t seconds);
 

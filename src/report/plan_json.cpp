@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "report/report_json.h"
+#include "report/rewrite_json.h"
 
 namespace hivemend {
 namespace {
@@ -47,21 +48,24 @@ std::string HashOfPlan(const Json& json) {
 }
 
 Json StepJson(const PlanStep& step) {
-  return Json::Object{{"id", step.id},
-                      {"kind", step.kind},
-                      {"table", step.table},
-                      {"rule", Json::StringOrNull(step.rule)},
-                      {"summary", step.summary},
-                      {"why_safe", step.why_safe},
-                      {"changes", Each(step.changes,
-                                       [](const Change& change) {
-                                         return Json::Object{{"items", change.items},
-                                                             {"before", ToJson(change.before)},
-                                                             {"after", ToJson(change.after)},
-                                                             {"unset", change.unset}};
-                                       })},
-                      {"renames", Json::Object(step.renames.begin(), step.renames.end())},
-                      {"lifts_type_check", step.lifts_type_check}};
+  Json json = Json::Object{{"id", step.id},
+                           {"kind", step.kind},
+                           {"table", step.table},
+                           {"rule", Json::StringOrNull(step.rule)},
+                           {"summary", step.summary},
+                           {"why_safe", step.why_safe},
+                           {"changes", Each(step.changes,
+                                            [](const Change& change) {
+                                              return Json::Object{{"items", change.items},
+                                                                  {"before", ToJson(change.before)},
+                                                                  {"after", ToJson(change.after)},
+                                                                  {"unset", change.unset}};
+                                            })},
+                           {"renames", Json::Object(step.renames.begin(), step.renames.end())},
+                           {"lifts_type_check", step.lifts_type_check}};
+  if (!step.subject.empty()) json.Set("subject", step.subject);
+  if (!step.sql.empty()) json.Set("sql", step.sql).Set("rollback_sql", step.rollback_sql);
+  return json;
 }
 
 PlanStep StepFrom(const Json& json) {
@@ -76,6 +80,9 @@ PlanStep StepFrom(const Json& json) {
                             StateFromJson(change["after"]), change["unset"].AsStrings()});
   step.renames.insert_range(StateFromJson(json["renames"]));
   step.lifts_type_check = json["lifts_type_check"].AsBool();
+  step.subject = json["subject"].AsString();
+  step.sql = json["sql"].AsStrings();
+  step.rollback_sql = json["rollback_sql"].AsStrings();
   return step;
 }
 
@@ -128,6 +135,7 @@ Json TableJson(const PlannedTable& table) {
       {"verifications",
        Each(table.verifications,
             [](const Verification& each) { return Json::Object{{"query", each.query}, {"expected", each.expected}}; })},
+      {"rewrite", table.rewrite ? ToJson(*table.rewrite) : Json()},
       {"relies_on", RelianceJson(table.relies_on)}};
 }
 
@@ -149,6 +157,9 @@ Result<PlannedTable> TableFrom(const Json& json) {
         {each["kind"].AsString(), each["name"].AsString(), each["engine"].AsString(), each["through"].AsString()});
     table.consumers.back().place.file = each["file"].AsString();
     table.consumers.back().place.line = static_cast<decltype(SourcePlace::line)>(each["line"].AsInteger());
+  }
+  if (json["rewrite"].IsObject()) {
+    HM_ASSIGN(table.rewrite, RewriteFromJson(json["rewrite"]));
   }
   HM_ASSIGN(table.relies_on, RelianceFrom(json["relies_on"]));
   return table;

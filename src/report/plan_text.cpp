@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kChangesShown = 5;
 
 Span MarkOf(const PlanStep& step) {
-  if (step.kind == step_kind::kAddPartitions) return {"+", Style::kGreen};
+  if (step.kind == step_kind::kAddPartitions || step.kind == step_kind::kCreateTable) return {"+", Style::kGreen};
   return step.kind == step_kind::kDropPartitions ? Span("-", Style::kRed) : Span("~", Style::kYellow);
 }
 
@@ -27,7 +27,9 @@ void WriteStep(Page& page, const PlanStep& step) {
       continue;
     }
     if (change.items != Strings{""}) page.Line({"      ", ItemsWords(change.items)});
-    std::vector<Spans> lines = FieldLines(change.before, change.after);
+    // A backup table is the table as it was.
+    const bool is_backup = !step.subject.empty() && !change.after.contains(state::kViewText);
+    std::vector<Spans> lines = is_backup ? std::vector<Spans>() : FieldLines(change.before, change.after);
     Strings unseen;
     for (const std::string& field : change.unset) {
       if (!change.before.contains(field) && field != state::kExists) unseen.push_back(FieldWords(field));

@@ -59,7 +59,7 @@ std::string DescribeBoth(const PlannedTable& table, const std::vector<const Jour
   State after = before;
   std::string of_partitions;
   for (const JournalEntry* entry : entries) {
-    if (entry->items == Strings{""}) {
+    if (entry->items == Strings{""} && entry->kind != step_kind::kCreateTable) {
       const Strings fields = Transition{"", entry->from, entry->to}.Changed();
       before = Patched(std::move(before), fields, entry->from);
       after = Patched(std::move(after), fields, entry->to);

@@ -48,7 +48,8 @@ void LayoutSet::Add(std::uint32_t partition, const Storage& storage, const FileF
       for (std::size_t i = 0; i < layout.all_null.size(); ++i)
         layout.all_null[i] = layout.all_null[i] && facts->all_null[i];
     }
-    if (keeps_every_nameless_file_ && layout.traits.schema && !layout.traits.schema->named) {
+    const bool is_damaged = layout.counts.decimals_lost > 0;  // A repair counts the cells of each.
+    if (keeps_every_nameless_file_ && layout.traits.schema && (!layout.traits.schema->named || is_damaged)) {
       layout.examples.push_back({partition, JoinPath(location, listed.path)});
     } else {
       Offer(growing, partition, location, listed.path);

@@ -69,7 +69,7 @@ FileSample SampleFile(const Resolver& resolver, const Layout& layout, const std:
 /// Puts each file with the first group from which none of its columns clearly differs.
 class Grouper {
  public:
-  explicit Grouper(Layout& layout) : layout_(layout) {}
+  Grouper(Layout& layout, bool names_files) : layout_(layout), names_files_(names_files) {}
 
   void Add(const FileReference& file, FileSample sample) {
     if (sample.rows.empty()) return;
@@ -86,6 +86,7 @@ class Grouper {
     ValueGroup& group = layout_.samples[index];
     Append(group.partitions, file.partition);
     ++group.files;
+    if (names_files_) group.locations.push_back(file.location);
     // A full group still takes a few rows of each further file, so that late files are not wholly unseen.
     const std::size_t room = group.rows.size() < RowLimit(layout_)       ? RowLimit(layout_)
                              : group.rows.size() < 5 * RowLimit(layout_) ? 4
@@ -96,6 +97,7 @@ class Grouper {
 
  private:
   Layout& layout_;
+  bool names_files_;
   std::vector<std::vector<ColumnProfile>> profiles_;
 };
 
@@ -107,7 +109,7 @@ void SampleValues(const ScanContext& context, TableFacts& facts, UncheckedList& 
     readings.push_back(ReadTableAs(engine, facts.table, facts.avro_schema));
   for (Layout& layout : facts.layouts) {
     if (!NeedsSample(layout, facts, context.options, readings)) continue;
-    Grouper grouper(layout);
+    Grouper grouper(layout, context.options.sample_every_nameless_file);
     for (std::size_t first = 0; first < layout.examples.size(); first += kFilesAtOnce) {
       const std::span<const FileReference> files = std::span(layout.examples).subspan(first);
       std::vector<FileSample> samples(std::min(kFilesAtOnce, files.size()));

@@ -4,6 +4,7 @@
 
 #include "base/wording.h"
 #include "catalog/snapshot.h"
+#include "model/rewrite.h"
 
 namespace hivemend {
 namespace {
@@ -74,7 +75,9 @@ Strings Warehouse::TableNames() const {
 
 Result<std::vector<const TableOutline*>> Warehouse::Select(const Strings& patterns) const {
   const Strings names = TableNames();
-  std::vector<bool> chosen(names.size(), patterns.empty());
+  const auto is_backup = [&](std::size_t i) { return outlines_[i].table.parameters.contains(kBackupOf); };
+  std::vector<bool> chosen;
+  while (chosen.size() < names.size()) chosen.push_back(patterns.empty() && !is_backup(chosen.size()));
   Strings database_names;
   for (const Database& database : databases_) database_names.push_back(database.name);
   for (const std::string& pattern : patterns) {
@@ -82,7 +85,9 @@ Result<std::vector<const TableOutline*>> Warehouse::Select(const Strings& patter
       return GlobMatches(WithoutBackQuotes(pattern), name);
     });
     for (std::size_t i = 0; i < names.size(); ++i) {
-      if (PatternCovers(pattern, names[i])) matched = chosen[i] = true;
+      if (!PatternCovers(pattern, names[i])) continue;
+      matched = true;
+      chosen[i] = chosen[i] || !is_backup(i) || EqualsIgnoringCase(WithoutBackQuotes(pattern), names[i]);
     }
     if (matched) continue;
     const bool is_bare_table =

@@ -25,7 +25,8 @@ class Warehouse {
   bool IsLive() const { return source_.IsLive(); }
 
   /// The tables that patterns such as "db", "db.table" or "db.order_*" name; all of them for no pattern.
-  /// A pattern that matches nothing is refused, with the nearest name.
+  /// A pattern that matches nothing is refused, with the nearest name. A rewrite's backup, which keeps its faults, is
+  /// chosen only by its full name.
   Result<std::vector<const TableOutline*>> Select(const Strings& patterns) const;
   Result<const TableOutline*> Find(std::string_view full_name) const;
   /// By its exact name; null if there is none.

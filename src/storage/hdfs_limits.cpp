@@ -25,7 +25,19 @@ class HdfsLimits {
       for (std::string_view above = ParentPath(to); !IsWithin(from, above); above = ParentPath(above))
         arrivals[std::string(above)].push_back(from);
     }
-    for (const auto& [directory, sources] : arrivals) HM_TRY(CheckQuota(directory, sources));
+    for (const auto& [directory, sources] : arrivals) HM_TRY(CheckQuota(directory, sources, {}));
+    return {};
+  }
+
+  Status CheckRoom(const std::string& path, Tally tally, const std::string& like) {
+    HM_ASSIGN(const Json status, AskIfThere(like, "op=GETFILESTATUS"));
+    tally.bytes *=
+        static_cast<std::uint64_t>(std::max<std::int64_t>(status["FileStatus"]["replication"].AsInteger(), 1));
+    for (std::string_view above = ParentPath(path); !above.empty(); above = ParentPath(above)) {
+      // A quota that this account may not see cannot be known.
+      Status fits = CheckQuota(std::string(above), {}, tally);
+      if (!fits && fits.error().kind == ErrorKind::kInvalid) return fits;
+    }
     return {};
   }
 
@@ -65,13 +77,13 @@ class HdfsLimits {
            usage["directoryCount"].AsInteger();
   }
 
-  Status CheckQuota(const std::string& directory, const Strings& sources) {
+  Status CheckQuota(const std::string& directory, const Strings& sources, const Tally& written) {
     HM_ASSIGN(const Json usage, UsageOf(directory));
     const std::int64_t most_names = usage["quota"].AsInteger();
     const std::int64_t most_bytes = usage["spaceQuota"].IsInteger() ? usage["spaceQuota"].AsInteger() : -1;
     if (most_names <= 0 && most_bytes < 0) return {};
-    std::int64_t names = NamesIn(usage);
-    std::int64_t bytes = usage["spaceConsumed"].AsInteger();
+    std::int64_t names = NamesIn(usage) + static_cast<std::int64_t>(written.files);
+    std::int64_t bytes = usage["spaceConsumed"].AsInteger() + static_cast<std::int64_t>(written.bytes);
     for (const std::string& source : sources) {
       HM_ASSIGN(const Json arriving, UsageOf(source));
       names += NamesIn(arriving);
@@ -90,6 +102,10 @@ class HdfsLimits {
 };
 
 }  // namespace
+
+Status CheckHdfsRoom(WebHdfsClient& client, const std::string& path, const Tally& tally, const std::string& like) {
+  return HdfsLimits(client).CheckRoom(path, tally, like);
+}
 
 Status CheckHdfsMoves(WebHdfsClient& client, std::span<const PathMove> moves) {
   return HdfsLimits(client).Check(moves);

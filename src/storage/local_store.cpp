@@ -65,7 +65,7 @@ class LocalFile : public InputFile {
   }
 
   std::uint64_t Size() const override { return size_; }
-  std::size_t CheapRead() const override { return 4096; }
+  std::size_t CheapRead() const override { return kLocalPage; }
 
   Status ReadInto(std::uint64_t offset, std::size_t size, char* buffer) const override {
     for (std::size_t done = 0; done < size;) {
@@ -156,6 +156,9 @@ class Local : public StoreReader {
   }
 
   Status CheckMoves(std::span<const PathMove> moves) const override { return CheckLocalMoves(moves); }
+  Status CheckRoom(const std::string& path, const Tally& tally, const std::string& /*like*/) const override {
+    return CheckLocalRoom(path, tally);
+  }
   std::unique_ptr<StoreWriter> OpenWriter() const override { return MakeLocalWriter(); }
 
  protected:

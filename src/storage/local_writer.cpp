@@ -2,14 +2,18 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
 
+#include "base/wording.h"
 #include "model/location.h"
+#include "storage/new_file.h"
 
 namespace hivemend {
 namespace {
@@ -32,6 +36,34 @@ Status FlushParentOf(const std::string& path) {
   return flushed;
 }
 
+/// ACLs are extended attributes. Those that the new file inherited go, and labels are the system's to set.
+Status CopyExtendedAttributes(const std::string& like, int descriptor, const std::string& path) {
+  constexpr std::size_t kLargest = std::size_t{64} << 10;
+  for (const char* acl : {"system.posix_acl_access", "system.posix_acl_default"}) fremovexattr(descriptor, acl);
+  std::string names(kLargest, '\0');
+  names.resize(static_cast<std::size_t>(std::max<ssize_t>(listxattr(like.c_str(), names.data(), names.size()), 0)));
+  for (const std::string_view part : Split(names, '\0')) {
+    if (!part.starts_with("system.") && !part.starts_with("user.")) continue;
+    const std::string name(part);
+    std::string value(kLargest, '\0');
+    const ssize_t size = getxattr(like.c_str(), name.c_str(), value.data(), value.size());
+    if (size < 0 || fsetxattr(descriptor, name.c_str(), value.data(), static_cast<std::size_t>(size), 0) != 0)
+      return SystemRefused(fmt::format("set {} on", name), path);
+  }
+  return {};
+}
+
+Status CopyAccess(const std::string& like, int descriptor, const std::string& path) {
+  struct stat wanted{};
+  struct stat has{};
+  if (stat(like.c_str(), &wanted) != 0 || fstat(descriptor, &has) != 0) return SystemRefused("look at", like);
+  if ((wanted.st_uid != has.st_uid || wanted.st_gid != has.st_gid) &&
+      fchown(descriptor, wanted.st_uid, wanted.st_gid) != 0)
+    return Invalid("cannot give {} the owner and group of {}; run as that owner, or as root", path, like);
+  HM_TRY(CopyExtendedAttributes(like, descriptor, path));
+  return fchmod(descriptor, wanted.st_mode & ALLPERMS) == 0 ? Status() : SystemRefused("set the mode of", path);
+}
+
 class LocalWriter : public StoreWriter {
  public:
   Status Move(const std::string& from, const std::string& to) override {
@@ -49,6 +81,23 @@ class LocalWriter : public StoreWriter {
     HM_TRY(MakeDirectory(std::string(ParentPath(path)), false));
     if (mkdir(path.c_str(), is_private ? 0700 : 0777) != 0 && errno != EEXIST) return SystemRefused("make", path);
     return FlushParentOf(path);
+  }
+
+  Status MakeDirectoryLike(const std::string& path, const std::string& like) override {
+    HM_TRY(MakeDirectory(path, true));
+    const int descriptor = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0) return SystemRefused("open", path);
+    Status copied = CopyAccess(like, descriptor, path);
+    close(descriptor);
+    return copied;
+  }
+
+  Result<std::unique_ptr<NewFile>> Create(const std::string& path, const std::string& like) override {
+    HM_ASSIGN(Spool spool, Spool::At(path));
+    HM_TRY(CopyAccess(like, spool.descriptor(), path));
+    return std::make_unique<NewFile>(std::move(spool), [path](const NewFile& file) {
+      return fsync(file.spool().descriptor()) == 0 ? FlushParentOf(path) : SystemRefused("flush", path);
+    });
   }
 
   Status Remove(const std::string& path) override {
@@ -69,6 +118,19 @@ dev_t DeviceAbove(std::string path) {
 }  // namespace
 
 std::unique_ptr<StoreWriter> MakeLocalWriter() { return std::make_unique<LocalWriter>(); }
+
+Status CheckLocalRoom(std::string path, const Tally& tally) {
+  struct statvfs disk{};
+  while (statvfs(path.empty() ? "/" : path.c_str(), &disk) != 0 && !path.empty()) path = ParentPath(path);
+  const std::uint64_t needed = tally.bytes + tally.files * disk.f_frsize;
+  if (disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < needed)
+    return Invalid("{} has {} free, and the copy takes about {}", path, ByteSize(disk.f_bavail * disk.f_frsize),
+                   ByteSize(needed));
+  if (disk.f_files > 0 && disk.f_favail < tally.files)
+    return Invalid("{} has room for {}, and the copy takes {}", path, Count(disk.f_favail, "more file"),
+                   Grouped(tally.files));
+  return {};
+}
 
 Status CheckLocalMoves(std::span<const PathMove> moves) {
   for (const auto& [from, to] : moves) {

@@ -13,13 +13,17 @@
 #include <aws/s3/model/GetObjectTaggingRequest.h>
 #include <aws/s3/model/HeadObjectRequest.h>
 #include <aws/s3/model/ListObjectsV2Request.h>
+#include <aws/s3/model/PutObjectRequest.h>
 #include <aws/s3/model/UploadPartCopyRequest.h>
+#include <aws/s3/model/UploadPartRequest.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "base/environment.h"
 #include "base/http.h"
 #include "base/text.h"
+#include "storage/new_file.h"
 #include "storage/object_tree.h"
 
 namespace hivemend {
@@ -29,6 +33,7 @@ namespace s3 = Aws::S3::Model;
 using Head = s3::HeadObjectResult;
 
 constexpr std::int64_t kMostParts = 10'000;
+constexpr std::int64_t kUploadedAtOnce = 16 << 20;
 constexpr std::int64_t kComparedBytes = 1 << 20;
 
 /// S3 copies up to 5 GiB at once, but one request for so much would outlast a timeout. Tests make parts smaller.
@@ -142,6 +147,18 @@ class S3Writer : public StoreWriter {
 
   Status MakeDirectory(const std::string& /*path*/, bool /*is_private*/) override { return {}; }
 
+  Status MakeDirectoryLike(const std::string& /*path*/, const std::string& /*like*/) override { return {}; }
+
+  Result<std::unique_ptr<NewFile>> Create(const std::string& path, const std::string& like) override {
+    HM_ASSIGN(const std::optional<Head> model, bucket_.Look(like));
+    if (!model) return Invalid("{} is gone", like);
+    HM_ASSIGN(Spool spool, Spool::Temporary());
+    return std::make_unique<NewFile>(std::move(spool), [=, this, head = *model](const NewFile& file) {
+      return std::cmp_greater(file.Size(), kUploadedAtOnce) ? UploadInParts(like, head, path, file)
+                                                            : Upload(like, head, path, file);
+    });
+  }
+
   Status Remove(const std::string& path) override {
     const auto removed =
         bucket_.Send(path, true, [&] { return client_.DeleteObject(bucket_.About<s3::DeleteObjectRequest>(path)); });
@@ -185,9 +202,10 @@ class S3Writer : public StoreWriter {
     return {};
   }
 
-  /// Parts bring along neither metadata nor tags.
-  Result<std::string> BeginParts(const std::string& from, const Head& source, const std::string& to) const {
-    HM_ASSIGN(auto request, KeepingSettings<s3::CreateMultipartUploadRequest>(from, source, to));
+  /// Only a whole copy brings along metadata and tags by itself.
+  template <typename Request>
+  Result<Request> KeepingAll(const std::string& from, const Head& source, const std::string& to) const {
+    HM_ASSIGN(auto request, KeepingSettings<Request>(from, source, to));
     request.WithMetadata(source.GetMetadata()).SetContentType(source.GetContentType());
     if (!source.GetContentEncoding().empty()) request.SetContentEncoding(source.GetContentEncoding());
     HM_ASSIGN(const auto tags, bucket_.Send(from, false, [&] {
@@ -197,40 +215,86 @@ class S3Writer : public StoreWriter {
     for (const s3::Tag& tag : tags.GetTagSet())
       pairs.push_back(PercentEncoded(tag.GetKey()) + "=" + PercentEncoded(tag.GetValue()));
     if (!pairs.empty()) request.SetTagging(Join(pairs, "&"));
-    HM_ASSIGN(const auto upload, bucket_.Send(to, false, [&] { return client_.CreateMultipartUpload(request); }));
-    return upload.GetUploadId();
+    return request;
   }
 
-  Status SendParts(const std::string& from, const Head& source, const std::string& to,
-                   const std::string& upload) const {
-    const std::int64_t size = source.GetContentLength();
-    const std::int64_t part_size = std::max(PartSize(), size / kMostParts + 1);
+  struct Part {
+    std::string upload;
+    int number = 0;
+    std::int64_t offset = 0;
+    std::int64_t size = 0;
+  };
+  /// Gives the part's ETag.
+  using PartSender = std::function<Result<std::string>(const Part&)>;
+
+  Status SendParts(const std::string& to, Part part, std::int64_t size, const PartSender& send) const {
+    const std::int64_t part_size = std::max(part.size, size / kMostParts + 1);
     s3::CompletedMultipartUpload parts;
-    for (int number = 1; (number - 1) * part_size < size; ++number) {
-      const std::int64_t offset = (number - 1) * part_size;
-      auto request = bucket_.About<s3::UploadPartCopyRequest>(to);
-      request.WithUploadId(upload)
-          .WithPartNumber(number)
-          .WithCopySource(bucket_.AsSource(from))
-          .WithCopySourceIfMatch(source.GetETag())
-          .SetCopySourceRange(Bucket::Range(offset, std::min(part_size, size - offset)));
-      HM_ASSIGN(const auto part, bucket_.Send(from, false, [&] { return client_.UploadPartCopy(request); }));
-      parts.AddParts(s3::CompletedPart().WithPartNumber(number).WithETag(part.GetCopyPartResult().GetETag()));
+    for (part.number = 1; part.offset < size; ++part.number, part.offset += part_size) {
+      part.size = std::min(part_size, size - part.offset);
+      HM_ASSIGN(const std::string tag, send(part));
+      parts.AddParts(s3::CompletedPart().WithPartNumber(part.number).WithETag(tag));
     }
     HM_TRY(bucket_.Send(to, true, [&] {
       return client_.CompleteMultipartUpload(
-          bucket_.About<s3::CompleteMultipartUploadRequest>(to).WithUploadId(upload).WithMultipartUpload(parts));
+          bucket_.About<s3::CompleteMultipartUploadRequest>(to).WithUploadId(part.upload).WithMultipartUpload(parts));
     }));
     return {};
   }
 
-  Status CopyInParts(const std::string& from, const Head& source, const std::string& to) const {
-    HM_ASSIGN(const std::string upload, BeginParts(from, source, to));
-    Status sent = SendParts(from, source, to, upload);
+  Status InParts(const std::string& from, const Head& source, const std::string& to, std::int64_t size,
+                 std::int64_t part_size, const PartSender& send) const {
+    HM_ASSIGN(const auto request, KeepingAll<s3::CreateMultipartUploadRequest>(from, source, to));
+    HM_ASSIGN(const auto begun, bucket_.Send(to, false, [&] { return client_.CreateMultipartUpload(request); }));
+    Status sent = SendParts(to, {.upload = begun.GetUploadId(), .size = part_size}, size, send);
     if (!sent)
-      std::ignore =
-          client_.AbortMultipartUpload(bucket_.About<s3::AbortMultipartUploadRequest>(to).WithUploadId(upload));
+      std::ignore = client_.AbortMultipartUpload(
+          bucket_.About<s3::AbortMultipartUploadRequest>(to).WithUploadId(begun.GetUploadId()));
     return sent;
+  }
+
+  Status CopyInParts(const std::string& from, const Head& source, const std::string& to) const {
+    return InParts(from, source, to, source.GetContentLength(), PartSize(), [&](const Part& part) {
+      auto request = bucket_.About<s3::UploadPartCopyRequest>(to);
+      request.WithUploadId(part.upload)
+          .WithPartNumber(part.number)
+          .WithCopySource(bucket_.AsSource(from))
+          .WithCopySourceIfMatch(source.GetETag())
+          .SetCopySourceRange(Bucket::Range(part.offset, part.size));
+      return bucket_.Send(from, false, [&] { return client_.UploadPartCopy(request); }).transform([](const auto& done) {
+        return done.GetCopyPartResult().GetETag();
+      });
+    });
+  }
+
+  /// The same bytes may be sent any number of times.
+  template <typename Request, typename Call>
+  Result<std::string> SendBytes(const std::string& to, Request request, Result<std::string> bytes, Call call) const {
+    if (!bytes) return bytes;
+    const auto body = std::make_shared<std::stringstream>(*std::move(bytes));
+    request.SetBody(body);
+    const auto sent = bucket_.Send(to, false, [&] {
+      body->clear();
+      body->seekg(0);
+      return call(request);
+    });
+    return sent.transform([](const auto& done) { return done.GetETag(); });
+  }
+
+  Status Upload(const std::string& like, const Head& model, const std::string& to, const NewFile& file) const {
+    HM_ASSIGN(auto request, KeepingAll<s3::PutObjectRequest>(like, model, to));
+    HM_TRY(SendBytes(to, std::move(request), file.Read(0, file.Size()),
+                     [&](const auto& each) { return client_.PutObject(each); }));
+    return {};
+  }
+
+  Status UploadInParts(const std::string& like, const Head& model, const std::string& to, const NewFile& file) const {
+    return InParts(like, model, to, static_cast<std::int64_t>(file.Size()), kUploadedAtOnce, [&](const Part& part) {
+      return SendBytes(to,
+                       bucket_.About<s3::UploadPartRequest>(to).WithUploadId(part.upload).WithPartNumber(part.number),
+                       file.Read(static_cast<std::uint64_t>(part.offset), static_cast<std::uint64_t>(part.size)),
+                       [&](const auto& each) { return client_.UploadPart(each); });
+    });
   }
 
   const Bucket& bucket_;

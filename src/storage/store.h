@@ -9,6 +9,7 @@
 
 #include "base/byte_stream.h"
 #include "base/result.h"
+#include "model/tally.h"
 #include "storage/inventory.h"
 #include "storage/store_writer.h"
 
@@ -25,6 +26,8 @@ struct Entry {
 /// An open file, read by ranges.
 class InputFile {
  public:
+  static constexpr std::size_t kLocalPage = 4096;
+
   virtual ~InputFile() = default;
   virtual std::uint64_t Size() const = 0;
   /// Up to this size, a read costs hardly more than the shortest.
@@ -85,6 +88,11 @@ class StoreReader {
 
   /// Refuses moves that it can tell would fail.
   virtual Status CheckMoves(std::span<const PathMove> /*moves*/) const { return {}; }
+
+  /// Refuses so many new files below `path`, stored as the file `like` is, if it can tell that they would not fit.
+  virtual Status CheckRoom(const std::string& /*path*/, const Tally& /*tally*/, const std::string& /*like*/) const {
+    return {};
+  }
 
   /// It must not outlive the reader.
   virtual std::unique_ptr<StoreWriter> OpenWriter() const = 0;

@@ -183,4 +183,26 @@ Result<std::string> WebHdfsClient::Read(const std::string& path, std::uint64_t o
   return std::move(response.body);
 }
 
+Status WebHdfsClient::Upload(const std::string& path, const std::string& query, const Spool& content) {
+  HttpResponse response;
+  const Status sent = read_gate_.Run([&] -> Attempt {
+    const std::string token = DelegationToken();
+    const std::string whole = query + (token.empty() ? "" : "&delegation=" + token);
+    if (Attempt setback = TryNameNodes(path, whole, {.method = "PUT"}, response)) return setback;
+    if (response.status == 0) return Setback{response.body};
+    if (!response.redirect.empty()) {
+      // HttpFS redirects to itself, and asks for Kerberos again.
+      Result<HttpResponse> answer =
+          http_.Send({.url = response.redirect, .negotiate = true, .method = "PUT", .content = &content});
+      if (!answer) return Setback{"the DataNode: " + answer.error().message};
+      response = *std::move(answer);
+    }
+    if (response.status == 201 || token.empty() || !response.body.contains("InvalidToken")) return SetbackIn(response);
+    ForgetToken(token);
+    return Setback{"the delegation token is no longer valid"};
+  });
+  if (!sent) return Invalid("cannot write {}: {}", path, sent.error().message);
+  return response.status == 201 ? Status() : Invalid("cannot write {}: {}", path, Refused(response).error().message);
+}
+
 }  // namespace hivemend

@@ -23,6 +23,9 @@ class WebHdfsClient {
   /// Null for an answer with no body. It is never sent again once a server may have it: see StoreWriter.
   Result<Json> Change(const char* method, const std::string& path, const std::string& query);
 
+  /// Creates a file. It is sent again after a failure, so `query` must allow overwriting.
+  Status Upload(const std::string& path, const std::string& query, const Spool& content);
+
   Result<std::string> Read(const std::string& path, std::uint64_t offset, std::size_t size);
 
  private:

@@ -88,6 +88,9 @@ class WebHdfsStore : public StoreReader {
   std::string Identity(const std::string& path) const override { return name_ + Location::Parse(path).path; }
 
   Status CheckMoves(std::span<const PathMove> moves) const override { return CheckHdfsMoves(client_, moves); }
+  Status CheckRoom(const std::string& path, const Tally& tally, const std::string& like) const override {
+    return CheckHdfsRoom(client_, path, tally, like);
+  }
   std::unique_ptr<StoreWriter> OpenWriter() const override { return MakeWebHdfsWriter(client_); }
 
  protected:

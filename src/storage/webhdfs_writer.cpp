@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/location.h"
+#include "storage/new_file.h"
 
 namespace hivemend {
 namespace {
@@ -37,6 +38,25 @@ class WebHdfsWriter : public StoreWriter {
     return answer["boolean"].AsBool() ? Status() : Invalid("the server would not make {}", path);
   }
 
+  Status MakeDirectoryLike(const std::string& path, const std::string& like) override {
+    HM_TRY(MakeDirectory(path, true));
+    return CopyAccess(like, path);
+  }
+
+  Result<std::unique_ptr<NewFile>> Create(const std::string& path, const std::string& like) override {
+    HM_ASSIGN(const Json model, StatusOf(like));
+    if (model.IsNull()) return Invalid("{} is gone", like);
+    std::string query = "op=CREATE&overwrite=true&permission=600";
+    // A file under erasure coding has no replicas, and its directory decides how the new one is stored.
+    if (!model["ecBit"].AsBool() && model["replication"].AsInteger() > 0)
+      query +=
+          fmt::format("&replication={}&blocksize={}", model["replication"].AsInteger(), model["blockSize"].AsInteger());
+    HM_ASSIGN(Spool spool, Spool::Temporary());
+    return std::make_unique<NewFile>(std::move(spool), [=, this](const NewFile& file) {
+      return client_.Upload(path, query, file.spool()).and_then([&] { return CopyAccess(like, path); });
+    });
+  }
+
   Status Remove(const std::string& given) override {
     const std::string path = Location::Parse(given).path;
     HM_ASSIGN(const Json status, StatusOf(path));
@@ -53,6 +73,32 @@ class WebHdfsWriter : public StoreWriter {
   static bool IsSameFile(const Json& a, const Json& b) {
     return std::ranges::all_of(Strings{"fileId", "modificationTime", "length"},
                                [&](const std::string& key) { return a[key].AsInteger() == b[key].AsInteger(); });
+  }
+
+  Status CopyAccess(const std::string& like, const std::string& path) {
+    HM_ASSIGN(const Json wanted, StatusOf(like));
+    HM_ASSIGN(const Json has, StatusOf(path));
+    if (wanted.IsNull() || has.IsNull()) return Invalid("{} is gone", has.IsNull() ? path : like);
+    std::string owners;
+    for (const char* key : {"owner", "group"}) {
+      if (wanted[key].AsString() != has[key].AsString())
+        owners += fmt::format("&{}={}", key, PercentEncoded(wanted[key].AsString()));
+    }
+    const Result<Json> given = owners.empty() ? Json() : client_.Change("PUT", path, "op=SETOWNER" + owners);
+    if (!given)
+      return Fail(given.error().kind,
+                  "cannot give the copy of {} its owner {}:{}; run as that owner, or as a superuser: {}", like,
+                  wanted["owner"].AsString(), wanted["group"].AsString(), given.error().message);
+    if (wanted["aclBit"].AsBool() || has["aclBit"].AsBool()) HM_TRY(client_.Change("PUT", path, "op=REMOVEACL"));
+    if (wanted["aclBit"].AsBool()) {
+      HM_ASSIGN(const Json acl, client_.Ask(like, "op=GETACLSTATUS"));
+      const std::string entries = Join(acl["AclStatus"]["entries"].AsStrings(), ",");
+      HM_TRY(client_.Change("PUT", path, "op=MODIFYACLENTRIES&aclspec=" + PercentEncoded(entries)));
+    }
+    // With an ACL, this also sets its mask.
+    HM_TRY(
+        client_.Change("PUT", path, "op=SETPERMISSION&permission=" + PercentEncoded(wanted["permission"].AsString())));
+    return {};
   }
 
   Result<Json> Rename(const std::string& from, const std::string& to) {

@@ -88,6 +88,8 @@ JAR_SETS = {
             "org.apache.hive:hive-llap-client:2.3.9",
         )
     ),
+    # Lets Spark 3.5, and the Hive that runs on its jars, read S3. The rest of Amazon's library comes with Trino.
+    "s3a": JarSet(("org.apache.hadoop:hadoop-aws:3.3.4", "com.amazonaws:aws-java-sdk-dynamodb:1.12.797")),
     "hive-3.1": _stock_hive("3.1.3", "3.1.0"),
     "hive-4.0": _stock_hive(
         "4.0.1", "3.3.6", "org.apache.hive:hive-standalone-metastore-server:4.0.1", "org.apache.tez:tez-dag:0.10.4"

@@ -2,8 +2,8 @@
 #include <thrift/transport/TBufferTransports.h>
 
 #include "base/request_gate.h"
+#include "base/thrift_record.h"
 #include "catalog/metastore_source.h"
-#include "catalog/thrift/record.h"
 #include "helpers.h"
 #include "storage/bucket_site.h"
 #include "storage/mount_tables.h"

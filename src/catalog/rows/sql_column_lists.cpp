@@ -77,7 +77,7 @@ Status RepointColumns(SqlEdit& edit, std::span<const ItemEdit> items) {
     HM_TRY(edit.rows.Delete(
         owner.statistics,
         {{owner.key, owners}, {"COLUMN_NAME", ColumnsInvalidated(ColumnsIn(lists.first), ColumnsIn(lists.second))}}));
-    if (group[0]->change.item.empty()) HM_TRY(MoveConstraints(edit, *group[0], id));
+    if (group[0]->change.item.empty() && !group[0]->change.from.empty()) HM_TRY(MoveConstraints(edit, *group[0], id));
   }
   return {};
 }

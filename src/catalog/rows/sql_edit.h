@@ -29,6 +29,12 @@ Status RemoveUnusedLists(SqlEdit& edit);
 /// Makes bare rows for the items, from their record or else from the table's.
 Status InsertPartitions(SqlEdit& edit, const std::string& table, std::span<ItemEdit> items);
 Status DeletePartitions(SqlEdit& edit, std::span<const ItemEdit> items);
+Status DeleteDescriptors(SqlEdit& edit, std::span<const ItemEdit> items);
+
+// sql_tables.cpp
+/// Makes bare rows for a view or a table.
+Status InsertTable(SqlEdit& edit, const std::string& table, const std::string& like, ItemEdit& item);
+Status DeleteTable(SqlEdit& edit, const ItemEdit& item);
 
 // sql_fields.cpp
 /// Writes every field that differs.

@@ -7,6 +7,7 @@ Status AssignIds(RowStore& store, const std::string& table, Rows& rows, bool is_
       {"CDS", {"CD_ID", "MColumnDescriptor"}},
       {"SDS", {"SD_ID", "MStorageDescriptor"}},
       {"SERDES", {"SERDE_ID", "MSerDeInfo"}},
+      {"TBLS", {"TBL_ID", "MTable"}},
       {"PARTITIONS", {"PART_ID", "MPartition"}},
       {"TAB_COL_STATS", {"CS_ID", "MTableColumnStatistics"}},
       {"PART_COL_STATS", {"CS_ID", "MPartitionColumnStatistics"}},

@@ -11,12 +11,15 @@ Status RefuseSkewed(const Json& record) {
   return Unsupported("the partitions of a skewed table are added and dropped only through Thrift");
 }
 
-/// A new partition is stored as its table is.
+/// A new partition is stored as its table is, unless it names a serde of its own.
 Json RecordFromTable(const Json& table, const Transition& change) {
   Json record = Json::Object();
   for (const auto& [name, rows] : table.Members()) {
     Rows copied = RowsFromJson(rows);
     if (name == "SDS") copied.at(0)["LOCATION"] = Lookup(change.to, state::kLocation);
+    if (name == "SDS" && change.to.contains(state::kSerde))
+      copied[0]["INPUT_FORMAT"] = Lookup(change.to, state::kInputFormat);
+    if (name == "SERDES" && change.to.contains(state::kSerde)) copied.at(0)["SLIB"] = change.to.at(state::kSerde);
     record.Set(name, ToJson(copied));
   }
   Rows values;
@@ -38,11 +41,11 @@ Status InsertPartitions(SqlEdit& edit, const std::string& table, std::span<ItemE
     State& to = item.change.to;
     Json& record = records.emplace_back(Json::Parse(Lookup(to, state::kRecord)).value_or(Json()));
     if (!record.IsObject()) record = RecordFromTable(of_table, item.change);
-    if (!to.contains(state::kRecord)) {
+    if (!to.contains(state::kRecord)) to[state::kDdlTime] = std::to_string(Now());
+    if (!to.contains(state::kRecord) && !to.contains(state::kSerde)) {
       for (const auto& [key, value] : FieldsUnder(whole.state, state::kSerdeParameter))
         to[state::kSerdeParameter + key] = value;
       to[state::kColumns] = Lookup(whole.state, state::kColumns);
-      to[state::kDdlTime] = std::to_string(Now());
     }
     HM_TRY(RefuseSkewed(record));
     for (const char* name : {"SERDES", "SDS", "PARTITIONS"}) {
@@ -72,22 +75,25 @@ Status InsertPartitions(SqlEdit& edit, const std::string& table, std::span<ItemE
 }
 
 Status DeletePartitions(SqlEdit& edit, std::span<const ItemEdit> items) {
-  if (items.empty()) return {};
   RowTest partitions{"PART_ID"};
+  for (const ItemEdit& item : items) partitions.values.push_back(item.stored.id);
+  // No foreign key cascades, so children go first.
+  for (const char* table :
+       {"PART_COL_STATS", "PART_COL_PRIVS", "PART_PRIVS", "PARTITION_PARAMS", "PARTITION_KEY_VALS", "PARTITIONS"})
+    HM_TRY(edit.rows.Delete(table, {partitions}));
+  return DeleteDescriptors(edit, items);
+}
+
+Status DeleteDescriptors(SqlEdit& edit, std::span<const ItemEdit> items) {
   RowTest descriptors{"SD_ID"};
   RowTest serdes{"SERDE_ID"};
   for (const ItemEdit& item : items) {
-    partitions.values.push_back(item.stored.id);
     descriptors.values.push_back(item.stored.descriptor_id);
     serdes.values.push_back(item.stored.serde_id);
     if (!item.stored.list_id.empty()) edit.released_lists.push_back(item.stored.list_id);
   }
   HM_ASSIGN(const Rows skewed, edit.rows.Select("SKEWED_COL_NAMES", {descriptors}));
   HM_TRY(RefuseSkewed(Json::Object{{"SKEWED_COL_NAMES", ToJson(skewed)}}));
-  // No foreign key cascades, so children go first.
-  for (const char* table :
-       {"PART_COL_STATS", "PART_COL_PRIVS", "PART_PRIVS", "PARTITION_PARAMS", "PARTITION_KEY_VALS", "PARTITIONS"})
-    HM_TRY(edit.rows.Delete(table, {partitions}));
   for (const char* part : kDescriptorParts) HM_TRY(edit.rows.Delete(part, {descriptors}));
   HM_TRY(edit.rows.Delete("SDS", {descriptors}));
   HM_TRY(edit.rows.Delete("SERDE_PARAMS", {serdes}));

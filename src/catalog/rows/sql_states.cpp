@@ -140,8 +140,7 @@ Result<StoredItem> SqlStates::ReadTable(const std::string& table, const Extent& 
                 {state::kType, TextIn(row, "TBL_TYPE")},
                 {state::kOwner, TextIn(row, "OWNER")},
                 {state::kKeys, ListIn(std::move(keys), "PKEY_NAME", "PKEY_TYPE", "PKEY_COMMENT")}};
-  if (extent.whole && !Lookup(row, "VIEW_EXPANDED_TEXT").empty())
-    item.state["view_text"] = TextIn(row, "VIEW_EXPANDED_TEXT");
+  if (!Lookup(row, "VIEW_EXPANDED_TEXT").empty()) item.state[state::kViewText] = TextIn(row, "VIEW_EXPANDED_TEXT");
   HM_TRY(Complete({&item}, OwnerTables::Of(""), extent));
   return item;
 }

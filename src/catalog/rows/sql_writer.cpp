@@ -64,12 +64,12 @@ class SqlWriter : public CatalogWriter {
     return names;
   }
 
-  Status Write(std::span<const Transition> transitions, const Options& /*options*/) override {
+  Status Write(std::span<const Transition> transitions, const Options& options) override {
     if (transitions.empty()) {
       if (states_) states_->rows().RollBack();
       return {};
     }
-    return Recovering(Change(transitions).and_then([&] { return states_->rows().Commit(); }));
+    return Recovering(Change(transitions, options).and_then([&] { return states_->rows().Commit(); }));
   }
 
   bool IsTransactional() const override { return true; }
@@ -115,7 +115,7 @@ class SqlWriter : public CatalogWriter {
     return states;
   }
 
-  Status Change(std::span<const Transition> transitions) {
+  Status Change(std::span<const Transition> transitions, const Options& options) {
     std::vector<ItemEdit> added;
     std::vector<ItemEdit> altered;
     std::vector<ItemEdit> dropped;
@@ -125,13 +125,15 @@ class SqlWriter : public CatalogWriter {
                            : altered)
           .emplace_back(InStoredSpelling(change, table_.state), held_.at(change.item));
     }
-    if (table_.id.empty()) return Invalid("the table is gone");
+    const bool of_table = transitions[0].item.empty();
+    if (table_.id.empty() && !of_table) return Invalid("the table is gone");
     SqlEdit edit{*states_, states_->rows(), table_, !source_.IsLive(), known_lists_};
     edit.rows.StoreUtf8InLatin1(HoldsUtf8InLatin1(table_.state));
     HM_TRY(RefuseSharedRows(edit.rows, altered));
     HM_TRY(RefuseSharedRows(edit.rows, dropped));
-    HM_TRY(DeletePartitions(edit, dropped));
-    HM_TRY(InsertPartitions(edit, table_name_, added));
+    HM_TRY(of_table && !dropped.empty() ? DeleteTable(edit, dropped[0]) : DeletePartitions(edit, dropped));
+    HM_TRY(of_table && !added.empty() ? InsertTable(edit, table_name_, options.like, added[0])
+                                      : InsertPartitions(edit, table_name_, added));
     HM_TRY(WriteFields(edit, added));
     HM_TRY(WriteFields(edit, altered));
     return RemoveUnusedLists(edit);

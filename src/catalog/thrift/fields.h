@@ -21,7 +21,8 @@ enum : std::uint8_t {
   kViewOriginal = 10,
   kViewExpanded = 11,
   kType = 12,
-  kCatalog = 17
+  kCatalog = 17,
+  kOwnerType = 18
 };
 }
 
@@ -49,6 +50,7 @@ enum : std::uint8_t {
   kBucketColumns = 8,
   kSortColumns = 9,
   kParameters = 10,
+  kSkew = 11,
   kSubdirectories = 12
 };
 }

@@ -117,6 +117,9 @@ service Metastore {
   RecordsByName get_partitions_statistics_req(1: PartitionStatisticsQuery query)
       throws (1: FirstRefusal a, 2: SecondRefusal b)
 
+  void create_table(1: record.Record table)
+      throws (1: FirstRefusal a, 2: SecondRefusal b, 3: ThirdRefusal c, 4: FourthRefusal d)
+  void drop_table(1: string database, 2: string name, 3: bool deletes_data) throws (1: FirstRefusal a, 2: SecondRefusal b)
   void alter_table_with_environment_context(1: string database, 2: string name, 3: record.Record table, 4: Context context)
       throws (1: FirstRefusal a, 2: SecondRefusal b)
 

@@ -3,8 +3,9 @@
 #include <map>
 #include <vector>
 
-#include "catalog/thrift/record.h"
+#include "base/thrift_record.h"
 #include "catalog/thrift/thrift_session.h"
+#include "model/table.h"
 
 namespace hivemend {
 

@@ -15,6 +15,15 @@ idl::Context KeepingStatistics() {
 
 }  // namespace
 
+Status MetastoreEdits::CreateTable(const Record& table) {
+  return session_.CallOnce([&](idl::MetastoreClient& client) { client.create_table(table); });
+}
+
+Status MetastoreEdits::DropTable() {
+  return session_.CallOnce(
+      [&](idl::MetastoreClient& client) { client.drop_table(database_.OnTheWire(), table_, false); });
+}
+
 Status MetastoreEdits::AlterTable(const Record& table, bool lifts_type_check) {
   return session_.CallOnce([&](idl::MetastoreClient& client) {
     if (lifts_type_check) client.setMetaConf("metastore.disallow.incompatible.col.type.changes", "false");

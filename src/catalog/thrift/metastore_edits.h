@@ -10,6 +10,9 @@ class MetastoreEdits {
   MetastoreEdits(ThriftSession& session, DatabaseName database, std::string table)
       : session_(session), database_(std::move(database)), table_(std::move(table)) {}
 
+  Status CreateTable(const Record& table);
+  /// Its data stays.
+  Status DropTable();
   /// From Hive 3 a connection may lift the type check for itself.
   Status AlterTable(const Record& table, bool lifts_type_check);
   Status AlterPartitions(const Records& partitions);

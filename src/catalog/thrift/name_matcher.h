@@ -2,9 +2,10 @@
 
 #include <map>
 
+#include "base/thrift_record.h"
 #include "catalog/thrift/fields.h"
-#include "catalog/thrift/record.h"
 #include "model/partition_name.h"
+#include "model/table.h"
 
 namespace hivemend {
 

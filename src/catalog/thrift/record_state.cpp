@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/catalog_writer.h"
 #include "catalog/thrift/fields.h"
 #include "model/partition_name.h"
 
@@ -45,6 +46,32 @@ State StateFrom(const Record& storage, const Record& parameters) {
   return state;
 }
 
+/// With the columns, place and format that the state has.
+Record StorageFor(Record storage, const State& state) {
+  namespace part = field::storage;
+  Record serde = storage[part::kSerde];
+  serde.Set(field::serde::kParameters, Record::OfTextMap(FieldsUnder(state, state::kSerdeParameter)));
+  if (state.contains(state::kSerde)) serde.Set(field::serde::kLibrary, Record::OfText(state.at(state::kSerde)));
+  storage.Set(part::kColumns, ListFrom(Lookup(state, state::kColumns))).Set(part::kSerde, std::move(serde));
+  for (const auto& [number, name] :
+       {std::pair{part::kLocation, state::kLocation}, {part::kInputFormat, state::kInputFormat}}) {
+    if (state.contains(name)) storage.Set(number, Record::OfText(state.at(name)));
+  }
+  return std::move(storage.Unset(part::kSkew).Unset(part::kSubdirectories));
+}
+
+Record ViewStorage() {
+  namespace part = field::storage;
+  Record storage;
+  storage.Set(part::kInputFormat, Record::OfText(kViewInputFormat))
+      .Set(part::kOutputFormat, Record::OfText(kViewOutputFormat))
+      .Set(part::kBuckets, Record::OfInt32(-1))
+      .Set(part::kBucketColumns, Record::OfTexts({}))
+      .Set(part::kSortColumns, Record::OfStructs({}))
+      .Set(part::kParameters, Record::OfTextMap({}));
+  return storage;
+}
+
 }  // namespace
 
 State StateOfTable(const Record& table) {
@@ -54,6 +81,7 @@ State StateOfTable(const Record& table) {
                 {state::kType, table[part::kType].Text()},
                 {state::kOwner, table[part::kOwner].Text()},
                 {state::kKeys, ListOf(table[part::kPartitionKeys])}});
+  if (!table[part::kViewExpanded].Text().empty()) state[state::kViewText] = table[part::kViewExpanded].Text();
   return state;
 }
 
@@ -93,6 +121,7 @@ Record NewPartition(const Record& table, const Transition& change) {
   for (const PartitionValue& each : ParsePartitionName(change.item)) values.push_back(each.value);
   Record storage = table[field::table::kStorage];
   storage.Set(field::storage::kLocation, Record::OfText(std::string(Lookup(change.to, state::kLocation))));
+  if (change.to.contains(state::kSerde)) storage = StorageFor(std::move(storage), change.to);
   Record partition;
   partition.Set(part::kValues, Record::OfTexts(values))
       .Set(part::kDatabase, table[field::table::kDatabase])
@@ -101,6 +130,24 @@ Record NewPartition(const Record& table, const Transition& change) {
       .Set(part::kParameters, Record::OfTextMap({}));
   if (table[field::table::kCatalog].IsText()) partition.Set(part::kCatalog, table[field::table::kCatalog]);
   return partition;
+}
+
+Record NewTable(const Record& like, const std::string& name, const State& state) {
+  namespace part = field::table;
+  const bool is_view = state.contains(state::kViewText);
+  Record table;
+  table.Set(part::kName, Record::OfText(name))
+      .Set(part::kType, Record::OfText(state.at(state::kType)))
+      .Set(part::kStorage, StorageFor(is_view ? ViewStorage() : like[part::kStorage], state))
+      .Set(part::kPartitionKeys, is_view ? Record::OfStructs({}) : like[part::kPartitionKeys])
+      .Set(part::kParameters, Record::OfTextMap(FieldsUnder(state, state::kParameter)));
+  for (const auto number : {part::kDatabase, part::kOwner, part::kCatalog, part::kOwnerType}) {
+    if (like[number].IsSet()) table.Set(number, like[number]);
+  }
+  for (const auto number : {part::kViewOriginal, part::kViewExpanded}) {
+    if (is_view) table.Set(number, Record::OfText(state.at(state::kViewText)));
+  }
+  return table;
 }
 
 }  // namespace hivemend

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/thrift/record.h"
+#include "base/thrift_record.h"
 #include "model/state.h"
 
 namespace hivemend {
@@ -11,7 +11,9 @@ State StateOfTable(const Record& table);
 State StateOfPartition(const Record& partition);
 /// The table or partition with the change made.
 Record WithChange(Record object, const Transition& change);
-/// A partition that is stored as its table is.
+/// A partition that is stored as its table is, unless it names a serde of its own.
 Record NewPartition(const Record& table, const Transition& change);
+/// A view, or a table that is stored as another is.
+Record NewTable(const Record& like, const std::string& name, const State& state);
 
 }  // namespace hivemend

@@ -86,6 +86,12 @@ class ThriftWriter : public CatalogWriter {
     if (transitions.empty()) return {};
     const State table = StateOfTable(table_);
     MetastoreEdits edits(*session_, database_, name_);
+    if (transitions[0].item.empty() && transitions[0].to.empty()) return edits.DropTable();
+    if (transitions[0].item.empty() && transitions[0].from.empty()) {
+      HM_ASSIGN(const Records models, api_.Tables(database_, {SplitTableName(options.like).second}));
+      return models.empty() ? Invalid("{} is gone", options.like)
+                            : edits.CreateTable(NewTable(models[0], name_, transitions[0].to));
+    }
     std::vector<Transition> changes;
     Records added;
     Strings dropped;

@@ -9,7 +9,7 @@ namespace {
 
 using Verdict = DecimalAudit::Verdict;
 
-struct Tally {
+struct DecimalTally {
   std::uint64_t values = 0;
   std::uint64_t zeros = 0;
   bool inside_value = false;
@@ -23,10 +23,6 @@ struct Tally {
     }
   }
 };
-
-bool HasDroppingWriter(const OrcFooter& footer) {
-  return footer.writer_id == orc::ORC_JAVA_WRITER && footer.writer_version < orc::WriterVersion_HIVE_13083;
-}
 
 bool MayHoldZero(const OrcFooter::Statistics& statistics) {
   const Decimal zero;
@@ -43,7 +39,7 @@ ByteSource RangeSource(const InputFile& file, std::uint64_t offset, std::uint64_
   };
 }
 
-Status CountStreams(const InputFile& file, const OrcFooter& footer, std::map<std::uint64_t, Tally>& tallies) {
+Status CountStreams(const InputFile& file, const OrcFooter& footer, std::map<std::uint64_t, DecimalTally>& tallies) {
   return WithOrcReader(file, [&](orc::Reader& reader) -> Status {
     for (std::uint64_t index = 0; index < reader.getNumberOfStripes(); ++index) {
       const std::unique_ptr<orc::StripeInformation> stripe = reader.getStripe(index);
@@ -61,9 +57,21 @@ Status CountStreams(const InputFile& file, const OrcFooter& footer, std::map<std
 
 }  // namespace
 
+bool HasDroppingWriter(const OrcFooter& footer) {
+  return footer.writer_id == orc::ORC_JAVA_WRITER && footer.writer_version < orc::WriterVersion_HIVE_13083;
+}
+
+Result<std::uint64_t> CountStoredDecimals(const InputFile& file, const OrcFooter& footer, std::uint64_t offset,
+                                          std::uint64_t length) {
+  DecimalTally tally;
+  ByteStream bytes(RangeSource(file, offset, length));
+  HM_TRY(ForEachOrcChunk(bytes, footer, [&](std::string_view chunk) { tally.Count(chunk); }));
+  return tally.values;
+}
+
 Status AuditDecimals(const InputFile& file, const OrcFooter& footer, const CachedSchema& schema, FileFacts& facts) {
   const bool drops = HasDroppingWriter(footer);
-  std::map<std::uint64_t, Tally> tallies;
+  std::map<std::uint64_t, DecimalTally> tallies;
   for (std::size_t id = 0; id < std::min(schema.parts.size(), footer.statistics.size()); ++id) {
     const Type& type = schema.parts[id].type;
     const OrcFooter::Statistics& statistics = footer.statistics[id];

@@ -5,6 +5,12 @@
 
 namespace hivemend {
 
+bool HasDroppingWriter(const OrcFooter& footer);
+
+/// The values in one DATA stream.
+Result<std::uint64_t> CountStoredDecimals(const InputFile& file, const OrcFooter& footer, std::uint64_t offset,
+                                          std::uint64_t length);
+
 /// Counts what the DATA streams of suspect decimal columns really hold, and records it in `facts`.
 ///
 /// Hive's writer before HIVE-13083 counts a decimal as present, then silently skips it if it seems too wide for its

@@ -5,6 +5,7 @@
 
 #include "base/byte_cursor.h"
 #include "base/hash.h"
+#include "formats/orc/proto.h"
 #include "model/datetime.h"
 
 // The numbers below are field ids of the ORC format's Protobuf messages.
@@ -13,31 +14,6 @@ namespace hivemend {
 namespace {
 
 constexpr std::uint64_t kMaxBlockSize = 8 << 20;  // A chunk's length has 23 bits.
-
-struct ProtoField {
-  std::uint64_t id = 0;
-  std::uint64_t number = 0;
-  std::string_view bytes;
-};
-
-template <typename Visit>
-bool ForEachField(std::string_view message, Visit visit) {
-  ByteCursor cursor(message);
-  while (!cursor.AtEnd()) {
-    const std::uint64_t tag = cursor.Varint();
-    ProtoField field{.id = tag >> 3};
-    switch (tag & 7) {
-      case 0: field.number = cursor.Varint(); break;
-      case 1: cursor.Take(8); break;
-      case 2: field.bytes = cursor.Take(cursor.Varint()); break;
-      case 5: cursor.Take(4); break;
-      default: cursor.MarkFailed();
-    }
-    if (field.id == 0) cursor.MarkFailed();
-    if (cursor.ok()) visit(field);
-  }
-  return cursor.ok();
-}
 
 OrcFooter::Statistics StatisticsFrom(std::string_view message) {
   OrcFooter::Statistics statistics;

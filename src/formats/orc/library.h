@@ -6,7 +6,7 @@
 #include <orc/Reader.hh>
 
 #include "formats/schema_cache.h"
-#include "model/decimal.h"
+#include "model/value.h"
 #include "storage/store.h"
 
 namespace hivemend {
@@ -15,6 +15,7 @@ namespace hivemend {
 Status WithOrcReader(const InputFile& file, const std::function<Status(orc::Reader&)>& use);
 /// The schema in Hive's types, with a part for each column id.
 CachedSchema ConvertOrcSchema(const orc::Type& root);
+Value OrcCell(const orc::ColumnVectorBatch& batch, const Type& type, std::uint64_t row);
 Decimal ToDecimal(const orc::Int128& unscaled, int scale);
 
 }  // namespace hivemend

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "formats/file_tail.h"
+#include "formats/rewrite_file.h"
 #include "formats/row_sink.h"
 #include "formats/schema_cache.h"
 
@@ -18,6 +19,19 @@ Result<FileFacts> DescribeOrcByLibrary(const InputFile& file, SchemaCache& schem
 Status ReadOrcRows(const InputFile& file, const RowSink& sink);
 /// Adds statistics, stripes, streams and metadata to a report of `inspect`.
 Status InspectOrc(const InputFile& file, Json& report);
+
+/// Copies the streams, and encodes only what is converted, filled or new. See RewriteFile.
+Result<RewrittenFile> RewriteOrc(const InputFile& source, const ColumnMapping& mapping, NewFile& output);
+
+/// The cells of the columns that a mapping fills.
+struct LostDecimals {
+  std::uint64_t placed = 0;     ///< In stripes that lost every value, so that the rows are known.
+  std::uint64_t unplaced = 0;   ///< In the other damaged stripes.
+  std::uint64_t survivors = 0;  ///< The values that those still hold.
+  bool needs_consent = false;   ///< The mapping does not let them become NULL.
+};
+
+Result<LostDecimals> CountLostDecimals(const InputFile& file, const ColumnMapping& mapping);
 
 /// Whether any stripe stores this top-level column as a dictionary.
 Result<bool> OrcUsesDictionary(const InputFile& file, std::size_t column);

@@ -6,8 +6,6 @@ namespace {
 
 constexpr std::uint64_t kBatchRows = 256;
 
-Value Cell(const orc::ColumnVectorBatch& batch, const Type& type, std::uint64_t row);
-
 template <typename Batch>
 const Batch& As(const orc::ColumnVectorBatch& batch) {
   return dynamic_cast<const Batch&>(batch);
@@ -26,7 +24,7 @@ Values Items(const orc::DataBuffer<std::int64_t>& offsets, std::uint64_t row,
   Values items;
   for (auto at = static_cast<std::uint64_t>(offsets[row]); std::cmp_less(at, offsets[row + 1]); ++at) {
     for (std::size_t i = 0; const orc::ColumnVectorBatch* part : parts)
-      items.push_back(Cell(*part, types[i++].type, at));
+      items.push_back(OrcCell(*part, types[i++].type, at));
   }
   return items;
 }
@@ -44,16 +42,18 @@ Values NestedCell(const orc::ColumnVectorBatch& batch, const Type& type, std::ui
     const auto& choice = As<orc::UnionVectorBatch>(batch);
     const std::size_t tag = choice.tags[row];
     return {{static_cast<std::int64_t>(tag)},
-            Cell(*choice.children.at(tag), type.children.at(tag).type, choice.offsets[row])};
+            OrcCell(*choice.children.at(tag), type.children.at(tag).type, choice.offsets[row])};
   }
   Values fields;
   for (const orc::ColumnVectorBatch* field : As<orc::StructVectorBatch>(batch).fields) {
-    fields.push_back(Cell(*field, type.children[fields.size()].type, row));
+    fields.push_back(OrcCell(*field, type.children[fields.size()].type, row));
   }
   return fields;
 }
 
-Value Cell(const orc::ColumnVectorBatch& batch, const Type& type, std::uint64_t row) {
+}  // namespace
+
+Value OrcCell(const orc::ColumnVectorBatch& batch, const Type& type, std::uint64_t row) {
   if (row >= batch.numElements) throw orc::ParseError("a nested column has fewer values than its parent counts");
   if (batch.hasNulls && batch.notNull[row] == 0) return {};
   if (type.IsNested()) return {NestedCell(batch, type, row)};
@@ -75,8 +75,6 @@ Value Cell(const orc::ColumnVectorBatch& batch, const Type& type, std::uint64_t 
   }
 }
 
-}  // namespace
-
 Status ReadOrcRows(const InputFile& file, const RowSink& sink) {
   return WithOrcReader(file, [&](orc::Reader& reader) -> Status {
     const Type row_type = Type::StructOf(ConvertOrcSchema(reader.getType()).schema->columns);
@@ -86,7 +84,7 @@ Status ReadOrcRows(const InputFile& file, const RowSink& sink) {
     while (rows->next(*batch)) {
       for (std::uint64_t row = 0; row < batch->numElements; ++row) {
         if (!sink(is_struct ? NestedCell(*batch, row_type, row)
-                            : Values{Cell(*batch, row_type.children[0].type, row)})) {
+                            : Values{OrcCell(*batch, row_type.children[0].type, row)})) {
           return {};
         }
       }

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "formats/file_tail.h"
+#include "formats/rewrite_file.h"
 #include "formats/row_sink.h"
 #include "formats/schema_cache.h"
 
@@ -16,6 +17,8 @@ Result<FileFacts> DescribeParquet(const InputFile& file, FileTail& tail, SchemaC
 Result<FileFacts> DescribeParquetByLibrary(FileTail& tail, SchemaCache& schemas);
 
 Status ReadParquetRows(const InputFile& file, const RowSink& sink);
+/// Copies the chunks, and encodes only what is converted or new. See RewriteFile.
+Result<RewrittenFile> RewriteParquet(const InputFile& source, const ColumnMapping& mapping, NewFile& output);
 /// Adds row groups, column chunks and metadata to a report of `inspect`.
 Status InspectParquet(const InputFile& file, Json& report);
 

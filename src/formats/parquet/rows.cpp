@@ -1,9 +1,4 @@
-#include <arrow/buffer.h>
-#include <arrow/io/interfaces.h>
-#include <parquet/column_reader.h>
-#include <parquet/file_reader.h>
-
-#include "formats/parquet/library.h"
+#include "formats/parquet/leaf.h"
 #include "formats/parquet/parquet.h"
 
 // Rows are assembled from the library's levels rather than through Arrow arrays, which refuse some of the list
@@ -14,115 +9,6 @@ namespace {
 
 using parquet::schema::GroupNode;
 using parquet::schema::Node;
-
-class ArrowFile : public arrow::io::RandomAccessFile {
- public:
-  explicit ArrowFile(const InputFile& file) : file_(file) {}
-
-  arrow::Status Close() override { return arrow::Status::OK(); }
-  bool closed() const override { return false; }
-  arrow::Result<std::int64_t> Tell() const override { return position_; }
-  arrow::Result<std::int64_t> GetSize() override { return static_cast<std::int64_t>(file_.Size()); }
-  arrow::Status Seek(std::int64_t position) override {
-    position_ = position;
-    return arrow::Status::OK();
-  }
-  arrow::Result<std::int64_t> Read(std::int64_t size, void* out) override {
-    ARROW_ASSIGN_OR_RAISE(const std::shared_ptr<arrow::Buffer> bytes, Read(size));
-    std::memcpy(out, bytes->data(), static_cast<std::size_t>(bytes->size()));
-    return bytes->size();
-  }
-  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t size) override {
-    const auto offset = static_cast<std::uint64_t>(position_);
-    Result<std::string> bytes = file_.Read(offset, std::min(static_cast<std::uint64_t>(size), file_.Size() - offset));
-    if (!bytes) {
-      failure = bytes.error();
-      return arrow::Status::IOError(bytes.error().message);
-    }
-    position_ += std::ssize(*bytes);
-    return arrow::Buffer::FromString(*std::move(bytes));
-  }
-
-  std::optional<Error> failure;
-
- private:
-  const InputFile& file_;
-  std::int64_t position_ = 0;
-};
-
-Value Decode(bool stored, const Type& /*type*/, int /*length*/) { return {stored}; }
-Value Decode(float stored, const Type& /*type*/, int /*length*/) { return {stored}; }
-Value Decode(double stored, const Type& /*type*/, int /*length*/) { return {stored}; }
-Value Decode(std::int32_t stored, const Type& type, int /*length*/) {
-  return ParquetInteger(
-      type.encoding == Encoding::kUnsigned ? std::int64_t{static_cast<std::uint32_t>(stored)} : stored, type);
-}
-Value Decode(std::int64_t stored, const Type& type, int /*length*/) {
-  if (type.encoding == Encoding::kUnsigned && stored < 0) return {Decimal{static_cast<std::uint64_t>(stored), 0}};
-  return ParquetInteger(stored, type);
-}
-Value Decode(const parquet::Int96& stored, const Type& /*type*/, int /*length*/) {
-  constexpr std::int64_t kJulianDayOf1970 = 2'440'588;
-  const auto nanos = static_cast<std::int64_t>(std::uint64_t{stored.value[1]} << 32 | stored.value[0]);
-  Timestamp time = Timestamp::FromUnits(nanos, kNanosPerSecond);
-  time.seconds += (static_cast<std::int32_t>(stored.value[2]) - kJulianDayOf1970) * kSecondsPerDay;
-  return {time};
-}
-Value Decode(const parquet::ByteArray& stored, const Type& type, int /*length*/) {
-  return ParquetBytes({reinterpret_cast<const char*>(stored.ptr), stored.len}, type);
-}
-Value Decode(const parquet::FixedLenByteArray& stored, const Type& type, int length) {
-  return ParquetBytes({reinterpret_cast<const char*>(stored.ptr), static_cast<std::size_t>(length)}, type);
-}
-
-/// One leaf column, a value and its levels at a time.
-class Leaf {
- public:
-  Leaf(std::shared_ptr<parquet::ColumnReader> reader, const Type& type) : reader_(std::move(reader)), type_(&type) {
-    Take();
-  }
-
-  int definition() const { return definition_; }
-  /// Negative at the end of the column.
-  int repetition() const { return repetition_; }
-
-  Value Take() {
-    if (repetition_ < 0) throw parquet::ParquetException("a column has fewer values than its row group has rows");
-    Value taken = std::exchange(value_, {});
-    switch (reader_->type()) {
-      case parquet::Type::BOOLEAN: Advance<parquet::BooleanType>(); break;
-      case parquet::Type::INT32: Advance<parquet::Int32Type>(); break;
-      case parquet::Type::INT64: Advance<parquet::Int64Type>(); break;
-      case parquet::Type::INT96: Advance<parquet::Int96Type>(); break;
-      case parquet::Type::FLOAT: Advance<parquet::FloatType>(); break;
-      case parquet::Type::DOUBLE: Advance<parquet::DoubleType>(); break;
-      case parquet::Type::BYTE_ARRAY: Advance<parquet::ByteArrayType>(); break;
-      default: Advance<parquet::FLBAType>();
-    }
-    return taken;
-  }
-
- private:
-  template <typename Physical>
-  void Advance() {
-    typename Physical::c_type stored{};
-    std::int64_t values = 0;
-    definition_ = repetition_ = 0;
-    auto& typed = static_cast<parquet::TypedColumnReader<Physical>&>(*reader_);
-    while (typed.HasNext()) {
-      if (typed.ReadBatch(1, &definition_, &repetition_, &stored, &values) == 0) break;
-      if (values == 1) value_ = Decode(stored, *type_, reader_->descr()->type_length());
-      return;
-    }
-    repetition_ = -1;
-  }
-
-  std::shared_ptr<parquet::ColumnReader> reader_;
-  const Type* type_;
-  std::int16_t definition_ = 0;
-  std::int16_t repetition_ = 0;
-  Value value_;
-};
 
 /// A node of the schema with the levels at which it is present and repeats, and the leaves below it.
 struct Levels {
@@ -213,22 +99,10 @@ void ReadRowGroups(parquet::ParquetFileReader& reader, const CachedSchema& schem
 }  // namespace
 
 Status ReadParquetRows(const InputFile& file, const RowSink& sink) {
-  HM_ASSIGN(FileTail tail, FileTail::Read(file));
-  HM_ASSIGN(const std::string_view footer, ParquetFooterBytes(tail));
-  HM_ASSIGN(const std::shared_ptr<parquet::FileMetaData> metadata, ParseParquetFooter(footer));
-  HM_ASSIGN(const CachedSchema schema, ConvertParquetSchema(*metadata->schema()));
-  const auto input = std::make_shared<ArrowFile>(file);
-  parquet::ReaderProperties properties;
-  properties.enable_buffered_stream();  // The first rows should not cost a whole column chunk.
-  try {
-    ReadRowGroups(*parquet::ParquetFileReader::Open(input, properties, metadata), schema, sink);
-    return {};
-  } catch (const std::exception& error) {
-    if (const std::optional<Error>& failure = input->failure) return std::unexpected(*failure);
-    const std::string_view message = Trim(error.what());
-    const bool lacking = message.contains("NotImplemented") || message.contains("ncrypt") || message.contains("LZO");
-    return Fail(lacking ? ErrorKind::kUnsupported : ErrorKind::kInvalid, "its data is unreadable: {}", message);
-  }
+  return WithParquetReader(file, [&](parquet::ParquetFileReader& reader, const CachedSchema& schema) {
+    ReadRowGroups(reader, schema, sink);
+    return Status();
+  });
 }
 
 }  // namespace hivemend

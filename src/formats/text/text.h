@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/hadoop/hadoop_files.h"
+#include "formats/rewrite_file.h"
 #include "formats/schema_cache.h"
 
 namespace hivemend {
@@ -17,5 +18,9 @@ Status DescribeLines(const InputFile& file, const Expectation& expected, SchemaC
 
 /// Each line as its raw fields, or as the JSON text of each key in `traits.schema`. Headers are lines like any other.
 Status ReadLineRows(const InputFile& file, const FileFormat& format, const FileTraits& traits, const RowSink& sink);
+
+/// Moves each line's fields as they are stored. See RewriteFile.
+Result<RewrittenFile> RewriteLines(const InputFile& source, const FileFormat& format, Codec codec,
+                                   const Rewrite::Recipe& recipe, NewFile& output);
 
 }  // namespace hivemend

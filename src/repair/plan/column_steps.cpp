@@ -10,39 +10,12 @@ namespace hivemend {
 namespace {
 
 using Records = std::vector<ColumnRecord>;
-using PartitionsByList = std::map<const ColumnList*, Strings>;
 
 bool SameListing(const ColumnList& a, const ColumnList& b, bool with_comments) {
   return SameFields(a.fields, b.fields) &&
          std::ranges::equal(a.records, b.records, [&](const ColumnRecord& one, const ColumnRecord& other) {
            return one.index == other.index && (!with_comments || one.comment == other.comment);
          });
-}
-
-Result<Table> WithColumns(Table table, const Records& columns) {
-  if (ColumnsField(columns) == ColumnsField(table.storage->columns->records)) return table;
-  Storage storage = *table.storage;
-  storage.columns = ColumnList::From(columns);
-  // A second list would now contradict the real one.
-  for (Parameters* parameters : {&table.parameters, &storage.serde_parameters})
-    std::erase_if(*parameters,
-                  [](const auto& each) { return each.first == "columns" || each.first == "columns.types"; });
-  table.storage = std::make_shared<Storage>(std::move(storage));
-  return WithFreshSparkSchema(std::move(table));
-}
-
-PlanStep CascadeStep(const ColumnChange& change, const PartitionsByList& partitions) {
-  PlanStep step{.kind = step_kind::kAlterPartitions, .rule = change.rule};
-  for (const auto& [list, names] : partitions) {
-    if (!names.empty())
-      step.changes.push_back(
-          {names, {{state::kColumns, ColumnsField(list->records)}}, {{state::kColumns, ColumnsField(change.columns)}}});
-  }
-  std::ranges::sort(step.changes, {}, [](const Change& each) { return each.items[0]; });
-  step.summary = fmt::format("give {} the table's columns", Count(step.ItemCount(), "partition"));
-  step.why_safe =
-      "no chosen engine then reads a file of theirs worse, and no list goes that alone records a file's order";
-  return step;
 }
 
 class Cascader {
@@ -68,19 +41,21 @@ class Cascader {
     const Outlook cascaded = planner_.draft.Try({of_table_, CascadeStep(change_, stale)});
     if (change_.must_cure && cascaded.IsAnyMisbound()) {
       const auto harmed = std::ranges::find_if(cascaded.harms, [](const auto& each) { return each.second->misbound; });
-      return Invalid("even in the files' order, {}{}; only a rewrite of the files cures that",
-                     InPartition(harmed->first), harmed->second->of_columns);
+      planner_.LeaveForRewrite(change_.rule,
+                               fmt::format("even in the files' order, {}{}; only a rewrite of the files cures that",
+                                           InPartition(harmed->first), harmed->second->of_columns));
+      return {};
     }
     for (auto& [list, names] : stale) LeaveOut(cascaded, *list, names);
     std::vector<PlanStep> steps{of_table_, CascadeStep(change_, stale)};
     if (table_changes_ && steps[1].ItemCount() > 0 && !planner_.HarmInBetween(steps).empty() &&
         planner_.HarmInBetween({steps[1], steps[0]}).empty())
       std::swap(steps[0], steps[1]);
-    steps.insert_range(steps.begin(), StatisticsSteps(stale));
+    steps.insert_range(steps.begin(), StatisticsSteps(planner_, change_, stale));
     HM_TRY(planner_.Propose(std::move(steps)));
     for (auto& [reason, names] : left_) {
       std::ranges::sort(names);
-      planner_.Decline("partition-columns-stale", reason, std::move(names));
+      planner_.LeaveForRewrite("partition-columns-stale", reason, std::move(names));
     }
     return {};
   }
@@ -108,34 +83,6 @@ class Cascader {
     });
   }
 
-  Strings Invalidated(const Records& before) const {
-    Strings columns = ColumnsInvalidated(before, change_.columns);
-    for (const std::string& column : change_.distrusted) AddOnce(columns, column);
-    return columns;
-  }
-
-  /// They go first and on their own, since a server would drop them in passing, before the journal had them.
-  std::vector<PlanStep> StatisticsSteps(const PartitionsByList& cascading) const {
-    const std::string why = "they describe another type, or may have been computed from another column's values";
-    const Table& table = planner_.draft.table();
-    const Records& before = table.storage->columns->records;
-    const Strings of_table = Invalidated(before);
-    Strings of_partitions = of_table;
-    Strings names;
-    for (const auto& [list, partitions] : cascading) {
-      const Strings columns = partitions.empty() ? Strings() : Invalidated(list->records);
-      for (const std::string& column : columns) AddOnce(of_partitions, column);
-      if (!columns.empty()) names.append_range(partitions);
-    }
-    if (!of_table.empty()) {
-      names.clear();
-      for (const Partition& partition : planner_.draft.subject().partitions) names.push_back(partition.name);
-      if (planner_.context.limits.clears_partition_statistics) of_partitions = NamesOf(table.columns());
-    }
-    std::ranges::sort(names);
-    return {StatisticsStep(change_.rule, {""}, of_table, why), StatisticsStep(change_.rule, names, of_partitions, why)};
-  }
-
   TablePlanner& planner_;
   const ColumnChange& change_;
   PlanStep of_table_;
@@ -145,7 +92,61 @@ class Cascader {
   std::map<std::string, Strings> left_;
 };
 
+Strings Invalidated(const ColumnChange& change, const Records& before) {
+  Strings columns = ColumnsInvalidated(before, change.columns);
+  for (const std::string& column : change.distrusted) AddOnce(columns, column);
+  return columns;
+}
+
 }  // namespace
+
+Result<Table> WithColumns(Table table, const Records& columns) {
+  if (ColumnsField(columns) == ColumnsField(table.storage->columns->records)) return table;
+  Storage storage = *table.storage;
+  storage.columns = ColumnList::From(columns);
+  // A second list would now contradict the real one.
+  for (Parameters* parameters : {&table.parameters, &storage.serde_parameters})
+    std::erase_if(*parameters,
+                  [](const auto& each) { return each.first == "columns" || each.first == "columns.types"; });
+  table.storage = std::make_shared<Storage>(std::move(storage));
+  return WithFreshSparkSchema(std::move(table));
+}
+
+PlanStep CascadeStep(const ColumnChange& change, const PartitionsByList& partitions) {
+  PlanStep step{.kind = step_kind::kAlterPartitions, .rule = change.rule};
+  for (const auto& [list, names] : partitions) {
+    if (!names.empty())
+      step.changes.push_back(
+          {names, {{state::kColumns, ColumnsField(list->records)}}, {{state::kColumns, ColumnsField(change.columns)}}});
+  }
+  std::ranges::sort(step.changes, {}, [](const Change& each) { return each.items[0]; });
+  step.summary = fmt::format("give {} the table's columns", Count(step.ItemCount(), "partition"));
+  step.why_safe =
+      "no chosen engine then reads a file of theirs worse, and no list goes that alone records a file's order";
+  return step;
+}
+
+std::vector<PlanStep> StatisticsSteps(const TablePlanner& planner, const ColumnChange& change,
+                                      const PartitionsByList& cascading) {
+  const std::string why = "they describe another type, or may have been computed from another column's values";
+  const Table& table = planner.draft.table();
+  const Records& before = table.storage->columns->records;
+  const Strings of_table = Invalidated(change, before);
+  Strings of_partitions = of_table;
+  Strings names;
+  for (const auto& [list, partitions] : cascading) {
+    const Strings columns = partitions.empty() ? Strings() : Invalidated(change, list->records);
+    for (const std::string& column : columns) AddOnce(of_partitions, column);
+    if (!columns.empty()) names.append_range(partitions);
+  }
+  if (!of_table.empty()) {
+    names.clear();
+    for (const Partition& partition : planner.draft.subject().partitions) names.push_back(partition.name);
+    if (planner.context.limits.clears_partition_statistics) of_partitions = NamesOf(table.columns());
+  }
+  std::ranges::sort(names);
+  return {StatisticsStep(change.rule, {""}, of_table, why), StatisticsStep(change.rule, names, of_partitions, why)};
+}
 
 Status CheckColumnsAreOurs(const TablePlanner& planner, bool needs_files) {
   const TableFacts& facts = planner.scanned;
@@ -158,8 +159,9 @@ Status CheckColumnsAreOurs(const TablePlanner& planner, bool needs_files) {
   if (!facts.avro_schema.empty())
     return Invalid("its columns come from its Avro schema, which must be changed instead");
   if (const std::string blind = planner.Blindness(); needs_files && !blind.empty()) return Invalid("{}", blind);
-  const Strings& stated = planner.context.options.file_columns;
-  const std::string contradiction = stated.empty() ? "" : Contradiction(facts, stated);
+  if (StateOf(facts.table).contains(state::kSwitching)) return Invalid("{}", kHalfSwitched);
+  if (facts.table.parameters.contains(kBackupOf)) return Invalid("it is the backup of a rewrite, and stays as it was");
+  const std::string contradiction = planner.context.options.stated_orders.empty() ? "" : Contradiction(planner.stated);
   return contradiction.empty() ? Status() : Invalid("{}", contradiction);
 }
 

@@ -16,10 +16,18 @@ struct ColumnChange {
   bool must_cure = false;
 };
 
+using PartitionsByList = std::map<const ColumnList*, Strings>;
+
 /// Refuses a table whose columns are not the metastore's to change, or whose files are not all known.
 Status CheckColumnsAreOurs(const TablePlanner& planner, bool needs_files = true);
 /// Gives the table these columns, and every partition whose files then read rightly. It declines the others.
 Status ProposeColumns(TablePlanner& planner, const ColumnChange& change);
+/// The table with these columns, in Spark's copy too.
+Result<Table> WithColumns(Table table, const std::vector<ColumnRecord>& columns);
+PlanStep CascadeStep(const ColumnChange& change, const PartitionsByList& partitions);
+/// They go first and on their own, since a server would drop them in passing, before the journal had them.
+std::vector<PlanStep> StatisticsSteps(const TablePlanner& planner, const ColumnChange& change,
+                                      const PartitionsByList& cascading);
 /// The table with Spark's copy of its columns written anew, if it has one.
 Result<Table> WithFreshSparkSchema(Table table);
 /// The step that drops the statistics of some columns, in the partitions named or the table itself.

@@ -70,6 +70,8 @@ bool ListSpeaksFor(const TableFacts& facts, const Specimen& specimen) {
   return MisfitInOrder(evidence, specimen.truth) + 2 <= MisfitInOrder(evidence, facts.table.columns());
 }
 
+}  // namespace
+
 bool IsProven(const TableFacts& facts, const Specimen& specimen, const Strings& order) {
   if (specimen.reordering) {
     const Reordering& proposal = *specimen.reordering;
@@ -79,8 +81,6 @@ bool IsProven(const TableFacts& facts, const Specimen& specimen, const Strings& 
   if (specimen.basis == Basis::kPartitionList) return ListSpeaksFor(facts, specimen);
   return specimen.basis != Basis::kTableList;
 }
-
-}  // namespace
 
 std::vector<FileOrder> FileOrders(const TableFacts& facts) {
   const Fields& columns = facts.table.columns();
@@ -121,14 +121,14 @@ bool ValuesRuleOut(const TableFacts& facts, const Fields& rival) {
   });
 }
 
-std::string Contradiction(const TableFacts& facts, const Strings& stated) {
-  for (const Specimen& specimen : FindSpecimens(facts)) {
-    if (!specimen.layout->HasRows() || specimen.layout->traits.schema->named) continue;
+std::string Contradiction(const TableFacts& stated) {
+  for (const Specimen& specimen : FindSpecimens(stated)) {
+    if (!specimen.layout->HasRows() || !specimen.layout->known) continue;
     const FieldEvidence evidence = ValuesOf(specimen);
-    for (std::size_t field = 0; field < std::min(stated.size(), evidence.stored.size()); ++field) {
-      const std::optional<std::size_t> place = FindField(facts.table.columns(), stated[field]);
+    for (std::size_t field = 0; field < evidence.stored.size(); ++field) {
+      const std::optional<std::size_t> place = FindField(stated.table.columns(), specimen.truth[field].name);
       if (!place || place == field) continue;
-      const Field& column = facts.table.columns()[*place];
+      const Field& column = stated.table.columns()[*place];
       if (MisfitOf(evidence, field, column, field).type >= Misfit::kImpossible)
         return fmt::format("--file-columns puts {} in place {}, but in {} that field holds no {}", column.name,
                            field + 1, specimen.layout->examples[0].location, ToString(column.type));

@@ -16,18 +16,6 @@ std::string Definition(const ColumnList& list, std::size_t i) {
          (column.comment.empty() ? "" : " COMMENT " + HiveString(column.comment));
 }
 
-std::string Definitions(const ColumnList& list, std::size_t first) {
-  Strings definitions;
-  for (std::size_t i = first; i < list.records.size(); ++i) definitions.push_back(Definition(list, i));
-  return "(" + Join(definitions, ", ") + ")";
-}
-
-std::string Pairs(const Parameters& parameters) {
-  Strings pairs;
-  for (const auto& [key, value] : parameters) pairs.push_back(HiveString(key) + "=" + HiveString(value));
-  return "(" + Join(pairs, ", ") + ")";
-}
-
 std::string KeysGone(const Parameters& before, const Parameters& after) {
   Strings keys;
   for (const auto& [key, value] : before) {
@@ -42,9 +30,13 @@ class HiveQlWriter {
       : step_(step), table_(table), version_(version), name_(HiveName(SplitTableName(step.table).second)) {}
 
   Result<HiveQl> Write() const {
-    HiveQl sql;
+    HiveQl sql{step_.sql, step_.rollback_sql};
+    if (step_.kind == step_kind::kRunSql) return sql;
     for (const Change& change : step_.changes) {
-      if (step_.kind == step_kind::kResetStatistics) {
+      if (change.after.contains(state::kViewText)) {
+        const std::string view = HiveName(SplitTableName(step_.subject).second);
+        sql = {{fmt::format("CREATE VIEW {} AS {}", view, change.after.at(state::kViewText))}, {"DROP VIEW " + view}};
+      } else if (step_.kind == step_kind::kResetStatistics) {
         sql.statements.append_range(Analyses(change));
       } else if (step_.kind == step_kind::kMoveFiles) {
         HM_TRY(AddMove(change, sql));
@@ -105,10 +97,10 @@ class HiveQlWriter {
         FieldsUnder(Patched({}, {"parameter:EXTERNAL", "parameter:external.table.purge"}, table_), state::kParameter);
     if (IsTrue(own, "EXTERNAL") && !IsTrue(own, "external.table.purge")) return;
     const Parameters keeping{{"EXTERNAL", "TRUE"}, {"external.table.purge", "false"}};
-    drops.insert(drops.begin(), fmt::format("ALTER TABLE {} SET TBLPROPERTIES {}", name_, Pairs(keeping)));
+    drops.insert(drops.begin(), fmt::format("ALTER TABLE {} SET TBLPROPERTIES {}", name_, HivePairs(keeping)));
     Parameters restored = own;
     restored.emplace("EXTERNAL", "FALSE");
-    drops.push_back(fmt::format("ALTER TABLE {} SET TBLPROPERTIES {}", name_, Pairs(restored)));
+    drops.push_back(fmt::format("ALTER TABLE {} SET TBLPROPERTIES {}", name_, HivePairs(restored)));
     if (const std::string gone = KeysGone(keeping, own); !gone.empty())
       drops.push_back(fmt::format("ALTER TABLE {} UNSET TBLPROPERTIES IF EXISTS {}", name_, gone));
   }
@@ -128,12 +120,12 @@ class HiveQlWriter {
     if (to.records.size() > kept &&
         ColumnsField(from.records) ==
             ColumnsField({to.records.begin(), to.records.begin() + static_cast<std::ptrdiff_t>(kept)}))
-      return Strings{"ADD COLUMNS " + Definitions(to, kept)};
+      return Strings{"ADD COLUMNS " + HiveDefinitions(to, kept)};
     const std::string_view serde = Lookup(table_, state::kSerde);
     if (Contains({"LazySimpleSerDe", "MetadataTypedColumnsetSerDe", "ColumnarSerDe", "ParquetHiveSerDe"},
                  serde.substr(serde.rfind('.') + 1)) ||
         (serde.ends_with("OrcSerde") && version_ >= "2"))
-      return Strings{"REPLACE COLUMNS " + Definitions(to, 0)};
+      return Strings{"REPLACE COLUMNS " + HiveDefinitions(to)};
     const bool same_names =
         std::ranges::is_permutation(from.records, to.records, {}, &ColumnRecord::name, &ColumnRecord::name);
     if (kept != to.records.size()) return Unsupported("Hive has no REPLACE COLUMNS for {}", serde);
@@ -177,7 +169,7 @@ class HiveQlWriter {
       const bool of_serde = prefix == state::kSerdeParameter;
       if (!gone.empty() && of_serde && version_ < "4")
         return Unsupported("before Hive 4, HiveQL cannot remove a serde's parameter");
-      if (!wanted.empty()) clauses.push_back(fmt::format("SET {} {}", word, Pairs(wanted)));
+      if (!wanted.empty()) clauses.push_back(fmt::format("SET {} {}", word, HivePairs(wanted)));
       if (!gone.empty()) clauses.push_back(fmt::format("UNSET {} {}{}", word, of_serde ? "" : "IF EXISTS ", gone));
     }
     // Once LOCATION is no longer the usual one for its name, the server leaves it alone.
@@ -199,6 +191,18 @@ class HiveQlWriter {
 };
 
 }  // namespace
+
+std::string HiveDefinitions(const ColumnList& list, std::size_t first) {
+  Strings definitions;
+  for (std::size_t i = first; i < list.records.size(); ++i) definitions.push_back(Definition(list, i));
+  return "(" + Join(definitions, ", ") + ")";
+}
+
+std::string HivePairs(const Parameters& parameters) {
+  Strings pairs;
+  for (const auto& [key, value] : parameters) pairs.push_back(HiveString(key) + "=" + HiveString(value));
+  return "(" + Join(pairs, ", ") + ")";
+}
 
 Result<HiveQl> HiveQlFor(const PlanStep& step, const State& table, std::string_view version) {
   if (step.table.starts_with('@')) return Unsupported("HiveQL cannot name a catalog");

@@ -15,4 +15,9 @@ Result<HiveQl> HiveQlFor(const PlanStep& step, const State& table, std::string_v
 /// The whole plan.
 Result<HiveQl> HiveQlFor(const Plan& plan);
 
+/// "(`a` int COMMENT 'x', `b` string)", from the column at `first` on.
+std::string HiveDefinitions(const ColumnList& list, std::size_t first = 0);
+/// "('k'='v')".
+std::string HivePairs(const Parameters& parameters);
+
 }  // namespace hivemend

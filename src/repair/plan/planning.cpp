@@ -23,10 +23,12 @@ const std::vector<Repair>& Repairs() {
   static const std::vector<Repair> repairs{
       {RepairSparkPath, {"path-location-split"}},
       {RepairMissing, {"location-missing"}},
+      {RepairLostDecimals, {}},
       {RepairColumnOrder, {"column-misbound", "values-shifted", "column-index-broken"}},
       {RepairStalePartitions, {"partition-columns-stale"}},
       {RepairSparkSchema, {"spark-schema-stale"}},
       {RepairColumnsProperty, {"columns-property-conflict"}},
+      {RepairByRewrite, {"column-reads-null", "type-mismatch", "orc-decimal-lost", "engine-cannot-read"}},
       {RepairUnregistered, {"partition-unregistered"}},
       {RepairStatistics, {"stats-stale"}}};
   return repairs;
@@ -37,6 +39,13 @@ const Repair* RepairOf(const std::string& rule) {
   const auto found =
       std::ranges::find_if(Repairs(), [&](const Repair& repair) { return Contains(repair.rules, rule); });
   return found == Repairs().end() ? nullptr : &*found;
+}
+
+/// One rewrite, or one reason against it, answers for all of these.
+bool IsOfColumns(const std::string& rule) {
+  const Repair* repair = RepairOf(rule);
+  return repair != nullptr &&
+         std::ranges::contains(std::array{RepairColumnOrder, RepairStalePartitions, RepairByRewrite}, repair->plan);
 }
 
 /// One table's part of a plan.
@@ -57,13 +66,13 @@ struct Share {
 
   void DeclineUnrepaired(const PlanOptions& options, const Finding& finding) {
     const bool has_reason =
-        HasRepair(finding) && std::ranges::contains(declined, RepairOf(finding.rule),
-                                                    [](const Declined& each) { return RepairOf(each.rule); });
+        HasRepair(finding) && std::ranges::any_of(declined, [&](const Declined& each) {
+          return RepairOf(each.rule) == RepairOf(finding.rule) || (IsOfColumns(each.rule) && IsOfColumns(finding.rule));
+        });
     if (finding.severity == Severity::kNote || !IsWanted(options, finding) || has_reason) return;
-    declined.push_back(
-        {finding.table, finding.rule,
-         fmt::format("{}. It has no safe repair in the metastore. {}", finding.message, finding.next_step),
-         finding.partitions, finding.partition_count});
+    declined.push_back({finding.table, finding.rule,
+                        fmt::format("{}. It has no safe repair. {}", finding.message, finding.next_step),
+                        finding.partitions, finding.partition_count});
   }
 
   void MoveInto(Plan& plan) {
@@ -113,7 +122,7 @@ Share RepairTable(const PlanContext& context, const TableOutline& outline, std::
                           : Findings();
   const auto is_due = [&](const Finding& finding) { return HasRepair(finding) && IsWanted(context.options, finding); };
   Share share;
-  if (std::ranges::any_of(findings, is_due) || (!context.options.file_columns.empty() && table->problem.empty())) {
+  if (std::ranges::any_of(findings, is_due) || (!context.options.stated_orders.empty() && table->problem.empty())) {
     TableFacts thorough = ScanThoroughly(context.scan, *table, outline);
     const std::scoped_lock lock(one_at_a_time);  // The surroundings are not for threads to share.
     TablePlanner planner(context, std::move(thorough));
@@ -140,7 +149,10 @@ Share RepairTable(const PlanContext& context, const TableOutline& outline, std::
 
 }  // namespace
 
-bool HasRepair(const Finding& finding) { return RepairOf(finding.rule) != nullptr; }
+bool HasRepair(const Finding& finding) {
+  const Repair* repair = RepairOf(finding.rule);
+  return repair != nullptr && (repair->plan != RepairByRewrite || finding.severity > Severity::kNote);
+}
 
 TableFacts ScanThoroughly(const ScanContext& context, const Table& table, const TableOutline& outline) {
   ScanOptions options = context.options;
@@ -168,6 +180,13 @@ Status PlanAlterations(const PlanContext& context, const std::vector<TableAltera
   for (const TableAlterations& each : alterations)
     HM_TRY(PlanNamed(context, each.table, [&](TablePlanner& planner) { PlanAlterations(planner, each); }, plan));
   return {};
+}
+
+void PlanReorder(const PlanContext& context, const TableOutline& outline, const Table& table, const Reorder& order,
+                 Plan& plan) {
+  Share::Of(*PlanReordering(context, ScanThoroughly(context.scan, table, outline), order)).MoveInto(plan);
+  ++context.scan.progress.tables;
+  plan.privileges = PrivilegesFor(plan);
 }
 
 Status PlanRename(const PlanContext& context, const std::string& table, const std::string& new_name, Plan& plan) {

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "repair/plan/alteration.h"
+#include "repair/plan/reordering.h"
 
 namespace hivemend {
 
 // Each adds tables, steps and what they decline to a plan that already says where and for which engines it is.
 
 void PlanRepairs(const PlanContext& context, const std::vector<const TableOutline*>& tables, Plan& plan);
+void PlanReorder(const PlanContext& context, const TableOutline& outline, const Table& table, const Reorder& order,
+                 Plan& plan);
 /// These two fail on a table that does not exist.
 Status PlanAlterations(const PlanContext& context, const std::vector<TableAlterations>& alterations, Plan& plan);
 Status PlanRename(const PlanContext& context, const std::string& table, const std::string& new_name, Plan& plan);

@@ -8,10 +8,12 @@ namespace hivemend {
 // why it declines.
 
 void RepairSparkPath(TablePlanner& planner);
+void RepairLostDecimals(TablePlanner& planner);  ///< In rewrite.cpp.
 void RepairColumnOrder(TablePlanner& planner);
 void RepairStalePartitions(TablePlanner& planner);
 void RepairSparkSchema(TablePlanner& planner);
 void RepairColumnsProperty(TablePlanner& planner);
+void RepairByRewrite(TablePlanner& planner);
 void RepairUnregistered(TablePlanner& planner);
 void RepairMissing(TablePlanner& planner);
 void RepairStatistics(TablePlanner& planner);

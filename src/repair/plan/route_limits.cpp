@@ -41,12 +41,12 @@ Status FitTypeCheck(const PlanContext& context, PlanStep& step, Strings& caution
 Status FitToRoute(const PlanContext& context, const Table& table, PlanStep& step, Strings& cautions) {
   const std::string version = context.surroundings.MetastoreVersion();
   const bool changes_columns =
-      step.kind != step_kind::kAddPartitions && step.changes[0].after.contains(state::kColumns);
+      step.kind != step_kind::kAddPartitions && step.subject.empty() && step.changes[0].after.contains(state::kColumns);
   if (changes_columns && step.kind == step_kind::kAlterTable) HM_TRY(FitTypeCheck(context, step, cautions));
   if (context.options.as_hiveql) return HiveQlFor(step, StateOf(table), version).transform([](const auto&) {});
   if (!context.limits.through_thrift) {
-    const bool copies_grants =
-        step.kind == step_kind::kAddPartitions && IsTrue(table.parameters, "PARTITION_LEVEL_PRIVILEGE");
+    const bool copies_grants = step.kind == step_kind::kAddPartitions && step.subject.empty() &&
+                               IsTrue(table.parameters, "PARTITION_LEVEL_PRIVILEGE");
     if (copies_grants)
       cautions.emplace_back("Only the server gives a new partition its table's grants, so these get none.");
     return {};
@@ -68,7 +68,9 @@ Strings PrivilegesFor(const Plan& plan) {
   const auto has = [&](const char* kind) { return std::ranges::contains(plan.steps, kind, &PlanStep::kind); };
   const bool adds_or_drops = has(step_kind::kAddPartitions) || has(step_kind::kDropPartitions);
   Strings privileges{"list and read the tables' directories"};
-  if (has(step_kind::kMoveFiles)) {
+  if (has(step_kind::kRewriteFiles))
+    privileges.emplace_back("own the files, or be a superuser, to give their copies the same owner");
+  if (plan.ChangesFiles()) {
     privileges.emplace_back("read the whole metastore");
     privileges.emplace_back(
         "write the directories above what moves and above where it goes; on S3, get, put and delete objects, and read "
@@ -79,6 +81,7 @@ Strings PrivilegesFor(const Plan& plan) {
     privileges.emplace_back("write the snapshot and its directory");
   } else if (plan.metastore.route == "thrift") {
     privileges.emplace_back("ALTER on each table; under storage-based authorization, write access to its directory");
+    if (has(step_kind::kCreateTable)) privileges.emplace_back("create and drop a table in each table's database");
     if (adds_or_drops)
       privileges.emplace_back("add and drop each table's partitions, and list and restore their grants");
   } else {
@@ -89,6 +92,10 @@ Strings PrivilegesFor(const Plan& plan) {
                     adds_or_drops ? "; also on PARTITIONS, PARTITION_KEY_VALS, SERDES, SD_PARAMS, BUCKETING_COLS, "
                                     "SORT_COLS, PART_PRIVS and PART_COL_PRIVS"
                                   : ""));
+    if (has(step_kind::kCreateTable))
+      privileges.emplace_back(
+          "INSERT, UPDATE and DELETE on TBLS, SERDES, SD_PARAMS, BUCKETING_COLS, SORT_COLS, TBL_PRIVS and "
+          "TBL_COL_PRIVS");
   }
   return privileges;
 }

@@ -12,20 +12,6 @@
 namespace hivemend {
 namespace {
 
-TableFacts WithStatedOrder(TableFacts facts, const Strings& names) {
-  Fields stated;
-  for (const std::string& name : names) {
-    const std::optional<std::size_t> column = FindField(facts.table.columns(), name);
-    stated.push_back(column ? facts.table.columns()[*column] : Field{name});
-  }
-  for (Layout& layout : facts.layouts) {
-    if (names.empty() || !layout.traits.schema || layout.traits.schema->named) continue;
-    const Fields truth = NamedInOrder(layout.traits.schema->columns, stated);
-    layout.known = {truth, NamesOf(truth)};
-  }
-  return facts;
-}
-
 Renames RenamesIn(const std::vector<PlanStep>& steps) {
   Renames renames;
   for (const PlanStep& step : steps) renames.insert_range(step.renames);
@@ -43,6 +29,10 @@ std::string NewAlarm(const Outlook& before, const Outlook& after, const Renames&
 }
 
 }  // namespace
+
+std::string PlanOptions::CommandFor(const std::string& table) const {
+  return fmt::format("hivemend {} {}{}", command, ShellQuoted(table), options_given);
+}
 
 bool IsWanted(const PlanOptions& options, const Finding& finding) {
   if (!std::ranges::contains(options.rules, finding.rule, &Rule::name) ||
@@ -81,10 +71,9 @@ PlanStep RelocationStep(std::string rule, std::vector<Change> relocations) {
 TablePlanner::TablePlanner(const PlanContext& plan_context, TableFacts facts)
     : context(plan_context),
       scanned(std::move(facts)),
-      found(CheckTable(AllRules(), TableCase(WithStatedOrder(scanned, context.options.file_columns),
-                                             context.options_for(scanned.table.FullName())))),
-      draft(context.surroundings, WithStatedOrder(scanned, context.options.file_columns),
-            context.options_for(scanned.table.FullName())),
+      stated(WithStatedOrders(scanned, context.options.stated_orders)),
+      found(CheckTable(AllRules(), TableCase(stated, context.options_for(scanned.table.FullName())))),
+      draft(context.surroundings, stated, context.options_for(scanned.table.FullName())),
       first(draft.Examine()),
       current(first),
       planned{scanned.table.FullName()} {}
@@ -149,6 +138,7 @@ Status TablePlanner::Propose(std::vector<PlanStep> proposed) {
   std::erase_if(proposed, [](const PlanStep& step) { return step.ItemCount() == 0; });
   if (proposed.empty()) return {};
   for (PlanStep& step : proposed) step.table = planned.name;
+  if (StateOf(scanned.table).contains(state::kSwitching)) return Invalid("{}", kHalfSwitched);
   HM_TRY(CheckMoves(proposed));
   Outlook after = draft.Try(proposed);
   const Renames renames = RenamesIn(proposed);
@@ -176,6 +166,11 @@ void TablePlanner::Decline(const std::string& rule, std::string reason, Strings 
   const std::size_t count = partitions.size();
   partitions.resize(std::min(count, Finding::kMaxPartitionsNamed));
   declined.push_back({planned.name, rule, std::move(reason), std::move(partitions), count});
+}
+
+void TablePlanner::LeaveForRewrite(const std::string& rule, std::string reason, Strings partitions) {
+  Decline(rule, std::move(reason), std::move(partitions));
+  declined.back().awaits_rewrite = true;
 }
 
 std::string TablePlanner::Blindness() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "catalog/write_limits.h"
+#include "repair/plan/stated_order.h"
 #include "repair/proof/draft.h"
 #include "rules/ignores.h"
 #include "scan/references.h"
@@ -9,18 +10,29 @@
 
 namespace hivemend {
 
+enum class Via : std::uint8_t { kMetadata, kRewrite, kView };
+
 struct PlanOptions {
   Rules rules;
   Strings named_rules;   ///< By `--rule`, which also asks for their notes and for what is never done unasked.
   Strings named_tables;  ///< Without a glob. Their notes are repaired too.
   bool repairs_notes = false;
   std::vector<Ignore> ignores;
-  Strings file_columns;  ///< The user's word on the order of nameless files.
+  Strings file_columns;  ///< The user's word on the order of all nameless files.
   bool lifts_type_check = false;
   bool as_hiveql = false;  ///< Only what HiveQL can say may be planned.
   std::string keep;        ///< Of a split table: location, path or both.
   std::string quarantine;  ///< Where to make it; empty for the nearest place.
   std::int64_t quiet_seconds = 0;
+  std::vector<StatedOrder> stated_orders;  ///< Those for some files, and then `file_columns`.
+  MappingWishes wishes;
+  std::optional<Via> via;
+  bool makes_backup_table = true;
+  std::string command;
+  std::string options_given;
+
+  /// The user's command for one table, to which a request adds options.
+  std::string CommandFor(const std::string& table) const;
 };
 
 /// What every table is planned with.
@@ -53,6 +65,8 @@ class TablePlanner {
   /// Proposes them, and declines the rule with the reason if that fails.
   bool ProposeOrDecline(const std::string& rule, std::vector<PlanStep> proposed);
   void Decline(const std::string& rule, std::string reason, Strings partitions = {});
+  /// The same for what only new files can cure.
+  void LeaveForRewrite(const std::string& rule, std::string reason, Strings partitions = {});
   void Caution(const std::string& text) { AddOnce(planned.cautions, text); }
   /// For a finding that the model cannot see go.
   void MarkRepaired(const Finding& finding) { repaired_.insert(finding.id); }
@@ -67,6 +81,7 @@ class TablePlanner {
 
   const PlanContext& context;
   const TableFacts scanned;
+  const TableFacts stated;  ///< The same, with the user's word on its files.
   const Findings found;
   Draft draft;
   const Outlook first;
@@ -74,6 +89,7 @@ class TablePlanner {
   std::vector<PlanStep> steps;
   std::vector<Declined> declined;
   PlannedTable planned;
+  bool has_tried_rewrite = false;
 
  private:
   Status CheckMoves(const std::vector<PlanStep>& proposed);
@@ -81,6 +97,9 @@ class TablePlanner {
   std::optional<References> references_;
   std::set<std::string> repaired_;
 };
+
+inline constexpr std::string_view kHalfSwitched =
+    "a rewrite is halfway through switching its files; resume or undo that run, which `hivemend history` lists";
 
 bool IsWanted(const PlanOptions& options, const Finding& finding);
 /// The step that makes one table of the other.

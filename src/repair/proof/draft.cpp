@@ -51,6 +51,7 @@ void Draft::AlterPartitions(const Change& change, Direction direction) {
 }
 
 void Draft::Apply(const PlanStep& step, Direction direction) {
+  if (!step.subject.empty()) return;
   const bool forward = direction == Direction::kForward;
   std::unordered_set<std::string_view> dropped;
   for (const Change& change : step.changes) {

@@ -28,7 +28,9 @@ class Draft {
   Outlook Try(const std::vector<PlanStep>& steps);
 
   Model& model() { return model_; }
+  const Model& model() const { return model_; }
   ModelTable& subject() { return *subject_; }
+  const ModelTable& subject() const { return *subject_; }
   const Table& table() const { return subject_->table; }
   const RuleOptions& options() const { return options_; }
 

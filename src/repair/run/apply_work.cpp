@@ -2,17 +2,10 @@
 
 #include "repair/move_safety.h"
 #include "repair/run/moving_work.h"
+#include "repair/run/rewriting_work.h"
 #include "repair/run/table_work.h"
 
 namespace hivemend {
-namespace {
-
-Status RefuseDrift(const Drifts& drifts) {
-  return drifts.empty() ? Status()
-                        : Invalid("it has changed since the plan was made, so plan again. {}", DriftWords(drifts));
-}
-
-}  // namespace
 
 Result<TableWork> TasksToApply(RunContext& context, const PlannedTable& table) {
   TableWork work;
@@ -29,7 +22,8 @@ Result<TableWork> TasksToApply(RunContext& context, const PlannedTable& table) {
       task.items.append_range(change.items);
       for (const std::string& item : change.items) changes->emplace(item, &change);
     }
-    task.aim = [finder, owned, changes, kind](const std::string& item, const State& now) -> Result<State> {
+    task.aim = [finder, owned, changes, kind, step](const std::string& item, const State& now) -> Result<State> {
+      if (step->kind == step_kind::kResetStatistics && now.empty()) return now;
       if (const Drifts drifts = finder->OfPartition(item, now); !drifts.empty()) return Invalid("{}", drifts[0].what);
       return kind->Aim(*changes->at(item), now);
     };
@@ -52,14 +46,16 @@ Result<TableWork> WorkToApply(RunContext& context, const PlannedTable& table) {
     rests_on_all = rests_on_all || (step->kind == step_kind::kAlterTable && !done);
   }
   // A run that has only partitions left goes on although loads have added others: each batch is checked on its own.
-  if (rests_on_all) {
+  if (table.rewrite) {
+    HM_TRY(ShapeRewrite(context, table, work));
+  } else if (rests_on_all) {
     HM_ASSIGN(const State now, context.catalog.ReadTable(table.name));
     HM_TRY(DriftFinder(context, table, files_unless(HasMoves(work.entries)))
                .OfEverything(now, work.entries.empty())
                .and_then(RefuseDrift));
   }
   if (moves) HM_TRY(PrepareMoves(context, table, work));
-  const auto finder = std::make_shared<DriftFinder>(context, table, files_unless(moves));
+  const auto finder = std::make_shared<DriftFinder>(context, table, files_unless(moves || table.rewrite));
   work.guard = [finder](const Strings& items, const State& now) -> Status {
     HM_TRY(finder->CheckIdentity(now));
     HM_TRY(RefuseDrift(finder->OfTable(now, false)));

@@ -39,6 +39,7 @@ std::string ListingWords(const std::string& location, const std::string& was, co
 DriftFinder::DriftFinder(const RunContext& context, const PlannedTable& table, Files files)
     : context_(context), table_(table.name), reliance_(table.relies_on), files_(files) {
   for (const PlanStep* step : context.plan.StepsOf(table.name)) {
+    if (!step->subject.empty()) continue;
     for (const Change& change : step->changes) {
       for (const std::string& item : change.items) changes_.emplace(item, &change);
     }
@@ -179,6 +180,11 @@ std::string DriftWords(const Drifts& drifts) {
     words.push_back(ItemWords(drift.item) + ": " + drift.what);
   if (drifts.size() > kShown) words.push_back(fmt::format("and {} more", Grouped(drifts.size() - kShown)));
   return Join(words, "; ");
+}
+
+Status RefuseDrift(const Drifts& drifts) {
+  return drifts.empty() ? Status()
+                        : Invalid("it has changed since the plan was made, so plan again. {}", DriftWords(drifts));
 }
 
 }  // namespace hivemend

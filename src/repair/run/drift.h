@@ -44,5 +44,6 @@ class DriftFinder {
 
 /// The first few, for a refusal.
 std::string DriftWords(const Drifts& drifts);
+Status RefuseDrift(const Drifts& drifts);
 
 }  // namespace hivemend

@@ -27,7 +27,8 @@ Strings ItemsOf(const std::vector<Transition>& batch) {
 bool HasLanded(const State& from, const State& to, const State& now) {
   if (to.empty() || now.empty()) return to.empty() == now.empty();
   return std::ranges::all_of(Transition{"", from, to}.Changed(), [&](const std::string& field) {
-    if (field == state::kDdlTime || field == state::kRecord || field == state::kVersion) return true;
+    if (field == state::kDdlTime || Contains({state::kRecord, state::kVersion, state::kReplacement}, field))
+      return true;
     if (field == state::kGrants || field.starts_with(state::kStatistics))
       return now.contains(field) == to.contains(field);
     return SameValue(field, FieldOf(now, field), FieldOf(to, field));
@@ -137,6 +138,7 @@ Status Executor::Confirm(const std::vector<Transition>& batch) {
       return Invalid("{} {} after the write", ItemWords(kept.item),
                      seen[i].empty() ? "is not there" : "is still there");
     if (seen[i].empty()) continue;
+    kept.to = Patched(std::move(kept.to), kind_.FoundOut(), seen[i]);
     for (const std::string& field : Transition{"", batch[i].to, seen[i]}.Changed()) {
       const bool written = kept.from.contains(field) || kept.to.contains(field);
       if (written && kind_.IsExact(field) && !SameValue(field, FieldOf(batch[i].to, field), FieldOf(seen[i], field)))

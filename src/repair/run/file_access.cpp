@@ -53,11 +53,23 @@ void FileAccess::Prune(const Strings& locations) const {
   }
 }
 
+void FileAccess::RemoveEmptyDirectories(const std::string& quarantine) const {
+  Strings inside;
+  for (const InventoryItem& item : Reach(quarantine).and_then(&Address::TakeInventory).value_or(Inventory())) {
+    if (item.IsDirectory()) inside.push_back(quarantine + item.suffix);
+  }
+  Prune(inside);
+}
+
 Status FileAccess::ForEach(bool is_remote, std::size_t count, const std::function<Status(std::size_t)>& task) const {
+  return ForEachOn(is_remote ? max_requests_ : 1, count, task);
+}
+
+Status FileAccess::ForEachOn(int threads, std::size_t count, const std::function<Status(std::size_t)>& task) {
   std::mutex mutex;
   std::atomic<bool> failed = false;
   Status status;
-  Workers(is_remote ? max_requests_ : 1).ForEach(count, [&](std::size_t i) {
+  Workers(threads).ForEach(count, [&](std::size_t i) {
     const Status done = failed ? Status() : task(i);
     if (done) return;
     const std::scoped_lock lock(mutex);

@@ -29,8 +29,12 @@ class FileAccess {
   /// Removes the directories of a quarantine that these places in it have left empty.
   void Prune(const Strings& locations) const;
 
+  /// The same for a whole quarantine.
+  void RemoveEmptyDirectories(const std::string& quarantine) const;
+
   /// Runs the tasks at once where the store is remote, and starts none after a failure. One in doubt is the one given.
   Status ForEach(bool is_remote, std::size_t count, const std::function<Status(std::size_t)>& task) const;
+  static Status ForEachOn(int threads, std::size_t count, const std::function<Status(std::size_t)>& task);
 
  private:
   const Resolver& resolver_;

@@ -44,7 +44,9 @@ Strings FieldsIn(const State& state) {
 
 bool MetastoreSteps::Takes(std::string_view kind) {
   using namespace step_kind;  // NOLINT(google-build-using-namespace)
-  return Contains({kAlterTable, kAlterPartitions, kAddPartitions, kDropPartitions, kResetStatistics}, kind);
+  return Contains({kAlterTable, kAlterPartitions, kAddPartitions, kDropPartitions, kResetStatistics, kWriteStatistics,
+                   kCreateTable},
+                  kind);
 }
 
 Result<std::vector<State>> MetastoreSteps::Observe(const PlanStep& step, const Strings& items, Purpose purpose) {
@@ -53,8 +55,8 @@ Result<std::vector<State>> MetastoreSteps::Observe(const PlanStep& step, const S
   for (const std::string& field : step.changes.empty() ? Strings() : step.changes[0].unset) {
     if (field.starts_with(state::kStatistics)) extent.statistics.push_back(field.substr(field.find(':') + 1));
   }
-  return purpose == Purpose::kToWrite ? writer_->ReadToWrite(step.table, items, extent)
-                                      : reader_.Read(step.table, items, extent);
+  return purpose == Purpose::kToWrite ? writer_->ReadToWrite(step.Subject(), items, extent)
+                                      : reader_.Read(step.Subject(), items, extent);
 }
 
 Result<State> MetastoreSteps::Aim(const Change& change, const State& now) const {
@@ -103,7 +105,7 @@ Result<State> MetastoreSteps::AimBack(const JournalEntry& entry, const State& no
 }
 
 Status MetastoreSteps::Write(const PlanStep& step, std::span<const Transition> transitions) {
-  return writer_->Write(transitions, {step.lifts_type_check});
+  return writer_->Write(transitions, {step.lifts_type_check, step.table});
 }
 
 bool MetastoreSteps::IsExact(std::string_view field) const {

@@ -5,6 +5,7 @@
 
 #include "base/wording.h"
 #include "model/datetime.h"
+#include "repair/move_safety.h"
 
 namespace hivemend {
 namespace {
@@ -45,6 +46,7 @@ Result<Inventory> Purger::FilesOf(const JournalEntry& entry,
 
 Status Purger::Examine(const PlannedTable& table, const JournalEntries& entries, const References& references,
                        Purge& purge) {
+  if (table.rewrite) HM_TRY(CheckBackupIsUnused(references, resolver_, *table.rewrite));
   for (const auto& [source, target] : MovesIn(plan_.StepsOf(table.name))) {
     if (!IsInQuarantine(target)) continue;
     const std::string identity = resolver_.Identity(target);
@@ -107,9 +109,11 @@ Result<std::vector<Purge>> Purger::Survey(const std::function<Result<References>
   return purges;
 }
 
-Status Purger::DeleteFiles(const Purge& purge) {
+Status Purger::DeleteFiles(const Purge& purge, const BackupDropper& drop_backup) {
   Inventory& files = files_.at(purge.table);
   HM_TRY(journal_.BeginPurge(run_.id, purge.table, files));
+  const PlannedTable& table = *std::ranges::find(plan_.tables, purge.table, &PlannedTable::name);
+  if (table.rewrite) HM_TRY(drop_backup(table));
   // Files first, and then each directory after those in it.
   std::ranges::sort(files, std::greater(), [](const InventoryItem& each) {
     return std::pair(!each.IsDirectory(), std::string_view(each.suffix));
@@ -125,11 +129,12 @@ Status Purger::DeleteFiles(const Purge& purge) {
   Strings targets;
   for (const auto& [source, target] : MovesIn(plan_.StepsOf(purge.table))) targets.push_back(target);
   access_.Prune(targets);
+  if (table.rewrite) access_.RemoveEmptyDirectories(table.rewrite->place);
   return journal_.EndPurge(run_.id, purge.table);
 }
 
-void Purger::Delete(Purge& purge) {
-  const Status deleted = DeleteFiles(purge);
+void Purger::Delete(Purge& purge, const BackupDropper& drop_backup) {
+  const Status deleted = DeleteFiles(purge, drop_backup);
   purge.status = deleted ? run_status::kDone : run_status::kStopped;
   if (!deleted) purge.reason = deleted.error().message;
 }

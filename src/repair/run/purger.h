@@ -17,6 +17,8 @@ struct PurgeOptions {
 /// Deletes what one run put into quarantine, table by table.
 class Purger {
  public:
+  using BackupDropper = std::function<Status(const PlannedTable&)>;
+
   Purger(Journal& journal, const FileAccess& access, const Resolver& resolver, const RunRecord& run, const Plan& plan,
          PurgeOptions options)
       : journal_(journal), access_(access), resolver_(resolver), run_(run), plan_(plan), options_(options) {}
@@ -25,12 +27,12 @@ class Purger {
   Result<std::vector<Purge>> Survey(const std::function<Result<References>()>& references);
 
   /// Of one that the last survey found ready. Its status tells how it went.
-  void Delete(Purge& purge);
+  void Delete(Purge& purge, const BackupDropper& drop_backup);
 
  private:
   Status Examine(const PlannedTable& table, const JournalEntries& entries, const References& references, Purge& purge);
   Result<Inventory> FilesOf(const JournalEntry& entry, const std::map<std::string, InventoryItem>* recorded) const;
-  Status DeleteFiles(const Purge& purge);
+  Status DeleteFiles(const Purge& purge, const BackupDropper& drop_backup);
 
   Journal& journal_;
   const FileAccess& access_;

@@ -5,6 +5,7 @@
 #include "repair/run/file_steps.h"
 #include "repair/run/journal.h"
 #include "repair/run/metastore_steps.h"
+#include "repair/run/replace_steps.h"
 #include "scan/references.h"
 #include "storage/resolver.h"
 
@@ -17,6 +18,7 @@ struct RunOptions {
   std::int64_t stop_at = 0;
   std::optional<std::int64_t> settle_seconds;
   std::int64_t quiet_seconds = 0;
+  bool copies_only = false;  ///< A rewrite stops before its switch.
   std::string before_hook;
   std::string after_hook;
   RequestPolicy policy;
@@ -33,6 +35,8 @@ struct RunContext {
   StateReader& catalog;
   MetastoreSteps& metastore_steps;
   FileSteps& file_steps;
+  RewriteSteps& rewrite_steps;
+  ReplaceSteps& replace_steps;
   const Resolver& resolver;
   /// What the metastores point to: as read just now if asked so, and otherwise earlier in this sitting.
   std::function<Result<const References*>(bool afresh)> references;
@@ -43,6 +47,10 @@ struct RunContext {
   Result<StepKind*> KindOf(const std::string& kind) const {
     if (MetastoreSteps::Takes(kind)) return &metastore_steps;
     if (kind == step_kind::kMoveFiles) return &file_steps;
+    if (kind == step_kind::kRewriteFiles) return &rewrite_steps;
+    if (kind == step_kind::kReplaceFiles) return &replace_steps;
+    if (kind == step_kind::kRunSql)
+      return Invalid("its plan is a script for Hive to run; plan again without --emit sql");
     return Unsupported("this hivemend has no steps of the kind '{}'; upgrade it", kind);
   }
 

@@ -14,18 +14,21 @@ namespace {
 /// Sizes batches so that each takes about two seconds: no call nears a timeout, and no lock is held for long.
 class Pace {
  public:
-  Pace(std::size_t fixed, bool is_quick)
+  Pace(std::size_t fixed, bool is_quick, std::size_t least = 1)
       : fixed_(fixed),
-        size_(fixed > 0  ? fixed
-              : is_quick ? kLargest / 2
-                         : kCautious) {}
+        least_(std::min(least, kLargest)),
+        size_(fixed > 0   ? fixed
+              : least > 1 ? least_
+              : is_quick  ? kLargest / 2
+                          : kCautious) {}
 
   std::size_t size() const { return size_; }
 
   void Took(std::chrono::duration<double> time) {
     if (fixed_ == 0)
       size_ = std::clamp<std::size_t>(
-          static_cast<std::size_t>(static_cast<double>(size_) * std::min(2.0, kSeconds / time.count())), 1, kLargest);
+          static_cast<std::size_t>(static_cast<double>(size_) * std::min(2.0, kSeconds / time.count())), least_,
+          kLargest);
   }
 
  private:
@@ -34,6 +37,7 @@ class Pace {
   static constexpr double kSeconds = 2;
 
   std::size_t fixed_;
+  std::size_t least_;
   std::size_t size_;
 };
 
@@ -55,8 +59,9 @@ class TableSitting {
     }
     Conclude(lock_.Release());
     if (result_.status == run_status::kDone) Conclude(context_.journal.FinishTable(context_.run.id, table_.name));
-    if (!status && has_begun_ && !table_.offline.empty())
-      result_.messages.emplace_back("keep it offline until the run is resumed or undone");
+    if (!status && has_begun_ && !table_.offline.empty() && !result_.awaits_switch)
+      result_.messages.emplace_back(has_only_copied_ ? "the table itself is untouched"
+                                                     : "keep it offline until the run is resumed or undone");
     return std::move(result_);
   }
 
@@ -127,11 +132,13 @@ class TableSitting {
 
   Status Work(const TableWork& work) {
     has_begun_ = !work.entries.empty();
+    has_only_copied_ = std::ranges::all_of(
+        work.entries, [](const JournalEntry& each) { return each.kind == step_kind::kRewriteFiles; });
     for (const TableWork::Task& task : work.tasks) {
       HM_ASSIGN(StepKind* const kind, context_.KindOf(task.step->kind));
       Executor executor(context_, *task.step, *kind, work.entries);
       const Strings items = executor.Pending(task.items);
-      Pace pace(context_.options.batch_size, kind->SettlesByLooking(*task.step));
+      Pace pace(context_.options.batch_size, kind->SettlesByLooking(*task.step), kind->LeastBatch());
       for (std::size_t first = 0; first < items.size();) {
         HM_TRY(CheckGoesOn());
         const auto began = std::chrono::steady_clock::now();
@@ -140,6 +147,7 @@ class TableSitting {
         HM_TRY(Guard(work, batch));
         if (task.precondition) HM_TRY(task.precondition());
         HM_TRY(NoteBeginning());
+        has_only_copied_ = has_only_copied_ && task.step->kind == step_kind::kRewriteFiles;
         HM_ASSIGN(const std::size_t changed, executor.Carry(batch, task.aim));
         result_.changes += changed;
         first += batch.size();
@@ -150,7 +158,10 @@ class TableSitting {
       }
       if (!context_.run.undoes.empty()) kind->TidyAfterUndo(*task.step);
     }
-    return {};
+    stopped_ = result_.awaits_switch = work.awaits_switch;
+    return stopped_
+               ? Invalid("its files are copied and verified; the same command without --copy-only switches to them")
+               : Status();
   }
 
   /// From its undo's first write, a run cannot be resumed.
@@ -165,6 +176,7 @@ class TableSitting {
   TableLock lock_;
   TableResult result_;
   bool has_begun_ = false;
+  bool has_only_copied_ = false;
   bool stopped_ = false;
 };
 

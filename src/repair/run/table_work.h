@@ -18,6 +18,7 @@ struct TableWork {
   std::vector<Task> tasks;
   /// Before each batch, given its items and the table as it is now. An orphan has none.
   std::function<Status(const Strings&, const State&)> guard;
+  bool awaits_switch = false;  ///< The tasks are only the first of the table's.
 };
 
 /// Looks at a table and gives its work, or refuses it.

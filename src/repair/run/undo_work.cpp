@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "repair/run/moving_work.h"
+#include "repair/run/rewriting_work.h"
 #include "repair/run/table_work.h"
 
 namespace hivemend {
@@ -14,6 +15,22 @@ Strings LaterItems(const Drifts& drifts) {
   }
   std::ranges::sort(items);
   return items;
+}
+
+/// Where no list of columns goes back, later files are read as they are now.
+Status CheckRewriteCanBeUndone(RunContext& context, const PlannedTable& table, const JournalEntries& applied,
+                               const std::vector<const PlanStep*>& steps, const UndoPreview& preview) {
+  HM_ASSIGN(Strings later, WrittenSinceRewrite(context, table, applied));
+  std::set<std::string> relisted;
+  for (const JournalEntry& entry : applied) {
+    if (entry.from.contains(state::kColumns)) relisted.insert_range(entry.items);
+  }
+  if (!relisted.contains("")) std::erase_if(later, [&](const std::string& name) { return !relisted.contains(name); });
+  if (later.empty()) return {};
+  std::ranges::sort(later);
+  const Status spared = preview(table.name, steps, later);
+  return spared ? spared
+                : Invalid("{}. Since the run, {} has been written", spared.error().message, ItemWords(later[0]));
 }
 
 }  // namespace
@@ -49,7 +66,8 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
   if (const Status tried = RehearseWhole(context, work); !tried)
     return tried.error().kind == ErrorKind::kInvalid ? Within("an undo would overwrite a later change", tried.error())
                                                      : std::unexpected(tried.error());
-  if (!MovesIn(context.plan.StepsOf(table.name)).empty() || !table.renamed_to.empty()) {
+  if (table.rewrite && work.entries.empty()) HM_TRY(CheckRewriteCanBeUndone(context, table, *applied, steps, preview));
+  if (!MovesIn(context.plan.StepsOf(table.name)).empty() || !table.renamed_to.empty() || table.rewrite) {
     work.guard = [&](const Strings&, const State& now) { return DriftFinder(context, table).CheckIdentity(now); };
     return work;
   }

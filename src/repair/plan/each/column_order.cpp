@@ -50,7 +50,7 @@ std::optional<Strings> AgreedOrder(TablePlanner& planner, const std::string& rul
   if (orders.size() > 1) {
     for (const FileOrder& order : orders) {
       if (std::ranges::equal(order.columns, NamesOf(table.columns()), EqualsIgnoringCase)) continue;
-      planner.Decline(
+      planner.LeaveForRewrite(
           rule,
           fmt::format("these files {} the order ({}) and others in another, so no list suits all; they need a rewrite",
                       order.proven ? "are in" : "seem to be in", Join(order.columns, ", ")),
@@ -63,9 +63,10 @@ std::optional<Strings> AgreedOrder(TablePlanner& planner, const std::string& rul
   const auto dropped =
       std::ranges::find_if(order, [&](const std::string& name) { return !FindField(table.columns(), name); });
   if (dropped != order.end()) {
-    planner.Decline(rule, fmt::format("the files hold {} in place {}, and the table has no such column; put it back "
-                                      "with `plan alter`, or rewrite the files without it",
-                                      *dropped, dropped - order.begin() + 1));
+    planner.LeaveForRewrite(rule,
+                            fmt::format("the files hold {} in place {}, and the table has no such column; put it back "
+                                        "with `plan alter`, or rewrite the files without it",
+                                        *dropped, dropped - order.begin() + 1));
   } else if (!orders[0].proven) {
     planner.Decline(rule, AskForOrder(table, order));
   } else {
@@ -101,6 +102,14 @@ bool OutlastsCascade(TablePlanner& planner) {
   return outlasts;
 }
 
+/// Whoever speaks of only some files wants those brought into the table's order.
+bool LeavesOrderAlone(const PlanContext& context) {
+  const PlanOptions& options = context.options;
+  const bool of_some = options.stated_orders.size() > (options.file_columns.empty() ? 0 : 1) ||
+                       (!options.file_columns.empty() && !context.scan.options.filter.empty());
+  return options.via ? options.via == Via::kRewrite : of_some;
+}
+
 }  // namespace
 
 void RepairColumnOrder(TablePlanner& planner) {
@@ -120,6 +129,7 @@ void RepairColumnOrder(TablePlanner& planner) {
   if (const Status ours = CheckColumnsAreOurs(planner); !ours) return planner.Decline(rule, ours.error().message);
   if (before.empty())
     return planner.Decline(rule, "no column is left to number; restore the list from a backup of the metastore");
+  if (shifted && LeavesOrderAlone(planner.context)) return;
   const std::optional<Strings> order = shifted || HasTies(before) ? AgreedOrder(planner, rule) : Strings();
   if (!order) return;
 
@@ -133,8 +143,9 @@ void RepairColumnOrder(TablePlanner& planner) {
                     : planner.context.options.file_columns.empty()
                         ? "every file is in this order, as its names, its types or an older list prove"
                         : "--file-columns states this order, and no file contradicts it";
+  const std::size_t steps = planner.steps.size();
   if (const Status taken = ProposeColumns(planner, change); !taken) return planner.Decline(rule, taken.error().message);
-  if (!change.distrusted.empty())
+  if (!change.distrusted.empty() && planner.steps.size() > steps)
     planner.Caution(
         "INSERT goes by position. A job that was changed to fill the present order must be changed back before it runs "
         "again.");

@@ -10,8 +10,9 @@ void RepairStalePartitions(TablePlanner& planner) {
   const bool is_stale = planner.Wants("partition-columns-stale");
   if (!is_stale && !std::ranges::contains(misnumbered, "a partition's columns", &Finding::cause)) return;
   // A change of the table's columns has taken along those that can follow.
-  if (std::ranges::any_of(planner.steps,
-                          [](const PlanStep& step) { return step.changes[0].after.contains(state::kColumns); }))
+  if (std::ranges::any_of(planner.steps, [](const PlanStep& step) {
+        return step.subject.empty() && step.changes[0].after.contains(state::kColumns);
+      }))
     return;
   const std::string rule = is_stale ? "partition-columns-stale" : "column-index-broken";
   if (std::ranges::any_of(planner.current.findings, [](const Finding& each) {

@@ -36,7 +36,7 @@ std::vector<PlanStep> CountSteps(const TableFacts& facts, const std::string& rul
 }
 
 /// Only some partitions' statistics are read, so a column's go from all.
-std::vector<PlanStep> ColumnSteps(const TableFacts& facts, const std::string& rule) {
+std::vector<PlanStep> ColumnStatisticsSteps(const TableFacts& facts, const std::string& rule) {
   Strings of_table;
   Strings of_partitions;
   for (const ColumnStatistics& statistics : facts.column_statistics) {
@@ -53,8 +53,13 @@ std::vector<PlanStep> ColumnSteps(const TableFacts& facts, const std::string& ru
 
 void RepairStatistics(TablePlanner& planner) {
   for (const Finding* finding : planner.Wanted("stats-stale")) {
-    const auto steps = finding->cause.empty() ? CountSteps : ColumnSteps;
-    if (planner.ProposeOrDecline(finding->rule, steps(planner.scanned, finding->rule))) planner.MarkRepaired(*finding);
+    const auto steps = finding->cause.empty() ? CountSteps : ColumnStatisticsSteps;
+    std::vector<PlanStep> proposed = steps(planner.scanned, finding->rule);
+    // A rewrite counts its own files.
+    if (const std::optional<Rewrite>& rewrite = planner.planned.rewrite; rewrite && finding->cause.empty())
+      std::erase_if(proposed[0].changes,
+                    [&](const Change& each) { return std::ranges::binary_search(rewrite->partitions, each.items[0]); });
+    if (planner.ProposeOrDecline(finding->rule, std::move(proposed))) planner.MarkRepaired(*finding);
   }
 }
 

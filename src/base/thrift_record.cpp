@@ -1,10 +1,12 @@
-#include "catalog/thrift/record.h"
+#include "base/thrift_record.h"
 
 #include <thrift/protocol/TBinaryProtocol.h>
+#include <thrift/protocol/TCompactProtocol.h>
 #include <thrift/protocol/TProtocol.h>
 #include <thrift/transport/TBufferTransports.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace hivemend {
@@ -28,6 +30,25 @@ std::uint32_t ReadNumber(TProtocol& protocol, Read read, std::int64_t& number) {
 
 }  // namespace
 
+Record Record::OfNoFields() {
+  Record record;
+  record.type_ = T_STRUCT;
+  return record;
+}
+
+Record Record::OfInt32(std::int64_t number) {
+  Record record = OfInt64(number);
+  record.type_ = T_I32;
+  return record;
+}
+
+Record Record::OfInt64(std::int64_t number) {
+  Record record;
+  record.type_ = T_I64;
+  record.number_ = number;
+  return record;
+}
+
 Record Record::OfText(std::string text) {
   Record record;
   record.type_ = T_STRING;
@@ -42,7 +63,7 @@ Record Record::OfTexts(const Strings& texts) {
   return list;
 }
 
-Record Record::OfTextMap(const Parameters& entries) {
+Record Record::OfTextMap(const TextsByKey& entries) {
   Record map;
   map.type_ = T_MAP;
   map.key_type_ = map.item_type_ = T_STRING;
@@ -72,6 +93,29 @@ Result<Record> Record::FromHex(std::string_view digits) {
   }
 }
 
+Result<Record> Record::TakeCompact(std::string_view& bytes) {
+  const auto size = static_cast<std::uint32_t>(bytes.size());
+  // The buffer only observes the bytes.
+  const auto buffer = std::make_shared<apache::thrift::transport::TMemoryBuffer>(
+      reinterpret_cast<std::uint8_t*>(const_cast<char*>(bytes.begin())), size);
+  try {
+    TCompactProtocol protocol(buffer, static_cast<std::int32_t>(size), static_cast<std::int32_t>(size));
+    Record record;
+    record.read(&protocol);
+    bytes.remove_prefix(size - buffer->available_read());
+    return record;
+  } catch (const apache::thrift::TException& error) {
+    return Invalid("a Thrift structure in it is damaged: {}", error.what());
+  }
+}
+
+std::string Record::Compact() const {
+  const auto buffer = std::make_shared<apache::thrift::transport::TMemoryBuffer>();
+  TCompactProtocol protocol(buffer);
+  write(&protocol);
+  return buffer->getBufferAsString();
+}
+
 std::string Record::Hex() const {
   const auto buffer = std::make_shared<apache::thrift::transport::TMemoryBuffer>();
   TBinaryProtocol protocol(buffer);
@@ -87,8 +131,18 @@ Record& Record::Set(std::int16_t field, Record value) {
   return *this;
 }
 
-Parameters Record::TextMap() const {
-  Parameters entries;
+Record& Record::Unset(std::int16_t field) {
+  std::erase_if(items_, [&](const Record& each) { return each.field_ == field; });
+  return *this;
+}
+
+std::vector<Record> Record::TakeItems(std::int16_t field) {
+  const auto found = std::ranges::find(items_, field, &Record::field_);
+  return found == items_.end() ? std::vector<Record>() : std::exchange(found->items_, {});
+}
+
+Record::TextsByKey Record::TextMap() const {
+  TextsByKey entries;
   for (std::size_t i = 0; i + 1 < items_.size(); i += 2) entries.emplace(items_[i].Text(), items_[i + 1].Text());
   return entries;
 }

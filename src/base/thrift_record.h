@@ -2,11 +2,12 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "base/result.h"
-#include "model/table.h"
+#include "base/text.h"
 
 namespace apache::thrift::protocol {
 class TProtocol;
@@ -19,19 +20,30 @@ namespace hivemend {
 class Record {
  public:
   using Protocol = apache::thrift::protocol::TProtocol;
+  using TextsByKey = std::map<std::string, std::string, std::less<>>;
 
+  static Record OfNoFields();
+  static Record OfInt32(std::int64_t number);
+  static Record OfInt64(std::int64_t number);
   static Record OfText(std::string text);
   static Record OfTexts(const Strings& texts);
-  static Record OfTextMap(const Parameters& entries);
+  static Record OfTextMap(const TextsByKey& entries);
   static Record OfStructs(std::vector<Record> structs);
   /// The reverse of Hex.
   static Result<Record> FromHex(std::string_view digits);
 
+  /// Takes a struct in the compact protocol from the front of `bytes`.
+  static Result<Record> TakeCompact(std::string_view& bytes);
+
+  std::string Compact() const;
   /// A struct in the binary protocol, as text.
   std::string Hex() const;
   /// Adds or replaces a struct's field.
   Record& Set(std::int16_t field, Record value);
-  Parameters TextMap() const;
+  Record& Unset(std::int16_t field);
+  /// Moves the elements out of a field that is a list, to be edited and set again.
+  std::vector<Record> TakeItems(std::int16_t field);
+  TextsByKey TextMap() const;
   Strings Texts() const;
 
   const Record& operator[](std::int16_t field) const;

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "repair/plan/table_planner.h"
+
+namespace hivemend {
+
+/// What a rewrite makes of one batch of files, or why it cannot.
+struct BatchRewrite {
+  const FileBatch* batch = nullptr;
+  Fields stored;  ///< Under their true names. Lines of text are taken to have their last fields too.
+  ColumnMapping mapping;
+  std::string obstacle;
+  std::string request;  ///< The options by which the user can remove the obstacle.
+
+  /// Whether the new files would differ in anything but the names that nameless ones get.
+  bool ChangesAnything() const;
+  bool HasLostDecimals() const;
+  /// The new files, for the model.
+  FileGroup Written() const;
+};
+
+BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch, const Fields& declared,
+                            const MappingWishes& wishes);
+
+/// For the partitions named, which are sorted. Batches that are rewritten alike share one.
+std::vector<Rewrite::Recipe> RecipesOf(const TableFacts& facts, const std::vector<BatchRewrite>& batches,
+                                       const Strings& partitions);
+
+/// The names of those of a batch's partitions that are among these, which are sorted.
+Strings PartitionsOf(const TableFacts& facts, const FileBatch& batch, const Strings& among);
+
+/// The table's paths of the columns whose decimals these files have lost.
+Strings LostColumnsOf(const BatchRewrite& batch);
+
+}  // namespace hivemend

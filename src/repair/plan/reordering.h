@@ -1,0 +1,16 @@
+#pragma once
+
+#include "repair/plan/table_planner.h"
+
+namespace hivemend {
+
+struct Reorder {
+  Strings columns;        ///< Each of the table's, once.
+  std::string view_name;  ///< In full; empty for one beside the table's.
+};
+
+/// Tries each route on a planner of its own, and gives that of the route asked for or else recommended. What the others
+/// would cost is in its details.
+std::unique_ptr<TablePlanner> PlanReordering(const PlanContext& context, const TableFacts& facts, const Reorder& order);
+
+}  // namespace hivemend

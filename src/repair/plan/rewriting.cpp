@@ -1,0 +1,254 @@
+#include "repair/plan/rewriting.h"
+
+#include <algorithm>
+
+#include "base/wording.h"
+#include "repair/move_safety.h"
+#include "repair/plan/file_tree.h"
+#include "repair/plan/lost_decimals.h"
+#include "repair/plan/shadow_sql.h"
+#include "repair/plan/switch_steps.h"
+
+namespace hivemend {
+namespace {
+
+class RewritePlanner {
+ public:
+  RewritePlanner(TablePlanner& planner, const RewriteRequest& request)
+      : planner_(planner),
+        facts_(planner.scanned),
+        options_(planner.context.options),
+        resolver_(planner.context.scan.warehouse.resolver()),
+        change_(request.change),
+        takes_all_(request.takes_all),
+        declared_(ColumnList::From(request.change.columns)->fields),
+        batches_(FileBatches(facts_, options_.stated_orders)),
+        chosen_(request.partitions) {}
+
+  Status Run() {
+    const PlannedTable untouched = planner_.planned;
+    const Status planned = Plan();
+    if (!planned || chosen_.empty()) {
+      planner_.planned = untouched;
+      RestoreAllBut({});
+    }
+    HM_TRY(planned);
+    for (auto& [reason, names] : left_) {
+      std::ranges::sort(names);
+      planner_.Decline(change_.rule, reason, std::move(names));
+    }
+    return {};
+  }
+
+ private:
+  Status Plan() {
+    HM_TRY(CheckColumnsAreOurs(planner_));
+    if (planner_.current.facts.split_path && !SparkProvider(facts_.table).empty())
+      return Invalid("its `path` is not its LOCATION; heal that first: hivemend plan repair {}",
+                     facts_.table.FullName());
+    if (!facts_.partitions_sharing_files.empty()) return Invalid("some of its partitions share a directory");
+    HM_TRY(MapBatches());
+    if (chosen_.empty()) return {};
+    Refill();
+    HM_TRY(LeaveOutUncured());
+    if (chosen_.empty()) return {};
+    Rewrite rewrite = Describe();
+    AddWords(rewrite);
+    if (options_.as_hiveql) return ProposeScript();
+    Strings locations;
+    for (const std::string& name : chosen_) locations.push_back(LocationOf(name));
+    HM_TRY(CheckDirectories(rewrite, locations));
+    HM_ASSIGN(const References* const references, planner_.references());
+    HM_ASSIGN(const std::string shared, PlaceInQuarantine(resolver_, *references, rewrite.root, options_.quarantine));
+    rewrite.place = fmt::format("{}-{}", ParentPath(shared), BaseName(shared));
+    planner_.planned.rewrite = rewrite;
+    HM_TRY(CheckRewriteIsSafe(*references, resolver_, planner_.planned, locations));
+    HM_TRY(CheckRoomFor(resolver_, rewrite.place, rewrite.tally, ExampleFile()));
+    return ProposeSwitch(planner_, change_);
+  }
+
+  std::uint32_t NumberOf(const std::string& name) const {
+    return static_cast<std::uint32_t>(std::ranges::lower_bound(facts_.partitions, name, {}, &PartitionFacts::name) -
+                                      facts_.partitions.begin());
+  }
+
+  std::string LocationOf(const std::string& name) const { return facts_.LocationOf(NumberOf(name)); }
+
+  std::string ExampleFile() const {
+    return rewrites_.empty() ? facts_.table.location : rewrites_[0].batch->files.at(0).location;
+  }
+
+  Status LeaveOut(const std::string& reason, const Strings& names) {
+    if (takes_all_ && !names.empty()) return Invalid("{}", reason);
+    if (!names.empty()) left_[reason].append_range(names);
+    std::erase_if(chosen_, [&](const std::string& name) { return std::ranges::binary_search(names, name); });
+    return {};
+  }
+
+  /// All that the user is asked for comes in one command.
+  Status MapBatches() {
+    Strings questions;
+    Strings requests;
+    Strings asked;
+    for (const FileBatch& batch : batches_) {
+      const Strings own = PartitionsOf(facts_, batch, chosen_);
+      if (own.empty()) continue;
+      BatchRewrite& rewrite = rewrites_.emplace_back(RewriteOfBatch(planner_, batch, declared_, options_.wishes));
+      lost_cells_.push_back(CountLostCells(planner_, declared_, rewrite));
+      if (rewrite.request.empty()) continue;
+      AddOnce(questions, rewrite.obstacle);
+      AddOnce(requests, rewrite.request);
+      asked.append_range(own);
+    }
+    std::ranges::sort(asked);
+    asked.erase(std::ranges::unique(asked).begin(), asked.end());
+    for (const BatchRewrite& rewrite : rewrites_) {
+      if (!rewrite.obstacle.empty() && rewrite.request.empty())
+        HM_TRY(LeaveOut(rewrite.obstacle, PartitionsOf(facts_, *rewrite.batch, chosen_)));
+    }
+    return LeaveOut(fmt::format("{}: {} {}", Join(questions, ". Also, "), options_.CommandFor(facts_.table.FullName()),
+                                Join(requests, " ")),
+                    asked);
+  }
+
+  void Refill() {
+    Model& model = planner_.draft.model();
+    std::map<std::string, Directory> filled;
+    for (const std::string& name : chosen_) {
+      const Directory* known = model.directories.Find(model.Identity(LocationOf(name)));
+      filled[name] = originals_[name] = known != nullptr ? *known : Directory();
+      filled[name].groups.clear();
+    }
+    for (const BatchRewrite& rewrite : rewrites_) {
+      const Strings own = PartitionsOf(facts_, *rewrite.batch, chosen_);
+      const auto group = own.empty() ? nullptr : std::make_shared<FileGroup>(rewrite.Written());
+      for (const std::string& name : own) filled[name].groups.push_back(group);
+    }
+    for (const auto& [name, directory] : filled) planner_.draft.Refill(LocationOf(name), directory);
+  }
+
+  void RestoreAllBut(const Strings& names) {
+    std::erase_if(originals_, [&](const auto& each) {
+      const bool goes_back = !std::ranges::binary_search(names, each.first);
+      if (goes_back) planner_.draft.Refill(LocationOf(each.first), each.second);
+      return goes_back;
+    });
+  }
+
+  Status LeaveOutUncured() {
+    HM_ASSIGN(const std::vector<PlanStep> steps, ColumnSteps(planner_, change_, chosen_));
+    const Outlook after = planner_.draft.Try(steps);
+    std::map<std::string, Strings> uncured;
+    for (const std::string& name : chosen_) {
+      const Harm& harm = after.HarmIn(name);
+      const std::string worse = Worsening(planner_.current.HarmIn(name), harm);
+      const std::string why = !worse.empty() || (takes_all_ && !harm.misbound) ? worse : harm.of_columns;
+      if (!why.empty()) uncured[why].push_back(name);
+    }
+    for (const auto& [why, names] : uncured)
+      HM_TRY(LeaveOut(fmt::format("even after a rewrite, {}{}", takes_all_ ? InPartition(names[0]) : "", why), names));
+    RestoreAllBut(chosen_);
+    return {};
+  }
+
+  Rewrite Describe() const {
+    const Table& table = planner_.draft.table();
+    Rewrite rewrite{.root = table.location,
+                    .partitions = chosen_,
+                    .recipes = RecipesOf(facts_, rewrites_, chosen_),
+                    .old_columns = ColumnsField(table.storage->columns->records),
+                    .new_columns = ColumnsField(change_.columns),
+                    .wishes = options_.wishes,
+                    .takes_later_nameless = SameFields(table.columns(), facts_.table.columns())};
+    for (const std::string& name : chosen_) {
+      const DirectoryFacts& directory = facts_.partitions[NumberOf(name)].directory;
+      rewrite.tally.Add({directory.files, directory.bytes});
+    }
+    for (const FileBatch& batch : batches_) {
+      const Strings order = OrderOf(batch, table.columns());
+      const Strings names = NamesOf(table.columns());
+      if (batch.layout->HasRows() && !batch.layout->traits.schema->named &&
+          std::ranges::mismatch(order, names, EqualsIgnoringCase).in1 != order.end())
+        rewrite.takes_later_nameless = false;
+    }
+    return rewrite;
+  }
+
+  void AddWords(const Rewrite& rewrite) {
+    Strings dropped;
+    Strings& details = planner_.planned.details;
+    std::map<std::pair<std::string, std::string>, Strings> mappings;
+    for (std::size_t i = 0; i < rewrites_.size(); ++i) {
+      const BatchRewrite& each = rewrites_[i];
+      const Strings own = PartitionsOf(facts_, *each.batch, rewrite.partitions);
+      if (own.empty() || each.mapping.empty()) continue;
+      Fields spelt = each.stored;
+      const Layout& layout = *each.batch->layout;
+      const Fields in_file = layout.format.HasSchema() ? layout.traits.schema->columns
+                                                       : NamelessSchema(spelt.size(), Encoding::kText).columns;
+      for (std::size_t field = 0; field < spelt.size(); ++field) spelt[field].name = in_file[field].name;
+      mappings[{NameOf(layout.format), MappingWords(spelt, each.mapping)}].append_range(own);
+      for (const std::string& path : layout.HasRows() ? DroppedBy(spelt, each.mapping) : Strings())
+        AddOnce(dropped, path);
+      if (!lost_cells_[i].empty()) details.push_back(lost_cells_[i]);
+    }
+    for (auto& [words, names] : mappings) {
+      std::ranges::sort(names);
+      names.erase(std::ranges::unique(names).begin(), names.end());
+      details.push_back(
+          fmt::format("{} files{}: {}", words.first, names == Strings{""} ? "" : " in " + Listed(names), words.second));
+    }
+    if (!dropped.empty())
+      planner_.Caution(fmt::format(
+          "The new files lack {}, which the table has no column for. `purge` ends the last copy.", Listed(dropped)));
+  }
+
+  Status CheckDirectories(const Rewrite& rewrite, Strings locations) const {
+    for (std::string& location : locations) location = Location::Parse(location).ToString() + "/";
+    std::ranges::sort(locations);
+    const auto nested =
+        std::ranges::adjacent_find(locations, [](const auto& a, const auto& b) { return b.starts_with(a); });
+    if (nested != locations.end()) return Invalid("another of its partitions lies within {}", *nested);
+    HM_TRY(FileTree::Read(resolver_, rewrite.root));
+    for (const std::string& name : chosen_) {
+      if (!IsWithin(LocationOf(name), rewrite.root)) HM_TRY(FileTree::Read(resolver_, LocationOf(name)));
+    }
+    return {};
+  }
+
+  /// The script copies the whole table.
+  Status ProposeScript() {
+    if (!planner_.context.scan.options.filter.empty() || !left_.empty())
+      return Invalid("a script copies the whole table, so it takes no --partition and can leave none out{}",
+                     left_.empty() ? "" : ": " + left_.begin()->first);
+    std::vector<BatchRewrite> all;
+    for (const FileBatch& batch : batches_) all.push_back(RewriteOfBatch(planner_, batch, declared_, options_.wishes));
+    HM_ASSIGN(const std::vector<PlanStep> steps, ColumnSteps(planner_, change_, chosen_));
+    HM_TRY(ProposeShadowSql(planner_, change_, all));
+    for (const PlanStep& step : steps) planner_.draft.Apply(step);
+    planner_.current = planner_.draft.Examine();
+    return {};
+  }
+
+  TablePlanner& planner_;
+  const TableFacts& facts_;
+  const PlanOptions& options_;
+  const Resolver& resolver_;
+  const ColumnChange& change_;
+  bool takes_all_;
+  Fields declared_;
+  std::vector<FileBatch> batches_;
+  std::vector<BatchRewrite> rewrites_;
+  Strings lost_cells_;  ///< For each of those.
+  Strings chosen_;
+  std::map<std::string, Strings> left_;         ///< By the reason.
+  std::map<std::string, Directory> originals_;  ///< Of those that the draft holds as rewritten.
+};
+
+}  // namespace
+
+Status ProposeRewrite(TablePlanner& planner, const RewriteRequest& request) {
+  return RewritePlanner(planner, request).Run();
+}
+
+}  // namespace hivemend

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/facts.h"
+#include "model/partition_filter.h"
+
+namespace hivemend {
+
+/// The user's word on the order of some nameless files: one `--file-columns`.
+struct StatedOrder {
+  Strings columns;
+  PartitionFilter partitions;
+  std::string files;  ///< A glob over their names; empty for any.
+
+  /// "SELECTOR:A,B,C", where the selector is as for --partition, or else a glob.
+  static Result<StatedOrder> Parse(const std::string& text);
+};
+
+/// Files of one layout that hold their columns in one order.
+struct FileBatch {
+  const Layout* layout = nullptr;
+  Fields truth;  ///< The file's columns, each under the name that it belongs to.
+  PartitionSet partitions;
+  std::vector<FileReference> files;  ///< All of them, if they are nameless or damaged.
+  std::vector<ValueGroup> samples;
+  const StatedOrder* stated = nullptr;
+  bool is_proven = true;  ///< Otherwise only their values suggest it.
+};
+
+/// Where the files that a statement selects are clearly in several orders, it confirms just those that seem to be in
+/// its own. The scan must have sampled every nameless file.
+std::vector<FileBatch> FileBatches(const TableFacts& facts, const std::vector<StatedOrder>& statements);
+
+/// The facts, with it known whose values the files hold that the user spoke of.
+TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<StatedOrder>& statements);
+
+/// The names of a batch's fields, as `--file-columns` takes them.
+Strings OrderOf(const FileBatch& batch, const Fields& columns);
+
+}  // namespace hivemend

@@ -1,0 +1,119 @@
+#include "repair/run/copier.h"
+
+#include <algorithm>
+
+#include "base/wording.h"
+#include "formats/data_file.h"
+#include "formats/rewrite_file.h"
+#include "rules/analysis/specimen.h"
+
+namespace hivemend {
+namespace {
+
+Status CheckArrived(const NewFile& sent, const Address& target) {
+  HM_ASSIGN(const std::unique_ptr<InputFile> stored, target.Open());
+  HM_ASSIGN(const std::uint64_t meant, HashOfRange(sent, 0, sent.Size()));
+  HM_ASSIGN(const std::uint64_t found, HashOfRange(*stored, 0, stored->Size()));
+  return meant == found ? Status() : FailsVerification("the store gives back other bytes than it was sent");
+}
+
+Result<std::string> MarkAt(const Address& address) {
+  return FileAccess::Look(address).transform(
+      [](const Inventory& found) { return found.empty() ? "" : FileMark(found[0]); });
+}
+
+}  // namespace
+
+std::string FileMark(const InventoryItem& file) { return fmt::format("{}/{}", file.size, file.version); }
+
+Copier::Copier(const FileAccess& access, const PlannedTable& table) : access_(access), rewrite_(table.rewrite.value()) {
+  Restate(table_, Patched(table.relies_on.table, {state::kColumns}, {{state::kColumns, rewrite_.old_columns}}));
+}
+
+Result<Rewrite::Recipe> Copier::RecipeFor(const CopyJob& job, const FileFormat& format,
+                                          const FileSchema& schema) const {
+  const std::string columns = ToString(schema.columns);
+  for (const Rewrite::Recipe& recipe : rewrite_.recipes) {
+    if (recipe.format != NameOf(format) || recipe.file_columns != columns) continue;
+    const bool was_seen = job.is_as_planned && std::ranges::binary_search(recipe.partitions, job.partition) &&
+                          (recipe.files.empty() || std::ranges::binary_search(recipe.files, job.location));
+    if (schema.named || was_seen) return Rewrite::Recipe{.width = recipe.width, .mapping = recipe.mapping};
+  }
+  if (!schema.named && !rewrite_.takes_later_nameless)
+    return Invalid(
+        "its directory has been written since the plan was made, and its files have no column names, so nothing proves "
+        "their order; undo this run, and plan again");
+  Fields stored = schema.columns;
+  if (format.container == Container::kText) stored.resize(std::max(stored.size(), table_.columns().size()));
+  if (!schema.named) stored = NamedInOrder(std::move(stored), table_.columns());
+  const Fields declared = ColumnList::From(ColumnsIn(rewrite_.new_columns))->fields;
+  const ColumnMapping mapping = MapColumns(format.container, stored, declared, rewrite_.wishes);
+  if (const Strings dropped = DroppedBy(stored, mapping); !dropped.empty())
+    return Invalid("it came after the plan was made, and would lose {}; undo this run, and plan again",
+                   Listed(dropped));
+  return Rewrite::Recipe{.width = stored.size(), .mapping = mapping};
+}
+
+Status Copier::MakeWay(const std::string& location, const std::string& mirrored) {
+  const std::string directory(ParentPath(mirrored));
+  const std::string model(ParentPath(location));
+  if (const std::scoped_lock lock(mutex_); directories_.contains(directory)) return {};
+  const bool is_top = !IsInQuarantine(directory);
+  if (!is_top) HM_TRY(MakeWay(model, directory));
+  HM_ASSIGN(const Address address, access_.Reach(directory));
+  HM_ASSIGN(const std::unique_ptr<StoreWriter> writer, access_.WriterFor(address));
+  HM_TRY(writer->MakeDirectory(address.path, true));
+  // One that cannot have its model's owner stays closed to all but this account.
+  if (const Result<Address> like = access_.Reach(is_top ? rewrite_.root : model); like && like->store == address.store)
+    std::ignore = writer->MakeDirectoryLike(address.path, like->path);
+  const std::scoped_lock lock(mutex_);
+  directories_.insert(directory);
+  return {};
+}
+
+Result<State> Copier::Write(const CopyJob& job, const Address& home, const Address& target, StoreWriter& writer) {
+  HM_ASSIGN(std::unique_ptr<InputFile> source, home.Open());
+  if (home.store->IsRemote()) {
+    HM_ASSIGN(source, NewFile::Fetch(*source));
+  }
+  const FileFormat format = DeclaredFormat(table_, job.storage ? *job.storage : *table_.storage);
+  HM_ASSIGN(FileFacts facts, DescribeFile(*source, job.location, {format, &table_.columns()}, schemas_));
+  facts.traits.placement.copying = job.location.ends_with("._COPYING_");
+  if (const std::string obstacle = RewriteObstacle(format, facts.traits); !obstacle.empty())
+    return Invalid("{}{}{}", obstacle, facts.problem.empty() ? "" : ": ", facts.problem);
+  HM_ASSIGN(const std::unique_ptr<NewFile> output, writer.Create(target.path, home.path));
+  RewrittenFile file;
+  if (!facts.traits.schema || facts.traits.schema->columns.empty()) {
+    file.rows = facts.counts.rows;
+    HM_ASSIGN(file.checksum, CopyRange(*source, 0, source->Size(), *output));
+  } else {
+    HM_ASSIGN(const Rewrite::Recipe recipe, RecipeFor(job, format, *facts.traits.schema));
+    HM_ASSIGN(file, RewriteFile(*source, format, facts.traits, recipe, *output));
+  }
+  HM_TRY(output->Finish());
+  if (target.store->IsRemote()) HM_TRY(CheckArrived(*output, target));
+  HM_ASSIGN(const std::string source_mark, MarkAt(home));
+  if (source_mark != job.mark) return Invalid("it was written while it was copied; the same command copies it again");
+  HM_ASSIGN(const std::string mark, MarkAt(target));
+  return State{{state::kExists, "true"},
+               {state::kTarget, rewrite_.CopyOf(job.location)},
+               {state::kReplacement, mark},
+               {state::kSource, job.mark},
+               {state::kRows, std::to_string(file.rows)},
+               {state::kChecksum, fmt::format("{:016x}", file.checksum)}};
+}
+
+Result<State> Copier::Copy(const CopyJob& job) {
+  HM_ASSIGN(const Address home, access_.Reach(job.location));
+  HM_ASSIGN(const Address target, access_.Reach(rewrite_.CopyOf(job.location)));
+  if (home.store != target.store) return Invalid("{} is not on the store of {}", job.location, rewrite_.place);
+  HM_ASSIGN(const std::unique_ptr<StoreWriter> writer, access_.WriterFor(target));
+  Result<State> copy =
+      MakeWay(job.location, rewrite_.CopyOf(job.location)).and_then([&] { return Write(job, home, target, *writer); });
+  if (copy) return copy;
+  std::ignore = writer->Remove(target.path);
+  // The stores have tried again as often as they may.
+  return Invalid("{} could not be rewritten: {}", job.location, copy.error().message);
+}
+
+}  // namespace hivemend

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "repair/run/copier.h"
+#include "repair/run/step_kind.h"
+
+namespace hivemend {
+
+/// The step that writes a verified copy of each file into the rewrite's quarantine. An item is the old file's location,
+/// and its state is the copy's. A copy has a `source` only once this sitting has verified it.
+class RewriteSteps : public StepKind {
+ public:
+  RewriteSteps(const FileAccess& access, const Plan& plan, int jobs) : access_(access), plan_(plan), jobs_(jobs) {}
+
+  /// Says what the next table's items are.
+  void Assign(std::vector<CopyJob> jobs);
+  Copier& CopierOf(const std::string& table);
+
+  Result<std::vector<State>> Observe(const PlanStep& step, const Strings& items, Purpose purpose) override;
+  /// The change is to the item that it names. One that was not assigned is gone, and so its copy goes.
+  Result<State> Aim(const Change& change, const State& now) const override;
+  Result<State> AimBack(const JournalEntry& /*entry*/, const State& /*now*/) const override { return State(); }
+  Status Write(const PlanStep& step, std::span<const Transition> transitions) override;
+  void TidyAfterUndo(const PlanStep& step) override;
+  bool IsExact(std::string_view /*field*/) const override { return false; }
+  Strings FoundOut() const override { return {state::kTarget, state::kReplacement, state::kRows, state::kChecksum}; }
+  /// A request that lands late can only bring the same bytes to a place that nothing reads.
+  bool SettlesByLooking(const PlanStep& /*step*/) const override { return true; }
+  std::size_t LeastBatch() const override { return 4 * static_cast<std::size_t>(jobs_); }
+
+ private:
+  const Rewrite& RewriteOf(const PlanStep& step) const { return *plan_.RewriteOf(step.table); }
+
+  const FileAccess& access_;
+  const Plan& plan_;
+  int jobs_;
+  std::map<std::string, Copier> copiers_;
+  std::map<std::string, CopyJob> assigned_;
+  std::mutex mutex_;
+  std::map<std::string, State> verified_;  ///< Of the last batch.
+};
+
+}  // namespace hivemend

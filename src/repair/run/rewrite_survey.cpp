@@ -1,0 +1,105 @@
+#include "repair/run/rewrite_survey.h"
+
+#include <algorithm>
+
+#include "base/batches.h"
+#include "model/datetime.h"
+#include "repair/move_safety.h"
+#include "repair/reliance.h"
+#include "scan/directory_scan.h"
+
+namespace hivemend {
+namespace {
+
+bool IsByProduct(std::string_view suffix) {
+  std::string_view name = BaseName(suffix);
+  const bool is_checksum = name.starts_with('.') && name.ends_with(".crc") && name.size() > 5;
+  if (is_checksum) name = name.substr(1, name.size() - 5);
+  return std::ranges::none_of(Split(ParentPath(suffix), '/'), IsHiddenName) &&
+         (name == "_metadata" || name == "_common_metadata" || (is_checksum && !IsHiddenName(name)));
+}
+
+Status ListPlace(const Resolver& resolver, std::string_view planned, WatchedPlace& place) {
+  while (place.location.ends_with('/')) place.location.pop_back();
+  HM_ASSIGN(Inventory inventory, InventoryAt(resolver, place.location));
+  if (const std::string obstacle = ObstacleIn(inventory); !obstacle.empty())
+    return Invalid("in {}, {}", place.location, obstacle);
+  Listing listing;
+  for (InventoryItem& item : inventory) {
+    if (std::ranges::any_of(Split(item.suffix, '/'), IsStagingName) && item.modified > Now() - kSecondsPerDay)
+      place.scratch = place.location + item.suffix;
+    if (!item.IsDirectory() && IsByProduct(item.suffix)) place.by_products.push_back(place.location + item.suffix);
+    if (!item.IsData()) continue;
+    listing.files.push_back({item.suffix.substr(item.suffix.empty() ? 0 : 1), item.size, item.modified});
+    item.suffix.insert(0, place.location);
+    place.files.push_back(std::move(item));
+  }
+  place.is_as_planned = !place.is_later && (planned == ListingMark(Summarise(listing)) ||
+                                            (listing.files.empty() && planned == ListingMark({Presence::kAbsent})));
+  return {};
+}
+
+Status AddLaterPlaces(RunContext& context, const PlannedTable& table, Strings names,
+                      std::vector<WatchedPlace>& places) {
+  constexpr std::size_t kReadAtOnce = 1000;
+  std::erase_if(names, [&](const std::string& name) { return table.relies_on.Find(name) != nullptr; });
+  for (const Strings& batch : InBatchesOf(names, kReadAtOnce)) {
+    HM_ASSIGN(std::vector<State> states, context.catalog.Read(table.name, batch, {.spares_parameters = true}));
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (states[i].empty()) continue;
+      const std::string location = WithoutCredentials(Lookup(states[i], state::kLocation));
+      places.push_back({batch[i], location, std::make_shared<State>(std::move(states[i])), true});
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::vector<WatchedPlace>> SurveyRewrite(RunContext& context, const PlannedTable& table) {
+  const Rewrite& rewrite = table.rewrite.value();
+  const Reliance& reliance = table.relies_on;
+  std::vector<WatchedPlace> places;
+  if (rewrite.partitions == Strings{""}) {
+    places.push_back({"", rewrite.root, std::make_shared<State>(reliance.table)});
+  } else {
+    HM_ASSIGN(Strings names, context.catalog.PartitionNames(table.name));
+    std::ranges::sort(names);
+    std::vector<std::shared_ptr<const State>> storages;
+    for (const State& storage : reliance.storages) storages.push_back(std::make_shared<State>(storage));
+    for (const std::string& name : rewrite.partitions) {
+      const Reliance::Place* known = reliance.Find(name);
+      if (known != nullptr && std::ranges::binary_search(names, name))
+        places.push_back({name, reliance.LocationOf(*known), storages.at(known->storage)});
+    }
+    if (rewrite.ChangesColumns()) HM_TRY(AddLaterPlaces(context, table, std::move(names), places));
+  }
+  HM_TRY(FileAccess::ForEachOn(context.options.policy.max_requests, places.size(), [&](std::size_t i) {
+    const Reliance::Place* known = reliance.Find(places[i].name);
+    return ListPlace(context.resolver, known != nullptr ? known->listing : Lookup(reliance.directories, rewrite.root),
+                     places[i]);
+  }));
+  return places;
+}
+
+RewriteLedger RewriteLedger::Of(const JournalEntries& entries) {
+  RewriteLedger ledger;
+  for (const JournalEntry& entry : entries) {
+    const bool is_copy = entry.kind == step_kind::kRewriteFiles;
+    if (!entry.done || entry.to.empty() || (!is_copy && entry.kind != step_kind::kReplaceFiles)) continue;
+    for (const std::string& item : entry.items) (is_copy ? ledger.copies : ledger.replaced)[item] = entry.to;
+  }
+  return ledger;
+}
+
+bool RewriteLedger::IsOurs(const InventoryItem& file) const {
+  const auto found = replaced.find(file.suffix);
+  return found != replaced.end() && Lookup(found->second, state::kReplacement) == FileMark(file);
+}
+
+bool RewriteLedger::IsCopied(const InventoryItem& file) const {
+  const auto found = copies.find(file.suffix);
+  return found != copies.end() && Lookup(found->second, state::kSource) == FileMark(file);
+}
+
+}  // namespace hivemend
