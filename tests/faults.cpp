@@ -5,6 +5,8 @@
 // - "nohup N": SIGHUP there, in a program that was started ignoring it.
 // - "run N COMMAND": a shell command there, as a rival would run it.
 // - "full N": from the Nth write to a database on, the disk is full.
+// - "cramped N": the same for writes of a rewrite's copies.
+// - "garble N": the Nth write of a copy has a wrong bit in its middle.
 // - "blind N": the Nth listing of a directory fails.
 // - "keep DIR": each committed state of a snapshot is copied into DIR.
 
@@ -62,7 +64,7 @@ Function* Real(const char* name) {
 // SQLite commits by removing its rollback file.
 extern "C" int unlink(const char* path) noexcept {
   const std::string name = path;
-  if (!name.ends_with("-journal") && !name.contains("/.hivemend-quarantine/"))
+  if (!name.ends_with("-journal") && !name.contains("/.hivemend-quarantine"))
     return Real<int(const char*)>("unlink")(path);
   PassEdge();
   const int result = Real<int(const char*)>("unlink")(path);
@@ -102,6 +104,25 @@ extern "C" ssize_t pwrite64(int descriptor, const void* bytes, size_t size, off6
     return -1;
   }
   return Real<ssize_t(int, const void*, size_t, off64_t)>("pwrite64")(descriptor, bytes, size, offset);
+}
+
+extern "C" ssize_t write(int descriptor, const void* bytes, size_t size) {
+  static std::atomic<int> writes = 0;
+  auto* const real = Real<ssize_t(int, const void*, size_t)>("write");
+  const std::string first = Fault("cramped") + Fault("garble");
+  std::error_code failed;
+  if (first.empty() || !std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), failed)
+                            .string()
+                            .contains("/.hivemend-quarantine"))
+    return real(descriptor, bytes, size);
+  const int beyond = ++writes - std::stoi(first);
+  if (beyond >= 0 && Fault("garble").empty()) {
+    errno = ENOSPC;
+    return -1;
+  }
+  std::string written(static_cast<const char*>(bytes), size);
+  if (beyond == 0) written[size / 2] ^= 1;
+  return real(descriptor, written.data(), size);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -13,6 +13,7 @@ from collections import defaultdict
 from contextlib import closing
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 from harness import ENVIRONMENT, run
 from metastore_dump import ROOT
@@ -22,7 +23,7 @@ THREE_ENGINES = "hive-2.3,spark-3.5,trino-434"
 STAMPS = {"CREATE_TIME", "LAST_ACCESS_TIME", "LAST_ANALYZED", "WRITE_ID", "SERDE_TYPE"}
 
 # With three engines, these are read rightly afterwards by all, and were not before.
-_CURED = {
+_MENDED = {
     "cascade": "parquet_added_then_rewritten text_added_then_rewritten text_type_changed_then_rewritten",
     "field": "orc_saved_then_renamed_in_hive parquet_column_added_from_spark unregistered_partition_directory",
     "reorder": "downstream_of_shifted_table orc_coln_change_first orc_coln_partitioned_cascade "
@@ -32,7 +33,21 @@ _CURED = {
     "text_partitioned_no_cascade text_replace_columns text_update_index",
     "split_path": "renamed_in_hive renamed_then_spark_insert like_source",
 }
-CURED = {f"{database}.{name}" for database, names in _CURED.items() for name in names.split()}
+# These are too, once their files are rewritten.
+_REWRITTEN = {
+    "cascade": "parquet_cd_id_update_after_rename text_cd_id_update_after_reorder",
+    "decimal_zero": "zero_beside_other_columns zero_mixed_with_fractions zero_snappy zero_three_places "
+    "zero_uncompressed zero_zlib",
+    "field": "orc_mixed_case_names orc_struct_field_renamed parquet_column_renamed parquet_int_changed_to_decimal "
+    "parquet_int_widened_to_bigint",
+    "reorder": "orc_coln_last_column_dropped orc_named_column_renamed orc_named_middle_column_dropped "
+    "orc_named_partitions_in_two_orders text_middle_column_dropped text_partitions_in_two_orders",
+}
+MENDED, REWRITTEN = (
+    {f"{database}.{name}" for database, names in each.items() for name in names.split()}
+    for each in (_MENDED, _REWRITTEN)
+)
+CURED = MENDED | REWRITTEN
 
 
 def program(name="hivemend"):
@@ -158,6 +173,13 @@ def written(case):
     ]
 
 
+def as_filled(corpus):
+    """One table's surviving decimals cannot be tied to their rows, so its repair makes the whole column NULL."""
+    name = "decimal_zero.zero_mixed_with_fractions"
+    filled = corpus.cases[name] | {"written": [row | {"gg": None} for row in corpus.cases[name]["written"]]}
+    return SimpleNamespace(cases=corpus.cases | {name: filled})
+
+
 def right_cells(case, answer):
     """The (row, column) pairs of what was written that an answer has right. Rows go by their most telling match."""
     if "rows" not in answer:
@@ -248,23 +270,33 @@ def age(folder, days=30):
 def quarantined(folder):
     """The contents of each file in a quarantine."""
     return sorted(
-        path.read_bytes() for path in folder.rglob("*") if ".hivemend-quarantine" in path.parts and path.is_file()
+        path.read_bytes() for path in folder.rglob("*") if "/.hivemend-quarantine" in str(path) and path.is_file()
     )
 
 
-def struck_everywhere(desk, files, saved, *command, stride=1):
-    """Kills the command at each moment in turn, from the same start, and yields the moment. The last run is whole."""
+def saved_state(desk, files, saved):
+    """Gives a function that puts the files, the journal and the snapshot back as they are now."""
     kept = {saved / "files": files, saved / "state": desk.state}
     desk.state.mkdir(exist_ok=True)
     for copy, original in kept.items():
         shutil.copytree(original, copy)
     shutil.copy(desk.metastore, saved / "metastore")
-    for moment in count(1, stride):
+
+    def restore():
         for copy, original in kept.items():
             shutil.rmtree(original)
             shutil.copytree(copy, original)
         Path(f"{desk.metastore}-journal").unlink(missing_ok=True)
         shutil.copy(saved / "metastore", desk.metastore)
+
+    return restore
+
+
+def struck_everywhere(desk, files, saved, *command, stride=1):
+    """Kills the command at each moment in turn, from the same start, and yields the moment. The last run is whole."""
+    restore = saved_state(desk, files, saved)
+    for moment in count(1, stride):
+        restore()
         code, output = desk.struck(f"kill {moment}", *command)
         if code == 0:
             assert moment > 4

@@ -89,7 +89,7 @@ def test_the_configurations_rules_ask_for_nothing_and_its_ignores_hold(warehouse
 def test_only_the_partitions_that_then_read_rightly_are_cascaded(warehouse):
     """Of 1,500 files a check samples 512, so the one in the old order is easily among the rest."""
     daily(warehouse, lambda day: LINES if day == 1001 else SWAPPED_LINES, 1500, SWAPPED, ORDERS, "text")
-    plan, made, _ = repaired(warehouse, "repair")
+    plan, made, _ = repaired(warehouse, "repair", "--via", "metadata")
     assert columns(made["shop.orders/dt=1001"]) == ["order_id", "user_id", "pay_amount"]
     assert columns(made["shop.orders/dt=1000"]) == columns(made["shop.orders"]) == ["order_id", "pay_amount", "user_id"]
     assert {name for each in plan["declined"] for name in each["partitions"]} == {"dt=1001"}

@@ -6,7 +6,7 @@ import pytest
 
 from harness import DATA, SIX_ENGINES, alarms, run
 from metastore_dump import ROOT
-from repairing import CURED, THREE_ENGINES, Desk, contents, corpus_requests, is_right, right_cells, tree
+from repairing import CURED, THREE_ENGINES, Desk, as_filled, contents, corpus_requests, is_right, right_cells, tree
 
 
 def lost(case, before, after):
@@ -54,7 +54,7 @@ def test_every_repair_cures_harms_nothing_and_is_undone(corpus, tmp_path, engine
     for number, request in enumerate(corpus_requests(desk)):
         if desk.plan("repair", *request)["steps"]:
             start = contents(desk.metastore)
-            cured |= apply_under_law_6(desk, corpus, request, tmp_path / f"states-{number}")
+            cured |= apply_under_law_6(desk, as_filled(corpus), request, tmp_path / f"states-{number}")
             earlier.append((desk.json("history", "last")["id"], start))
             assert all(count <= start["unused"][name] for name, count in contents(desk.metastore)["unused"].items())
     assert len(cured) > 5

@@ -1,6 +1,7 @@
 """Real servers, each started when a test first needs it and shared by the rest."""
 
 import os
+import shutil
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -9,15 +10,20 @@ import pytest
 
 from cluster import CORPUS, DATABASE_ONLY, check, verdicts
 from harness import DATA, Warehouse
+from lab.engines import start_engine
 from lab.servers.databases import database_server
 from lab.servers.hdfs import hdfs_cluster
 from lab.servers.kdc import kdc_server
+from lab.servers.metastore import Metastore
 from lab.servers.metastore_schema import load_metastore
 from lab.servers.minio import minio_server
 from lab.servers.thrift import thrift_server
 from lab.servers.tls import make_certificates
+from readers import corpus_at
+from repairing import THREE_ENGINES
 from replay import Recording
 from routes import Route, Stage
+from stores import OnHdfs, OnS3
 
 WAREHOUSE = "/user/hive/warehouse"
 
@@ -129,3 +135,32 @@ def minio(servers, tmp_path_factory, corpus):
     server = servers.enter_context(minio_server(tmp_path_factory.mktemp("minio")))
     server.upload(corpus.files, "lake", "corpus")
     return server
+
+
+@pytest.fixture(scope="session")
+def reading(stage):
+    """Hive 2.3 and Spark cannot talk to a Hive 4 server, so every repaired metastore is copied behind this one."""
+    return stage("mysql", "2.3", "reading", **{"hive.metastore.disallow.incompatible.col.type.changes": "false"})
+
+
+@pytest.fixture(scope="session")
+def engines(servers, reading, minio, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("engines")
+    metastore = Metastore(reading.thrift.port, folder / "warehouse", reading.server, minio)
+    return {name: servers.enter_context(start_engine(name, folder, metastore)) for name in THREE_ENGINES.split(",")}
+
+
+@pytest.fixture
+def local_corpus(corpus, tmp_path):
+    """A copy of the files, and a snapshot whose locations lead to it, so that servers could harm them."""
+    files = shutil.copytree(corpus.files, tmp_path / "warehouse")
+    return files, corpus_at(f"file:{files}", tmp_path / "corpus.db")
+
+
+@pytest.fixture
+def store(request):
+    if request.param == "s3":
+        return OnS3(request.getfixturevalue("minio"))
+    return OnHdfs(
+        request.getfixturevalue("hdfs")("2.7" if request.param == "hdfs-2.7" else "3.3"), request.param == "httpfs"
+    )

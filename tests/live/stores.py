@@ -6,6 +6,8 @@ from itertools import count
 from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
+import pytest
+
 from lab.proxy import proxy
 from metastore_dump import ROOT
 from repairing import Desk
@@ -17,6 +19,7 @@ class OnHdfs:
     def __init__(self, cluster, through_httpfs=False):
         self.cluster, self.root = cluster, f"/moves/{next(_numbers)}"
         self.port = cluster.httpfs_address if through_httpfs else cluster.http_addresses[-1]
+        self.for_engines = f"hdfs://{cluster.rpc_addresses[-1]}{self.root}"
 
     def ask(self, method, path, query):
         api = f"http://{self.cluster.http_addresses[-1]}/webhdfs/v1"
@@ -37,6 +40,7 @@ class OnHdfs:
 class OnS3:
     def __init__(self, minio):
         self.minio, self.port, self.root = minio, minio.port, f"moves/{next(_numbers)}"
+        self.for_engines = f"s3a://lake/{self.root}"
 
     def upload(self, folder):
         self.minio.upload(folder, "lake", self.root)
@@ -58,3 +62,7 @@ def desk_on(store, warehouse):
         desk.sandbox, desk.env = store.reached_at(between.port)
         desk.mapping = f"{ROOT}={desk.sandbox}"
         yield desk, between
+
+
+def on_stores(*names):
+    return pytest.mark.parametrize("store", names or ["hdfs-2.7", "hdfs-3.3", "httpfs", "s3"], indirect=True)

@@ -11,22 +11,10 @@ from lab.proxy import DROP, MUTE, http_answer, when
 from metastore_dump import ROOT
 from moving import CLEAN, MERGE, OLD, RENAME, SCENES, batch, ids, orphans, split_table, whole_table
 from repairing import contents, reasons
-from stores import OnHdfs, OnS3, desk_on
+from rewriting import REWRITE, daily, daily_rows
+from stores import desk_on, on_stores
 
 PATIENCE = ("--offline", "--settle", 0, "--timeout", 2)
-
-
-@pytest.fixture
-def store(request):
-    if request.param == "s3":
-        return OnS3(request.getfixturevalue("minio"))
-    return OnHdfs(
-        request.getfixturevalue("hdfs")("2.7" if request.param == "hdfs-2.7" else "3.3"), request.param == "httpfs"
-    )
-
-
-def on_stores(*names):
-    return pytest.mark.parametrize("store", names or ["hdfs-2.7", "hdfs-3.3", "httpfs", "s3"], indirect=True)
 
 
 def is_change(request):
@@ -79,12 +67,16 @@ def test_odd_names_and_empty_directories_move(store, warehouse):
     ("scene", "fault"),
     [
         ("overwrite", "killed"),
-        *(pytest.param(scene, "killed", marks=pytest.mark.exhaustive) for scene in ("merge", "rename", "clean")),
+        *(
+            pytest.param(scene, "killed", marks=pytest.mark.exhaustive)
+            for scene in ("merge", "rename", "clean", "rewrite")
+        ),
+        pytest.param("rewrite", "reply lost", marks=pytest.mark.exhaustive),
         *(pytest.param("overwrite", fault, marks=pytest.mark.exhaustive) for fault in ("reply lost", "request lost")),
     ],
 )
 def test_a_fault_at_each_change_loses_nothing(store, warehouse, scene, fault):
-    lay_out, request = SCENES[scene]
+    lay_out, request = SCENES.get(scene, (lambda warehouse: daily(warehouse, "text", [1]), REWRITE))
     lay_out(warehouse)
     with desk_on(store, warehouse) as (desk, between):
         start = contents(desk.metastore), store.tree()
@@ -113,6 +105,7 @@ def test_a_fault_at_each_change_loses_nothing(store, warehouse, scene, fault):
                 struck |= strike(number, "apply", desk.plan_file)
                 if resumes:
                     desk.apply(*PATIENCE)
+                    assert scene != "rewrite" or desk.rows("shop.orders") == daily_rows(1), number
                     struck |= strike(number, "undo", "last")
                 desk.undo("last", *PATIENCE)
                 assert (contents(desk.metastore), store.tree()) == start, number

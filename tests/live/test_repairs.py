@@ -1,26 +1,19 @@
 """The corpus is repaired in real metastores, by every route, and read by real engines."""
 
 import shutil
-import sqlite3
-import subprocess
-from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
 
-from cluster import CORPUS
-from lab.engines import start_engine
-from lab.errors import StatementError
-from lab.servers.metastore import Metastore
-from metastore_dump import ROOT
+from readers import misread, real_files, run_script
 from repairing import (
     CURED,
     THREE_ENGINES,
     Desk,
+    as_filled,
     contents,
     corpus_requests,
     differences,
-    is_right,
     reasons,
     tree,
     written,
@@ -28,55 +21,6 @@ from repairing import (
 from routes import on_routes
 
 KEPT = ("EXTERNAL", "TBL_TYPE", "OWNER", "NUM_BUCKETS", "BUCKET_COL_NAME", "bucketing_version", "LOCATION")
-UNCHECKED_TYPES = {"hive.metastore.disallow.incompatible.col.type.changes": "false"}
-
-
-@pytest.fixture(scope="module")
-def reading(stage):
-    """Hive 2.3 and Spark cannot talk to a Hive 4 server, so every repaired metastore is copied behind this one."""
-    return stage("mysql", "2.3", "reading", **UNCHECKED_TYPES)
-
-
-@pytest.fixture(scope="module")
-def engines(reading, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("engines")
-    metastore = Metastore(reading.thrift.port, folder / "warehouse", reading.server)
-    with ExitStack() as stack:
-        yield {name: stack.enter_context(start_engine(name, folder, metastore)) for name in THREE_ENGINES.split(",")}
-
-
-@pytest.fixture
-def local_corpus(corpus, tmp_path):
-    """A copy of the files, and a snapshot whose locations lead to it, so that servers could harm them."""
-    files, snapshot = shutil.copytree(corpus.files, tmp_path / "warehouse"), shutil.copy(CORPUS, tmp_path / "corpus.db")
-    with closing(sqlite3.connect(snapshot)) as database, database:
-        for table, column in [("DBS", "DB_LOCATION_URI"), ("SDS", "LOCATION"), ("SERDE_PARAMS", "PARAM_VALUE")]:
-            database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (ROOT, f"file:{files}"))
-    return files, snapshot
-
-
-def misread(engines, corpus, tables):
-    wrong = {}
-    for table in tables:
-        engines["spark-3.5"].execute(f"REFRESH TABLE {table}", {})
-        for name, engine in engines.items():
-            try:
-                result = engine.execute(f"SELECT * FROM {table}", {})
-                answer = {"columns": result.columns, "rows": result.rows}
-            except StatementError as error:
-                answer = {"error": str(error)}
-            if not is_right(corpus.cases[table], answer):
-                wrong[table, name] = answer
-    return wrong
-
-
-def run_script(hive, statements):
-    settings = dict(each.removeprefix("SET ").split("=") for each in statements if each.startswith("SET "))
-    for statement in statements:
-        if statement.startswith("dfs "):  # The lab has Hive's driver, and not its shell.
-            subprocess.run(statement.removeprefix("dfs -").replace("file:", "").split(), check=True)
-        elif not statement.startswith("SET "):
-            hive.execute(statement, settings)
 
 
 def kept(state):
@@ -87,10 +31,6 @@ def kept(state):
         cells += [{row["PARAM_KEY"]: row.get("PARAM_VALUE")} for row in cells if "PARAM_KEY" in row]
         found[name] = [(key, row[key]) for row in cells for key in KEPT if key in row]
     return found
-
-
-def real_files(folder):
-    return {path: content for path, content in tree(folder).items() if content is not False}
 
 
 @on_routes(always=["thrift-3.1", "mysql"])
@@ -114,7 +54,7 @@ def test_real_engines_read_the_repaired_corpus_rightly(route, reading, engines, 
     assert repaired >= CURED
     if route.stage is not reading:
         reading.fill(route.folder / "seen.db")
-    assert misread(engines, corpus, CURED) == {}
+    assert misread(engines, as_filled(corpus), CURED) == {}
     route.stage.thrift.ask("copy", "cascade", "text_added_then_rewritten", "copy")
 
     for name in reversed(runs):

@@ -74,8 +74,10 @@ void Leaf::Advance() {
   std::int64_t values = 0;
   definition_ = repetition_ = 0;
   auto& typed = static_cast<parquet::TypedColumnReader<Physical>&>(*reader_);
-  while (typed.HasNext()) {
-    if (typed.ReadBatch(1, &definition_, &repetition_, &stored, &values) == 0) break;
+  // Arrow writes empty pages, and its reader stops at each as at the chunk's end.
+  constexpr int kMostEmptyPages = 64;
+  for (int page = 0; page <= kMostEmptyPages; ++page) {
+    if (typed.ReadBatch(1, &definition_, &repetition_, &stored, &values) == 0) continue;
     if (values == 1) value_ = Decode(stored, *type_, reader_->descr()->type_length());
     return;
   }

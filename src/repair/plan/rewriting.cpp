@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
 #include "base/wording.h"
 #include "repair/move_safety.h"
 #include "repair/plan/file_tree.h"
@@ -60,11 +61,23 @@ class RewritePlanner {
     HM_TRY(CheckDirectories(rewrite, locations));
     HM_ASSIGN(const References* const references, planner_.references());
     HM_ASSIGN(const std::string shared, PlaceInQuarantine(resolver_, *references, rewrite.root, options_.quarantine));
-    rewrite.place = fmt::format("{}-{}", ParentPath(shared), BaseName(shared));
+    rewrite.place = OwnQuarantine(shared, rewrite);
     planner_.planned.rewrite = rewrite;
     HM_TRY(CheckRewriteIsSafe(*references, resolver_, planner_.planned, locations));
     HM_TRY(CheckRoomFor(resolver_, rewrite.place, rewrite.tally, ExampleFile()));
     return ProposeSwitch(planner_, change_);
+  }
+
+  /// The same request of the same files gives the same plan, and so the same hash.
+  std::string OwnQuarantine(std::string_view shared, const Rewrite& rewrite) const {
+    std::uint64_t number = Hash(rewrite.root + rewrite.new_columns + Join(planner_.planned.details, "\n"));
+    for (const std::string& name : chosen_)
+      number = Hash(name, number ^ facts_.partitions[NumberOf(name)].directory.listing);
+    const std::string_view stem = BaseName(shared).substr(0, BaseName(shared).rfind('-'));
+    for (;; ++number) {
+      std::string place = fmt::format("{}-{}-{:08x}", ParentPath(shared), stem, static_cast<std::uint32_t>(number));
+      if (!resolver_.Resolve(place).and_then(&Address::Probe)) return place;
+    }
   }
 
   std::uint32_t NumberOf(const std::string& name) const {

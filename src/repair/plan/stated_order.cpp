@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/hash.h"
 #include "model/column_mapping.h"
 #include "model/location.h"
 #include "repair/plan/file_order.h"
@@ -103,12 +104,52 @@ FileBatch StatedBatch(const Layout& layout, const StatedOrder& statement, const 
   return {.layout = &layout, .truth = NamedInOrder(layout.traits.schema->columns, stated), .stated = &statement};
 }
 
+/// A parameter is too short for a wide table's names.
+std::string DigestOf(const StatedOrder& statement) {
+  return fmt::format("{:016x}", Hash(Lower(Join(statement.columns, ","))));
+}
+
 }  // namespace
+
+std::string WithSpent(const Table& table, const std::vector<StatedOrder>& statements) {
+  constexpr std::size_t kLongestParameter = 3000;
+  std::string spent(Lookup(table.parameters, kRewrittenFrom));
+  for (const StatedOrder& statement : statements)
+    spent += fmt::format("{}{}:{}", spent.empty() ? "" : "|", statement.selector, DigestOf(statement));
+  while (spent.size() > kLongestParameter && spent.contains('|')) spent.erase(0, spent.find('|') + 1);
+  return spent;
+}
+
+std::string SpentStatement(const TableFacts& facts, const std::vector<StatedOrder>& statements) {
+  const std::string_view recorded = Lookup(facts.table.parameters, kRewrittenFrom);
+  if (recorded.empty() || statements.empty()) return "";
+  const std::vector<FileBatch> batches = InferredBatches(facts);
+  for (const std::string_view text : Split(recorded, '|')) {
+    const Result<StatedOrder> spent = StatedOrder::Parse(std::string(text));
+    for (const StatedOrder& statement : statements) {
+      if (!spent || spent->columns != Strings{DigestOf(statement)}) continue;
+      for (const FileBatch& batch : batches) {
+        if (!IsNameless(batch) || AgreeAsFarAsBothGo(statement.columns, OrderOf(batch, facts.table.columns())))
+          continue;
+        const auto file = std::ranges::find_if(batch.files, [&](const FileReference& each) {
+          return Selects(statement, facts, each) && Selects(*spent, facts, each);
+        });
+        if (file == batch.files.end()) continue;
+        return fmt::format(
+            "--file-columns speaks of files, such as {}, that were already rewritten from that order, and doing so "
+            "twice "
+            "would scramble them. If they are in that order again, unset the table's parameter {}",
+            file->location, kRewrittenFrom);
+      }
+    }
+  }
+  return "";
+}
 
 Result<StatedOrder> StatedOrder::Parse(const std::string& text) {
   const std::size_t colon = text.rfind(':');
   const std::string selector = text.substr(0, colon);
-  StatedOrder statement;
+  StatedOrder statement{.selector = selector};
   for (const std::string_view name : Split(std::string_view(text).substr(colon + 1), ','))
     statement.columns.emplace_back(Trim(name));
   if (selector.find_first_of("=<>") == std::string::npos) {

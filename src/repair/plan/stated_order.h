@@ -10,6 +10,7 @@ struct StatedOrder {
   Strings columns;
   PartitionFilter partitions;
   std::string files;  ///< A glob over their names; empty for any.
+  std::string selector;
 
   /// "SELECTOR:A,B,C", where the selector is as for --partition, or else a glob.
   static Result<StatedOrder> Parse(const std::string& text);
@@ -32,6 +33,16 @@ std::vector<FileBatch> FileBatches(const TableFacts& facts, const std::vector<St
 
 /// The facts, with it known whose values the files hold that the user spoke of.
 TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<StatedOrder>& statements);
+
+/// Nothing in a nameless file shows that it was rewritten, and a second rewrite from the same order would scramble it.
+/// So the table's parameter keeps the latest statements that were acted on.
+inline constexpr const char* kRewrittenFrom = "hivemend.rewritten_from";
+
+/// That parameter, once these statements have been acted on too.
+std::string WithSpent(const Table& table, const std::vector<StatedOrder>& statements);
+
+/// Why a statement speaks of files as they were before a rewrite; empty if none does, or if their values bear it out.
+std::string SpentStatement(const TableFacts& facts, const std::vector<StatedOrder>& statements);
 
 /// The names of a batch's fields, as `--file-columns` takes them.
 Strings OrderOf(const FileBatch& batch, const Fields& columns);

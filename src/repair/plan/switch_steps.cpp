@@ -136,6 +136,11 @@ Status ProposeSwitch(TablePlanner& planner, const ColumnChange& change) {
   }
   closing.changes[0].before.insert_range(mark);
   closing.changes[0].unset.emplace_back(state::kSwitching);
+  if (const std::vector<StatedOrder>& stated = planner.context.options.stated_orders; !stated.empty()) {
+    const std::string field = state::kParameter + std::string(kRewrittenFrom);
+    closing.changes[0].before.insert_range(Patched({}, {field}, StateOf(planner.draft.table())));
+    closing.changes[0].after[field] = WithSpent(planner.draft.table(), stated);
+  }
   steps.push_back(of_each(step_kind::kWriteStatistics, "write fresh counts of rows, files and bytes",
                           "they are those of the verified copies"));
   AddBackupSteps(planner, change.rule, steps);

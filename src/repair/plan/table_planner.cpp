@@ -139,6 +139,8 @@ Status TablePlanner::Propose(std::vector<PlanStep> proposed) {
   if (proposed.empty()) return {};
   for (PlanStep& step : proposed) step.table = planned.name;
   if (StateOf(scanned.table).contains(state::kSwitching)) return Invalid("{}", kHalfSwitched);
+  if (const std::string spent = SpentStatement(scanned, context.options.stated_orders); !spent.empty())
+    return Invalid("{}", spent);
   HM_TRY(CheckMoves(proposed));
   Outlook after = draft.Try(proposed);
   const Renames renames = RenamesIn(proposed);

@@ -9,6 +9,7 @@ from typing import Any
 
 from lab.cells import Cell, Rows, canonical_rows, text_of
 from lab.column_types import parse_type
+from lab.engines.s3 import s3a_jars
 from lab.engines.shell import Shell
 from lab.errors import LabError
 from lab.install import maven_jars, spark_jars
@@ -69,7 +70,9 @@ def bundled_hive(name: str, home: Path, metastore: Metastore) -> Iterator[Hive]:
             jar for each in ("calcite*", "eigenbase*", "commons-httpclient*") for jar in spark_jars("spark-2.4", each)
         ]
         jars = [*spark_jars("spark-3.5"), *older]
-    jvm = Jvm("spark-2.4", [*jars, *maven_jars(f"{name}-extras")]).with_sources(name, *SOURCES)
+    jvm = Jvm("spark-2.4", [*jars, *maven_jars(f"{name}-extras"), *s3a_jars(home, metastore.s3)]).with_sources(
+        name, *SOURCES
+    )
     write_hive_site(
         home, SETTINGS | {"hive.metastore.uris": metastore.uri, "hive.metastore.warehouse.dir": metastore.root}
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lab.cells import Rows, canonical_rows
 from lab.column_types import parse_type
+from lab.engines.s3 import s3a_jars
 from lab.engines.shell import Shell
 from lab.install import maven_jars, spark_jars
 from lab.jvm import Jvm, write_hive_site
@@ -55,7 +56,9 @@ def spark(name: str, home: Path, metastore: Metastore) -> Iterator[Spark]:
         extras = "hive-2.3-extras"
         options = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES.split()]
     options += [f"-D{key}={value}" for key, value in settings.items()]
-    jvm = Jvm(name, [*spark_jars(name), *maven_jars(extras)]).with_sources(name, "Shell", "SparkShell")
+    jvm = Jvm(name, [*spark_jars(name), *maven_jars(extras), *s3a_jars(home, metastore.s3)]).with_sources(
+        name, "Shell", "SparkShell"
+    )
     write_hive_site(home, {"hive.metastore.uris": metastore.uri})
     log = home / "engine.log"
     with background(jvm.command(home, "SparkShell", options=options), log, piped=True) as process:

@@ -14,6 +14,7 @@ from typing import Any
 from lab.cells import Cell, Rows, canonical_rows, text_of
 from lab.column_types import ColumnType, parse_type
 from lab.engines.base import STATEMENT_TIMEOUT, failure
+from lab.engines.s3 import trino_s3_settings
 from lab.errors import LabError, StatementError
 from lab.install import conda_prefix
 from lab.jvm import Jvm, write_properties
@@ -114,6 +115,7 @@ def trino(name: str, home: Path, metastore: Metastore) -> Iterator[Trino]:
         "hive.metastore.uri": metastore.uri,
         # The default is one folder for every user of the machine, which only its first user can write.
         "hive.temporary-staging-directory-path": home / "tmp/staging",
+        **trino_s3_settings(metastore.s3),
     }
     for settings in {}, *({key: value} for key, value in flavour.flipped.values()):
         write_properties(home / f"etc/catalog/{_catalog(settings)}.properties", {**catalog, **settings})

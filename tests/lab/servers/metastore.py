@@ -9,6 +9,7 @@ from pathlib import Path
 from lab.install import maven_jars, spark_jars
 from lab.jvm import Jvm, write_hive_site, write_properties
 from lab.processes import LOOPBACK, background, free_port, is_listening, run, wait_until
+from lab.servers.minio import Minio
 from lab.servers.mysql import MySql, mysql_server
 
 DATABASE = "metastore"
@@ -21,6 +22,7 @@ class Metastore:
     port: int
     warehouse: Path
     database: MySql
+    s3: Minio | None = None  # Where engines find s3a:// locations. Only Hive 2.3, Spark 3.5 and Trino can.
 
     @property
     def uri(self) -> str:

@@ -1,0 +1,215 @@
+"""Files are rewritten on real stores, and read by real engines."""
+
+import os
+import shutil
+
+import pytest
+
+from cluster import ODD_VALUES
+from lab.engines import start_engine
+from lab.servers.metastore import Metastore
+from readers import corpus_at, misread, run_script
+from repairing import REWRITTEN, THREE_ENGINES, Desk, as_filled, contents, corpus_requests, differences, reasons
+from rewriting import REORDER, REWRITE, backup_of, daily, daily_rows, is_read_by_all
+from routes import on_routes
+from stores import desk_on, on_stores
+
+COLUMNS = {
+    "id": "bigint",
+    "at": "timestamp",
+    "amount": "decimal(9,2)",
+    "address": "struct<city:string,zip:int>",
+    "tags": "array<string>",
+    "note": "string",
+}
+SELECT = (
+    "SELECT n, cast(concat('2024-03-31 02:30:0', n % 10, '.123') AS timestamp), n / 4, "
+    "named_struct('city', concat('c', n), 'zip', n), array('a', concat('t', n)), if(n % 3 = 0, NULL, concat('n', n))"
+)
+WANTED = ",".join(reversed(COLUMNS))
+
+
+@pytest.fixture
+def desk(reading, local_corpus, tmp_path):
+    reading.fill(local_corpus[1])
+    return Desk(tmp_path / "desk", reading.thrift.uri)
+
+
+def by_name(engines, table, where=""):
+    """Each engine's rows, with their cells under their columns' names."""
+    engines["spark-3.5"].execute(f"REFRESH TABLE {table}", {})
+    answers = {name: engine.execute(f"SELECT * FROM {table} {where}", {}) for name, engine in engines.items()}
+    return {
+        name: sorted((dict(sorted(zip(answer.columns, row, strict=True))) for row in answer.rows), key=str)
+        for name, answer in answers.items()
+    }
+
+
+def fill_by_both(engines, table, storage):
+    """One partition by Hive and one by Spark."""
+    hive, columns = engines["hive-2.3"], ", ".join(f"`{name}` {kind}" for name, kind in COLUMNS.items())
+    hive.execute(f"CREATE TABLE {table} ({columns}) PARTITIONED BY (dt string) {storage}", {})
+    hive.execute(f"INSERT INTO {table} PARTITION (dt='1') {SELECT} FROM default.numbers", {})
+    numbers = "(SELECT cast(id AS int) AS n FROM range(30))"
+    engines["spark-3.5"].execute(f"INSERT INTO {table} PARTITION (dt='2') {SELECT} FROM {numbers}", {})
+
+
+@on_stores("hdfs-3.3", "s3")
+def test_real_engines_read_the_rewritten_corpus_from_each_store(store, reading, engines, corpus, tmp_path):
+    for database in ("reorder.db", "decimal_zero.db"):
+        shutil.copytree(corpus.files / database, tmp_path / "files" / database)
+    store.upload(tmp_path / "files")
+    reading.fill(corpus_at(store.for_engines, tmp_path / "corpus.db"))
+    target, env = store.reached_at(store.port if isinstance(store.port, int) else store.port.split(":")[1])
+    url = reading.server.url(reading.name).replace("reader@", "hive@")
+    desk = Desk(tmp_path / "desk", url, f"{store.for_engines}={target}", env=env | {"HIVEMEND_PASSWORD": "hive"})
+    tables = [name for name in REWRITTEN if name.startswith(("reorder", "decimal_zero"))]
+    start, runs = (contents(reading.snapshot(tmp_path / "seen.db")), store.tree()), []
+    for request in corpus_requests(desk, *tables)[:-1]:
+        if desk.plan("repair", *(request if "--notes" in request else request[: -len(tables)]))["steps"]:
+            desk.apply("--offline")
+            runs.append(desk.json("history", "last")["id"])
+    assert misread(engines, as_filled(corpus), tables) == {}
+    for name in reversed(runs):
+        desk.undo(name)
+    assert (contents(reading.snapshot(tmp_path / "seen.db")), store.tree()) == start
+
+
+@pytest.mark.parametrize("storage", ["STORED AS PARQUET", "STORED AS ORC", "STORED AS TEXTFILE"])
+def test_each_engine_reads_the_same_cells_after_a_reorder_and_in_the_backup(desk, engines, storage):
+    fill_by_both(engines, "field.wide", storage)
+    before, selected = by_name(engines, "field.wide"), by_name(engines, "field.wide", "WHERE id = 7 AND note = 'n7'")
+    plan = desk.plan("reorder", "field.wide", "--columns", WANTED, "--via", "rewrite")
+    desk.apply("--offline")
+    assert engines["trino-434"].execute("SELECT * FROM field.wide", {}).columns == [*reversed(COLUMNS), "dt"]
+    assert by_name(engines, "field.wide") == by_name(engines, backup_of(plan)) == before
+    assert (
+        by_name(engines, "field.wide", "WHERE id = 7 AND note = 'n7'") == selected and len(selected["trino-434"]) == 2
+    )
+    desk.purge()
+    assert by_name(engines, "field.wide") == before and len(before["hive-2.3"]) == 230
+
+
+def test_spark_reads_and_writes_its_own_bucketed_table_after_a_reorder(desk, engines):
+    spark = engines["spark-3.5"]
+    spark.execute(
+        "CREATE TABLE field.own USING parquet CLUSTERED BY (Id) INTO 2 BUCKETS AS "
+        "SELECT id AS Id, timestamp'1500-01-01 10:00:00' AS Born, concat('n', id) AS Note FROM range(20)",
+        {"spark.sql.parquet.int96RebaseModeInWrite": "LEGACY"},
+    )
+    only_spark, desk.engines = {"spark-3.5": spark}, "spark-3.5"
+    before = by_name(only_spark, "field.own")
+    assert reasons(desk.plan("reorder", "field.own", "--columns", "note,born,id", "--via", "rewrite")) == ""
+    desk.apply("--offline")
+    assert by_name(only_spark, "field.own") == before and before["spark-3.5"][0]["Born"].startswith("1500-01-01 10")
+    spark.execute("INSERT INTO field.own VALUES ('again', NULL, 7)", {})
+    assert [row["Note"] for row in by_name(only_spark, "field.own", "WHERE id = 7")["spark-3.5"]] == ["n7", "again"]
+
+
+@on_routes(always=["thrift-4.0", "postgresql"])
+def test_hive_and_spark_read_the_view_made_by_each_route(route, reading, engines, local_corpus):
+    route.stage.fill(local_corpus[1])
+    table, start = "cascade.text_added_not_rewritten", route.contents()
+    wanted = route.json("read", table, "--engine", "hive-2.3")["columns"][-2::-1]
+    route.plan("reorder", table, "--columns", ",".join(wanted), "--via", "view")
+    route.apply()
+    assert route.contents().keys() - start.keys() == {f"{table}_reordered"}
+    reading.fill(route.folder / "seen.db")
+    readers = {name: engines[name] for name in ("hive-2.3", "spark-3.5")}
+    assert by_name(readers, f"{table}_reordered") == by_name(readers, table)
+    assert {tuple(each.execute(f"SELECT * FROM {table}_reordered", {}).columns[:-1]) for each in readers.values()} == {
+        tuple(wanted)
+    }
+    route.undo()
+    assert differences(start, route.contents()) == {}
+
+
+def test_real_hive_runs_the_shadow_script_and_its_rollback(desk, engines):
+    fill_by_both(engines, "field.wide", "STORED AS ORC")
+    before = by_name(engines, "field.wide")
+    plan = desk.json("plan", "reorder", "field.wide", "--columns", WANTED, "--engine", THREE_ENGINES, "--emit", "sql")
+    for script, order in [(plan["sql"], reversed(COLUMNS)), (plan["rollback_sql"], COLUMNS)]:
+        run_script(engines["hive-2.3"], script)
+        assert engines["trino-434"].execute("SELECT * FROM field.wide", {}).columns == [*order, "dt"]
+        assert by_name(engines, "field.wide") == before
+
+
+@pytest.mark.exhaustive
+def test_the_old_writers_losses_are_told_apart_stripe_by_stripe(desk, reading, engines, tmp_path):
+    """Whole stripes of zeros and NULLs, whole stripes of other values, and between them one that is mixed."""
+    value = "CASE WHEN id % 7 = 0 THEN NULL WHEN id < 42000 THEN 0 ELSE (id % 90 + 1) / 100 END"
+    with start_engine("spark-2.4", tmp_path, Metastore(reading.thrift.port, tmp_path / "w", reading.server)) as old:
+        old.execute("CREATE TABLE field.lost (id bigint, pad string, rate decimal(2,2)) STORED AS ORC", {})
+        settings = {"spark.sql.hive.convertMetastoreOrc": "false", "hive.exec.orc.default.stripe.size": "100000"}
+        old.execute(f"INSERT INTO field.lost SELECT id, sha2(string(id), 256), {value} FROM range(90000)", settings)
+    assert "cannot be tied to their rows" in reasons(desk.plan("repair", "field.lost", "--fill", "rate=0.00"))
+    desk.plan("repair", "field.lost", "--fill", "rate=0.00", "--null-unplaced")
+    desk.apply("--offline")
+    for engine in engines.values():
+        meant = value.replace("/ 100", "* 0.01")
+        counts = "count(*), count(CASE WHEN rate = 0 THEN 1 END), count(CASE WHEN rate > 0 THEN 1 END)"
+        wrong = f"count(CASE WHEN rate IS NOT NULL AND (id % 7 = 0 OR abs(rate - {meant}) > 0.001) THEN 1 END)"
+        rows, zeros, others, misplaced = map(
+            int, engine.execute(f"SELECT {counts}, {wrong} FROM field.lost", {}).rows[0]
+        )
+        assert (rows, misplaced) == (90000, 0) and 25000 < zeros < 36000 and others > 30000
+
+
+@on_stores()
+def test_odd_names_are_rewritten_rehearsed_undone_and_purged(store, warehouse, tmp_path):
+    daily(warehouse, "orc", ODD_VALUES)
+    with desk_on(store, warehouse) as (desk, _):
+        start, rows = (contents(desk.metastore), store.tree()), desk.rows("shop.orders")
+        for last in (desk.undo, desk.purge):
+            plan = desk.plan(*REWRITE)
+            assert desk.run("rehearse", desk.plan_file, "--into", tmp_path / last.__name__).returncode == 0
+            desk.apply("--offline")
+            assert is_read_by_all(desk, [[row[2], *row[:2], row[3]] for row in rows])
+            assert desk.rows(backup_of(plan)) == rows
+            last()
+            assert last == desk.purge or (contents(desk.metastore), store.tree()) == start
+        assert store.tree().keys() == start[1].keys()
+
+
+@on_stores("hdfs-3.3")
+def test_on_hdfs_a_copy_has_its_files_owner_acl_and_replication_and_a_quota_is_met_at_plan_time(store, warehouse):
+    daily(warehouse, days=[1])
+    path = "/shop.db/orders/dt=1/000000_0"
+    with desk_on(store, warehouse) as (desk, _):
+        for change in (
+            "SETOWNER&owner=spark&group=etl",
+            "SETPERMISSION&permission=640",
+            "MODIFYACLENTRIES&aclspec=user:finance:r--",
+            "SETREPLICATION&replication=2",
+        ):
+            store.ask("PUT", path, change)
+        before = store.ask("GET", path, "GETACLSTATUS")
+        store.cluster.set_quota(f"{store.root}/shop.db", 100, 3000)
+        assert "space quota" in reasons(desk.plan(*REORDER, "--via", "rewrite"))
+        store.cluster.set_quota(f"{store.root}/shop.db", 100, 10**10)
+        desk.plan(*REWRITE)
+        desk.apply("--offline")
+        assert store.ask("GET", path, "GETACLSTATUS") == before and desk.rows("shop.orders") == daily_rows(1)
+        assert store.ask("GET", path, "GETFILESTATUS")["FileStatus"]["replication"] == 2
+
+
+@on_stores("s3", "hdfs-3.3")
+def test_a_large_file_goes_up_whole_and_an_object_keeps_its_metadata(store, warehouse):
+    table = daily(warehouse, "text", [1])
+    lines = "".join(f"ORD-{n}\x01{os.urandom(30).hex()}\x011.50\n" for n in range(200_000))
+    warehouse.put(f"{table.storage.location}/dt=1", lines, "large")
+    with desk_on(store, warehouse) as (desk, _):
+        key, is_s3 = f"{store.root}/shop.db/orders/dt=1/large", hasattr(store, "minio")
+        if is_s3:
+            store.minio.put("lake", key, lines.encode(), {"x-amz-meta-job": "nightly", "x-amz-tagging": "team=a"})
+        desk.env["HIVEMEND_S3_PART_SIZE"] = str(5 << 20)
+        desk.plan(*REWRITE)
+        desk.apply("--offline")
+        assert len(desk.rows("shop.orders")) == 200_002
+        if is_s3:
+            headers, body = store.minio.get("lake", key)
+            assert (headers["x-amz-meta-job"], headers["x-amz-tagging-count"], body[:5]) == (
+                "nightly",
+                "1",
+                b"1.50\x01",
+            )
