@@ -69,11 +69,12 @@ format: $(INSTALLED) ## Reformat C++ and Python
 docs: all ## Regenerate the rule pages and the engine tables
 	$(BIN)/python tests/generated_docs.py $(PROGRAM) docs
 
-bench: all ## Time `check`, `preview` and a cascade, each beside a peer
+bench: all ## Time `check`, `preview`, a cascade and rewrites, each beside a peer
 	$(BUILD) build/release floor
 	PYTHONPATH=tests $(BIN)/python bench/run.py build/release build/bench
 	$(BIN)/python bench/lint.py build/release build/bench
 	PYTHONPATH=tests $(BIN)/python bench/cascade.py build/release
+	PYTHONPATH=tests $(BIN)/python bench/rewrite.py build/release build/bench
 
 fuzz: build/fuzz/build.ninja ## Fuzz the SQL parser and the preview, for FUZZ_SECONDS
 	$(BUILD) build/fuzz fuzz_sql

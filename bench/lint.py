@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from run import timed
+from timing import timed
 
 ROUNDS = 3
 STATEMENTS = 10_000

@@ -5,34 +5,16 @@ import os
 import statistics
 import subprocess
 import sys
-import time
-from dataclasses import dataclass
 from pathlib import Path
+
+from timing import timed
 
 ROUNDS = 9
 ROOT = "hdfs://nameservice1/user/hive/warehouse"
 
 
-@dataclass(frozen=True)
-class Run:
-    wall: float
-    cpu: float
-    peak_megabytes: float
-    output: bytes
-
-
-def timed(command: list[str]) -> Run:
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, _, usage = os.wait4(process.pid, 0)
-    return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
-
-
 def main() -> int:
     build, data = (Path(argument).absolute() for argument in sys.argv[1:3])
-    # In another process: a child's peak memory starts from its parent's, and the generator's is large.
     generator = [sys.executable, str(Path(__file__).with_name("warehouse.py")), str(data)]
     expected = json.loads(subprocess.run(generator, check=True, stdout=subprocess.PIPE).stdout)
     program, snapshot, files = str(build / "hivemend"), str(data / "metastore.db"), data / "warehouse"

@@ -135,8 +135,7 @@ std::string TableCase::OrderCure(const Specimen& misordered) const {
   const bool all_agree = std::ranges::all_of(specimens, [&](const Specimen& each) {
     return !each.layout->HasRows() || SameFields(each.truth, misordered.truth);
   });
-  if (!all_agree)
-    return "Other files are in another order, so no column list suits all: rewrite these with an explicit column list.";
+  if (!all_agree) return "Other files are in another order, so no column list suits all: `plan repair` rewrites these.";
   if (std::ranges::equal(order, NamesOf(table.columns()), EqualsIgnoringCase))
     return "Put the struct's fields back in the files' order, or rewrite the files.";
   return fmt::format("Put the columns back in the files' order ({}), or rewrite the files in the new one.",

@@ -80,18 +80,23 @@ def test_the_plan_and_the_journal_of_format_1_still_work(on_copy, corpus):
 
 
 @pytest.mark.parametrize("ending", ["undo", "purge"])
-def test_the_moves_of_format_1_still_work(on_copy, corpus, tmp_path, ending):
+@pytest.mark.parametrize("kind", ["moves", "rewrite"])
+def test_the_moves_and_rewrites_of_format_1_still_work(on_copy, corpus, tmp_path, kind, ending):
     files = on_copy.sandbox = shutil.copytree(corpus.files, tmp_path / "warehouse")
     on_copy.mapping, start = f"{ROOT}={files}", (contents(on_copy.metastore), tree(files))
-    shutil.copy(DATA / "plan-v1-moves.json", on_copy.plan_file)
+    shutil.copy(DATA / f"plan-v1-{kind}.json", on_copy.plan_file)
     on_copy.apply("--offline")
     with (
-        closing(sqlite3.connect(shutil.copy(DATA / "journal-v1-moves.db", on_copy.state / "journal.db"))) as journal,
+        closing(sqlite3.connect(shutil.copy(DATA / f"journal-v1-{kind}.db", on_copy.state / "journal.db"))) as journal,
         journal,
     ):
         journal.execute(
             "UPDATE runs SET metastore = json_set(metastore, '$.addresses[0]', ?)", (str(on_copy.metastore),)
         )
+        copies = journal.execute("SELECT item, fields ->> 'replacement' FROM changes JOIN states ON id = state_after")
+        for location, mark in copies:  # The stored journal knows its copies by their times.
+            if mark:
+                os.utime(files / location.removeprefix(ROOT + "/"), (0, int(mark.split("/")[1])))
     assert quarantined(files)
     getattr(on_copy, ending)()
     assert not quarantined(files) and ((contents(on_copy.metastore), tree(files)) == start) == (ending == "undo")

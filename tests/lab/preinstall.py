@@ -8,6 +8,6 @@ def install_for_live_tests() -> None:
         install.conda_prefix(name)
     for name in install.DISTRIBUTIONS:
         install.distribution(name)
-    for name in ("jdbc", "hive-1.2-extras", "hive-2.3-extras", "hadoop-2.7", "hadoop-3.3"):
+    for name in ("jdbc", "hive-1.2-extras", "hive-2.3-extras", "s3a", "hadoop-2.7", "hadoop-3.3"):
         install.maven_jars(name)
     install.debian_root("mariadb")

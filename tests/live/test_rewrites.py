@@ -17,7 +17,7 @@ from stores import desk_on, on_stores
 COLUMNS = {
     "id": "bigint",
     "at": "timestamp",
-    "amount": "decimal(9,2)",
+    "amount": "decimal(20,2)",
     "address": "struct<city:string,zip:int>",
     "tags": "array<string>",
     "note": "string",

@@ -14,8 +14,7 @@ The file's own names prove it. ORC files that name their columns `_col0`, `_col1
 fit the table only in another order; that is a warning if columns were also added or dropped.
 
 **Cure.** If all files are in the old order, [`plan repair`](../runbooks.md#shifted-columns) puts the metastore's
-columns back in it. If partitions differ, rewrite those in the old order with an explicit column list, in an engine
-that matches by name.)";
+columns back in it. If partitions differ, it [rewrites](../rewriting.md#repairs-that-rewrite) those in another order.)";
 
 void Check(const TableCase& subject, Findings& findings) {
   const Symptoms symptoms = subject.Where([](const Symptom& each) {

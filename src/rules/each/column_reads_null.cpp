@@ -11,7 +11,8 @@ A rename is inferred when the table has a name that the file lacks, and in its p
 fitting type that the table does not claim. Dropping a column and adding one of that type in the same place looks the
 same, and then the NULLs are right. A column added at the end is never reported, nor one that is all NULL in the file.
 
-**Cure.** Give the column the file's name again, or rewrite the old files under the new name.
+**Cure.** Give the column the file's name again, or have
+[`plan repair --renamed`](../rewriting.md#repairs-that-rewrite) rewrite the old files under the new name.
 )";
 
 void Check(const TableCase& subject, Findings& findings) {

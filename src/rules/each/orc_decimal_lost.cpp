@@ -14,7 +14,7 @@ The footer does not prove it when some values survive, so the values in the colu
 such a column from that writer are a note: Hive 1.2 itself turns zero into NULL before writing, and leaves no trace.
 
 **Cure.** The values are not in the file. Run the job again with `CAST(0.00 AS DECIMAL(3,2))`, with `USING ORC`, or on
-Spark 3.
+Spark 3. Failing that, [`plan repair --fill`](../rewriting.md#lost-orc-decimals) makes the files readable again.
 )";
 
 using Verdict = DecimalAudit::Verdict;
@@ -70,7 +70,8 @@ void Check(const TableCase& subject, Findings& findings) {
   finding.evidence.Set("values_counted", counts.decimals_counted)
       .Set("values_stored", counts.decimals_counted - counts.decimals_lost);
   finding.next_step =
-      "Run the job again with a whole digit in the type, as in CAST(0.00 AS DECIMAL(3,2)), or with USING ORC.";
+      "Run the job again with a whole digit in the type, as in CAST(0.00 AS DECIMAL(3,2)), or with USING ORC. Or have "
+      "`plan repair --fill` make the files readable.";
   findings.push_back(std::move(finding));
 }
 

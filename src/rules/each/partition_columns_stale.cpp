@@ -14,8 +14,8 @@ It is an error when the old list hides or misreads data, and a note while it doe
 
 **Cure.** [`plan repair`](../runbooks.md#stale-partitions) gives the table's list to each partition that then
 reads rightly. Repeating the statement with `CASCADE` does nothing, since the table's list is unchanged. If the lists
-are in different orders, the old one may be the only record of the order that the files are in: do not overwrite it,
-and rewrite the partitions instead.)";
+are in different orders, the old one may be the only record of the order that the files are in: do not overwrite it.
+The plan rewrites those partitions instead.)";
 
 Strings Differing(const Fields& listed, const Fields& columns) {
   Strings names;

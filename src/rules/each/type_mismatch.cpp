@@ -14,7 +14,8 @@ conversion. It is an error if any is harmed, and a note if none is. In text, val
 when they are half of a column, or when one in twenty is a sound number too large for the type, and a warning
 from a third. Fewer are dirty data: a note, or a warning if the chosen engines return different things for them.
 
-**Cure.** Declare the type that the files have, or rewrite the old files in the new type.
+**Cure.** Declare the type that the files have, or have [`plan repair`](../rewriting.md#repairs-that-rewrite) rewrite
+the old files in the new type.
 )";
 
 void Check(const TableCase& subject, Findings& findings) {

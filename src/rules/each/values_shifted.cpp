@@ -14,7 +14,7 @@ leaves no trace. [How the values are judged](../values-shifted.md) has the metho
 
 **Cure.** Confirm the order on the raw file. If every file agrees,
 [`plan repair --file-columns`](../runbooks.md#shifted-columns) puts the metastore's columns back in it; otherwise
-rewrite the partitions that differ.)";
+it [rewrites](../rewriting.md#repairs-that-rewrite) the partitions that differ.)";
 
 void Check(const TableCase& subject, Findings& findings) {
   const Symptoms symptoms = subject.Where([](const Symptom& each) { return each.blame == Symptom::Blame::kValues; });

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lab.cells import Rows, canonical_rows
 from lab.column_types import parse_type
+from lab.engines.hive import EMBEDDED_METASTORE
 from lab.engines.s3 import s3a_jars
 from lab.engines.shell import Shell
 from lab.install import maven_jars, spark_jars
@@ -46,6 +47,23 @@ class Spark:
 
 
 @contextmanager
+def spark_at_full_speed(home: Path) -> Iterator[Spark]:
+    """Spark 3.5 for benchmarks: on every core, with the optimising compiler, and over a metastore of its own."""
+    settings = SETTINGS | {"spark.master": "local[*]", "spark.sql.warehouse.dir": str(home / "warehouse")}
+    options = ["-XX:TieredStopAtLevel=4", "-XX:-UseSerialGC", "-XX:+UseParallelGC", "-Xmx6g", *_opened_packages()]
+    options += [f"-D{key}={value}" for key, value in settings.items()]
+    jvm = Jvm("spark-3.5", spark_jars("spark-3.5")).with_sources("spark-3.5", "Shell", "SparkShell")
+    write_hive_site(home, EMBEDDED_METASTORE)
+    log = home / "engine.log"
+    with background(jvm.command(home, "SparkShell", options=options), log, piped=True) as process:
+        yield Spark(Shell(process, log))
+
+
+def _opened_packages() -> list[str]:
+    return [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES.split()]
+
+
+@contextmanager
 def spark(name: str, home: Path, metastore: Metastore) -> Iterator[Spark]:
     settings = SETTINGS | {"spark.sql.warehouse.dir": metastore.root}
     if name == "spark-2.4":
@@ -54,7 +72,7 @@ def spark(name: str, home: Path, metastore: Metastore) -> Iterator[Spark]:
         extras, options = "hive-1.2-extras", []
     else:
         extras = "hive-2.3-extras"
-        options = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES.split()]
+        options = _opened_packages()
     options += [f"-D{key}={value}" for key, value in settings.items()]
     jvm = Jvm(name, [*spark_jars(name), *maven_jars(extras), *s3a_jars(home, metastore.s3)]).with_sources(
         name, "Shell", "SparkShell"
