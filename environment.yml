@@ -22,6 +22,7 @@ dependencies:
   - tzdata=2026c
   - pugixml=1.15
   - tomlplusplus=3.3.0
+  - cereal=1.3.2
   # Clients of servers
   - libthrift=0.22.0
   - thrift-compiler=0.22.0

@@ -1,5 +1,5 @@
 // The least that any checker must do: list a tree, and read the last 16 KiB of every file.
-// Usage: floor DIRECTORY THREADS. Prints the number of files.
+// Usage: floor DIRECTORY THREADS [list]. Prints the number of files. With `list` it takes only their sizes and times.
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -18,15 +18,17 @@
 namespace {
 
 std::atomic<long> files_read = 0;
+bool only_lists = false;
 
 void ReadTail(int directory, const char* name) {
   std::array<char, 16 << 10> tail;
-  const int file = openat(directory, name, O_RDONLY);
   struct stat status{};
+  ++files_read;
+  if (only_lists && fstatat(directory, name, &status, 0) == 0) return;
+  const int file = openat(directory, name, O_RDONLY);
   if (file < 0 || fstat(file, &status) != 0) std::abort();
   if (pread(file, tail.data(), tail.size(), std::max<off_t>(0, status.st_size - std::ssize(tail))) < 0) std::abort();
   close(file);
-  ++files_read;
 }
 
 /// Reads the directory's own files, and returns its sub-directories.
@@ -49,7 +51,8 @@ std::vector<std::string> Visit(const std::string& path) {
 }  // namespace
 
 int main(int count, char** values) {  // NOLINT(bugprone-exception-escape)
-  if (count != 3) return 2;
+  if (count < 3) return 2;
+  only_lists = count > 3;
   for (std::vector<std::string> level{values[1]}; !level.empty();) {
     std::vector<std::vector<std::string>> found(level.size());
     std::atomic<std::size_t> next = 0;

@@ -8,6 +8,7 @@ find_package(GTest CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
+find_package(cereal CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(CURL REQUIRED)
 find_package(PostgreSQL REQUIRED)
@@ -28,7 +29,8 @@ find_library(UTF8PROC utf8proc REQUIRED)
 find_library(XXHASH xxhash REQUIRED)
 find_path(ZONEINFO UTC PATH_SUFFIXES share/zoneinfo REQUIRED)
 
-# The program finds the toolchain's libraries by itself, with no environment activated. RPATH rather than RUNPATH,
+# The program finds a bundle's libraries, or else the toolchain's, by itself, with no environment activated. RPATH rather than RUNPATH,
 # so that a gateway host's LD_LIBRARY_PATH cannot slip Hadoop's own copies in.
-cmake_path(GET ORC PARENT_PATH CMAKE_BUILD_RPATH)
+cmake_path(GET ORC PARENT_PATH toolchain_libraries)
+set(CMAKE_BUILD_RPATH "$ORIGIN/../lib/hivemend" ${toolchain_libraries})
 add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)

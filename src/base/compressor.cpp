@@ -66,4 +66,10 @@ Result<Compressor> MakeCompressor(Codec codec) {
   return [member = *std::move(member)](std::string_view plain) { return InOneMember(*member, plain); };
 }
 
+Result<std::string> CompressAll(Codec codec, std::string_view bytes) {
+  HM_ASSIGN(Compressor compress, MakeCompressor(codec));
+  HM_ASSIGN(const std::string body, bytes.empty() ? std::string() : compress(bytes));
+  return compress("").transform([&](const std::string& end) { return body + end; });
+}
+
 }  // namespace hivemend

@@ -11,5 +11,6 @@ using Compressor = std::move_only_function<Result<std::string>(std::string_view)
 
 /// The reverse of Decompressed.
 Result<Compressor> MakeCompressor(Codec codec);
+Result<std::string> CompressAll(Codec codec, std::string_view bytes);
 
 }  // namespace hivemend

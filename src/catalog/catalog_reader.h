@@ -57,6 +57,7 @@ class CatalogReader {
   virtual Result<Table> ReadTable(const TableOutline& outline) = 0;
   /// Hands over the partitions by name, in batches. Those stored alike share one Storage: the table's, if it is alike.
   virtual Status ReadPartitions(const Table& table, const PartitionVisitor& visit) = 0;
+  virtual Result<std::size_t> CountPartitions(const Table& table) = 0;
   /// The table's own statistics, and those of the partitions named.
   virtual Result<std::vector<ColumnStatistics>> ReadColumnStatistics(const Table& table, const Strings& partitions) = 0;
   virtual Result<CatalogHealth> Health() = 0;
@@ -67,6 +68,8 @@ class CatalogReader {
   virtual Result<std::vector<Table>> Views() = 0;
   /// When every table was made and last altered, and the latest events. A server's events come only if asked for.
   virtual Result<CatalogHistory> History() = 0;
+  /// Writes all that it has read into a new SQLite file, which opens as a snapshot does.
+  virtual Status SaveCopy(const std::string& path) = 0;
   /// What a snapshot keeps of a table's files; empty when it keeps nothing.
   virtual Result<std::string> SavedFiles(const Table& table) = 0;
 };

@@ -174,6 +174,20 @@ class SqlCatalog : public CatalogReader {
     return statistics;
   }
 
+  Result<std::size_t> CountPartitions(const Table& table) override {
+    const std::scoped_lock lock(mutex_);
+    std::size_t count = 0;
+    HM_TRY(session_.Query("SELECT count(*) FROM PARTITIONS WHERE TBL_ID = ?", {table.id},
+                          [&](const SqlRow& row) { count = static_cast<std::size_t>(row.Integer(0)); }));
+    return count;
+  }
+
+  Status SaveCopy(const std::string& path) override {
+    const std::scoped_lock lock(mutex_);
+    HM_ASSIGN(SqliteDatabase copy, SqliteDatabase::OpenForWriting(path));
+    return session_.database().CopyTo(copy);
+  }
+
   Result<CatalogHealth> Health() override {
     const std::scoped_lock lock(mutex_);
     return ReadHealth(session_);

@@ -26,6 +26,7 @@ class SqlSession {
   Status Query(const std::string& sql, std::initializer_list<Argument> arguments,
                const std::function<void(const SqlRow&)>& visit);
 
+  const SqliteDatabase& database() const { return database_; }
   const MetastoreSchema& schema() const { return schema_; }
   /// The column, as `alias."COLUMN"`, or NULL where this metastore lacks it.
   std::string Optional(std::string_view table, std::string_view alias, std::string_view column) const;

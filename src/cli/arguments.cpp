@@ -9,6 +9,7 @@
 #include "cli/config_file.h"
 #include "cli/run_control.h"
 #include "model/location.h"
+#include "model/shard.h"
 
 namespace hivemend {
 namespace {
@@ -92,7 +93,7 @@ CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& nam
   AddList(command, "--partition", arguments.partitions, "Only partitions that satisfy this, as in 'dt>=2024-05-20'",
           "EXPR")
       ->group(in("engines"));
-  const bool has_findings = name == "check" || name == "preview";
+  const bool has_findings = Contains({"check", "merge", "preview"}, name);
   command.add_option("--format", arguments.format, "text by default, or what the ending of -o says")
       ->check(CLI::IsMember(has_findings        ? Strings{"text", "json", "sarif"}
                             : name == "history" ? Strings{"text", "json", "markdown"}
@@ -117,7 +118,8 @@ CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& nam
   AddList(command, "--var", arguments.variables, "What ${NAME} and {{ NAME }} stand for in scripts; repeatable",
           "NAME=VALUE")
       ->group(in("sql"));
-  command.add_flag("--no-cache", "Nothing is cached between runs")->group("");
+  command.add_flag("--no-cache", arguments.no_cache, "Open every file, and keep nothing for the next check")
+      ->group(name == "check" ? "Options" : "");
   AddConnectionOptions(
       command, arguments,
       Contains(uses, "metastore") || Contains(uses, "files") || Contains(uses, "connecting") ? "Connecting" : "");
@@ -128,7 +130,23 @@ CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& nam
 }
 
 void AddDepth(CLI::App& command, Arguments& arguments, const std::string& help) {
-  command.add_option("--depth", arguments.depth, help)->check(CLI::IsMember({"metastore", "listing", "footers"}));
+  Strings depths{"metastore", "listing", "footers"};
+  if (command.get_name() == "check") depths.emplace_back("data");
+  command.add_option("--depth", arguments.depth, help)->check(CLI::IsMember(depths));
+}
+
+void AddRunner(CLI::App& command, Arguments& arguments, const std::string& work) {
+  const std::string group = "On a cluster";
+  command.add_option("--runner", arguments.runs_on, fmt::format("spark has executors {}", work))
+      ->check(CLI::IsMember({"local", "spark"}))
+      ->group(group);
+  command.add_option("--spark-submit", arguments.spark_submit, "As in 'spark-submit --master yarn --num-executors 20'")
+      ->type_name("COMMAND")
+      ->group(group);
+  command.add_option("--tasks", arguments.tasks, "Spark tasks to share the work among; 64 by default")
+      ->type_name("N")
+      ->check(CLI::Range(std::size_t{1}, Shard::kMost).description(""))
+      ->group(group);
 }
 
 void AddRuleOptions(CLI::App& command, Arguments& arguments) {
@@ -137,7 +155,7 @@ void AddRuleOptions(CLI::App& command, Arguments& arguments) {
 }
 
 void AddVerdictOptions(CLI::App& command, Arguments& arguments) {
-  AddRuleOptions(command, arguments);
+  if (command.get_name() != "merge") AddRuleOptions(command, arguments);
   command.add_option("--fail-on", arguments.fail_on, "Exit 1 from this severity up; warning by default")
       ->check(CLI::IsMember({"error", "warning", "note"}));
   AddCount(command, "--max-unchecked", arguments.max_unchecked,
@@ -151,9 +169,30 @@ void AddCheck(CLI::App& app, Arguments& arguments) {
   check.add_option("tables", arguments.subjects,
                    "DB or DB.TABLE, with globs; none checks everything, orphans included");
   AddDepth(check, arguments, "How far to look; footers by default");
-  check.add_option("--baseline", arguments.baseline, "Report only what is new since this JSON report")
-      ->type_name("OLD.json");
-  AddVerdictOptions(check, arguments);
+  check
+      .add_option("--sample", arguments.sample,
+                  "Open only so many files of each partition, from its newest to its oldest")
+      ->type_name("N")
+      ->check(CLI::Range(1, INT_MAX).description(""));
+  check.add_option("--shard", arguments.shard, "Do one of N shares of the work, for `merge`")
+      ->type_name("I/N")
+      ->group("On a cluster");
+  check
+      .add_option("--split-above", arguments.split_above,
+                  "All shards share a table with more partitions; 5,000 by default")
+      ->type_name("N")
+      ->check(CLI::Range(0, INT_MAX).description(""))
+      ->group("On a cluster");
+  AddRunner(check, arguments, "check the shards");
+  CLI::App& merge = AddCommand(app, arguments, "merge", "Join the results of check --shard into one report",
+                               {"metastore", "files", "report", "sql"});
+  merge.add_option("parts", arguments.subjects, "The JSON report of each shard")->required();
+  for (CLI::App* command : {&check, &merge}) {
+    command->add_option("--baseline", arguments.baseline, "Report only what is new since this JSON report")
+        ->type_name("OLD.json");
+    AddVerdictOptions(*command, arguments);
+  }
+  AddCommand(app, arguments, "task", "What --runner spark runs on an executor", {}).group("");
 }
 
 void AddPreview(CLI::App& app, Arguments& arguments) {
@@ -261,6 +300,7 @@ void AddRuns(CLI::App& app, Arguments& arguments) {
       ->type_name("HEX");
   apply.add_flag("--copy-only", arguments.copy_only,
                  "Write and verify a rewrite's copies, which needs no --offline, and stop");
+  AddRunner(apply, arguments, "write a rewrite's copies");
   CLI::App& rehearse =
       AddCommand(app, arguments, "rehearse", "Run a plan on a copy of the metastore and some partitions",
                  {"metastore", "files", "report", "scan"});
@@ -353,7 +393,7 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
 /// What the command line leaves unsaid is taken from the file, through the same checks.
 Status ApplyConfigFile(CLI::App& app, Arguments& arguments) {
   std::error_code failed;
-  const bool looks = !Contains({"demo", "rules", "engines"}, arguments.command);
+  const bool looks = !Contains({"demo", "rules", "engines", "task"}, arguments.command);
   const std::string path =
       arguments.config.empty() && std::filesystem::exists("hivemend.toml", failed) ? "hivemend.toml" : arguments.config;
   if (!looks || path.empty()) return {};
@@ -366,8 +406,9 @@ Status ApplyConfigFile(CLI::App& app, Arguments& arguments) {
     for (const CLI::Option* option : app.get_subcommand(command)->get_options())
       known.append_range(option->get_lnames());
   }
-  std::erase_if(known,
-                [](const std::string& name) { return Contains({"help", "config", "output", "execute", "fix"}, name); });
+  std::erase_if(known, [](const std::string& name) {
+    return Contains({"help", "config", "output", "execute", "fix", "shard"}, name);
+  });
   known.append_range(
       Strings{"batch-size", "settle", "before", "after", "also-metastore", "quarantine", "quiet-for", "retention"});
   CLI::App* chosen = &app;
@@ -378,7 +419,8 @@ Status ApplyConfigFile(CLI::App& app, Arguments& arguments) {
     if (option == nullptr || !option->empty() || values.empty()) continue;
     // What a nightly check looks at is no request to repair it.
     if (arguments.command.starts_with("plan") && Contains({"rule", "notes", "depth"}, name)) continue;
-    if (Contains({"before", "after"}, name) && arguments.config.empty())
+    if (name == "depth" && values[0] == "data" && arguments.command != "check") continue;
+    if (Contains({"before", "after", "spark-submit"}, name) && arguments.config.empty())
       return Invalid("{0} has a hook, and a file that is only found must not run commands; name it with --config {0}",
                      path);
     try {
@@ -452,6 +494,7 @@ std::variant<Arguments, ExitCode> ParseArguments(int count, const char* const* v
     if (error.get_exit_code() == 0) return static_cast<ExitCode>(app.exit(error));
     Strings commands;
     for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+    std::erase(commands, "task");
     if (count < 2) {
       std::cerr << app.help();
     } else {

@@ -43,6 +43,14 @@ struct Arguments {
   std::vector<DeclaredConsumer> consumers;
 
   std::string depth;  ///< Empty when not given.
+  std::size_t sample = 0;
+  bool no_cache = false;
+  std::string shard;
+  std::size_t split_above = 5000;
+  std::string runs_on;  ///< --runner
+  std::string spark_submit;
+  std::size_t tasks = 64;
+  Strings site_switches;  ///< For an executor, those that the driver's site files set.
   Strings rules;
   Strings skipped_rules;
   std::string baseline;

@@ -1,11 +1,15 @@
+#include "cli/check.h"
+
 #include <algorithm>
 
 #include "base/byte_stream.h"
-#include "cli/check_run.h"
 #include "cli/commands.h"
+#include "cli/spark_tasks.h"
+#include "cli/state_directory.h"
 #include "cli/verdict.h"
 #include "report/report_json.h"
 #include "rules/baseline.h"
+#include "scan/footer_cache.h"
 
 namespace hivemend {
 namespace {
@@ -13,6 +17,19 @@ namespace {
 Result<Report> ReadBaseline(const std::string& path) {
   HM_ASSIGN(ByteSource source, OpenLocalSource(path));
   return ByteStream(AsUtf8(std::move(source))).TakeRest().and_then(Json::Parse).and_then(ReportFromJson);
+}
+
+Result<Session> OpenForCheck(const Arguments& arguments, CheckScope& scope) {
+  scope.whole_warehouse = arguments.subjects.empty() && arguments.partitions.empty();
+  HM_ASSIGN(scope.rules, SelectRules(arguments.rules, arguments.skipped_rules));
+  HM_ASSIGN(Session session, Session::Open(arguments));
+  HM_ASSIGN(scope.tables, session.warehouse->Select(arguments.subjects));
+  session.scan.sample = session.scan.depth >= Depth::kFooters ? arguments.sample : 0;
+  if (const std::string state = StateDirectory(arguments); !state.empty() && !arguments.no_cache) {
+    session.scan.cache_directory = state + "/cache";
+    if (scope.whole_warehouse) FooterCache::Tidy(session.scan.cache_directory);
+  }
+  return session;
 }
 
 /// Whether this run looked at all that an old finding rested on.
@@ -25,6 +42,8 @@ class Recheck {
   bool operator()(const Finding& finding) const {
     const auto rule = std::ranges::find(scope_.rules, finding.rule, &Rule::name);
     if (rule == scope_.rules.end() || session_.scan.depth < (*rule)->depth) return false;
+    if (session_.scan.sample > 0 && (*rule)->depth >= Depth::kFooters) return false;
+    if (finding.rule == "file-corrupt" && before_.depth == "data" && now_.depth != "data") return false;
     if (std::ranges::any_of(now_.caveats,
                             [&](const Caveat& each) { return each.whole_rule && each.rule == finding.rule; }))
       return false;
@@ -72,15 +91,33 @@ class Recheck {
 
 }  // namespace
 
+Result<Report> CheckShard(const Arguments& arguments) {
+  HM_ASSIGN(const Shard shard, Shard::Parse(arguments.shard));
+  CheckScope scope;
+  HM_ASSIGN(const Session session, OpenForCheck(arguments, scope));
+  return RunShard(arguments, session, scope, shard);
+}
+
 Result<ExitCode> CheckCommand(const Arguments& arguments) {
-  CheckScope scope{.whole_warehouse = arguments.subjects.empty() && arguments.partitions.empty()};
-  HM_ASSIGN(scope.rules, SelectRules(arguments.rules, arguments.skipped_rules));
+  if (arguments.shard.empty()) return CheckAfter(arguments, {});
+  if (arguments.runs_on == "spark") return Invalid("--runner spark makes its own shards, so leave out --shard");
+  HM_ASSIGN(Report report, CheckShard(arguments));
+  Arguments as_part = arguments;
+  if (as_part.format.empty()) as_part.format = "json";
+  return Conclude(as_part, report);
+}
+
+Result<ExitCode> CheckAfter(const Arguments& arguments, std::vector<ShardPart> parts) {
   const Result<Report> baseline = arguments.baseline.empty() ? Report() : ReadBaseline(arguments.baseline);
   if (!baseline) return Within("--baseline " + arguments.baseline, baseline.error());
-  HM_ASSIGN(const Session session, Session::Open(arguments));
-  HM_ASSIGN(scope.tables, session.warehouse->Select(arguments.subjects));
+  CheckScope scope;
+  HM_ASSIGN(Session session, OpenForCheck(arguments, scope));
+  if (arguments.runs_on == "spark") {
+    HM_ASSIGN(parts, RunShardsOnSpark(arguments, session));
+  }
+  HM_ASSIGN(ShardResults earlier, JoinParts(std::move(parts), session));
 
-  Report report = RunCheck(session, scope);
+  Report report = RunCheck(session, scope, std::move(earlier));
   for (const Caveat& caveat : report.caveats) {
     if (!caveat.whole_rule || !Contains(arguments.rules, caveat.rule)) continue;
     report.not_checked.push_back(

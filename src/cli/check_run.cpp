@@ -1,7 +1,6 @@
 #include "cli/check_run.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/wording.h"
 #include "cli/follow_downstream.h"
@@ -35,13 +34,15 @@ WarehouseFacts ScanWholeWarehouse(const Session& session, const Rules& rules, st
   return facts;
 }
 
-void AddOutcome(TableOutcome outcome, Report& report) {
-  report.tables += outcome.in_scope ? 1 : 0;
-  report.partitions += outcome.partitions;
-  report.files += outcome.files;
-  if (!HasPlainFiles(outcome.kind)) report.recognised[std::string(NameOf(outcome.kind))].push_back(outcome.table);
-  std::ranges::move(outcome.findings, std::back_inserter(report.findings));
-  std::ranges::move(outcome.not_checked, std::back_inserter(report.not_checked));
+Strings NotLookedAt(const ScanOptions& options) {
+  Strings gaps;
+  if (!options.filter.empty()) gaps.push_back("partitions outside " + options.filter.text());
+  if (options.depth == Depth::kMetastore) gaps.emplace_back("directories and files");
+  if (options.depth == Depth::kListing) gaps.emplace_back("what the files hold");
+  if (options.sample > 0) gaps.push_back(fmt::format("all but {} of each partition", Count(options.sample, "file")));
+  if (options.depth == Depth::kFooters)
+    gaps.emplace_back("data beyond footers and first rows, which --depth data decodes");
+  return gaps;
 }
 
 /// Keeps the caveats that bear on this run.
@@ -58,7 +59,9 @@ void NarrowCaveats(const CheckScope& scope, Report& report) {
 Report EmptyReport(const Session& session) {
   Report report{.engines_assumed = session.rules.engines_assumed,
                 .switch_sources = session.switch_sources,
-                .depth = std::array{"metastore", "listing", "footers"}.at(std::to_underlying(session.scan.depth)),
+                .depth = std::string(kDepthNames.at(std::to_underlying(session.scan.depth))),
+                .sample = session.scan.sample,
+                .not_looked_at = NotLookedAt(session.scan),
                 .caveats = session.caveats};
   for (const EngineProfile& engine : session.rules.engines) {
     report.engines.push_back(engine.name);
@@ -68,15 +71,32 @@ Report EmptyReport(const Session& session) {
   return report;
 }
 
-Report RunCheck(const Session& session, const CheckScope& scope) {
+void AddOutcomes(std::vector<TableOutcome> outcomes, Report& report) {
+  for (TableOutcome& outcome : outcomes) {
+    report.tables += outcome.in_scope ? 1 : 0;
+    report.partitions += outcome.partitions;
+    report.files += outcome.files;
+    report.files_read += outcome.files_read;
+    if (!HasPlainFiles(outcome.kind)) report.recognised[std::string(NameOf(outcome.kind))].push_back(outcome.table);
+    std::ranges::move(outcome.findings, std::back_inserter(report.findings));
+    std::ranges::move(outcome.not_checked, std::back_inserter(report.not_checked));
+  }
+}
+
+Report RunCheck(const Session& session, const CheckScope& scope, ShardResults earlier) {
   Workers workers(session.jobs);
   ScanProgress progress;
   const ProgressBar bar(progress, scope.tables.size());
   const ScanContext context{*session.warehouse, session.scan, workers, progress};
   std::vector<TableOutcome> outcomes(scope.tables.size());
+  ScanOptions with_pieces = session.scan;
+  with_pieces.pieces = &earlier.pieces;
   workers.ForEach(outcomes.size(), [&](std::size_t i) {
-    outcomes[i] =
-        ScanAndCheck(context, session.RulesFor(scope.tables[i]->table.FullName()), scope.rules, *scope.tables[i]);
+    const std::string name = scope.tables[i]->table.FullName();
+    const auto done = earlier.outcomes.find(name);
+    outcomes[i] = done != earlier.outcomes.end() ? std::move(done->second)
+                                                 : ScanAndCheck({*session.warehouse, with_pieces, workers, progress},
+                                                                session.RulesFor(name), scope.rules, *scope.tables[i]);
     ++progress.tables;
   });
   for (TableOutcome& outcome : outcomes) {
@@ -85,13 +105,11 @@ Report RunCheck(const Session& session, const CheckScope& scope) {
   std::vector<NotChecked> not_checked;
   WarehouseFacts facts =
       scope.whole_warehouse ? ScanWholeWarehouse(session, scope.rules, not_checked) : WarehouseFacts();
-  if (session.warehouse->IsLive() && session.scan.depth >= Depth::kListing) {
-    TakeSecondLook(context, session, scope.rules, outcomes, facts.orphans, not_checked);
-  }
+  TakeSecondLook(context, session, scope.rules, outcomes, facts.orphans, not_checked);
 
   Report report = EmptyReport(session);
   NarrowCaveats(scope, report);
-  for (TableOutcome& outcome : outcomes) AddOutcome(std::move(outcome), report);
+  AddOutcomes(std::move(outcomes), report);
   report.not_checked.append_range(not_checked);
   if (scope.whole_warehouse) report.findings.append_range(CheckWarehouse(scope.rules, facts));
   FollowDownstream(context, session, scope, report);

@@ -3,6 +3,7 @@
 #include "cli/session.h"
 #include "model/report.h"
 #include "rules/registry.h"
+#include "scan/packing.h"
 
 namespace hivemend {
 
@@ -12,8 +13,11 @@ struct CheckScope {
   bool whole_warehouse = false;  ///< Only then are orphans and debris looked for.
 };
 
-/// Scans the tables in parallel and runs the rules on each, keeping only its findings.
-Report RunCheck(const Session& session, const CheckScope& scope);
+/// Scans the tables in parallel and runs the rules on each, keeping only its findings. What shards have done is not
+/// done again.
+Report RunCheck(const Session& session, const CheckScope& scope, ShardResults earlier);
+
+void AddOutcomes(std::vector<TableOutcome> outcomes, Report& report);
 
 /// A report with no findings yet, that names the engines.
 Report EmptyReport(const Session& session);

@@ -15,6 +15,7 @@ Result<ExitCode> EnginesCommand(const Arguments& arguments);
 Result<ExitCode> ExplainCommand(const Arguments& arguments);
 Result<ExitCode> HistoryCommand(const Arguments& arguments);
 Result<ExitCode> InspectCommand(const Arguments& arguments);
+Result<ExitCode> MergeCommand(const Arguments& arguments);
 Result<ExitCode> PlanAlterCommand(const Arguments& arguments);
 Result<ExitCode> PlanCleanCommand(const Arguments& arguments);
 Result<ExitCode> PlanRenameCommand(const Arguments& arguments);
@@ -26,6 +27,7 @@ Result<ExitCode> ReadCommand(const Arguments& arguments);
 Result<ExitCode> RehearseCommand(const Arguments& arguments);
 Result<ExitCode> RulesCommand(const Arguments& arguments);
 Result<ExitCode> SnapshotCommand(const Arguments& arguments);
+Result<ExitCode> TaskCommand(const Arguments& arguments);  // In spark_tasks.cpp.
 Result<ExitCode> UndoCommand(const Arguments& arguments);
 
 }  // namespace hivemend

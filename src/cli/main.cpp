@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 
+#include "base/installation.h"
 #include "base/unicode.h"
 #include "cli/commands.h"
 #include "storage/s3_client.h"
@@ -12,9 +13,8 @@ namespace {
 
 Status PrepareProcess(const Arguments& arguments) {
   std::signal(SIGPIPE, SIG_IGN);
-  // The ORC library needs a time zone database to read timestamps, and small hosts have none.
+  setenv("TZDIR", ZoneDirectory().c_str(), 0);
   std::error_code failed;
-  setenv("TZDIR", std::filesystem::exists(HIVEMEND_ZONEINFO, failed) ? HIVEMEND_ZONEINFO : "/usr/share/zoneinfo", 0);
   if (arguments.state_directory.empty()) return {};
   std::filesystem::create_directories(arguments.state_directory, failed);
   if (failed) return Invalid("--state-dir {}: {}", arguments.state_directory, failed.message());
@@ -28,6 +28,8 @@ Result<ExitCode> Run(int count, const char* const* values) {
   const auto& arguments = std::get<Arguments>(parsed);
   HM_TRY(PrepareProcess(arguments));
   const std::map<std::string, Result<ExitCode> (*)(const Arguments&)> commands{{"check", CheckCommand},
+                                                                               {"merge", MergeCommand},
+                                                                               {"task", TaskCommand},
                                                                                {"demo", DemoCommand},
                                                                                {"engines", EnginesCommand},
                                                                                {"explain", ExplainCommand},

@@ -80,6 +80,7 @@ void LookAgain(const Warehouse& before, const ScanContext& now, const RuleOption
 void TakeSecondLook(const ScanContext& first, const Session& session, const Rules& rules,
                     std::vector<TableOutcome>& outcomes, std::vector<Orphan>& orphans,
                     std::vector<NotChecked>& not_checked) {
+  if (!first.warehouse.IsLive() || first.options.depth < Depth::kListing) return;
   std::vector<TableOutcome*> alarmed;
   std::set<std::string> names;
   for (TableOutcome& outcome : outcomes) {

@@ -87,9 +87,8 @@ Status ChooseEngines(Session& session, Engines engines, const Arguments& argumen
 
 Result<Session> OpenSession(const Arguments& arguments, const Strings* script_names) {
   Session session;
-  session.scan.depth = arguments.depth == "metastore" ? Depth::kMetastore
-                       : arguments.depth == "listing" ? Depth::kListing
-                                                      : Depth::kFooters;
+  if (const auto* const depth = std::ranges::find(kDepthNames, arguments.depth); depth != kDepthNames.end())
+    session.scan.depth = static_cast<Depth>(depth - kDepthNames.begin());
   // What is mistyped is refused before a large metastore is loaded.
   HM_ASSIGN(session.scan.filter, PartitionFilter::Parse(arguments.partitions));
   HM_ASSIGN(Engines engines, FindEngines(arguments.engines));

@@ -8,8 +8,14 @@ namespace hivemend {
 
 Result<Site> Site::Load(const Arguments& arguments) {
   Site site;
-  if (arguments.command != "demo") {
+  if (arguments.command != "demo" && arguments.command != "task") {
     HM_ASSIGN(site.files, SiteFiles::Read(arguments.conf_directories));
+  }
+  for (const std::string& text : arguments.site_switches) {
+    const std::size_t colon = text.find(':');
+    const std::size_t equals = text.find('=');
+    HM_ASSIGN(const EngineProfile engine, FindEngine(text.substr(0, colon)));
+    (site.files.*SiteFiles::PartFor(engine)).Set({text.substr(colon + 1, equals - colon - 1), text.substr(equals + 1)});
   }
   for (const Setting& setting : arguments.settings) site.files.hadoop.Override(setting);
   site.access = {site.files.hadoop, arguments.policy, arguments.ca_file, Environment("HIVEMEND_PASSWORD")};

@@ -84,8 +84,9 @@ Result<SiteFiles> SiteFiles::Read(const Strings& directories) {
   return site;
 }
 
-const Settings& SiteFiles::SeenBy(const EngineProfile& engine) const {
-  return engine.name.starts_with("spark") ? spark : engine.name.starts_with("hive") ? hadoop : trino;
+Settings SiteFiles::* SiteFiles::PartFor(const EngineProfile& engine) {
+  if (engine.name.starts_with("spark")) return &SiteFiles::spark;
+  return engine.name.starts_with("hive") ? &SiteFiles::hadoop : &SiteFiles::trino;
 }
 
 }  // namespace hivemend

@@ -18,7 +18,8 @@ struct SiteFiles {
   /// one name the first counts, as on a class path.
   static Result<SiteFiles> Read(const Strings& directories);
 
-  const Settings& SeenBy(const EngineProfile& engine) const;
+  static Settings SiteFiles::* PartFor(const EngineProfile& engine);
+  const Settings& SeenBy(const EngineProfile& engine) const { return this->*PartFor(engine); }
 };
 
 }  // namespace hivemend

@@ -8,12 +8,17 @@
 
 namespace hivemend {
 
-Result<Journal> OpenJournal(const Arguments& arguments, Journal::Use use) {
-  if (!arguments.state_directory.empty()) return Journal::Open(arguments.state_directory, use);
+std::string StateDirectory(const Arguments& arguments) {
+  if (!arguments.state_directory.empty()) return arguments.state_directory;
   const std::string base = Environment("XDG_STATE_HOME");
-  if (base.starts_with('/')) return Journal::Open(base + "/hivemend", use);
-  if (HomeDirectory().empty()) return Invalid("this user has no home to keep the journal in; give --state-dir");
-  return Journal::Open(HomeDirectory() + "/.local/state/hivemend", use);
+  if (base.starts_with('/')) return base + "/hivemend";
+  return HomeDirectory().empty() ? "" : HomeDirectory() + "/.local/state/hivemend";
+}
+
+Result<Journal> OpenJournal(const Arguments& arguments, Journal::Use use) {
+  const std::string directory = StateDirectory(arguments);
+  if (directory.empty()) return Invalid("this user has no home to keep the journal in; give --state-dir");
+  return Journal::Open(directory, use);
 }
 
 std::string StateOption(const Arguments& arguments) {

@@ -5,6 +5,9 @@
 
 namespace hivemend {
 
+/// Where the journal and the cache are. Empty for a user with no home.
+std::string StateDirectory(const Arguments& arguments);
+
 /// In `--state-dir`, or else in the user's own folder for state.
 Result<Journal> OpenJournal(const Arguments& arguments, Journal::Use use);
 /// `--state-dir` as it was given, ready to append to a command.

@@ -16,6 +16,7 @@ TableOutcome CheckOne(const ScanContext& context, const RuleOptions& options, co
   return {.kind = facts.kind,
           .partitions = table->IsPartitioned() ? facts.partitions.size() : 0,
           .files = facts.Totals().files,
+          .files_read = facts.files_read,
           .findings = table->problem.empty() ? CheckTable(rules, TableCase(facts, options)) : Findings(),
           .not_checked = std::move(facts.not_checked),
           .link_targets = std::move(facts.link_targets)};

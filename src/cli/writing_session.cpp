@@ -8,6 +8,7 @@
 #include "catalog/renaming_writer.h"
 #include "cli/output.h"
 #include "cli/run_control.h"
+#include "cli/spark_tasks.h"
 #include "cli/state_directory.h"
 #include "model/datetime.h"
 #include "repair/run/backup_table.h"
@@ -132,7 +133,8 @@ Status WritingSession::Work(const Plan& plan, StateReader& reader, CatalogWriter
   // While one file is flushed or sent, another can use the core.
   const int jobs =
       arguments_->jobs > 0 ? arguments_->jobs : static_cast<int>(std::max(std::thread::hardware_concurrency(), 4U));
-  RewriteSteps rewrite_steps(files, plan, jobs);
+  RewriteSteps rewrite_steps(
+      files, plan, jobs, arguments_->runs_on == "spark" ? CopiesOnSpark(*arguments_, plan, files.sandbox()) : nullptr);
   ReplaceSteps replace_steps(files, plan, rewrite_steps);
   std::optional<Result<References>> read;
   const auto references = [&](bool afresh) {

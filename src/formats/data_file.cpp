@@ -119,6 +119,13 @@ Result<FileFacts> DescribeFile(const InputFile& file, std::string_view name, con
                    .problem = facts.error().message};
 }
 
+Status DecodeFile(const InputFile& file, const FileFormat& format, const FileTraits& traits) {
+  if (traits.container == Container::kParquet) return DecodeParquet(file);
+  if (traits.container == Container::kOrc) return DecodeOrc(file);
+  if (traits.container == Container::kText) return ReadLines(file, traits.codec, [](std::string_view) { return true; });
+  return ReadRows(file, format, traits, [](const Values&) { return true; });
+}
+
 Status ReadRows(const InputFile& file, const FileFormat& format, const FileTraits& traits, const RowSink& sink) {
   switch (traits.container) {
     case Container::kParquet: return ReadParquetRows(file, sink);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -15,7 +16,9 @@
 
 namespace hivemend {
 
-enum class Depth : std::uint8_t { kMetastore, kListing, kFooters };
+enum class Depth : std::uint8_t { kMetastore, kListing, kFooters, kData };
+
+inline constexpr std::array<std::string_view, 4> kDepthNames{"metastore", "listing", "footers", "data"};
 
 /// kUnknown covers both "not looked at" and "the listing failed": neither proves anything.
 enum class Presence : std::uint8_t { kUnknown, kPresent, kAbsent };
@@ -139,6 +142,7 @@ struct TableFacts {
   std::vector<ColumnStatistics> column_statistics;
   Strings link_targets;  ///< Resolved directories that symbolic links in the table lead to.
   std::vector<NotChecked> not_checked;
+  std::uint64_t files_read = 0;
   std::size_t partitions_left_out = 0;  ///< By a preview of a statement that cannot touch them.
 
   /// Where the table's own files are: LOCATION, unless that is Spark's placeholder.

@@ -76,6 +76,8 @@ struct FileCounts {
   std::uint64_t lines_sampled = 0;
   std::uint64_t lines_ragged = 0;
 
+  bool operator==(const FileCounts&) const = default;
+
   void Add(const FileCounts& other) {
     rows += other.rows;
     rows_exact = rows_exact && other.rows_exact;

@@ -40,9 +40,12 @@ struct Report {
   Strings switches;
   std::map<std::string, std::string> switch_sources;
   std::string depth;
+  std::size_t sample = 0;
+  Strings not_looked_at;  ///< By the user's choice.
   std::uint64_t tables = 0;
   std::uint64_t partitions = 0;
   std::uint64_t files = 0;
+  std::uint64_t files_read = 0;               ///< Whose footers or first lines are known, now or from the cache.
   std::map<std::string, Strings> recognised;  ///< By kind, the tables whose files are not plain, and were not bound.
   std::vector<Finding> findings;
   std::vector<NotChecked> not_checked;
@@ -50,6 +53,7 @@ struct Report {
   std::vector<Ignored> ignored;
   std::optional<BaselineOutcome> baseline;
   std::optional<PreviewOutcome> preview;
+  Json shard;  ///< Null unless it is one shard's.
 
   std::uint64_t CountOf(Severity severity) const;
 };

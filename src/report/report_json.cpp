@@ -117,6 +117,11 @@ Json ToJson(const Report& report) {
                            {"caveats", std::move(caveats)},
                            {"ignored", std::move(ignored)},
                            {"recognised", Json::Object(report.recognised.begin(), report.recognised.end())}};
+  if (!report.preview)
+    json.Set("coverage", Json::Object{{"files_read", report.files_read},
+                                      {"sample", report.sample > 0 ? Json(report.sample) : Json()},
+                                      {"not_looked_at", report.not_looked_at}});
+  if (!report.shard.IsNull()) json.Set("shard", report.shard);
   if (const std::optional<BaselineOutcome>& baseline = report.baseline) {
     json.Set("fixed", ListOf(baseline->fixed))
         .Set("unchanged", ListOf(baseline->unchanged))
@@ -150,7 +155,9 @@ Result<Report> ReportFromJson(const Json& json) {
     return Unsupported("it has format version {}, and this hivemend reads up to {}; upgrade it",
                        json["format_version"].AsInteger(), kReportFormatVersion);
   }
-  Report report{.engines = json["engines"].AsStrings(), .switches = json["switches"].AsStrings()};
+  Report report{.engines = json["engines"].AsStrings(),
+                .switches = json["switches"].AsStrings(),
+                .depth = json["depth"].AsString()};
   for (const char* list : {"findings", "unchanged", "not_rechecked"}) {
     for (const Json& finding : json[list].Items()) {
       HM_ASSIGN(report.findings.emplace_back(), FindingFromJson(finding));

@@ -61,8 +61,10 @@ void WriteBaseline(Page& page, const BaselineOutcome& baseline) {
 
 std::string WhatWasDone(const Report& report) {
   if (!report.preview) {
-    return fmt::format("Checked {}, {} and {}{}", Count(report.tables, "table"), Count(report.partitions, "partition"),
-                       Count(report.files, "file"), report.depth == "footers" ? "" : " at depth " + report.depth);
+    return fmt::format("Checked {}, {} and {}{}{}", Count(report.tables, "table"),
+                       Count(report.partitions, "partition"), Count(report.files, "file"),
+                       report.sample > 0 ? fmt::format(" ({} opened)", Grouped(report.files_read)) : "",
+                       report.depth == "footers" ? "" : " at depth " + report.depth);
   }
   const std::string statements = Count(report.preview->statements, "statement");
   if (report.preview->runner.empty()) return fmt::format("Linted {}, with no metastore", statements);
@@ -79,6 +81,8 @@ void WriteSummary(Page& page, const Report& report) {
   for (const auto& [reason, count] : ignored)
     page.Line({{"ignored", Style::kDim}, fmt::format(" {}: {}", Grouped(count), reason)});
   WriteCaveats(page, report.caveats);
+  if (!report.preview && !report.not_looked_at.empty())
+    page.Line({{fmt::format("Not looked at: {}.", Join(report.not_looked_at, "; ")), Style::kDim}});
   const bool only_linted = report.preview && report.preview->runner.empty();
   if (!only_linted) WriteEngines(page, report);
   const std::uint64_t errors = report.CountOf(Severity::kError);

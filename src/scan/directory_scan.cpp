@@ -1,8 +1,10 @@
 #include "scan/directory_scan.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "base/hash.h"
+#include "storage/new_file.h"
 
 namespace hivemend {
 namespace {
@@ -10,18 +12,84 @@ namespace {
 /// Fewer local files than this are not worth another thread.
 constexpr std::size_t kFilesPerTask = 32;
 
+/// Damage becomes a fact. It fails if the file could not be decoded for another reason.
+Status Decode(const Address& address, const InputFile& file, const FileFormat& format, FileFacts& facts) {
+  const FileTraits& traits = facts.traits;
+  if (!traits.schema || facts.counts.decimals_lost > 0) return {};
+  // The libraries read in small pieces.
+  const Status decoded =
+      address.store->IsRemote()
+          ? NewFile::Fetch(file)
+                .transform_error([](const Error& error) { return Error{ErrorKind::kUnreadable, error.message}; })
+                .and_then([&](const std::unique_ptr<InputFile>& copy) { return DecodeFile(*copy, format, traits); })
+          : DecodeFile(file, format, traits);
+  if (decoded || decoded.error().kind != ErrorKind::kInvalid) return decoded;
+  facts = {.traits = {.container = traits.container, .condition = Condition::kCorrupt},
+           .counts = {.rows_exact = false},
+           .problem = decoded.error().message};
+  return {};
+}
+
+/// With `decoded` it decodes the file too.
 Result<FileFacts> Describe(const Address& directory, const ListedFile& listed, const Expectation& expected,
-                           SchemaCache& schemas) {
+                           SchemaCache& schemas, Status* decoded) {
   const Address address = directory.Child(listed.path);
   HM_ASSIGN(std::unique_ptr<InputFile> file, address.OpenListed(listed.size));
-  HM_ASSIGN(FileFacts facts,
-            DescribeFile(*file, listed.path.empty() ? directory.path : listed.path, expected, schemas));
-  if (facts.traits.condition != Condition::kSound) {
+  Result<FileFacts> facts = DescribeFile(*file, listed.path.empty() ? directory.path : listed.path, expected, schemas);
+  if (!facts) return facts;
+  if (decoded != nullptr) *decoded = Decode(address, *file, expected.format, *facts);
+  if (facts->traits.condition != Condition::kSound) {
     HM_ASSIGN(file, address.Open());
     if (file->Size() != listed.size) return Fail(ErrorKind::kUnreadable, "it is being written");
   }
-  facts.traits.placement = listed.placement;
+  facts->traits.placement = listed.placement;
   return facts;
+}
+
+/// Takes the newest file, the oldest, and others evenly between: a change of schema lies somewhere along that line.
+/// What the listing shows to be odd is taken besides.
+void PassOverAllBut(std::size_t count, std::vector<ScannedFile>& files) {
+  std::map<std::tuple<bool, bool, bool>, std::vector<ScannedFile*>> alike;
+  for (ScannedFile& file : files) {
+    const auto& [nested, copying, temporary] = file.listed.placement;
+    file.is_passed_over = file.listed.size > 0;
+    if (file.is_passed_over) alike[{nested, copying, temporary}].push_back(&file);
+  }
+  for (auto& [placement, some] : alike) {
+    std::ranges::stable_sort(some, std::greater(), [](const ScannedFile* each) { return each->listed.modified; });
+    const std::size_t taken = std::min(count, some.size());
+    for (std::size_t i = 0; i < taken; ++i)
+      some[i * (some.size() - 1) / std::max<std::size_t>(taken - 1, 1)]->is_passed_over = false;
+  }
+}
+
+void DescribeFiles(const ScanContext& context, const Address& directory, const Expectation& expected,
+                   SchemaCache& schemas, const FooterCache* cache, DirectoryScan& scan) {
+  const bool is_remote = directory.store->IsRemote();
+  const std::uint64_t place =
+      cache == nullptr ? 0 : Hash(is_remote ? directory.Identity() : directory.path, HashOf(expected));
+  std::vector<ScannedFile*> unknown;
+  for (ScannedFile& file : scan.files) {
+    if (cache != nullptr) file.cache_entry = cache->Find(file.cache_key = cache->KeyOf(place, file.listed));
+    if (file.is_passed_over) continue;
+    if (cache != nullptr && file.cache_entry) {
+      file.facts = cache->FactsAt(*file.cache_entry);
+    } else {
+      unknown.push_back(&file);
+    }
+  }
+  const bool decodes = context.options.depth == Depth::kData;
+  const std::size_t per_task = is_remote || decodes ? 1 : kFilesPerTask;
+  std::mutex mutex;
+  context.workers.ForEach((unknown.size() + per_task - 1) / per_task, [&](std::size_t task) {
+    for (std::size_t i = task * per_task; i < std::min(unknown.size(), (task + 1) * per_task); ++i) {
+      Status decoded;
+      unknown[i]->facts = Describe(directory, unknown[i]->listed, expected, schemas, decodes ? &decoded : nullptr);
+      if (decoded) continue;
+      const std::scoped_lock lock(mutex);
+      scan.undecoded[unknown[i]->listed.path] = decoded.error().message;
+    }
+  });
 }
 
 }  // namespace
@@ -39,7 +107,7 @@ DirectoryFacts Summarise(const Listing& listing) {
 }
 
 DirectoryScan ScanDirectory(const ScanContext& context, const std::string& location, const Expectation& expected,
-                            SchemaCache* schemas) {
+                            SchemaCache* schemas, const FooterCache* cache) {
   const Result<Address> address = context.warehouse.resolver().Resolve(location);
   if (!address) return {.failure = address.error(), .unreachable = true};
   Result<Listing> listing = ListTree(*address);
@@ -59,12 +127,8 @@ DirectoryScan ScanDirectory(const ScanContext& context, const std::string& locat
   for (ListedFile& file : listing->files)
     scan.files.push_back({std::move(file), std::unexpected(Error{ErrorKind::kUnsupported})});
   if (schemas == nullptr) return scan;
-  const std::size_t per_task = address->store->IsRemote() ? 1 : kFilesPerTask;
-  context.workers.ForEach((scan.files.size() + per_task - 1) / per_task, [&](std::size_t task) {
-    for (std::size_t i = task * per_task; i < std::min(scan.files.size(), (task + 1) * per_task); ++i) {
-      scan.files[i].facts = Describe(*address, scan.files[i].listed, expected, *schemas);
-    }
-  });
+  if (context.options.sample > 0) PassOverAllBut(context.options.sample, scan.files);
+  DescribeFiles(context, *address, expected, *schemas, cache, scan);
   scan.facts.rows_exact = true;
   for (const ScannedFile& file : scan.files) {
     scan.facts.rows += file.facts ? file.facts->counts.rows : 0;

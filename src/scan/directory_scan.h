@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/data_file.h"
+#include "scan/footer_cache.h"
 #include "scan/table_scan.h"
 #include "storage/listing.h"
 
@@ -9,6 +10,9 @@ namespace hivemend {
 struct ScannedFile {
   ListedFile listed;
   Result<FileFacts> facts;
+  bool is_passed_over = false;  ///< By `--sample`.
+  std::uint64_t cache_key = 0;
+  std::optional<std::size_t> cache_entry;  ///< Where its facts came from.
 };
 
 /// One location, listed and, depth allowing, with each file described.
@@ -20,11 +24,12 @@ struct DirectoryScan {
   std::vector<TableKind> marks;
   Strings link_targets;
   std::vector<ScannedFile> files;
+  Parameters undecoded;  ///< By file, why it could be described but not decoded.
 };
 
 /// `schemas` is null to list without opening any file.
 DirectoryScan ScanDirectory(const ScanContext& context, const std::string& location, const Expectation& expected,
-                            SchemaCache* schemas);
+                            SchemaCache* schemas, const FooterCache* cache = nullptr);
 
 DirectoryFacts Summarise(const Listing& listing);
 

@@ -32,7 +32,9 @@ void LayoutSet::Offer(Growing& growing, std::uint32_t partition, const std::stri
 
 void LayoutSet::Add(std::uint32_t partition, const Storage& storage, const FileFormat& format,
                     const std::string& location, std::vector<ScannedFile>& files) {
-  for (auto& [listed, facts] : files) {
+  for (ScannedFile& file : files) {
+    const ListedFile& listed = file.listed;
+    Result<FileFacts>& facts = file.facts;
     if (!facts) continue;
     Growing& growing = Find(storage, format, *facts);
     Layout& layout = growing.layout;

@@ -13,12 +13,22 @@ bool IsUsualLocation(const Partition& partition, std::string_view root) {
 
 }  // namespace
 
-PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked)
+PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked,
+                                   const Shard& shard)
     : context_(context),
       facts_(facts),
       unchecked_(unchecked),
       root_identity_(context.warehouse.resolver().Identity(facts.DataLocation())),
-      layouts_(context.options.sample_every_nameless_file) {}
+      layouts_(context.options.sample_every_nameless_file) {
+  const ScanOptions& options = context.options;
+  const std::string name = facts.table.FullName();
+  if (options.pieces != nullptr && options.pieces->contains(name)) {
+    pieces_.emplace(options.pieces->at(name), schemas_);
+  } else if (!options.cache_directory.empty() && options.depth == Depth::kFooters) {
+    cache_.emplace(options.cache_directory, fmt::format("{} {} {}/{}", name, root_identity_, shard.number, shard.count),
+                   schemas_);
+  }
+}
 
 const Expectation& PartitionScanner::ExpectationFor(const std::shared_ptr<const Storage>& storage) {
   const auto [found, added] = expectations_.try_emplace(storage.get());
@@ -44,11 +54,7 @@ void PartitionScanner::NotePlace(const Partition& partition) {
     registered_.push_back(identity.substr(std::min(identity.size(), root_identity_.size() + 1)));
 }
 
-void PartitionScanner::Scan(std::vector<Partition> batch) {
-  const bool listing = context_.options.depth >= Depth::kListing;
-  for (const Partition& partition : batch) {
-    if (listing) NotePlace(partition);
-  }
+std::vector<DirectoryScan> PartitionScanner::ScanDirectories(std::vector<Partition>& batch) {
   std::erase_if(batch, [&](const Partition& partition) {
     if (!context_.options.filter.Matches(partition.name, facts_.table.keys())) return true;
     if (!partition.storage) unchecked_.Add("", fmt::format("partition {}: {}", partition.name, partition.problem));
@@ -58,10 +64,33 @@ void PartitionScanner::Scan(std::vector<Partition> batch) {
   expected.reserve(batch.size());
   for (const Partition& partition : batch) expected.push_back(&ExpectationFor(partition.storage));
   std::vector<DirectoryScan> scans(batch.size());
-  context_.workers.ForEach(listing ? batch.size() : 0, [&](std::size_t i) {
-    scans[i] = ScanDirectory(context_, batch[i].location, *expected[i], OpensFiles(*expected[i]) ? &schemas_ : nullptr);
+  context_.workers.ForEach(context_.options.depth >= Depth::kListing ? batch.size() : 0, [&](std::size_t i) {
+    std::optional<DirectoryScan> known = pieces_ ? pieces_->Find(PieceKey(batch[i], *expected[i])) : std::nullopt;
+    scans[i] = known ? *std::move(known)
+                     : ScanDirectory(context_, batch[i].location, *expected[i],
+                                     OpensFiles(*expected[i]) ? &schemas_ : nullptr, cache_ ? &*cache_ : nullptr);
   });
+  for (const DirectoryScan& scan : scans) {
+    for (const ScannedFile& file : scan.files) {
+      if (cache_ && file.cache_entry) cache_->Keep(*file.cache_entry);
+      if (cache_ && !file.cache_entry && file.facts) cache_->Add(file.cache_key, *file.facts);
+    }
+  }
+  return scans;
+}
+
+void PartitionScanner::Scan(std::vector<Partition> batch) {
+  for (const Partition& partition : batch) {
+    if (context_.options.depth >= Depth::kListing) NotePlace(partition);
+  }
+  std::vector<DirectoryScan> scans = ScanDirectories(batch);
   for (std::size_t i = 0; i < batch.size(); ++i) Fold(std::move(batch[i]), std::move(scans[i]));
+}
+
+void PartitionScanner::ScanInto(std::vector<Partition> batch, PieceWriter& piece) {
+  std::vector<DirectoryScan> scans = ScanDirectories(batch);
+  for (std::size_t i = 0; i < batch.size(); ++i)
+    piece.Add(PieceKey(batch[i], ExpectationFor(batch[i].storage)), std::move(scans[i]));
 }
 
 void PartitionScanner::NoteForeignHost(std::uint32_t index, const std::string& location, bool unreachable) {
@@ -100,10 +129,13 @@ void PartitionScanner::Fold(Partition partition, DirectoryScan scan) {
                        .statistics = partition.statistics,
                        .directory = scan.facts};
   for (const ScannedFile& file : scan.files) {
-    if (OpensFiles(expected) && !file.facts)
+    facts_.files_read += file.facts ? 1 : 0;
+    if (OpensFiles(expected) && !file.facts && !file.is_passed_over)
       unchecked_.Add(JoinPath(location, file.listed.path), file.facts.error().message);
     if (partition.storage->buckets > 0) facts.buckets.Add(BaseName(file.listed.path));
   }
+  for (const auto& [path, why] : scan.undecoded)
+    unchecked_.Add(JoinPath(location, path), "it could not be decoded: " + why);
   layouts_.Add(index, *partition.storage, expected.format, location, scan.files);
   facts.name = std::move(partition.name);
   facts_.partitions.push_back(std::move(facts));
@@ -130,6 +162,7 @@ void PartitionScanner::FindPartitionsSharingFiles() {
 }
 
 Strings PartitionScanner::Finish() && {
+  if (cache_) cache_->Save(context_.options.filter.empty());
   facts_.layouts = std::move(layouts_).Take();
   FindPartitionsSharingFiles();
   return std::move(registered_);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "scan/layout_set.h"
+#include "scan/table_piece.h"
 #include "scan/unchecked_list.h"
 
 namespace hivemend {
@@ -10,15 +11,21 @@ namespace hivemend {
 /// Scans a table's partitions batch by batch, in parallel, and folds them into its facts in order.
 class PartitionScanner {
  public:
-  PartitionScanner(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked);
+  PartitionScanner(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked, const Shard& shard = {});
+
+  bool HasPieces() const { return pieces_.has_value(); }
 
   void Scan(std::vector<Partition> batch);
+  /// Folds nothing into the facts.
+  void ScanInto(std::vector<Partition> batch, PieceWriter& piece);
   /// Completes the facts. Returns the path below the table of every partition that lies there, filtered out or not.
   Strings Finish() &&;
 
  private:
   const Expectation& ExpectationFor(const std::shared_ptr<const Storage>& storage);
   bool OpensFiles(const Expectation& expected) const;
+  /// It first takes out of the batch those that are not to be scanned.
+  std::vector<DirectoryScan> ScanDirectories(std::vector<Partition>& batch);
   void Fold(Partition partition, DirectoryScan scan);
   void NoteForeignHost(std::uint32_t index, const std::string& location, bool unreachable);
   void NotePlace(const Partition& partition);
@@ -29,6 +36,8 @@ class PartitionScanner {
   UncheckedList& unchecked_;
   std::string root_identity_;
   SchemaCache schemas_;
+  std::optional<FooterCache> cache_;
+  std::optional<PieceReader> pieces_;
   LayoutSet layouts_;
   std::map<const Storage*, Expectation> expectations_;
   Strings registered_;

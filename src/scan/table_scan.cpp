@@ -64,8 +64,9 @@ class TableScanner {
     facts_.avro_schema = avro_schema.value_or("");
 
     const Result<Address> root = resolver_.Resolve(facts_.DataLocation());
-    const ListingHold hold = root && Lists() && context_.options.filter.empty() ? root->Hold() : nullptr;
     PartitionScanner partitions(context_, facts_, unchecked_);
+    const bool lists_all = root && Lists() && context_.options.filter.empty() && !partitions.HasPieces();
+    const ListingHold hold = lists_all ? root->Hold() : nullptr;
     Status complete;
     if (table.IsPartitioned()) {
       complete = context_.warehouse.catalog().ReadPartitions(
@@ -151,6 +152,19 @@ Result<std::string> LoadAvroSchema(const Table& table, const Resolver& resolver)
 
 TableFacts ScanTable(const ScanContext& context, const Table& table, const TableOutline& outline) {
   return TableScanner(context, table).Scan(outline);
+}
+
+Result<std::string> ScanPiece(const ScanContext& context, const Table& table, const Shard& shard) {
+  TableFacts facts{.table = table, .kind = KindOf(table)};
+  UncheckedList unchecked;  // The merge finds the same.
+  PartitionScanner scanner(context, facts, unchecked, shard);
+  PieceWriter piece;
+  HM_TRY(context.warehouse.catalog().ReadPartitions(table, [&](std::vector<Partition> batch) {
+    std::erase_if(batch, [&](const Partition& partition) { return !shard.Owns(partition.name); });
+    scanner.ScanInto(std::move(batch), piece);
+  }));
+  std::move(scanner).Finish();
+  return std::move(piece).Finish();
 }
 
 TableFacts ScanAsPartitions(const ScanContext& context, const TableFacts& of_table, std::vector<Partition> partitions) {

@@ -6,6 +6,7 @@
 #include "engines/profile.h"
 #include "model/facts.h"
 #include "model/partition_filter.h"
+#include "model/shard.h"
 #include "scan/warehouse.h"
 
 namespace hivemend {
@@ -16,6 +17,10 @@ struct ScanOptions {
   Engines engines;  ///< They decide which files are worth sampling.
   bool sample_every_layout = false;
   bool sample_every_nameless_file = false;  ///< For a repair, which cannot let a few files speak for the rest.
+  // Only a check has the rest.
+  std::size_t sample = 0;                                  ///< The files to open in each partition; 0 for all.
+  std::string cache_directory;                             ///< Empty for no cache.
+  const std::map<std::string, Strings>* pieces = nullptr;  ///< By table, what shards have seen of it.
 };
 
 /// Counters that another thread may watch.
@@ -34,6 +39,9 @@ struct ScanContext {
 /// Gathers the facts of one table. What cannot be read goes under `not_checked`, and the scan goes on.
 /// The result is the same for any number of workers.
 TableFacts ScanTable(const ScanContext& context, const Table& table, const TableOutline& outline);
+
+/// Lists and opens the shard's share of a table's partitions, for a later ScanTable that is given the pieces.
+Result<std::string> ScanPiece(const ScanContext& context, const Table& table, const Shard& shard);
 
 /// The facts of partitions that a scanned table does not have yet.
 TableFacts ScanAsPartitions(const ScanContext& context, const TableFacts& of_table, std::vector<Partition> partitions);

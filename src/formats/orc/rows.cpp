@@ -75,6 +75,17 @@ Value OrcCell(const orc::ColumnVectorBatch& batch, const Type& type, std::uint64
   }
 }
 
+Status DecodeOrc(const InputFile& file) {
+  return WithOrcReader(file, [](orc::Reader& reader) {
+    const std::unique_ptr<orc::RowReader> rows = reader.createRowReader();
+    const std::unique_ptr<orc::ColumnVectorBatch> batch = rows->createRowBatch(4 * kBatchRows);
+    std::uint64_t found = 0;
+    while (rows->next(*batch)) found += batch->numElements;
+    const std::uint64_t meant = reader.getNumberOfRows();
+    return found == meant ? Status() : Invalid("its stripes hold {} rows, and its footer counts {}", found, meant);
+  });
+}
+
 Status ReadOrcRows(const InputFile& file, const RowSink& sink) {
   return WithOrcReader(file, [&](orc::Reader& reader) -> Status {
     const Type row_type = Type::StructOf(ConvertOrcSchema(reader.getType()).schema->columns);

@@ -74,8 +74,6 @@ void Leaf::Advance() {
   std::int64_t values = 0;
   definition_ = repetition_ = 0;
   auto& typed = static_cast<parquet::TypedColumnReader<Physical>&>(*reader_);
-  // Arrow writes empty pages, and its reader stops at each as at the chunk's end.
-  constexpr int kMostEmptyPages = 64;
   for (int page = 0; page <= kMostEmptyPages; ++page) {
     if (typed.ReadBatch(1, &definition_, &repetition_, &stored, &values) == 0) continue;
     if (values == 1) value_ = Decode(stored, *type_, reader_->descr()->type_length());
@@ -87,20 +85,11 @@ void Leaf::Advance() {
 Value Leaf::Take() {
   if (repetition_ < 0) throw parquet::ParquetException("a column has fewer values than its row group has rows");
   Value taken = std::exchange(value_, {});
-  switch (reader_->type()) {
-    case parquet::Type::BOOLEAN: Advance<parquet::BooleanType>(); break;
-    case parquet::Type::INT32: Advance<parquet::Int32Type>(); break;
-    case parquet::Type::INT64: Advance<parquet::Int64Type>(); break;
-    case parquet::Type::INT96: Advance<parquet::Int96Type>(); break;
-    case parquet::Type::FLOAT: Advance<parquet::FloatType>(); break;
-    case parquet::Type::DOUBLE: Advance<parquet::DoubleType>(); break;
-    case parquet::Type::BYTE_ARRAY: Advance<parquet::ByteArrayType>(); break;
-    default: Advance<parquet::FLBAType>();
-  }
+  ByPhysicalType(reader_->type(), [&]<typename Physical> { Advance<Physical>(); });
   return taken;
 }
 
-Status WithParquetReader(const InputFile& file, const ParquetUse& use) {
+Status WithParquetReader(const InputFile& file, const ParquetUse& use, PageChecksums checksums) {
   HM_ASSIGN(FileTail tail, FileTail::Read(file));
   HM_ASSIGN(const std::string_view footer, ParquetFooterBytes(tail));
   HM_ASSIGN(const std::shared_ptr<parquet::FileMetaData> metadata, ParseParquetFooter(footer));
@@ -108,6 +97,7 @@ Status WithParquetReader(const InputFile& file, const ParquetUse& use) {
   const auto input = std::make_shared<ArrowFile>(file);
   parquet::ReaderProperties properties;
   properties.enable_buffered_stream();  // The first rows should not cost a whole column chunk.
+  properties.set_page_checksum_verification(checksums == PageChecksums::kVerify);
   try {
     return use(*parquet::ParquetFileReader::Open(input, properties, metadata), schema);
   } catch (const std::exception& error) {

@@ -1,6 +1,8 @@
 #include "repair/run/copier.h"
 
 #include <algorithm>
+#include <random>
+#include <ranges>
 
 #include "base/wording.h"
 #include "formats/data_file.h"
@@ -20,6 +22,11 @@ Status CheckArrived(const NewFile& sent, const Address& target) {
 Result<std::string> MarkAt(const Address& address) {
   return FileAccess::Look(address).transform(
       [](const Inventory& found) { return found.empty() ? "" : FileMark(found[0]); });
+}
+
+/// The stores have tried again as often as they may, so no failure is left in doubt.
+Result<State> OrRefusal(const CopyJob& job, Result<State> copy) {
+  return copy ? std::move(copy) : Invalid("{} could not be rewritten: {}", job.location, copy.error().message);
 }
 
 }  // namespace
@@ -71,12 +78,16 @@ Status Copier::MakeWay(const std::string& location, const std::string& mirrored)
   return {};
 }
 
+FileFormat Copier::FormatOf(const CopyJob& job) const {
+  return DeclaredFormat(table_, job.storage ? *job.storage : *table_.storage);
+}
+
 Result<State> Copier::Write(const CopyJob& job, const Address& home, const Address& target, StoreWriter& writer) {
   HM_ASSIGN(std::unique_ptr<InputFile> source, home.Open());
   if (home.store->IsRemote()) {
     HM_ASSIGN(source, NewFile::Fetch(*source));
   }
-  const FileFormat format = DeclaredFormat(table_, job.storage ? *job.storage : *table_.storage);
+  const FileFormat format = FormatOf(job);
   HM_ASSIGN(FileFacts facts, DescribeFile(*source, job.location, {format, &table_.columns()}, schemas_));
   facts.traits.placement.copying = job.location.ends_with("._COPYING_");
   if (const std::string obstacle = RewriteObstacle(format, facts.traits); !obstacle.empty())
@@ -96,24 +107,79 @@ Result<State> Copier::Write(const CopyJob& job, const Address& home, const Addre
   if (source_mark != job.mark) return Invalid("it was written while it was copied; the same command copies it again");
   HM_ASSIGN(const std::string mark, MarkAt(target));
   return State{{state::kExists, "true"},
-               {state::kTarget, rewrite_.CopyOf(job.location)},
                {state::kReplacement, mark},
                {state::kSource, job.mark},
                {state::kRows, std::to_string(file.rows)},
                {state::kChecksum, fmt::format("{:016x}", file.checksum)}};
 }
 
-Result<State> Copier::Copy(const CopyJob& job) {
+Result<State> Copier::CopyTo(const CopyJob& job, const std::string& location) {
   HM_ASSIGN(const Address home, access_.Reach(job.location));
-  HM_ASSIGN(const Address target, access_.Reach(rewrite_.CopyOf(job.location)));
-  if (home.store != target.store) return Invalid("{} is not on the store of {}", job.location, rewrite_.place);
+  HM_ASSIGN(const Address target, access_.Reach(location));
+  if (home.store != target.store) return Invalid("it is not on the store of {}", rewrite_.place);
   HM_ASSIGN(const std::unique_ptr<StoreWriter> writer, access_.WriterFor(target));
-  Result<State> copy =
-      MakeWay(job.location, rewrite_.CopyOf(job.location)).and_then([&] { return Write(job, home, target, *writer); });
-  if (copy) return copy;
-  std::ignore = writer->Remove(target.path);
-  // The stores have tried again as often as they may.
-  return Invalid("{} could not be rewritten: {}", job.location, copy.error().message);
+  Result<State> copy = Write(job, home, target, *writer);
+  if (copy) (*copy)[state::kTarget] = location;
+  if (!copy) std::ignore = writer->Remove(target.path);
+  return copy;
+}
+
+Result<State> Copier::Copy(const CopyJob& job) {
+  const std::string location = rewrite_.CopyOf(job.location);
+  return OrRefusal(job, MakeWay(job.location, location).and_then([&] { return CopyTo(job, location); }));
+}
+
+Status Copier::PrepareAttempts() {
+  HM_TRY(MakeWay(rewrite_.root, AttemptsPlace()));
+  HM_ASSIGN(const Address place, access_.Reach(AttemptsPlace()));
+  return access_.WriterFor(place).and_then([&](const auto& writer) { return writer->MakeDirectory(place.path, true); });
+}
+
+Result<State> Copier::Attempt(const CopyJob& job) {
+  std::random_device random;
+  return OrRefusal(job, CopyTo(job, fmt::format("{}/{:08x}{:08x}", AttemptsPlace(), random(), random())));
+}
+
+Status Copier::CheckAttempt(const CopyJob& job, const Address& attempt, const State& reported) {
+  HM_ASSIGN(const Address home, access_.Reach(job.location));
+  HM_ASSIGN(const std::string source_mark, MarkAt(home));
+  HM_ASSIGN(const std::string mark, MarkAt(attempt));
+  if (source_mark != job.mark || mark != Lookup(reported, state::kReplacement))
+    return FailsVerification("it, or its file, is not as the worker left it");
+  for (const Address* address : {&home, &attempt}) {
+    HM_ASSIGN(const std::unique_ptr<InputFile> file, address->Open());
+    HM_ASSIGN(const FileFacts facts, DescribeFile(*file, job.location, {FormatOf(job)}, schemas_));
+    if (facts.traits.condition == Condition::kCorrupt) return FailsVerification(facts.problem);
+    if (FormatOf(job).HasSchema() && std::to_string(facts.counts.rows) != Lookup(reported, state::kRows))
+      return FailsVerification("it has another number of rows");
+  }
+  return {};
+}
+
+Result<State> Copier::Adopt(const CopyJob& job, State attempt) {
+  const auto adopt = [&] -> Result<State> {
+    const std::string written = std::exchange(attempt[state::kTarget], rewrite_.CopyOf(job.location));
+    if (ParentPath(written) != AttemptsPlace()) return FailsVerification("it is not among the attempts");
+    HM_ASSIGN(const Address from, access_.Reach(written));
+    HM_ASSIGN(const Address to, access_.Reach(attempt[state::kTarget]));
+    HM_TRY(CheckAttempt(job, from, attempt));
+    HM_TRY(MakeWay(job.location, attempt[state::kTarget]));
+    HM_ASSIGN(const std::unique_ptr<StoreWriter> writer, access_.WriterFor(to));
+    HM_TRY(writer->Remove(to.path));
+    HM_TRY(writer->Move(from.path, to.path));
+    HM_ASSIGN(attempt[state::kReplacement], MarkAt(to));
+    return attempt;
+  };
+  return OrRefusal(job, adopt());
+}
+
+void Copier::RemoveAttempts() const {
+  const Result<Address> place = access_.Reach(AttemptsPlace());
+  const Result<std::unique_ptr<StoreWriter>> writer =
+      place.and_then([&](const Address& at) { return access_.WriterFor(at); });
+  if (!writer) return;
+  for (const InventoryItem& item : place->TakeInventory().value_or(Inventory()) | std::views::reverse)
+    std::ignore = (*writer)->Remove(place->path + item.suffix);
 }
 
 }  // namespace hivemend

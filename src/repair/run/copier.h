@@ -18,6 +18,9 @@ struct CopyJob {
   bool is_as_planned = false;  ///< Its directory has just the files that the plan saw.
 };
 
+/// Has Copier::Attempt called for each job somewhere else, perhaps more than once.
+using CopyService = std::function<Result<std::vector<Result<State>>>(const PlannedTable&, const std::vector<CopyJob>&)>;
+
 /// "SIZE/VERSION".
 std::string FileMark(const InventoryItem& file);
 
@@ -29,12 +32,25 @@ class Copier {
   /// Gives the copy's state. A failure leaves no copy behind, unless the store cannot be reached.
   Result<State> Copy(const CopyJob& job);
 
+  // A worker that is thought lost may still be writing. So workers write under names of their own, and only the run
+  // moves a copy to where the switch takes it from.
+
+  Status PrepareAttempts();
+  Result<State> Attempt(const CopyJob& job);
+  /// Holds what a worker reported against the store, and gives what Copy gives.
+  Result<State> Adopt(const CopyJob& job, State attempt);
+  void RemoveAttempts() const;
+
   /// Makes the directories above a file's place in the quarantine, as closed or open as those above the file.
   Status MakeWay(const std::string& location, const std::string& mirrored);
 
  private:
   Result<Rewrite::Recipe> RecipeFor(const CopyJob& job, const FileFormat& format, const FileSchema& schema) const;
+  std::string AttemptsPlace() const { return rewrite_.place + "/attempts"; }
+  FileFormat FormatOf(const CopyJob& job) const;
   Result<State> Write(const CopyJob& job, const Address& home, const Address& target, StoreWriter& writer);
+  Result<State> CopyTo(const CopyJob& job, const std::string& location);
+  Status CheckAttempt(const CopyJob& job, const Address& attempt, const State& reported);
 
   const FileAccess& access_;
   const Rewrite& rewrite_;

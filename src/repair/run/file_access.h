@@ -15,6 +15,8 @@ class FileAccess {
   FileAccess(const Resolver& resolver, std::optional<std::string> sandbox, int max_requests, bool writes)
       : resolver_(resolver), sandbox_(std::move(sandbox)), max_requests_(max_requests), writes_(writes) {}
 
+  const std::optional<std::string>& sandbox() const { return sandbox_; }
+
   /// A slash at the end is kept: to an object store it is part of the key.
   Result<Address> Reach(const std::string& location) const;
 

@@ -37,22 +37,44 @@ Result<State> RewriteSteps::Aim(const Change& change, const State& now) const {
   return State{{state::kExists, "true"}, {state::kSource, job->second.mark}};
 }
 
+Result<std::vector<Result<State>>> RewriteSteps::AttemptElsewhere(const PlanStep& step,
+                                                                  const std::vector<CopyJob>& jobs) {
+  if (!service_ || jobs.empty()) return {};
+  return CopierOf(step.table)
+      .PrepareAttempts()
+      .and_then([&] { return service_(*std::ranges::find(plan_.tables, step.table, &PlannedTable::name), jobs); })
+      .transform_error([](const Error& error) { return Error{ErrorKind::kInvalid, error.message}; });
+}
+
 Status RewriteSteps::Write(const PlanStep& step, std::span<const Transition> transitions) {
   Copier& copier = CopierOf(step.table);
   verified_.clear();
-  return FileAccess::ForEachOn(jobs_, transitions.size(), [&](std::size_t i) -> Status {
-    const std::string& item = transitions[i].item;
-    if (transitions[i].to.empty() || !assigned_.contains(item)) {
-      HM_ASSIGN(const Address copy, access_.Reach(RewriteOf(step).CopyOf(item)));
-      return access_.WriterFor(copy).and_then([&](const auto& writer) { return writer->Remove(copy.path); });
+  std::vector<CopyJob> jobs;
+  for (const Transition& change : transitions) {
+    if (!change.to.empty() && assigned_.contains(change.item)) {
+      jobs.push_back(assigned_.at(change.item));
+      continue;
     }
-    HM_ASSIGN(State copy, copier.Copy(assigned_.at(item)));
-    const std::scoped_lock lock(mutex_);
-    verified_[item] = std::move(copy);
-    return {};
+    HM_ASSIGN(const Address copy, access_.Reach(RewriteOf(step).CopyOf(change.item)));
+    HM_TRY(access_.WriterFor(copy).and_then([&](const auto& writer) { return writer->Remove(copy.path); }));
+  }
+  Status copied = AttemptElsewhere(step, jobs).and_then([&](const std::vector<Result<State>>& attempts) {
+    return FileAccess::ForEachOn(jobs_, jobs.size(), [&](std::size_t i) -> Status {
+      HM_ASSIGN(State copy, attempts.empty() ? copier.Copy(jobs[i]) : attempts[i].and_then([&](const State& attempt) {
+        return copier.Adopt(jobs[i], attempt);
+      }));
+      const std::scoped_lock lock(mutex_);
+      verified_[jobs[i].location] = std::move(copy);
+      return {};
+    });
   });
+  copier.RemoveAttempts();
+  return copied;
 }
 
-void RewriteSteps::TidyAfterUndo(const PlanStep& step) { access_.RemoveEmptyDirectories(RewriteOf(step).place); }
+void RewriteSteps::TidyAfterUndo(const PlanStep& step) {
+  CopierOf(step.table).RemoveAttempts();
+  access_.RemoveEmptyDirectories(RewriteOf(step).place);
+}
 
 }  // namespace hivemend

@@ -9,7 +9,9 @@ namespace hivemend {
 /// and its state is the copy's. A copy has a `source` only once this sitting has verified it.
 class RewriteSteps : public StepKind {
  public:
-  RewriteSteps(const FileAccess& access, const Plan& plan, int jobs) : access_(access), plan_(plan), jobs_(jobs) {}
+  /// With no service, it copies the files itself.
+  RewriteSteps(const FileAccess& access, const Plan& plan, int jobs, CopyService service)
+      : access_(access), plan_(plan), jobs_(jobs), service_(std::move(service)) {}
 
   /// Says what the next table's items are.
   void Assign(std::vector<CopyJob> jobs);
@@ -25,14 +27,17 @@ class RewriteSteps : public StepKind {
   Strings FoundOut() const override { return {state::kTarget, state::kReplacement, state::kRows, state::kChecksum}; }
   /// A request that lands late can only bring the same bytes to a place that nothing reads.
   bool SettlesByLooking(const PlanStep& /*step*/) const override { return true; }
-  std::size_t LeastBatch() const override { return 4 * static_cast<std::size_t>(jobs_); }
+  std::size_t LeastBatch() const override { return service_ ? SIZE_MAX : 4 * static_cast<std::size_t>(jobs_); }
 
  private:
   const Rewrite& RewriteOf(const PlanStep& step) const { return *plan_.RewriteOf(step.table); }
 
+  Result<std::vector<Result<State>>> AttemptElsewhere(const PlanStep& step, const std::vector<CopyJob>& jobs);
+
   const FileAccess& access_;
   const Plan& plan_;
   int jobs_;
+  CopyService service_;
   std::map<std::string, Copier> copiers_;
   std::map<std::string, CopyJob> assigned_;
   std::mutex mutex_;

@@ -10,7 +10,8 @@ One such file fails every query that reaches it. An empty file is an error where
 does for Parquet before version 4. Where all skip it, it is a note for Parquet, and for other formats nothing.
 Files that every engine hides, whose names start with `_` or `.`, are not opened.
 
-Only footers and first lines are read, so damage in the middle of a file is not found.
+By default only footers and first lines are read. `--depth data` decodes every value, and so finds damage in the middle
+of a file, as far as its codec, its structure or Parquet's page checksums betray it.
 
 **Cure.** The file may stand for lost rows. Find the job that wrote it and run that again, then remove the file.
 )";
@@ -56,7 +57,7 @@ void Check(const TableCase& subject, Findings& findings) {
 }  // namespace
 
 extern const Rule kFileCorrupt{.name = "file-corrupt",
-                               .summary = "an empty or truncated file, or an unreadable footer",
+                               .summary = "an empty, truncated or undecodable file",
                                .manual = kManual,
                                .check_table = Check};
 

@@ -1,0 +1,22 @@
+# Compiles the files of demo/, and Spark's driver, into the program, so that it needs nothing beside it.
+function(file_as_literal path variable)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+  set(${variable} "\"${bytes}\"sv" PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE demo_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR}/demo demo/*)
+foreach(name IN LISTS demo_files)
+  file_as_literal(demo/${name} bytes)
+  string(APPEND demo_entries "{\"${name}\", ${bytes}},\n")
+endforeach()
+file_as_literal(src/cli/spark_driver.py spark_driver)
+file(CONFIGURE OUTPUT embedded.cpp @ONLY CONTENT [[
+#include "cli/demo_files.h"
+#include "cli/spark_job.h"
+using namespace std::string_view_literals;
+std::vector<hivemend::DemoFile> hivemend::DemoFiles() { return {@demo_entries@}; }
+std::string_view hivemend::SparkDriverScript() { return @spark_driver@; }
+]])
+target_sources(cli PRIVATE ${CMAKE_BINARY_DIR}/embedded.cpp)

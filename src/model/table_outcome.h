@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/finding.h"
+#include "model/table_kind.h"
+
+namespace hivemend {
+
+/// What is kept of one table once its facts have been judged.
+struct TableOutcome {
+  std::string table;
+  bool in_scope = true;
+  TableKind kind = TableKind::kPlain;
+  std::uint64_t partitions = 0;
+  std::uint64_t files = 0;
+  std::uint64_t files_read = 0;
+  std::vector<Finding> findings;
+  std::vector<NotChecked> not_checked;
+  Strings link_targets;
+};
+
+}  // namespace hivemend
