@@ -32,7 +32,7 @@ function(hivemend_layer name)
 endfunction()
 
 hivemend_layer(base USES fmt::fmt Threads::Threads
-  WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json SQLite3::SQLite3 ${ICONV} ${UTF8PROC} ${XXHASH}
+  WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json SQLite3::SQLite3 ${DEFLATE} ${ICONV} ${UTF8PROC} ${XXHASH}
     CURL::libcurl OpenSSL::Crypto ${THRIFT} ${GSSAPI} ${KRB5})
 hivemend_layer(model USES base)
 hivemend_layer(catalog USES model WRAPS metastore_idl PostgreSQL::PostgreSQL ${MARIADB})

@@ -22,7 +22,7 @@ CONFIGURE = $(BIN)/cmake -S . -B $(@D) -G Ninja --log-level=WARNING -DCMAKE_PREF
   -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS=
 BUILD = $(BIN)/ninja -j $(JOBS) -C
 
-.PHONY: all toolchain demo test test-release test-sanitized test-live test-servers test-engines lab lint format docs bench fuzz clean help
+.PHONY: all toolchain demo test test-release test-sanitized test-threads test-live test-servers test-engines lab lint format docs bench fuzz clean help
 .NOTPARALLEL:
 
 all: build/release/build.ninja ## Build build/release/hivemend
@@ -34,12 +34,12 @@ demo: all ## Check a small sick warehouse
 	rm -rf build/demo
 	$(PROGRAM) demo build/demo
 
-test: test-release test-sanitized ## Run the tests, as released and under ASan and UBSan
+test: test-release test-sanitized ## Run the tests, as released and under ASan and UBSan. test-threads runs them under TSan
 
-test-release test-sanitized: test-%: build/%/build.ninja
+test-release test-sanitized test-threads: test-%: build/%/build.ninja
 	$(BUILD) build/$* hivemend batch_read faults unit_tests
 	build/$*/unit_tests --gtest_brief=1
-	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q -n $(JOBS) $(if $(filter sanitized,$*),-m 'not exhaustive')
+	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q -n $(JOBS) $(if $(filter-out release,$*),-m 'not exhaustive')
 
 test-live: test-servers test-engines ## Both of the following, on loopback
 
@@ -69,12 +69,10 @@ format: $(INSTALLED) ## Reformat C++ and Python
 docs: all ## Regenerate the rule pages and the engine tables
 	$(BIN)/python tests/generated_docs.py $(PROGRAM) docs
 
-bench: all ## Time `check`, `preview`, a cascade and rewrites, each beside a peer
+bench: all ## Time each kind of work beside a peer; BENCH=check picks one file of bench/
 	$(BUILD) build/release floor
-	PYTHONPATH=tests $(BIN)/python bench/run.py build/release build/bench
-	$(BIN)/python bench/lint.py build/release build/bench
-	PYTHONPATH=tests $(BIN)/python bench/cascade.py build/release
-	PYTHONPATH=tests $(BIN)/python bench/rewrite.py build/release build/bench
+	set -e; for name in $(or $(BENCH),check msck metastore remote lint cascade rewrite); do \
+	  PYTHONPATH=tests $(BIN)/python bench/$$name.py build/release build/bench; done
 
 fuzz: build/fuzz/build.ninja ## Fuzz the SQL parser and the preview, for FUZZ_SECONDS
 	$(BUILD) build/fuzz fuzz_sql
@@ -97,6 +95,9 @@ build/release/build.ninja: $(INSTALLED)
 
 build/sanitized/build.ninja: $(INSTALLED)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=address,undefined -DHIVEMEND_BATCHES=ON
+
+build/threads/build.ninja: $(INSTALLED)
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=thread -DHIVEMEND_BATCHES=ON
 
 build/fuzz/build.ninja: $(INSTALLED)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=$(BIN)/clang++-22 \

@@ -16,6 +16,7 @@ dependencies:
   - libiconv=1.18
   - libutf8proc=2.11.3
   - xxhash=0.8.3
+  - libdeflate=1.26
   - cli11=2.7.2
   - nlohmann_json=3.12.0
   - fmt=12.1.0

@@ -1,4 +1,4 @@
-"""Times adding a column to 10,000 partitions, beside Hive 2.3's CASCADE. Usage: cascade.py BUILD_FOLDER [ROUNDS]."""
+"""Times adding a column to 10,000 partitions, beside Hive 2.3's CASCADE. Usage: cascade.py BUILD_FOLDER."""
 
 import os
 import statistics
@@ -100,7 +100,7 @@ def lay_out(program: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    program, rounds = Path(sys.argv[1]).absolute() / "hivemend", int(sys.argv[2]) if sys.argv[2:] else 3
+    program, rounds = Path(sys.argv[1]).absolute() / "hivemend", 3
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch, database_server("mysql", Path(scratch) / "mysql") as database:
         folder = Path(scratch)

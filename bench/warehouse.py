@@ -83,7 +83,7 @@ def generate(folder: Path, shape: Shape) -> None:
             if index == partitions - 7 and number == 1:
                 files[3] = _file(shape, [("old_name", columns[0][1]), *columns[1:]], chance)
             if index == partitions - 7 and number == 2:
-                storage = replace(storage, columns=_spelt(columns[:-1]))
+                storage = replace(storage, columns=_spelt([(columns[0][0], "array<int>"), *columns[1:]]))
             counts = {"numFiles": len(files), "transient_lastDdlTime": LONG_AGO}
             counts |= {"totalSize": sum(len(each) for each, _ in files), "numRows": sum(rows for _, rows in files)}
             metastore.add_partition(table, name, storage, {key: str(value) for key, value in counts.items()})

@@ -1,5 +1,7 @@
 #include "base/codec.h"
 
+#include <libdeflate.h>
+
 #include <array>
 #include <memory>
 
@@ -124,12 +126,22 @@ Result<std::string> DecompressAll(Codec codec, std::string_view bytes) {
 }
 
 Status AppendBareBlock(Codec codec, std::string_view block, std::size_t max_size, std::string& output) {
-  HM_ASSIGN(arrow::util::Codec* const library, ThreadCodec(codec));
   if (codec == Codec::kSnappy) max_size = std::min<std::size_t>(max_size, ByteCursor(block).Varint());
   const bool one_shot = codec != Codec::kZstd;  // Arrow's one-shot Zstandard wants the exact size.
   if (!one_shot) return DecompressAll(codec, block).transform([&](const std::string& plain) { output += plain; });
   thread_local std::string scratch;
   if (scratch.size() < max_size) scratch.resize(max_size);
+  if (codec == Codec::kDeflate) {  // Most of the time that an ORC footer takes, and zlib takes twice as long.
+    thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    std::size_t size = 0;
+    if (libdeflate_deflate_decompress(inflater.get(), block.data(), block.size(), scratch.data(), max_size, &size) !=
+        LIBDEFLATE_SUCCESS)
+      return Damaged(codec, arrow::Status::IOError("a block does not inflate"));
+    output.append(scratch, 0, size);
+    return {};
+  }
+  HM_ASSIGN(arrow::util::Codec* const library, ThreadCodec(codec));
   const auto size =
       library->Decompress(std::ssize(block), Bytes(block), static_cast<std::int64_t>(max_size), Bytes(scratch));
   if (!size.ok()) return Damaged(codec, size.status());

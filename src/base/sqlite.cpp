@@ -69,6 +69,8 @@ std::string_view SqliteStatement::Text(int column) const {
 SqliteDatabase::SqliteDatabase(sqlite3* handle) : handle_(handle, sqlite3_close_v2) {}
 
 Result<SqliteDatabase> SqliteDatabase::Open(const std::string& path, int flags) {
+  // Counting its memory takes a lock for every allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* handle = nullptr;
   const int code = sqlite3_open_v2(path.c_str(), &handle, flags | SQLITE_OPEN_NOMUTEX, nullptr);
   SqliteDatabase database(handle);

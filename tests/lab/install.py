@@ -21,7 +21,7 @@ ENVIRONMENTS = {
     "spark-4.1": ["pyspark=4.1.2", "openjdk=21", "python=3.12"],
     "trino-434": ["trino-server=434"],
     "presto-0.284": ["presto-server=0.284"],
-    "duckdb": ["duckdb-cli=1.5.3"],
+    "duckdb": ["duckdb-cli=1.5.1"],
     "postgresql": ["postgresql=18"],
     "security": ["krb5=1.22", "openssl=3"],
     "minio": ["minio-server=2025.01.20.14.49.07", "minio-client"],

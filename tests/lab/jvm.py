@@ -12,7 +12,7 @@ from lab.processes import run
 SOURCES = Path(__file__).parent / "java"
 
 # Thousands of tiny queries on few cores: compile cheaply, and keep the stack traces that name a failure.
-OPTIONS = (
+OPTIONS = [
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
     "-XX:ReservedCodeCacheSize=400m",
@@ -22,7 +22,13 @@ OPTIONS = (
     "-Duser.timezone=UTC",
     "-Dfile.encoding=UTF-8",
     "-Djava.net.preferIPv4Stack=true",
-)
+]
+
+
+def use_full_speed() -> None:
+    """For benchmarks: JVMs that start from now on have the optimising compiler, and more memory."""
+    OPTIONS.extend(["-XX:TieredStopAtLevel=4", "-XX:-UseSerialGC", "-XX:+UseParallelGC", "-Xmx6g"])
+
 
 LOG_FILES = {
     "log4j.properties": "log4j.rootLogger=ERROR,err\nlog4j.appender.err=org.apache.log4j.ConsoleAppender\n"

@@ -15,8 +15,7 @@ namespace {
 
 constexpr std::uint64_t kMaxBlockSize = 8 << 20;  // A chunk's length has 23 bits.
 
-OrcFooter::Statistics StatisticsFrom(std::string_view message) {
-  OrcFooter::Statistics statistics;
+void ReadStatistics(std::string_view message, OrcFooter::Statistics& statistics) {
   ForEachField(message, [&](const ProtoField& field) {
     if (field.id == 1) statistics.values = field.number;
     if (field.id == 10) statistics.has_null = field.number != 0;
@@ -32,7 +31,6 @@ OrcFooter::Statistics StatisticsFrom(std::string_view message) {
     });
   });
   statistics.ancient = statistics.ancient && statistics.values > 0;
-  return statistics;
 }
 
 /// Follows the depth of the types, which come in pre-order.
@@ -98,24 +96,32 @@ Result<OrcPostscript> ReadOrcPostscript(std::string_view tail) {
   return postscript;
 }
 
-Result<OrcFooter> WalkPlainOrcFooter(std::string_view bytes, OrcFooter footer, std::uint64_t file_size) {
-  DepthGauge gauge;
+[[gnu::flatten]] Result<OrcFooter> WalkPlainOrcFooter(std::string_view bytes, OrcFooter footer,
+                                                      std::uint64_t file_size) {
+  std::string_view types;  // From the first to the last.
+  std::size_t type_count = 0;
   bool stripes_fit = true;
   const bool whole = ForEachField(bytes, [&](const ProtoField& field) {
     if (field.id == 3) stripes_fit = stripes_fit && StripeFits(field.bytes, file_size);
     if (field.id == 4) {
-      footer.types_hash = Hash(field.bytes, footer.types_hash + 1);
-      gauge.See(field.bytes);
+      types = {types.empty() ? field.bytes.begin() : types.begin(), field.bytes.end()};
+      ++type_count;
     }
     if (field.id == 5) SeeMetadata(field.bytes, footer);
     if (field.id == 6) footer.rows = field.number;
-    if (field.id == 7) footer.statistics.push_back(StatisticsFrom(field.bytes));
+    if (field.id == 7 && footer.statistics.empty()) footer.statistics.reserve(type_count);
+    if (field.id == 7) ReadStatistics(field.bytes, footer.statistics.emplace_back());
     if (field.id == 9) footer.writer_id = field.number;
     if (field.id == 11 && field.number != 0)
       footer.calendar = field.number == 1 ? Calendar::kJulian : Calendar::kGregorian;
   });
-  if (!whole || footer.types_hash == 0) return Invalid("its footer is unreadable");
+  if (!whole || type_count == 0) return Invalid("its footer is unreadable");
   if (!stripes_fit) return Invalid("part of it is missing: the footer points past the data");
+  footer.types_hash = Hash(types, type_count);
+  DepthGauge gauge;
+  ForEachField(type_count > Type::kMaxDepth ? bytes : "", [&](const ProtoField& field) {
+    if (field.id == 4) gauge.See(field.bytes);
+  });
   if (gauge.deepest > Type::kMaxDepth + 1)
     return Unsupported("its schema is nested deeper than {} levels", Type::kMaxDepth);
   return footer;

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "formats/parquet/thrift_compact.h"
+#include "formats/parquet/chunk_shape.h"
 
 namespace hivemend {
 namespace {
@@ -12,10 +12,10 @@ namespace {
 using Wire = ThriftCompact::Wire;
 
 constexpr std::size_t kUsualLeaves = 60;
-constexpr std::size_t kMaxRepeats = 20'000;
+constexpr std::size_t kMostLeavesRemembered = 4096;
 
-using Repeats = std::vector<std::pair<Wire, std::string>>;
-thread_local Repeats last_repeats;
+thread_local std::string last_schema;
+thread_local std::vector<ChunkShapes> shapes_by_leaf;
 
 // The numbers below are field ids of the Parquet format's structs.
 class FooterWalker {
@@ -27,7 +27,7 @@ class FooterWalker {
     in_.ForEachField([&](int id, Wire wire) {
       if (id <= 4 && id == seen + 1) ++seen;
       if (id == 2 && wire == Wire::kList) {
-        SkipRepeated(wire);
+        SkipSchema();
         footer_.through_schema = bytes_.substr(0, bytes_.size() - in_.Rest().size());
       } else if (id == 4 && wire == Wire::kList) {
         EachStruct([&](std::uint64_t) { RowGroup(); });
@@ -49,20 +49,15 @@ class FooterWalker {
     in_.ForEachElement([&](std::uint64_t index, Wire wire) { wire == Wire::kStruct ? read(index) : in_.MarkFailed(); });
   }
 
-  /// A table's files mostly repeat its schema and each column's path and encodings, and comparing is cheaper than
-  /// walking. A value marks its own end, so equal bytes are the same value.
-  void SkipRepeated(Wire wire) {
-    if (next_repeat_ == repeats_.size() && next_repeat_ < kMaxRepeats) repeats_.emplace_back();
-    if (next_repeat_ == repeats_.size()) return in_.Skip(wire);
-    auto& [last_wire, last] = repeats_[next_repeat_++];
+  /// A table's files mostly repeat its schema. A value marks its own end, so equal bytes are the same value.
+  void SkipSchema() {
     const std::string_view rest = in_.Rest();
-    if (wire == last_wire && rest.starts_with(last)) {
-      in_.Take(last.size());
+    if (!last_schema.empty() && rest.starts_with(last_schema)) {
+      in_.Take(last_schema.size());
       return;
     }
-    in_.Skip(wire);
-    last_wire = in_.ok() ? wire : Wire::kStop;
-    last = rest.substr(0, in_.ok() ? rest.size() - in_.Rest().size() : 0);
+    in_.Skip(Wire::kList);
+    last_schema = rest.substr(0, in_.ok() ? rest.size() - in_.Rest().size() : 0);
   }
 
   void KeyValue() {
@@ -75,7 +70,6 @@ class FooterWalker {
 
   // The row count is summed here because some writers leave the file's own at 0.
   void RowGroup() {
-    next_repeat_ = std::min<std::size_t>(next_repeat_, 1);
     in_.ForEachField([&](int id, Wire wire) {
       if (id == 1 && wire == Wire::kList) {
         EachStruct([&](std::uint64_t leaf) { ColumnChunk(leaf); });
@@ -91,51 +85,28 @@ class FooterWalker {
   void ColumnChunk(std::size_t index) {
     if (index >= kMaxLeaves) return in_.MarkFailed();
     if (index == footer_.leaves.size()) footer_.leaves.emplace_back();
+    if (index == shapes_.size() && index < kMostLeavesRemembered) shapes_.emplace_back();
+    const std::string_view bytes = in_.Rest();
+    const ChunkShape shape = shapes_[index % kMostLeavesRemembered].Of(bytes);
+    if (shape.size == 0) return in_.MarkFailed();
+    in_.Take(shape.size);
+    const auto at = [&](std::uint32_t offset) { return ThriftCompact({bytes.begin() + offset, bytes.end()}); };
+    const auto number = [&](std::uint32_t offset, std::int64_t otherwise) {
+      return offset == 0 ? otherwise : at(offset).Zigzag();
+    };
+    SeeCodec(number(shape.codec, 0));
+    footer_.data_end = std::max(footer_.data_end, static_cast<std::uint64_t>(number(shape.first_page, 0)));
     ParquetFooter::Leaf& leaf = footer_.leaves[index];
-    std::int64_t values = -1;
-    std::int64_t nulls = -2;
-    in_.ForEachField([&](int id, Wire wire) {
-      if (id != 3 || wire != Wire::kStruct) return false;
-      std::uint64_t first_page = 0;
-      in_.ForEachField([&](int detail, Wire detail_wire) {
-        if (detail == 4 && detail_wire == Wire::kI32) {
-          SeeCodec(in_.Zigzag());
-        } else if (detail == 5 && detail_wire == Wire::kI64) {
-          values = in_.Zigzag();
-        } else if (detail == 9 && detail_wire == Wire::kI64) {
-          first_page = static_cast<std::uint64_t>(in_.Zigzag());
-        } else if (detail == 12 && detail_wire == Wire::kStruct) {
-          nulls = Statistics(leaf);
-        } else if (detail_wire == Wire::kList) {
-          SkipRepeated(detail_wire);
-        } else {
-          return false;
-        }
-        return true;
-      });
-      footer_.data_end = std::max(footer_.data_end, first_page);
-      return true;
-    });
-    leaf.has_values = leaf.has_values || (values != nulls && values != 0);
-  }
-
-  /// Returns the count of NULLs.
-  std::int64_t Statistics(ParquetFooter::Leaf& leaf) {
-    std::int64_t nulls = -2;
-    in_.ForEachField([&](int id, Wire wire) {
-      if (id == 3 && wire == Wire::kI64) {
-        nulls = in_.Zigzag();
-      } else if ((id == 2 || id == 6) && wire == Wire::kBinary) {
-        ByteCursor minimum(in_.Binary());
-        if (minimum.Rest().size() == 8) leaf.least = std::min(leaf.least, minimum.LittleEndian<std::int64_t>());
-        if (minimum.Rest().size() == 4)
-          leaf.least = std::min<std::int64_t>(leaf.least, minimum.LittleEndian<std::int32_t>());
-      } else {
-        return false;
-      }
-      return true;
-    });
-    return nulls;
+    if (!leaf.has_values) {
+      const std::int64_t values = number(shape.values, -1);
+      leaf.has_values = values != number(shape.nulls, -2) && values != 0;
+    }
+    for (const std::uint32_t offset : shape.minimums) {
+      ByteCursor minimum(offset == 0 ? "" : at(offset).Binary());
+      if (minimum.Rest().size() == 8) leaf.least = std::min(leaf.least, minimum.LittleEndian<std::int64_t>());
+      if (minimum.Rest().size() == 4)
+        leaf.least = std::min<std::int64_t>(leaf.least, minimum.LittleEndian<std::int32_t>());
+    }
   }
 
   void SeeCodec(std::int64_t code) {
@@ -150,8 +121,7 @@ class FooterWalker {
   std::string_view bytes_;
   ThriftCompact in_;
   ParquetFooter& footer_;
-  Repeats& repeats_ = last_repeats;
-  std::size_t next_repeat_ = 0;
+  std::vector<ChunkShapes>& shapes_ = shapes_by_leaf;
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ from lab.engines.hive import EMBEDDED_METASTORE
 from lab.engines.s3 import s3a_jars
 from lab.engines.shell import Shell
 from lab.install import maven_jars, spark_jars
-from lab.jvm import Jvm, write_hive_site
+from lab.jvm import Jvm, use_full_speed, write_hive_site
 from lab.processes import LOOPBACK, background
 from lab.servers.metastore import Metastore
 
@@ -50,8 +50,8 @@ class Spark:
 def spark_at_full_speed(home: Path) -> Iterator[Spark]:
     """Spark 3.5 for benchmarks: on every core, with the optimising compiler, and over a metastore of its own."""
     settings = SETTINGS | {"spark.master": "local[*]", "spark.sql.warehouse.dir": str(home / "warehouse")}
-    options = ["-XX:TieredStopAtLevel=4", "-XX:-UseSerialGC", "-XX:+UseParallelGC", "-Xmx6g", *_opened_packages()]
-    options += [f"-D{key}={value}" for key, value in settings.items()]
+    options = [*_opened_packages(), *(f"-D{key}={value}" for key, value in settings.items())]
+    use_full_speed()
     jvm = Jvm("spark-3.5", spark_jars("spark-3.5")).with_sources("spark-3.5", "Shell", "SparkShell")
     write_hive_site(home, EMBEDDED_METASTORE)
     log = home / "engine.log"

@@ -1,5 +1,6 @@
 """The three databases that hold metastores, behind one interface."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -10,7 +11,11 @@ from lab.servers.tls import Certificates
 
 __all__ = ["KINDS", "Database", "database_server"]
 
-KINDS = {"mysql": mysql_database, "mariadb": mariadb_database, "postgresql": postgresql_database}
+KINDS: dict[str, Callable[[Path, Certificates | None], AbstractContextManager[Database]]] = {
+    "mysql": mysql_database,
+    "mariadb": mariadb_database,
+    "postgresql": postgresql_database,
+}
 
 
 def database_server(kind: str, home: Path, tls: Certificates | None = None) -> AbstractContextManager[Database]:

@@ -3,7 +3,7 @@
 import getpass
 import os
 import signal
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import batched
@@ -63,11 +63,13 @@ class MySqlFamily(Database):
 
 
 @contextmanager
-def mysql_database(home: Path, tls: Certificates | None) -> Iterator[Database]:
+def mysql_database(home: Path, tls: Certificates | None, options: Sequence[str] = ()) -> Iterator[Database]:
     programs = conda_prefix("mysql") / "bin"
     with ExitStack() as stack:
         # Left alone, MySQL offers TLS with a certificate of its own making.
-        port = stack.enter_context(mysql_server(home, _tls_options(tls) if tls else ["--tls-version="])).port
+        port = stack.enter_context(
+            mysql_server(home, [*options, *(_tls_options(tls) if tls else ["--tls-version="])])
+        ).port
         server = MySqlFamily(
             "mysql", port, stack.close, client=programs / "mysql", dumper=programs / "mysqldump", env={}
         )

@@ -1,0 +1,103 @@
+"""A second check opens only what has changed, and never says anything else for it."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+from harness import DATA, ORDERS, SIX_ENGINES, alarms, orders, run
+from metastore_dump import ROOT
+from repairing import Desk, age
+
+
+@pytest.fixture
+def cached(warehouse, tmp_path):
+    """A table that has been checked once, and the way to check it again."""
+    table = warehouse.table("shop.orders", keys="dt string")
+    paths = [warehouse.put(warehouse.add_partition(table, f"dt={day}"), orders()) for day in range(3)]
+    age(warehouse.files)
+
+    def check(*options):
+        return alarms(warehouse.check("--state-dir", tmp_path / "state", *options))
+
+    assert check() == []
+    return paths, check
+
+
+def spoil_unnoticeably(path):
+    """Only a check that opens the file can tell."""
+    status = path.stat()
+    path.write_bytes(bytes(status.st_size))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+DAMAGED = [("shop.orders", "file-corrupt")]
+
+
+def test_a_file_is_opened_again_once_its_size_or_time_changes(cached):
+    paths, check = cached
+    spoil_unnoticeably(paths[0])
+    assert check() == [] and check("--no-cache") == check("--depth", "data") == DAMAGED
+    os.utime(paths[0], (0, paths[0].stat().st_mtime + 1))
+    assert check() == check() == DAMAGED
+
+
+def test_a_narrow_check_does_not_forget_the_rest(cached):
+    paths, check = cached
+    os.utime(paths[1], (0, 1000))
+    spoil_unnoticeably(paths[0])
+    assert check("--partition", "dt=1") == check("--sample", 1) == check() == []
+
+
+def test_a_young_file_and_a_plan_do_without_it(warehouse):
+    old, young = (warehouse.put(warehouse.table(f"shop.{name}"), orders()) for name in ("old", "young"))
+    age(old.parent)
+    desk = Desk.on_snapshot(warehouse)
+    assert alarms(desk.check()) == []
+    for path in (old, young):
+        spoil_unnoticeably(path)
+    assert alarms(desk.check()) == [("shop.young", "file-corrupt")]
+    assert [each["table"] for each in desk.plan("repair")["declined"]] == ["shop.old", "shop.young"]
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-3], lambda data: data[:40] + b"x" + data[41:], lambda _: b""])
+def test_a_damaged_cache_is_rebuilt(cached, tmp_path, damage):
+    paths, check = cached
+    (kept,) = (tmp_path / "state/cache").iterdir()
+    kept.write_bytes(damage(kept.read_bytes()))
+    spoil_unnoticeably(paths[0])
+    assert check() == DAMAGED
+    paths[0].unlink()
+    spoil_unnoticeably(paths[1])
+    assert check() == []
+
+
+def test_a_cache_that_cannot_be_kept_is_done_without_and_a_stale_one_goes(cached, tmp_path):
+    _, check = cached
+    stale, foreign = tmp_path / "state/cache" / ("0" * 16), tmp_path / "state/cache/notes.txt"
+    for path in (stale, foreign):
+        path.touch()
+    age(tmp_path / "state", 40)
+    assert check() == [] and (stale.exists(), foreign.exists()) == (False, True)
+    shutil.rmtree(tmp_path / "state/cache")
+    (tmp_path / "state/cache").touch()
+    assert check() == []
+
+
+def test_text_is_read_again_under_another_declaration(warehouse, tmp_path):
+    warehouse.put(warehouse.table("shop.orders", ORDERS, "text", serde={"field.delim": ","}), "ORD-1,88001,1.50\n")
+    age(warehouse.files)
+    desk = Desk.on_snapshot(warehouse)
+    assert alarms(desk.check()) == []
+    desk.sql("UPDATE SERDE_PARAMS SET PARAM_VALUE = ';'")
+    assert alarms(desk.check()) == [("shop.orders", "text-field-count")]
+
+
+def test_the_corpus_gives_one_report_with_and_without_it_on_any_number_of_threads(corpus, tmp_path):
+    options = ("-m", DATA / "snapshot-v1.db", "--map", f"{ROOT}={corpus.files}", "--engine", SIX_ENGINES, "--samples")
+    reports = [
+        json.loads(run("check", "*.*", *options, "--format", "json", "--state-dir", tmp_path, *more).stdout)
+        for more in (["--no-cache", "--jobs", 1], ["--jobs", 7], ["--jobs", 3])
+    ]
+    assert reports[0] == reports[1] == reports[2] and len(list((tmp_path / "cache").iterdir())) > 100
