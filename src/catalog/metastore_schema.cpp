@@ -101,9 +101,9 @@ bool MetastoreSchema::Has(std::string_view table, std::string_view column) const
   return names_.contains(fmt::format("{}.{}", table, column));
 }
 
-Status CreateIndexes(SqliteDatabase& database, const MetastoreSchema& schema) {
+Status CreateIndexes(SqliteDatabase& database, const MetastoreSchema& schema, const Strings& needless) {
   for (const KnownTable& table : kTables) {
-    if (table.index.empty() || !schema.Has(table.name)) continue;
+    if (table.index.empty() || !schema.Has(table.name) || Contains(needless, table.name)) continue;
     HM_TRY(database.Execute(fmt::format("CREATE INDEX {0}_KEY ON {0} ({1})", table.name, table.index)));
   }
   return {};

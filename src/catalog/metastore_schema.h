@@ -34,6 +34,6 @@ class MetastoreSchema {
 };
 
 /// Adds the indexes that the reader's queries lean on.
-Status CreateIndexes(SqliteDatabase& database, const MetastoreSchema& schema);
+Status CreateIndexes(SqliteDatabase& database, const MetastoreSchema& schema, const Strings& needless);
 
 }  // namespace hivemend

@@ -12,13 +12,14 @@ struct Reference {
 
 Status CountUnused(SqlSession& session, Reference key, std::initializer_list<Reference> users, CatalogHealth& health) {
   if (!session.schema().Has(key.table, key.column)) return {};
+  // With ORDER BY, SQLite merges sorted runs in place of filling and emptying a tree.
   std::string sql = fmt::format("SELECT count(*) FROM (SELECT {} FROM {}", key.column, key.table);
   for (const Reference& user : users) {
     if (session.schema().Has(user.table, user.column)) {
       sql += fmt::format(" EXCEPT SELECT {} FROM {}", user.column, user.table);
     }
   }
-  return session.Query(sql + ")", {}, [&](const SqlRow& row) {
+  return session.Query(sql + " ORDER BY 1 LIMIT -1)", {}, [&](const SqlRow& row) {
     if (row.Integer(0) > 0) health.unused_rows[std::string(key.table)] = static_cast<std::uint64_t>(row.Integer(0));
   });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -50,6 +51,8 @@ struct Storage {
 
 /// The counts that the metastore keeps of a table or partition; -1 where it has none.
 struct BasicStatistics {
+  static constexpr std::array<std::string_view, 4> kKeys{"numRows", "numFiles", "totalSize", "COLUMN_STATS_ACCURATE"};
+
   std::int64_t rows = -1;
   std::int64_t files = -1;
   std::int64_t bytes = -1;

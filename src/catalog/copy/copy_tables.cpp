@@ -58,7 +58,7 @@ void RowInserter::Bind(std::span<const Cell> row, std::size_t index) {
     if (const std::optional<std::int64_t> number = ParseInteger(cell.text)) return statement_.BindInteger(at, *number);
   }
   if (holds == Holds::kBytes) return statement_.BindBlob(at, cell.text);
-  if (std::ranges::all_of(cell.text, IsAscii) || !columns_[index].latin1.value_or(!IsComment(row, index))) {
+  if (IsAscii(std::ranges::fold_left(cell.text, char{}, std::bit_or<char>())) || !columns_[index].latin1.value_or(!IsComment(row, index))) {
     return statement_.BindText(at, cell.text);
   }
   repaired_[index] = FromLatin1Column(cell.text);
@@ -74,15 +74,19 @@ Status RowInserter::Insert(std::span<const Cell> row) {
   return {};
 }
 
-Status CopyTables::Create(const CopyTableName& name, std::vector<CopyColumn> columns) {
+Status CopyTables::Create(const CopyTableName& name, std::vector<CopyColumn> columns, std::string_view key) {
   WorkingTable& table = tables_[name];
   table = {SqliteName(name.database + ":" + name.table), std::move(columns)};
   Strings definitions;
   for (const CopyColumn& column : table.columns) {
     definitions.push_back(fmt::format("{} {}", SqliteName(column.name), Affinity(column)));
   }
-  return database_.Execute(
-      fmt::format("DROP TABLE IF EXISTS {0}; CREATE TABLE {0} ({1})", table.name, Join(definitions, ", ")));
+  if (!key.empty()) {
+    keyed_.push_back(name.table);
+    definitions.push_back(fmt::format("PRIMARY KEY ({}) ON CONFLICT IGNORE", key));
+  }
+  return database_.Execute(fmt::format("DROP TABLE IF EXISTS {0}; CREATE TABLE {0} ({1}){2}", table.name,
+                                       Join(definitions, ", "), key.contains(',') ? " WITHOUT ROWID" : ""));
 }
 
 Result<RowInserter> CopyTables::Inserter(const CopyTableName& name, const Strings& columns) {
@@ -141,13 +145,13 @@ Status CopyTables::Finish() {
   }
   if (rows_only_) HM_TRY(AddEmptyPartitionTables());
   HM_ASSIGN(const MetastoreSchema schema, MetastoreSchema::Read(database_));
-  HM_TRY(CreateIndexes(database_, schema));
+  HM_TRY(CreateIndexes(database_, schema, keyed_));
   return database_.Execute("COMMIT");
 }
 
 Result<SqliteDatabase> NewCopyDatabase() {
   HM_ASSIGN(SqliteDatabase database, SqliteDatabase::OpenForWriting(""));
-  HM_TRY(database.Execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000; BEGIN"));
+  HM_TRY(database.Execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000; PRAGMA threads = 2; BEGIN"));
   return database;
 }
 

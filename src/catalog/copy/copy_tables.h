@@ -60,7 +60,8 @@ class CopyTables {
  public:
   explicit CopyTables(SqliteDatabase& database) : database_(database) {}
 
-  Status Create(const CopyTableName& name, std::vector<CopyColumn> columns);
+  /// A table with a `key` is stored in its order, which spares it an index. It keeps one row of each key.
+  Status Create(const CopyTableName& name, std::vector<CopyColumn> columns, std::string_view key = "");
   /// No columns means all, in order. A table that was not created gets the columns named.
   Result<RowInserter> Inserter(const CopyTableName& name, const Strings& columns = {});
   /// Call when no inserter is left.
@@ -76,6 +77,7 @@ class CopyTables {
 
   SqliteDatabase& database_;
   std::map<CopyTableName, WorkingTable> tables_;
+  Strings keyed_;
   bool rows_only_ = false;
 };
 

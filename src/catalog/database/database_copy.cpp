@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "base/unicode.h"
 #include "catalog/copy/copy_gaps.h"
 #include "catalog/database/server_tables.h"
@@ -14,6 +16,22 @@ namespace {
 
 /// Finding other tables' stray partitions makes the server read them all, which a check of one table should not cost.
 constexpr int kMaxPartitionsCompared = 1'000'000;
+
+/// Leaves out what is large, or there for every partition, and that only a snapshot needs.
+bool IsWorthCopying(std::string_view table, std::string_view column) {
+  if (table == "PARTITIONS") return Contains({"PART_ID", "TBL_ID", "SD_ID", "PART_NAME"}, column);
+  if (table == "SERDES") return Contains({"SERDE_ID", "SLIB"}, column);
+  return !Contains({"BIT_VECTOR", "HISTOGRAM", "MESSAGE", "OUTPUT_FORMAT", "IS_COMPRESSED"}, column);
+}
+
+/// The server's own primary key, for the tables that are looked into for every partition.
+std::string_view KeyOf(std::string_view table) {
+  static const Parameters keys{{"SDS", "SD_ID"},
+                               {"SERDES", "SERDE_ID"},
+                               {"SERDE_PARAMS", "SERDE_ID,PARAM_KEY"},
+                               {"PARTITION_PARAMS", "PART_ID,PARAM_KEY"}};
+  return Lookup(keys, table);
+}
 
 class DatabaseCopier {
  public:
@@ -82,10 +100,18 @@ class DatabaseCopier {
         });
   }
 
+  std::string OfChosenPartitions() const {
+    return " JOIN [PARTITIONS] o ON o.PART_ID = x.PART_ID WHERE o.TBL_ID IN " + chosen_;
+  }
+
   /// What narrows the table `x` to the chosen tables' rows, and to those that say where any table lies.
   std::string Narrowing(const std::string& table) const {
     if (table == "NOTIFICATION_LOG" && !scope_.for_snapshot)
       return fmt::format(" ORDER BY x.EVENT_ID DESC LIMIT {}", CatalogHistory::kMaxEvents);
+    if (table == "PARTITION_PARAMS" && !scope_.for_snapshot && !scope_.for_references) {
+      const std::string counts = fmt::format("x.PARAM_KEY IN ('{}')", fmt::join(BasicStatistics::kKeys, "', '"));
+      return chosen_.empty() ? " WHERE " + counts : OfChosenPartitions() + " AND " + counts;
+    }
     if (chosen_.empty()) return "";
     const auto by = [](std::string_view key, const std::string& ids) {
       return fmt::format(" JOIN ({0}) k ON k.{1} = x.{1}", ids, key);
@@ -98,9 +124,7 @@ class DatabaseCopier {
     };
     if (table == "PARTITIONS" || table == "PARTITION_KEYS" || table == "TAB_COL_STATS")
       return " WHERE x.TBL_ID IN " + chosen_;
-    if (table == "PARTITION_PARAMS" || table == "PART_COL_STATS") {
-      return " JOIN [PARTITIONS] o ON o.PART_ID = x.PART_ID WHERE o.TBL_ID IN " + chosen_;
-    }
+    if (table == "PARTITION_PARAMS" || table == "PART_COL_STATS") return OfChosenPartitions();
     if (table == "SDS" || table == "BUCKETING_COLS") return by("SD_ID", descriptors("SD_ID", table == "SDS"));
     if (table == "SERDES" || table == "SERDE_PARAMS") return by("SERDE_ID", descriptors("SERDE_ID", table != "SERDES"));
     if (table == "COLUMNS_V2" || table == "CDS") return by("CD_ID", descriptors("CD_ID", false));
@@ -112,11 +136,13 @@ class DatabaseCopier {
     Strings selected;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       const CopyColumn& column = table.columns[i];
-      if (!scope_.for_snapshot && Contains({"BIT_VECTOR", "HISTOGRAM", "MESSAGE"}, column.name)) continue;
+      if (!scope_.for_snapshot && !IsWorthCopying(name, column.name)) continue;
       columns.push_back(column);
       selected.push_back("x." + table.sql_columns[i]);
     }
-    HM_TRY(tables.Create({"", name}, std::move(columns)));
+    const std::string_view key = scope_.for_snapshot ? "" : KeyOf(name);
+    const bool has_key = std::ranges::all_of(Split(key, ','), [&](std::string_view column) { return server_.Has(name, column); });
+    HM_TRY(tables.Create({"", name}, std::move(columns), has_key ? key : ""));
     HM_ASSIGN(RowInserter inserter, tables.Inserter({"", name}));
     const Status copied = connection_.Query(
         fmt::format("SELECT {} FROM {} x{}", Join(selected, ", "), table.sql_name, server_.Sql(Narrowing(name))),
