@@ -79,18 +79,34 @@ std::vector<DirectoryScan> PartitionScanner::ScanDirectories(std::vector<Partiti
   return scans;
 }
 
+void PartitionScanner::ScanInSteps(std::vector<Partition> batch,
+                                   const std::function<void(Partition, DirectoryScan)>& take) {
+  constexpr std::size_t kFilesHeldAtOnce = 20'000;
+  for (auto next = batch.begin(); next != batch.end();) {
+    const auto first = std::exchange(next, next + std::min(step_, batch.end() - next));
+    std::vector<Partition> some(std::make_move_iterator(first), std::make_move_iterator(next));
+    std::vector<DirectoryScan> scans = ScanDirectories(some);
+    std::size_t files = 1;
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      files += scans[i].files.size();
+      take(std::move(some[i]), std::move(scans[i]));
+    }
+    step_ = std::max(kLeastStep, static_cast<std::ptrdiff_t>(kFilesHeldAtOnce * (some.size() + 1) / files));
+  }
+}
+
 void PartitionScanner::Scan(std::vector<Partition> batch) {
   for (const Partition& partition : batch) {
     if (context_.options.depth >= Depth::kListing) NotePlace(partition);
   }
-  std::vector<DirectoryScan> scans = ScanDirectories(batch);
-  for (std::size_t i = 0; i < batch.size(); ++i) Fold(std::move(batch[i]), std::move(scans[i]));
+  ScanInSteps(std::move(batch),
+              [&](Partition partition, DirectoryScan scan) { Fold(std::move(partition), std::move(scan)); });
 }
 
 void PartitionScanner::ScanInto(std::vector<Partition> batch, PieceWriter& piece) {
-  std::vector<DirectoryScan> scans = ScanDirectories(batch);
-  for (std::size_t i = 0; i < batch.size(); ++i)
-    piece.Add(PieceKey(batch[i], ExpectationFor(batch[i].storage)), std::move(scans[i]));
+  ScanInSteps(std::move(batch), [&](const Partition& partition, DirectoryScan scan) {
+    piece.Add(PieceKey(partition, ExpectationFor(partition.storage)), std::move(scan));
+  });
 }
 
 void PartitionScanner::NoteForeignHost(std::uint32_t index, const std::string& location, bool unreachable) {

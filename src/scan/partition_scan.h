@@ -22,10 +22,14 @@ class PartitionScanner {
   Strings Finish() &&;
 
  private:
+  static constexpr std::ptrdiff_t kLeastStep = 64;
+
   const Expectation& ExpectationFor(const std::shared_ptr<const Storage>& storage);
   bool OpensFiles(const Expectation& expected) const;
   /// It first takes out of the batch those that are not to be scanned.
   std::vector<DirectoryScan> ScanDirectories(std::vector<Partition>& batch);
+  /// So many partitions at a time that their files take little memory.
+  void ScanInSteps(std::vector<Partition> batch, const std::function<void(Partition, DirectoryScan)>& take);
   void Fold(Partition partition, DirectoryScan scan);
   void NoteForeignHost(std::uint32_t index, const std::string& location, bool unreachable);
   void NotePlace(const Partition& partition);
@@ -41,6 +45,7 @@ class PartitionScanner {
   LayoutSet layouts_;
   std::map<const Storage*, Expectation> expectations_;
   Strings registered_;
+  std::ptrdiff_t step_ = 4 * kLeastStep;
 };
 
 }  // namespace hivemend

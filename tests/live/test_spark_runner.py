@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import threading
 from contextlib import contextmanager, suppress
@@ -75,13 +76,21 @@ def test_a_rewrite_equals_the_single_one(spark, store, warehouse):
     daily(warehouse, "text", range(12))
     with desk_on(store, warehouse) as (desk, _):
         start = contents(desk.metastore), store.tree()
+
+        def outcome():
+            """But for the quarantine's own name."""
+            return re.sub(
+                r"quarantine-[\w.-]+", "", str([sorted(contents(desk.metastore).items()), sorted(store.tree())])
+            )
+
         desk.plan(*REWRITE)
         desk.apply("--offline")
-        single = contents(desk.metastore), store.tree().keys()
+        single = outcome()
         desk.undo()
+        desk.plan(*REWRITE)
         with losing_an_executor(spark) as runner:
             desk.apply("--offline", *runner, "--tasks", 4)
-        assert (contents(desk.metastore), store.tree().keys()) == single
+        assert outcome() == single
         assert desk.rows("shop.orders") == daily_rows(*range(12))
         desk.undo()
         assert (contents(desk.metastore), store.tree()) == start

@@ -58,7 +58,8 @@ void RowInserter::Bind(std::span<const Cell> row, std::size_t index) {
     if (const std::optional<std::int64_t> number = ParseInteger(cell.text)) return statement_.BindInteger(at, *number);
   }
   if (holds == Holds::kBytes) return statement_.BindBlob(at, cell.text);
-  if (IsAscii(std::ranges::fold_left(cell.text, char{}, std::bit_or<char>())) || !columns_[index].latin1.value_or(!IsComment(row, index))) {
+  if (IsAscii(std::ranges::fold_left(cell.text, char{}, std::bit_or<char>())) ||
+      !columns_[index].latin1.value_or(!IsComment(row, index))) {
     return statement_.BindText(at, cell.text);
   }
   repaired_[index] = FromLatin1Column(cell.text);
@@ -151,7 +152,8 @@ Status CopyTables::Finish() {
 
 Result<SqliteDatabase> NewCopyDatabase() {
   HM_ASSIGN(SqliteDatabase database, SqliteDatabase::OpenForWriting(""));
-  HM_TRY(database.Execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000; PRAGMA threads = 2; BEGIN"));
+  HM_TRY(database.Execute(
+      "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000; PRAGMA threads = 2; BEGIN"));
   return database;
 }
 

@@ -141,7 +141,8 @@ class DatabaseCopier {
       selected.push_back("x." + table.sql_columns[i]);
     }
     const std::string_view key = scope_.for_snapshot ? "" : KeyOf(name);
-    const bool has_key = std::ranges::all_of(Split(key, ','), [&](std::string_view column) { return server_.Has(name, column); });
+    const bool has_key =
+        std::ranges::all_of(Split(key, ','), [&](std::string_view column) { return server_.Has(name, column); });
     HM_TRY(tables.Create({"", name}, std::move(columns), has_key ? key : ""));
     HM_ASSIGN(RowInserter inserter, tables.Inserter({"", name}));
     const Status copied = connection_.Query(
