@@ -45,8 +45,8 @@ def fill(program: Path, folder: Path, database: Database) -> None:
     for table, partitions in zip(tables, PARTITIONS_BY_TABLE, strict=True):
         statements.append(
             "INSERT INTO PARTITIONS (PART_ID, CREATE_TIME, LAST_ACCESS_TIME, PART_NAME, SD_ID, TBL_ID) "
-            f"WITH RECURSIVE n (i) AS (SELECT {first} UNION ALL SELECT i + 1 FROM n WHERE i < {first + partitions - 1}) "
-            f"SELECT i, 1700000000, 0, concat('dt=2024-', i), i, {table.id} FROM n"
+            f"WITH RECURSIVE n (i) AS (SELECT {first} UNION ALL SELECT i + 1 FROM n WHERE i + 1 < {first + partitions})"
+            f" SELECT i, 1700000000, 0, concat('dt=2024-', i), i, {table.id} FROM n"
         )
         first += partitions
     each = "FROM PARTITIONS p JOIN TBLS t USING (TBL_ID) JOIN SDS s ON s.SD_ID = t.SD_ID JOIN SERDES e USING (SERDE_ID)"
@@ -76,7 +76,7 @@ def measure(program: Path, folder: Path, database: Database) -> None:
         return run
 
     def dump() -> Run:
-        client = [conda_prefix("mysql") / "bin/mysqldump", "--no-defaults", "-h", LOOPBACK, "-P", str(database.port)]
+        client = [f"{conda_prefix('mysql')}/bin/mysqldump", "--no-defaults", "-h", LOOPBACK, "-P", str(database.port)]
         run = timed([*client, "-uroot", "--single-transaction", "-r", folder / "dump.sql", "bench", *TABLES.split()])
         if run.code != 0:
             raise RuntimeError("mysqldump failed")

@@ -69,7 +69,7 @@ def main() -> None:
         thrift = stack.enter_context(thrift_server("2.3", folder / "thrift", database, "bench"))
         server = Server(thrift.port, folder / "files", MySql(database.port))
         ours = {
-            "from a snapshot": folder / "metastore.db",
+            "from a snapshot": f"{folder}/metastore.db",
             "from MySQL": database.url("bench"),
             "by Thrift": thrift.uri,
         }

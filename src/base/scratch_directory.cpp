@@ -13,7 +13,7 @@ Result<ScratchDirectory> ScratchDirectory::Make(const std::string& parent) {
   if (failed || mkdtemp(path.data()) == nullptr)
     return Invalid("cannot make a working directory in {}; give --state-dir", parent.empty() ? "TMPDIR" : parent);
   ScratchDirectory directory;
-  directory.path_.reset(new std::string(std::move(path)), [](const std::string* made) {
+  directory.path_ = std::shared_ptr<const std::string>(new std::string(std::move(path)), [](const std::string* made) {
     std::error_code ignored;
     std::filesystem::remove_all(*made, ignored);
     delete made;

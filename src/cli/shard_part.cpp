@@ -124,7 +124,7 @@ Status CheckPartsAreWhole(const std::vector<ShardPart>& parts) {
 }
 
 Result<ShardResults> JoinParts(std::vector<ShardPart> parts, Session& session) {
-  constexpr std::int64_t kLongestNight = 12 * 3600;
+  constexpr std::int64_t kLongestNight = kSecondsPerDay / 2;
   ShardResults joined;
   if (parts.empty()) return joined;
   const auto began = [](const ShardPart& part) { return part.json["began_at"].AsInteger(); };

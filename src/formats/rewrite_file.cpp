@@ -24,11 +24,11 @@ void AddOrigins(const Fields& stored, const ColumnMapping& mapping, Parts parts,
       origins.resize(origins.size() + CountParts(source.becomes.value_or(Type()), parts), {.recoded = &source});
       continue;
     }
-    const Type& type = stored[*source.from].type;
-    std::size_t part = starts[*source.from];
+    const std::size_t from = *source.from;
+    const Type& type = stored[from].type;
+    std::size_t part = starts[from];
     if (source.children.empty()) {
-      for (; part < starts[*source.from + 1]; ++part)
-        origins.push_back({part, &type, source.becomes ? &source : nullptr});
+      for (; part < starts[from + 1]; ++part) origins.push_back({part, &type, source.becomes ? &source : nullptr});
       continue;
     }
     if (parts == Parts::kAll) origins.push_back({part++, &type});

@@ -79,7 +79,8 @@ Status CheckOthersAreSpared(const References& references, const Resolver& resolv
 
 Status CheckRewriteIsSafe(const References& references, const Resolver& resolver, const PlannedTable& table,
                           const Strings& locations) {
-  const Rewrite& rewrite = table.rewrite.value();
+  if (!table.rewrite) return {};
+  const Rewrite& rewrite = *table.rewrite;
   std::set<std::string> tops;
   for (const std::string& location : locations) tops.insert(IsWithin(location, rewrite.root) ? rewrite.root : location);
   Moves directories;

@@ -58,7 +58,7 @@ void RowInserter::Bind(std::span<const Cell> row, std::size_t index) {
     if (const std::optional<std::int64_t> number = ParseInteger(cell.text)) return statement_.BindInteger(at, *number);
   }
   if (holds == Holds::kBytes) return statement_.BindBlob(at, cell.text);
-  if (IsAscii(std::ranges::fold_left(cell.text, char{}, std::bit_or<char>())) ||
+  if (IsAscii(static_cast<char>(std::ranges::fold_left(cell.text, 0, std::bit_or()))) ||
       !columns_[index].latin1.value_or(!IsComment(row, index))) {
     return statement_.BindText(at, cell.text);
   }

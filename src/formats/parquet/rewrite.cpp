@@ -50,6 +50,7 @@ class ParquetRewriter {
     }
     HM_TRY(AddIndexes());
     std::vector<Record> groups;
+    groups.reserve(groups_.size());
     for (Group& group : groups_)
       groups.push_back(std::move(group.record.Set(kChunks, Record::OfStructs(std::move(group.chunks)))));
     footer.Set(kRowGroups, Record::OfStructs(std::move(groups)));

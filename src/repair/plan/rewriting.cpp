@@ -235,6 +235,7 @@ class RewritePlanner {
       return Invalid("a script copies the whole table, so it takes no --partition and can leave none out{}",
                      left_.empty() ? "" : ": " + left_.begin()->first);
     std::vector<BatchRewrite> all;
+    all.reserve(batches_.size());
     for (const FileBatch& batch : batches_) all.push_back(RewriteOfBatch(planner_, batch, declared_, options_.wishes));
     HM_ASSIGN(const std::vector<PlanStep> steps, ColumnSteps(planner_, change_, chosen_));
     HM_TRY(ProposeShadowSql(planner_, change_, all));

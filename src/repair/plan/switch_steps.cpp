@@ -53,8 +53,7 @@ std::string BackupObjection(const TablePlanner& planner, const State& state) {
   return database == databases.end() ? "" : planner.context.limits.LocationObjection(backup, *database);
 }
 
-void AddBackupSteps(TablePlanner& planner, const std::string& rule, std::vector<PlanStep>& steps) {
-  Rewrite& rewrite = planner.planned.rewrite.value();
+void AddBackupSteps(TablePlanner& planner, Rewrite& rewrite, const std::string& rule, std::vector<PlanStep>& steps) {
   const Table& table = planner.draft.table();
   const State backup = BackupState(table, rewrite);
   planner.planned.details.push_back("the old files stay in " + rewrite.BackupOf(rewrite.root));
@@ -106,7 +105,8 @@ Result<std::vector<PlanStep>> ColumnSteps(const TablePlanner& planner, const Col
 }
 
 Status ProposeSwitch(TablePlanner& planner, const ColumnChange& change) {
-  const Rewrite& rewrite = planner.planned.rewrite.value();
+  if (!planner.planned.rewrite) return {};
+  Rewrite& rewrite = *planner.planned.rewrite;
   const auto of_each = [&](const char* kind, std::string summary, std::string why_safe) {
     return PlanStep{.kind = kind,
                     .rule = change.rule,
@@ -143,7 +143,7 @@ Status ProposeSwitch(TablePlanner& planner, const ColumnChange& change) {
   }
   steps.push_back(of_each(step_kind::kWriteStatistics, "write fresh counts of rows, files and bytes",
                           "they are those of the verified copies"));
-  AddBackupSteps(planner, change.rule, steps);
+  AddBackupSteps(planner, rewrite, change.rule, steps);
   planner.planned.offline = "its directories hold some old files and some new, so its writers must pause too";
   const std::size_t first = planner.steps.size();
   HM_TRY(planner.Propose(std::move(steps)));

@@ -57,7 +57,7 @@ Status AddLaterPlaces(RunContext& context, const PlannedTable& table, Strings na
 }  // namespace
 
 Result<std::vector<WatchedPlace>> SurveyRewrite(RunContext& context, const PlannedTable& table) {
-  const Rewrite& rewrite = table.rewrite.value();
+  const Rewrite& rewrite = *context.plan.RewriteOf(table.name);
   const Reliance& reliance = table.relies_on;
   std::vector<WatchedPlace> places;
   if (rewrite.partitions == Strings{""}) {
@@ -66,6 +66,7 @@ Result<std::vector<WatchedPlace>> SurveyRewrite(RunContext& context, const Plann
     HM_ASSIGN(Strings names, context.catalog.PartitionNames(table.name));
     std::ranges::sort(names);
     std::vector<std::shared_ptr<const State>> storages;
+    storages.reserve(reliance.storages.size());
     for (const State& storage : reliance.storages) storages.push_back(std::make_shared<State>(storage));
     for (const std::string& name : rewrite.partitions) {
       const Reliance::Place* known = reliance.Find(name);

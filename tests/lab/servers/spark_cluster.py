@@ -50,7 +50,7 @@ def spark_cluster(home: Path) -> Iterator[SparkCluster]:
     with ExitStack() as stack:
 
         def start(role: str, *arguments: str) -> int:
-            command = [spark_home / "bin/spark-class", f"org.apache.spark.deploy.{role.lower()}.{role}"]
+            command = [f"{spark_home}/bin/spark-class", f"org.apache.spark.deploy.{role.lower()}.{role}"]
             network, log = ["--host", LOOPBACK, "--webui-port", str(free_port())], home / f"{role}.log"
             started = background([*command, *network, *arguments], log, env=env, stop_signal=signal.SIGTERM)
             process = stack.enter_context(started)
