@@ -44,7 +44,7 @@ hivemend_layer(scan USES catalog formats engines sql WRAPS cereal::cereal)
 hivemend_layer(rules USES engines sql)
 hivemend_layer(whatif USES rules)
 hivemend_layer(repair USES scan whatif)
-hivemend_layer(report USES model)
+hivemend_layer(report USES model WRAPS pugixml::pugixml)
 hivemend_layer(cli USES repair report WRAPS CLI11::CLI11 pugixml::pugixml tomlplusplus::tomlplusplus)
 
 include(cmake/Embedded.cmake)

@@ -45,7 +45,7 @@ test-live: test-servers test-engines ## Both of the following, on loopback
 
 test-servers: all ## Test every back end against its real server; BRIEF=1 leaves out the slowest variants
 	$(BUILD) build/release write_back batch_read
-	HIVEMEND=$(CURDIR)/$(PROGRAM) $(BIN)/pytest -q -n $(JOBS) --dist loadfile tests/live $(if $(BRIEF),-m 'not exhaustive')
+	HIVEMEND=$(CURDIR)/$(PROGRAM) $(BIN)/pytest -q -n $(JOBS) --dist loadfile --no-loadscope-reorder tests/live $(if $(BRIEF),-m 'not exhaustive')
 
 lab: $(INSTALLED) ## Install the servers and engines ahead of their first use
 	cd tests && $(BIN)/python -m lab install

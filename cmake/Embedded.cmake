@@ -1,4 +1,4 @@
-# Compiles the files of demo/, and Spark's driver, into the program, so that it needs nothing beside it.
+# Compiles the files of demo/, Spark's driver and the HTML report's page into the program, so that it needs nothing beside it.
 function(file_as_literal path variable)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} hex HEX)
@@ -20,3 +20,11 @@ std::vector<hivemend::DemoFile> hivemend::DemoFiles() { return {@demo_entries@};
 std::string_view hivemend::SparkDriverScript() { return @spark_driver@; }
 ]])
 target_sources(cli PRIVATE ${CMAKE_BINARY_DIR}/embedded.cpp)
+
+file_as_literal(src/report/report_page.html report_page)
+file(CONFIGURE OUTPUT embedded_page.cpp @ONLY CONTENT [[
+#include "report/report_page.h"
+using namespace std::string_view_literals;
+std::string_view hivemend::ReportPageTemplate() { return @report_page@; }
+]])
+target_sources(report PRIVATE ${CMAKE_BINARY_DIR}/embedded_page.cpp)

@@ -95,7 +95,7 @@ CLI::App& AddCommand(CLI::App& app, Arguments& arguments, const std::string& nam
       ->group(in("engines"));
   const bool has_findings = Contains({"check", "merge", "preview"}, name);
   command.add_option("--format", arguments.format, "text by default, or what the ending of -o says")
-      ->check(CLI::IsMember(has_findings        ? Strings{"text", "json", "sarif"}
+      ->check(CLI::IsMember(has_findings        ? Strings{"text", "json", "html", "junit", "sarif", "prometheus"}
                             : name == "history" ? Strings{"text", "json", "markdown"}
                                                 : Strings{"text", "json"}))
       ->group(in("report"));

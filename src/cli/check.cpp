@@ -4,6 +4,7 @@
 
 #include "base/byte_stream.h"
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "cli/spark_tasks.h"
 #include "cli/state_directory.h"
 #include "cli/verdict.h"
@@ -117,7 +118,8 @@ Result<ExitCode> CheckAfter(const Arguments& arguments, std::vector<ShardPart> p
   }
   HM_ASSIGN(ShardResults earlier, JoinParts(std::move(parts), session));
 
-  Report report = RunCheck(session, scope, std::move(earlier));
+  Portraits portraits;
+  Report report = RunCheck(session, scope, std::move(earlier), WantsFormat(arguments, "html") ? &portraits : nullptr);
   for (const Caveat& caveat : report.caveats) {
     if (!caveat.whole_rule || !Contains(arguments.rules, caveat.rule)) continue;
     report.not_checked.push_back(
@@ -126,7 +128,7 @@ Result<ExitCode> CheckAfter(const Arguments& arguments, std::vector<ShardPart> p
   if (report.tables == 0) HM_TRY(session.CheckFilter(scope.tables));
   if (!arguments.baseline.empty())
     ApplyBaseline(report, *baseline, Recheck(arguments, session, scope, report, *baseline));
-  return Conclude(arguments, report);
+  return Conclude(arguments, report, portraits);
 }
 
 }  // namespace hivemend

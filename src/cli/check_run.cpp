@@ -83,7 +83,7 @@ void AddOutcomes(std::vector<TableOutcome> outcomes, Report& report) {
   }
 }
 
-Report RunCheck(const Session& session, const CheckScope& scope, ShardResults earlier) {
+Report RunCheck(const Session& session, const CheckScope& scope, ShardResults earlier, Portraits* portraits) {
   Workers workers(session.jobs);
   ScanProgress progress;
   const ProgressBar bar(progress, scope.tables.size());
@@ -94,9 +94,10 @@ Report RunCheck(const Session& session, const CheckScope& scope, ShardResults ea
   workers.ForEach(outcomes.size(), [&](std::size_t i) {
     const std::string name = scope.tables[i]->table.FullName();
     const auto done = earlier.outcomes.find(name);
-    outcomes[i] = done != earlier.outcomes.end() ? std::move(done->second)
-                                                 : ScanAndCheck({*session.warehouse, with_pieces, workers, progress},
-                                                                session.RulesFor(name), scope.rules, *scope.tables[i]);
+    outcomes[i] = done != earlier.outcomes.end()
+                      ? std::move(done->second)
+                      : ScanAndCheck({*session.warehouse, with_pieces, workers, progress}, session.RulesFor(name),
+                                     scope.rules, *scope.tables[i], portraits != nullptr);
     ++progress.tables;
   });
   for (TableOutcome& outcome : outcomes) {
@@ -109,6 +110,10 @@ Report RunCheck(const Session& session, const CheckScope& scope, ShardResults ea
 
   Report report = EmptyReport(session);
   NarrowCaveats(scope, report);
+  for (TableOutcome& outcome : outcomes) {
+    if (portraits != nullptr && !outcome.findings.empty())
+      (*portraits)[outcome.table] = {outcome.owner, std::move(outcome.picture)};
+  }
   AddOutcomes(std::move(outcomes), report);
   report.not_checked.append_range(not_checked);
   if (scope.whole_warehouse) report.findings.append_range(CheckWarehouse(scope.rules, facts));

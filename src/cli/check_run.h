@@ -2,6 +2,7 @@
 
 #include "cli/session.h"
 #include "model/report.h"
+#include "report/report_page.h"
 #include "rules/registry.h"
 #include "scan/packing.h"
 
@@ -14,8 +15,8 @@ struct CheckScope {
 };
 
 /// Scans the tables in parallel and runs the rules on each, keeping only its findings. What shards have done is not
-/// done again.
-Report RunCheck(const Session& session, const CheckScope& scope, ShardResults earlier);
+/// done again. `portraits` may be null.
+Report RunCheck(const Session& session, const CheckScope& scope, ShardResults earlier, Portraits* portraits);
 
 void AddOutcomes(std::vector<TableOutcome> outcomes, Report& report);
 

@@ -68,7 +68,8 @@ void LookAgain(const Warehouse& before, const ScanContext& now, const RuleOption
   if (!later) return Withhold(outcome, IsRacy, later.error().message);
   const Result<std::uint64_t> earlier = Fingerprint(before, *before.Named(outcome.table));
   if (earlier && *earlier == *later) return;
-  const Findings first = std::exchange(outcome, ScanAndCheck(now, options, rules, *outline)).findings;
+  const Findings first =
+      std::exchange(outcome, ScanAndCheck(now, options, rules, *outline, !outcome.picture.empty())).findings;
   const auto is_new = [&](const Finding& finding) {
     return std::ranges::none_of(first, [&](const Finding& each) { return Confirms(each, finding); });
   };

@@ -60,7 +60,7 @@ Result<Report> RunShard(const Arguments& arguments, const Session& session, cons
     if (const std::optional<Table> table = IfSplit(arguments, session, *scope.tables[i])) {
       pieces[i] = ScanPiece(context, *table, shard);
     } else if (shard.Owns(name)) {
-      outcomes[i] = ScanAndCheck(context, session.RulesFor(name), scope.rules, *scope.tables[i]);
+      outcomes[i] = ScanAndCheck(context, session.RulesFor(name), scope.rules, *scope.tables[i], true);
     }
     ++progress.tables;
   });

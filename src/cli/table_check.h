@@ -6,7 +6,8 @@
 
 namespace hivemend {
 
+/// With `draws`, a table that has a warning or an error gets its picture.
 TableOutcome ScanAndCheck(const ScanContext& context, const RuleOptions& options, const Rules& rules,
-                          const TableOutline& outline);
+                          const TableOutline& outline, bool draws = false);
 
 }  // namespace hivemend

@@ -4,8 +4,10 @@
 
 #include "base/output_file.h"
 #include "cli/output.h"
+#include "model/location.h"
 #include "repair/plan/planning.h"
 #include "report/report_json.h"
+#include "report/report_pipelines.h"
 #include "report/report_sarif.h"
 #include "report/report_text.h"
 #include "rules/registry.h"
@@ -21,7 +23,31 @@ std::string RepairCommand(const Arguments& arguments, const Report& report) {
   return report.engines_assumed ? command + " --engine " + Join(report.engines, ",") : command;
 }
 
-Status Write(const Arguments& arguments, const Report& report) {
+std::string HtmlOf(const Arguments& arguments, const Report& report, const Portraits& portraits) {
+  const std::string options =
+      (report.engines_assumed ? " --engine " + Join(report.engines, ",") : "") + arguments.connection_options;
+  Json::Object fixes;
+  for (const Finding& finding : report.preview ? std::span<const Finding>() : report.findings) {
+    if (HasRepair(finding))
+      fixes.emplace_back(finding.id,
+                         fmt::format("hivemend plan repair {} -o plan.json{}", ShellQuoted(finding.table), options));
+    if (finding.rule == "orphan-data")
+      fixes.emplace_back(finding.id, fmt::format("hivemend plan clean --root {} -o plan.json{}",
+                                                 ShellQuoted(ParentPath(finding.path)), options));
+  }
+  Json::Object rules;
+  for (const Rule* rule : AllRules()) rules.emplace_back(rule->name, rule->summary);
+  return ToHtml(report, portraits, fixes, rules);
+}
+
+Status Write(const Arguments& arguments, const Report& report, Severity threshold, const Portraits& portraits) {
+  if (WantsFormat(arguments, "html")) return WriteOutput(arguments.output, HtmlOf(arguments, report, portraits));
+  if (arguments.format == "junit") return WriteOutput(arguments.output, ToJunit(report, threshold));
+  if (arguments.format == "prometheus") {
+    Strings rules;
+    for (const Rule* rule : AllRules()) rules.emplace_back(rule->name);
+    return WriteOutput(arguments.output, ToPrometheus(report, rules));
+  }
   if (WantsFormat(arguments, "sarif")) {
     std::vector<SarifRule> rules;
     for (const Rule* rule : AllRules())
@@ -37,10 +63,10 @@ Status Write(const Arguments& arguments, const Report& report) {
 
 }  // namespace
 
-Result<ExitCode> Conclude(const Arguments& arguments, Report& report) {
+Result<ExitCode> Conclude(const Arguments& arguments, Report& report, const Portraits& portraits) {
   ApplyIgnores(report, arguments.ignores);
-  HM_TRY(Write(arguments, report));
   const Severity threshold = SeverityNamed(arguments.fail_on).value_or(Severity::kWarning);
+  HM_TRY(Write(arguments, report, threshold, portraits));
   const bool fails =
       std::ranges::any_of(report.findings, [&](const Finding& each) { return each.severity >= threshold; });
   if (report.not_checked.size() > (fails ? arguments.max_unchecked.value_or(SIZE_MAX) : 0))

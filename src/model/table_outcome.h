@@ -16,6 +16,8 @@ struct TableOutcome {
   std::vector<Finding> findings;
   std::vector<NotChecked> not_checked;
   Strings link_targets;
+  std::string owner;  ///< These two are for the HTML report.
+  std::string picture;
 };
 
 }  // namespace hivemend

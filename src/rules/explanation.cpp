@@ -140,7 +140,9 @@ Json EngineViews(const TableCase& subject, const Specimen& specimen, std::span<c
   return views;
 }
 
-Json LayoutJson(const TableCase& subject, const Specimen& specimen, std::size_t row_limit) {
+}  // namespace
+
+Json ExplainLayout(const TableCase& subject, const Specimen& specimen, std::size_t row_limit) {
   const Layout& layout = *specimen.layout;
   const FileTraits& file = layout.traits;
   const Finding extent = subject.About(specimen.partitions, Severity::kNote);
@@ -163,8 +165,6 @@ Json LayoutJson(const TableCase& subject, const Specimen& specimen, std::size_t 
                       {"rows", std::move(raw)},          {"engines", EngineViews(subject, specimen, rows)}};
 }
 
-}  // namespace
-
 Json Explain(const TableCase& subject, std::size_t rows) {
   const Table& table = subject.table;
   const TableFacts& facts = subject.facts;
@@ -179,7 +179,7 @@ Json Explain(const TableCase& subject, std::size_t rows) {
     shown.resize(kMaxLayouts);
   }
   Json::Array layouts;
-  for (const Specimen* specimen : shown) layouts.push_back(LayoutJson(subject, *specimen, rows));
+  for (const Specimen* specimen : shown) layouts.push_back(ExplainLayout(subject, *specimen, rows));
   return Json::Object{
       {"format_version", 1},
       {"table", table.FullName()},

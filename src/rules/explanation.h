@@ -9,4 +9,7 @@ namespace hivemend {
 /// how each engine binds it and what it makes of the first rows.
 Json Explain(const TableCase& subject, std::size_t rows);
 
+/// One of its `layouts`.
+Json ExplainLayout(const TableCase& subject, const Specimen& specimen, std::size_t row_limit);
+
 }  // namespace hivemend

@@ -52,7 +52,8 @@ HM_PACKED(Backfill, table, source, by_star, place)
 HM_PACKED(Finding, id, rule, severity, table, partitions, partition_count, path, columns, engines, details, message,
           evidence, next_step, command, cause, consumers, backfill, place, alternative, fix)
 HM_PACKED(NotChecked, table, path, reason, place)
-HM_PACKED(TableOutcome, table, in_scope, kind, partitions, files, files_read, findings, not_checked, link_targets)
+HM_PACKED(TableOutcome, table, in_scope, kind, partitions, files, files_read, findings, not_checked, link_targets,
+          owner, picture)
 HM_PACKED(ShardResults, outcomes, pieces)
 
 template <typename Archive>

@@ -103,6 +103,13 @@ class Grouper {
 
 }  // namespace
 
+void SampleForShow(const Resolver& resolver, TableFacts& facts) {
+  for (Layout& layout : facts.layouts) {
+    if (layout.samples.empty() && layout.HasRows())
+      Grouper(layout, false).Add(layout.examples[0], SampleFile(resolver, layout, layout.examples[0].location));
+  }
+}
+
 void SampleValues(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked) {
   std::vector<TableReading> readings;
   for (const EngineProfile& engine : context.options.engines)

@@ -12,4 +12,7 @@ inline constexpr std::size_t kSampleRows = 200;
 /// conversions whose harm depends on the values.
 void SampleValues(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked);
 
+/// To show: gives each layout that has no rows yet those of one file.
+void SampleForShow(const Resolver& resolver, TableFacts& facts);
+
 }  // namespace hivemend

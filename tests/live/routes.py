@@ -70,7 +70,7 @@ class Stage:
 class Route(Desk):
     def __init__(self, name, stage, folder):
         self.stage, self.is_thrift = stage(*ROUTES[name]), name.startswith("thrift")
-        self.version = ROUTES[name][1]
+        self.version, self.privileges = ROUTES[name][1], set()
         reader = self.stage.thrift.uri if self.is_thrift else self.stage.server.url(self.stage.name)
         super().__init__(folder / "desk", reader, engines=THREE_ENGINES, env=PASSWORD)
         self.port = self.stage.thrift.port if self.is_thrift else self.stage.server.port
@@ -84,8 +84,9 @@ class Route(Desk):
         lifting = ["--lift-type-check"] if self.is_thrift and self.version >= "3" and arguments[0] != "rename" else []
         plan = super().plan(*arguments, *lifting)
         if plan["steps"] and not self.is_thrift:
+            self.privileges.update(plan["privileges"])  # The earlier plans may yet be undone.
             self.metastore = re.sub(
-                "//.*@", re.search("//.*@", self.stage.writer_url(plan["privileges"]))[0], self.metastore
+                "//.*@", re.search("//.*@", self.stage.writer_url(self.privileges))[0], self.metastore
             )
         return plan
 

@@ -8,6 +8,7 @@ import pytest
 from readers import misread, real_files, run_script
 from repairing import (
     CURED,
+    REWRITTEN,
     THREE_ENGINES,
     Desk,
     as_filled,
@@ -33,7 +34,7 @@ def kept(state):
     return found
 
 
-@on_routes(always=["thrift-3.1", "mysql"])
+@on_routes(always=["mysql"])
 def test_real_engines_read_the_repaired_corpus_rightly(route, reading, engines, corpus, local_corpus):
     files, snapshot = local_corpus
     if route.is_thrift and route.version == "2.3":  # Only its operator can lift this version's type check.
@@ -132,14 +133,17 @@ def test_clean_takes_thrifts_word_only_with_the_users(route, local_corpus):
     assert list(files.glob("split_path.db/dropped*")) == list(files.glob("split_path.db/.*")) == []
 
 
-def test_real_hive_runs_the_emitted_sql_its_checks_and_its_rollback(reading, engines, corpus, local_corpus, tmp_path):
+@pytest.mark.parametrize("way", [("--via", "metadata"), pytest.param((), marks=pytest.mark.exhaustive)])
+def test_real_hive_runs_the_emitted_sql_its_checks_and_its_rollback(
+    reading, engines, corpus, local_corpus, tmp_path, way
+):
     files, snapshot = local_corpus
     reading.fill(snapshot)
     desk, hive, start_files = Desk(tmp_path / "desk", reading.thrift.uri), engines["hive-2.3"], real_files(files)
     before = desk.check()["findings"]
-    plan = desk.json("plan", "repair", "--engine", THREE_ENGINES, "--emit", "sql")
+    plan = desk.json("plan", "repair", *way, "--engine", THREE_ENGINES, "--emit", "sql")
     run_script(hive, plan["sql"])
-    tables = CURED & {step["table"] for step in plan["steps"]}
+    tables = (CURED - REWRITTEN if way else CURED) & {step["table"] for step in plan["steps"]}
     assert len(tables) > 15 and misread(engines, corpus, tables) == {}, reasons(plan)
     checks = [each for table in plan["tables"] for each in table["verifications"]]
     for each in checks:

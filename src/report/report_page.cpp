@@ -1,0 +1,21 @@
+#include "report/report_page.h"
+
+#include "model/datetime.h"
+#include "report/report_json.h"
+
+namespace hivemend {
+
+std::string ToHtml(const Report& report, const Portraits& tables, const Json& fixes, const Json& rules) {
+  Json::Object portraits;
+  for (const auto& [name, table] : tables)
+    portraits.emplace_back(name, Json::Object{{"owner", table.owner}, {"picture", table.picture}});
+  const Json data = Json::Object{{"report", ToJson(report)},
+                                 {"tables", std::move(portraits)},
+                                 {"fixes", fixes},
+                                 {"rules", rules},
+                                 {"made_at", Timestamp{Now()}.ToString()}};
+  // With no "<" in it, no name can end its element. The page's script makes only text of it.
+  return ReplaceAll(ReportPageTemplate(), "THE_DATA", ReplaceAll(data.Dump(), "<", "\\u003c"));
+}
+
+}  // namespace hivemend
