@@ -29,6 +29,8 @@ ENVIRONMENT = {
     "UBSAN_OPTIONS": "exitcode=99",
     "TSAN_OPTIONS": "exitcode=99",
 }
+if "/release/" not in os.environ.get("HIVEMEND", ""):
+    ENVIRONMENT["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # Sanitizers cannot see Arrow's own allocator free a block.
 
 
 def run(*arguments, env=None, **options):
