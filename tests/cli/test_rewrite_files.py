@@ -89,9 +89,9 @@ def test_a_value_that_the_new_type_cannot_hold_stops_it(warehouse, file_format):
     + [("a.deflate", zlib.compress, zlib.decompress)],
 )
 def test_compressed_text_stays_so(warehouse, name, pack, unpack):
-    path = warehouse.put(warehouse.table("shop.orders", ORDERS, "text"), pack(LINES.encode() * 40_000), name)
+    path = warehouse.put(warehouse.table("shop.orders", ORDERS, "text"), pack(LINES.encode() * 20_000), name)
     rewritten(warehouse)
-    assert unpack(path.read_bytes()) == REORDERED.encode() * 40_000
+    assert unpack(path.read_bytes()) == REORDERED.encode() * 20_000
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ import pytest
 
 from repairing import Desk, reasons, tree
 
+SEEDS = int(os.environ.get("HIVEMEND_SEEDS", "20"))
 PLAIN = {
     "boolean": (pa.bool_(), lambda pick: pick.random() < 0.5),
     "int": (pa.int32(), lambda pick: pick.randint(-(2**31), 2**31 - 1)),
@@ -122,7 +123,7 @@ def write(pick, table, path, file_format):
 
 
 @pytest.mark.parametrize("file_format", ["parquet", "orc"])
-@pytest.mark.parametrize("seed", range(int(os.environ.get("HIVEMEND_SEEDS", "20"))))
+@pytest.mark.parametrize("seed", [pytest.param(n, marks=[pytest.mark.exhaustive] * (n > 3)) for n in range(SEEDS)])
 def test_every_value_comes_out_under_its_own_name(warehouse, seed, file_format):
     schemas = Schemas(seed)
     stored = schemas.struct(3, least=2)

@@ -32,7 +32,7 @@ def timeless(report):
 @pytest.mark.parametrize(
     ("count", "options"),
     [
-        (1, []),
+        pytest.param(1, [], marks=pytest.mark.exhaustive),
         (3, ["--split-above", 0, "--engine", SIX_ENGINES, "--samples"]),
         (4, ["reorder", "cascade", "--split-above", 1, "--partition", "dt>2024-05-20", "--sample", 1]),
         (2, ["--split-above", 0, "--depth", "listing", "--skip-rule", "orphan-data"]),

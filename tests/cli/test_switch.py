@@ -130,6 +130,7 @@ def test_a_job_at_work_stops_the_switch(warehouse):
     desk.apply("--offline")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("file_format", ["parquet", "orc", "text"])
 @pytest.mark.parametrize("fault", ["cramped", "garble"])
 def test_a_full_disk_or_a_wrong_bit_leaves_the_live_table_alone(warehouse, tmp_path, file_format, fault):
