@@ -2,54 +2,57 @@
 
 #include "base/hash.h"
 
-// The one list of rules, in the order of the manual. Each is defined in each/.
-#define HM_EACH_RULE(X)          \
-  X(kColumnMisbound)             \
-  X(kColumnReadsNull)            \
-  X(kTypeMismatch)               \
-  X(kValuesShifted)              \
-  X(kTextFieldCount)             \
-  X(kBindingFragile)             \
-  X(kFileSchemasDiffer)          \
-  X(kPartitionColumnsStale)      \
-  X(kColumnIndexBroken)          \
-  X(kColumnsPropertyConflict)    \
-  X(kSparkSchemaStale)           \
-  X(kOrcDecimalLost)             \
-  X(kPathLocationSplit)          \
-  X(kPathRenameHazard)           \
-  X(kLocationShared)             \
-  X(kLocationMissing)            \
-  X(kOrphanData)                 \
-  X(kFileCorrupt)                \
-  X(kEngineCannotRead)           \
-  X(kFormatMismatch)             \
-  X(kPartitionUnregistered)      \
-  X(kPartitionValueNoncanonical) \
-  X(kSubdirectoryData)           \
-  X(kStatsStale)                 \
-  X(kTextHeader)                 \
-  X(kAvroSchemaDrift)            \
-  X(kBucketMismatch)             \
-  X(kCalendarAmbiguous)          \
-  X(kTimestampAmbiguous)         \
-  X(kTableFormatMisregistered)   \
-  X(kLocationUnknownHost)        \
-  X(kCommentGarbled)             \
-  X(kMetastoreDebris)            \
-  X(kSmallFiles)                 \
-  X(kInsertSelectStar)           \
-  X(kInsertColumnsReordered)     \
-  X(kUntypedDecimalLiteral)      \
-  X(kAlterWithoutCascade)        \
-  X(kCascadeTooLarge)            \
-  X(kStatementRefused)           \
-  X(kDropDeletesData)            \
-  X(kViewBroken)
+// The one list of rules, in the order of the manual. Each is a file in each/, and a namespace, of that name.
+#define HM_EACH_RULE(X)           \
+  X(column_misbound)              \
+  X(column_reads_null)            \
+  X(type_mismatch)                \
+  X(values_shifted)               \
+  X(text_field_count)             \
+  X(binding_fragile)              \
+  X(file_schemas_differ)          \
+  X(partition_columns_stale)      \
+  X(column_index_broken)          \
+  X(columns_property_conflict)    \
+  X(spark_schema_stale)           \
+  X(orc_decimal_lost)             \
+  X(path_location_split)          \
+  X(path_rename_hazard)           \
+  X(location_shared)              \
+  X(location_missing)             \
+  X(orphan_data)                  \
+  X(file_corrupt)                 \
+  X(engine_cannot_read)           \
+  X(format_mismatch)              \
+  X(partition_unregistered)       \
+  X(partition_value_noncanonical) \
+  X(subdirectory_data)            \
+  X(stats_stale)                  \
+  X(text_header)                  \
+  X(avro_schema_drift)            \
+  X(bucket_mismatch)              \
+  X(calendar_ambiguous)           \
+  X(timestamp_ambiguous)          \
+  X(table_format_misregistered)   \
+  X(location_unknown_host)        \
+  X(comment_garbled)              \
+  X(metastore_debris)             \
+  X(small_files)                  \
+  X(insert_select_star)           \
+  X(insert_columns_reordered)     \
+  X(untyped_decimal_literal)      \
+  X(alter_without_cascade)        \
+  X(cascade_too_large)            \
+  X(statement_refused)            \
+  X(drop_deletes_data)            \
+  X(view_broken)
 
 namespace hivemend {
 
-#define HM_DECLARE(rule) extern const Rule rule;
+#define HM_DECLARE(name)   \
+  namespace name {         \
+  extern const Rule kRule; \
+  }
 HM_EACH_RULE(HM_DECLARE)
 
 namespace {
@@ -79,7 +82,7 @@ void Identify(Finding& finding, std::string_view rule) {
 }
 
 const Rules& AllRules() {
-#define HM_ADDRESS(rule) &rule,
+#define HM_ADDRESS(name) &name::kRule,
   static const Rules rules{HM_EACH_RULE(HM_ADDRESS)};
   return rules;
 }

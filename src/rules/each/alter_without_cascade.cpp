@@ -2,7 +2,7 @@
 #include "rules/statement_case.h"
 #include "sql/ddl_text.h"
 
-namespace hivemend {
+namespace hivemend::alter_without_cascade {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -36,9 +36,9 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kAlterWithoutCascade{.name = "alter-without-cascade",
-                                       .summary = "a change of columns that leaves partitions on the old list",
-                                       .manual = kManual,
-                                       .check_statement = Check};
+extern const Rule kRule{.name = "alter-without-cascade",
+                        .summary = "a change of columns that leaves partitions on the old list",
+                        .manual = kManual,
+                        .check_statement = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::alter_without_cascade

@@ -3,7 +3,7 @@
 #include "model/avro_schema.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::avro_schema_drift {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -60,9 +60,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kAvroSchemaDrift{.name = "avro-schema-drift",
-                                   .summary = "an Avro table's schema, columns and files disagree",
-                                   .manual = kManual,
-                                   .check_table = Check};
+extern const Rule kRule{.name = "avro-schema-drift",
+                        .summary = "an Avro table's schema, columns and files disagree",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::avro_schema_drift

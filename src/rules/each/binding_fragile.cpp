@@ -3,7 +3,7 @@
 #include "engines/switches.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::binding_fragile {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -74,9 +74,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kBindingFragile{.name = "binding-fragile",
-                                  .summary = "right in the chosen engines, but misbound in another or after one switch",
-                                  .manual = kManual,
-                                  .check_table = Check};
+extern const Rule kRule{.name = "binding-fragile",
+                        .summary = "right in the chosen engines, but misbound in another or after one switch",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::binding_fragile

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::bucket_mismatch {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -37,10 +37,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kBucketMismatch{.name = "bucket-mismatch",
-                                  .summary = "files or partitions that do not fit the table's buckets",
-                                  .manual = kManual,
-                                  .depth = Depth::kListing,
-                                  .check_table = Check};
+extern const Rule kRule{.name = "bucket-mismatch",
+                        .summary = "files or partitions that do not fit the table's buckets",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::bucket_mismatch

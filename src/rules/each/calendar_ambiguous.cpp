@@ -1,7 +1,7 @@
 #include "engines/calendar.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::calendar_ambiguous {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -38,9 +38,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kCalendarAmbiguous{.name = "calendar-ambiguous",
-                                     .summary = "days before 1582, which engines count in different calendars",
-                                     .manual = kManual,
-                                     .check_table = Check};
+extern const Rule kRule{.name = "calendar-ambiguous",
+                        .summary = "days before 1582, which engines count in different calendars",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::calendar_ambiguous

@@ -1,7 +1,7 @@
 #include "rules/rule.h"
 #include "rules/statement_case.h"
 
-namespace hivemend {
+namespace hivemend::cascade_too_large {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -34,9 +34,9 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kCascadeTooLarge{.name = "cascade-too-large",
-                                   .summary = "a CASCADE over enough partitions to time out",
-                                   .manual = kManual,
-                                   .check_statement = Check};
+extern const Rule kRule{.name = "cascade-too-large",
+                        .summary = "a CASCADE over enough partitions to time out",
+                        .manual = kManual,
+                        .check_statement = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::cascade_too_large

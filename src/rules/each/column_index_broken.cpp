@@ -1,7 +1,7 @@
 #include "model/state.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::column_index_broken {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -77,10 +77,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kColumnIndexBroken{.name = "column-index-broken",
-                                     .summary = "INTEGER_IDX has duplicates or gaps",
-                                     .manual = kManual,
-                                     .depth = Depth::kMetastore,
-                                     .check_table = Check};
+extern const Rule kRule{.name = "column-index-broken",
+                        .summary = "INTEGER_IDX has duplicates or gaps",
+                        .manual = kManual,
+                        .depth = Depth::kMetastore,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::column_index_broken

@@ -2,7 +2,7 @@
 
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::column_misbound {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -42,9 +42,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kColumnMisbound{.name = "column-misbound",
-                                  .summary = "an engine feeds a column from another column of the file",
-                                  .manual = kManual,
-                                  .check_table = Check};
+extern const Rule kRule{.name = "column-misbound",
+                        .summary = "an engine feeds a column from another column of the file",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::column_misbound

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::column_reads_null {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -33,9 +33,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kColumnReadsNull{.name = "column-reads-null",
-                                   .summary = "the file holds the data, but an engine finds none",
-                                   .manual = kManual,
-                                   .check_table = Check};
+extern const Rule kRule{.name = "column-reads-null",
+                        .summary = "the file holds the data, but an engine finds none",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::column_reads_null

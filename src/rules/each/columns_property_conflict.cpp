@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::columns_property_conflict {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -42,11 +42,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kColumnsPropertyConflict{
-    .name = "columns-property-conflict",
-    .summary = "`columns` or `columns.types` parameters contradict the real list",
-    .manual = kManual,
-    .depth = Depth::kMetastore,
-    .check_table = Check};
+extern const Rule kRule{.name = "columns-property-conflict",
+                        .summary = "`columns` or `columns.types` parameters contradict the real list",
+                        .manual = kManual,
+                        .depth = Depth::kMetastore,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::columns_property_conflict

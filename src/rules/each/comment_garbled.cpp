@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::comment_garbled {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -46,11 +46,11 @@ void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kCommentGarbled{.name = "comment-garbled",
-                                  .summary = "comments damaged by a latin1 metastore",
-                                  .manual = kManual,
-                                  .depth = Depth::kMetastore,
-                                  .check_table = Check,
-                                  .check_warehouse = CheckWarehouse};
+extern const Rule kRule{.name = "comment-garbled",
+                        .summary = "comments damaged by a latin1 metastore",
+                        .manual = kManual,
+                        .depth = Depth::kMetastore,
+                        .check_table = Check,
+                        .check_warehouse = CheckWarehouse};
 
-}  // namespace hivemend
+}  // namespace hivemend::comment_garbled

@@ -1,7 +1,7 @@
 #include "rules/rule.h"
 #include "rules/statement_case.h"
 
-namespace hivemend {
+namespace hivemend::drop_deletes_data {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -33,9 +33,9 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kDropDeletesData{.name = "drop-deletes-data",
-                                   .summary = "what a DROP or TRUNCATE deletes",
-                                   .manual = kManual,
-                                   .check_statement = Check};
+extern const Rule kRule{.name = "drop-deletes-data",
+                        .summary = "what a DROP or TRUNCATE deletes",
+                        .manual = kManual,
+                        .check_statement = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::drop_deletes_data

@@ -2,7 +2,7 @@
 #include "model/partition_name.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::engine_cannot_read {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -62,9 +62,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kEngineCannotRead{.name = "engine-cannot-read",
-                                    .summary = "a sound file or table that a chosen engine lacks the means for",
-                                    .manual = kManual,
-                                    .check_table = Check};
+extern const Rule kRule{.name = "engine-cannot-read",
+                        .summary = "a sound file or table that a chosen engine lacks the means for",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::engine_cannot_read

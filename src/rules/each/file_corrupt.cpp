@@ -2,7 +2,7 @@
 
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::file_corrupt {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -56,9 +56,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kFileCorrupt{.name = "file-corrupt",
-                               .summary = "an empty, truncated or undecodable file",
-                               .manual = kManual,
-                               .check_table = Check};
+extern const Rule kRule{.name = "file-corrupt",
+                        .summary = "an empty, truncated or undecodable file",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::file_corrupt

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::file_schemas_differ {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -37,9 +37,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kFileSchemasDiffer{.name = "file-schemas-differ",
-                                     .summary = "a table's files fall into several layouts",
-                                     .manual = kManual,
-                                     .check_table = Check};
+extern const Rule kRule{.name = "file-schemas-differ",
+                        .summary = "a table's files fall into several layouts",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::file_schemas_differ

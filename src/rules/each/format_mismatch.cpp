@@ -2,7 +2,7 @@
 
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::format_mismatch {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -80,9 +80,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kFormatMismatch{.name = "format-mismatch",
-                                  .summary = "table, partition and file disagree on the format",
-                                  .manual = kManual,
-                                  .check_table = Check};
+extern const Rule kRule{.name = "format-mismatch",
+                        .summary = "table, partition and file disagree on the format",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::format_mismatch

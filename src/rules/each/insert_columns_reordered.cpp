@@ -2,7 +2,7 @@
 #include "rules/rule.h"
 #include "rules/statement_case.h"
 
-namespace hivemend {
+namespace hivemend::insert_columns_reordered {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -32,9 +32,9 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kInsertColumnsReordered{.name = "insert-columns-reordered",
-                                          .summary = "an INSERT that selects the target's columns in another order",
-                                          .manual = kManual,
-                                          .check_statement = Check};
+extern const Rule kRule{.name = "insert-columns-reordered",
+                        .summary = "an INSERT that selects the target's columns in another order",
+                        .manual = kManual,
+                        .check_statement = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::insert_columns_reordered

@@ -2,7 +2,7 @@
 #include "rules/statement_case.h"
 #include "sql/ddl_text.h"
 
-namespace hivemend {
+namespace hivemend::insert_select_star {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -68,9 +68,9 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kInsertSelectStar{.name = "insert-select-star",
-                                    .summary = "an INSERT that fills columns by position from `SELECT *`",
-                                    .manual = kManual,
-                                    .check_statement = Check};
+extern const Rule kRule{.name = "insert-select-star",
+                        .summary = "an INSERT that fills columns by position from `SELECT *`",
+                        .manual = kManual,
+                        .check_statement = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::insert_select_star

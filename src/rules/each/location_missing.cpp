@@ -1,7 +1,7 @@
 #include "engines/admission.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::location_missing {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -53,10 +53,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kLocationMissing{.name = "location-missing",
-                                   .summary = "a table's or partition's directory is gone",
-                                   .manual = kManual,
-                                   .depth = Depth::kListing,
-                                   .check_table = Check};
+extern const Rule kRule{.name = "location-missing",
+                        .summary = "a table's or partition's directory is gone",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::location_missing

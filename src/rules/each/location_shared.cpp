@@ -3,7 +3,7 @@
 #include "rules/rule.h"
 #include "rules/statement_case.h"
 
-namespace hivemend {
+namespace hivemend::location_shared {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -104,11 +104,11 @@ void CheckRemovals(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kLocationShared{.name = "location-shared",
-                                  .summary = "locations of different owners are equal or nested",
-                                  .manual = kManual,
-                                  .depth = Depth::kListing,
-                                  .check_table = Check,
-                                  .check_statement = CheckRemovals};
+extern const Rule kRule{.name = "location-shared",
+                        .summary = "locations of different owners are equal or nested",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_table = Check,
+                        .check_statement = CheckRemovals};
 
-}  // namespace hivemend
+}  // namespace hivemend::location_shared

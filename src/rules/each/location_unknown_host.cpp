@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::location_unknown_host {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -35,10 +35,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kLocationUnknownHost{.name = "location-unknown-host",
-                                       .summary = "a location on a stale nameservice, or with no scheme",
-                                       .manual = kManual,
-                                       .depth = Depth::kListing,
-                                       .check_table = Check};
+extern const Rule kRule{.name = "location-unknown-host",
+                        .summary = "a location on a stale nameservice, or with no scheme",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::location_unknown_host

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::metastore_debris {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -25,10 +25,10 @@ void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kMetastoreDebris{.name = "metastore-debris",
-                                   .summary = "CDS, SDS and SERDES rows that nothing uses",
-                                   .manual = kManual,
-                                   .depth = Depth::kMetastore,
-                                   .check_warehouse = CheckWarehouse};
+extern const Rule kRule{.name = "metastore-debris",
+                        .summary = "CDS, SDS and SERDES rows that nothing uses",
+                        .manual = kManual,
+                        .depth = Depth::kMetastore,
+                        .check_warehouse = CheckWarehouse};
 
-}  // namespace hivemend
+}  // namespace hivemend::metastore_debris

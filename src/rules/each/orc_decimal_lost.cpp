@@ -2,7 +2,7 @@
 
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::orc_decimal_lost {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -77,9 +77,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kOrcDecimalLost{.name = "orc-decimal-lost",
-                                  .summary = "decimal values that Hive's old ORC writer dropped",
-                                  .manual = kManual,
-                                  .check_table = Check};
+extern const Rule kRule{.name = "orc-decimal-lost",
+                        .summary = "decimal values that Hive's old ORC writer dropped",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::orc_decimal_lost

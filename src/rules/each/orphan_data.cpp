@@ -1,7 +1,7 @@
 #include "rules/rule.h"
 #include "rules/statement_case.h"
 
-namespace hivemend {
+namespace hivemend::orphan_data {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -59,11 +59,11 @@ void CheckLeftovers(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kOrphanData{.name = "orphan-data",
-                              .summary = "directories that no LOCATION or `path` reaches",
-                              .manual = kManual,
-                              .depth = Depth::kListing,
-                              .check_warehouse = CheckWarehouse,
-                              .check_statement = CheckLeftovers};
+extern const Rule kRule{.name = "orphan-data",
+                        .summary = "directories that no LOCATION or `path` reaches",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_warehouse = CheckWarehouse,
+                        .check_statement = CheckLeftovers};
 
-}  // namespace hivemend
+}  // namespace hivemend::orphan_data

@@ -2,7 +2,7 @@
 
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::partition_columns_stale {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -100,9 +100,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kPartitionColumnsStale{.name = "partition-columns-stale",
-                                         .summary = "a partition keeps an old column list",
-                                         .manual = kManual,
-                                         .check_table = Check};
+extern const Rule kRule{.name = "partition-columns-stale",
+                        .summary = "a partition keeps an old column list",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::partition_columns_stale

@@ -1,7 +1,7 @@
 #include "model/location.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::partition_unregistered {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -52,10 +52,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kPartitionUnregistered{.name = "partition-unregistered",
-                                         .summary = "a directory with data that no partition reaches",
-                                         .manual = kManual,
-                                         .depth = Depth::kListing,
-                                         .check_table = Check};
+extern const Rule kRule{.name = "partition-unregistered",
+                        .summary = "a directory with data that no partition reaches",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::partition_unregistered

@@ -5,7 +5,7 @@
 #include "model/partition_name.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::partition_value_noncanonical {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -88,10 +88,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kPartitionValueNoncanonical{.name = "partition-value-noncanonical",
-                                              .summary = "a partition value that is not spelt as its type prints it",
-                                              .manual = kManual,
-                                              .depth = Depth::kMetastore,
-                                              .check_table = Check};
+extern const Rule kRule{.name = "partition-value-noncanonical",
+                        .summary = "a partition value that is not spelt as its type prints it",
+                        .manual = kManual,
+                        .depth = Depth::kMetastore,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::partition_value_noncanonical

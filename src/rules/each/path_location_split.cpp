@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::path_location_split {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -83,10 +83,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kPathLocationSplit{.name = "path-location-split",
-                                     .summary = "the serde's `path` differs from LOCATION",
-                                     .manual = kManual,
-                                     .depth = Depth::kListing,
-                                     .check_table = Check};
+extern const Rule kRule{.name = "path-location-split",
+                        .summary = "the serde's `path` differs from LOCATION",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::path_location_split

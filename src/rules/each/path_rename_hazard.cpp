@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::path_rename_hazard {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -23,10 +23,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kPathRenameHazard{.name = "path-rename-hazard",
-                                    .summary = "a rename in Hive would split `path` from LOCATION",
-                                    .manual = kManual,
-                                    .depth = Depth::kMetastore,
-                                    .check_table = Check};
+extern const Rule kRule{.name = "path-rename-hazard",
+                        .summary = "a rename in Hive would split `path` from LOCATION",
+                        .manual = kManual,
+                        .depth = Depth::kMetastore,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::path_rename_hazard

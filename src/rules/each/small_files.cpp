@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::small_files {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -35,10 +35,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kSmallFiles{.name = "small-files",
-                              .summary = "directories that are worth compacting",
-                              .manual = kManual,
-                              .depth = Depth::kListing,
-                              .check_table = Check};
+extern const Rule kRule{.name = "small-files",
+                        .summary = "directories that are worth compacting",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::small_files

@@ -3,7 +3,7 @@
 #include "model/spark_schema.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::spark_schema_stale {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -60,10 +60,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kSparkSchemaStale{.name = "spark-schema-stale",
-                                    .summary = "Spark's schema in the table's properties differs from the real list",
-                                    .manual = kManual,
-                                    .depth = Depth::kMetastore,
-                                    .check_table = Check};
+extern const Rule kRule{.name = "spark-schema-stale",
+                        .summary = "Spark's schema in the table's properties differs from the real list",
+                        .manual = kManual,
+                        .depth = Depth::kMetastore,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::spark_schema_stale

@@ -1,7 +1,7 @@
 #include "rules/rule.h"
 #include "rules/statement_case.h"
 
-namespace hivemend {
+namespace hivemend::statement_refused {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -34,9 +34,9 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kStatementRefused{.name = "statement-refused",
-                                    .summary = "a statement that the engine or the metastore would refuse",
-                                    .manual = kManual,
-                                    .check_statement = Check};
+extern const Rule kRule{.name = "statement-refused",
+                        .summary = "a statement that the engine or the metastore would refuse",
+                        .manual = kManual,
+                        .check_statement = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::statement_refused

@@ -1,7 +1,7 @@
 #include "rules/analysis/statistics.h"
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::stats_stale {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -69,7 +69,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kStatsStale{
+extern const Rule kRule{
     .name = "stats-stale", .summary = "statistics that the files contradict", .manual = kManual, .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::stats_stale

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::subdirectory_data {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -30,9 +30,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kSubdirectoryData{.name = "subdirectory-data",
-                                    .summary = "rows in sub-directories, which some engines skip",
-                                    .manual = kManual,
-                                    .check_table = Check};
+extern const Rule kRule{.name = "subdirectory-data",
+                        .summary = "rows in sub-directories, which some engines skip",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::subdirectory_data

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::table_format_misregistered {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -44,10 +44,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kTableFormatMisregistered{.name = "table-format-misregistered",
-                                            .summary = "ACID, Iceberg, Delta or Hudi data registered as plain files",
-                                            .manual = kManual,
-                                            .depth = Depth::kListing,
-                                            .check_table = Check};
+extern const Rule kRule{.name = "table-format-misregistered",
+                        .summary = "ACID, Iceberg, Delta or Hudi data registered as plain files",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::table_format_misregistered

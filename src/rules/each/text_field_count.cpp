@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::text_field_count {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -79,9 +79,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kTextFieldCount{.name = "text-field-count",
-                                  .summary = "lines with more or fewer fields than the columns explain",
-                                  .manual = kManual,
-                                  .check_table = Check};
+extern const Rule kRule{.name = "text-field-count",
+                        .summary = "lines with more or fewer fields than the columns explain",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::text_field_count

@@ -2,7 +2,7 @@
 
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::text_header {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -63,9 +63,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kTextHeader{.name = "text-header",
-                              .summary = "header lines that an engine returns as data",
-                              .manual = kManual,
-                              .check_table = Check};
+extern const Rule kRule{.name = "text-header",
+                        .summary = "header lines that an engine returns as data",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::text_header

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::timestamp_ambiguous {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -45,9 +45,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kTimestampAmbiguous{.name = "timestamp-ambiguous",
-                                      .summary = "timestamps written under different conventions",
-                                      .manual = kManual,
-                                      .check_table = Check};
+extern const Rule kRule{.name = "timestamp-ambiguous",
+                        .summary = "timestamps written under different conventions",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::timestamp_ambiguous

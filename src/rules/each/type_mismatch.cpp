@@ -2,7 +2,7 @@
 
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::type_mismatch {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -40,9 +40,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kTypeMismatch{.name = "type-mismatch",
-                                .summary = "a file's type that an engine fails on, nulls or rescales",
-                                .manual = kManual,
-                                .check_table = Check};
+extern const Rule kRule{.name = "type-mismatch",
+                        .summary = "a file's type that an engine fails on, nulls or rescales",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::type_mismatch

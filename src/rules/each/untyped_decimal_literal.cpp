@@ -3,7 +3,7 @@
 #include "rules/statement_case.h"
 #include "sql/insert_fit.h"
 
-namespace hivemend {
+namespace hivemend::untyped_decimal_literal {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -90,9 +90,9 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kUntypedDecimalLiteral{.name = "untyped-decimal-literal",
-                                         .summary = "a literal such as `0.00` written to a table",
-                                         .manual = kManual,
-                                         .check_statement = Check};
+extern const Rule kRule{.name = "untyped-decimal-literal",
+                        .summary = "a literal such as `0.00` written to a table",
+                        .manual = kManual,
+                        .check_statement = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::untyped_decimal_literal

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-namespace hivemend {
+namespace hivemend::values_shifted {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -51,9 +51,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kValuesShifted{.name = "values-shifted",
-                                 .summary = "files without names whose values belong to other columns",
-                                 .manual = kManual,
-                                 .check_table = Check};
+extern const Rule kRule{.name = "values-shifted",
+                        .summary = "files without names whose values belong to other columns",
+                        .manual = kManual,
+                        .check_table = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::values_shifted

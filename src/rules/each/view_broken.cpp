@@ -1,7 +1,7 @@
 #include "rules/rule.h"
 #include "rules/statement_case.h"
 
-namespace hivemend {
+namespace hivemend::view_broken {
 namespace {
 
 constexpr std::string_view kManual = R"(
@@ -26,9 +26,9 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kViewBroken{.name = "view-broken",
-                              .summary = "a statement that takes away what a view reads",
-                              .manual = kManual,
-                              .check_statement = Check};
+extern const Rule kRule{.name = "view-broken",
+                        .summary = "a statement that takes away what a view reads",
+                        .manual = kManual,
+                        .check_statement = Check};
 
-}  // namespace hivemend
+}  // namespace hivemend::view_broken
