@@ -49,7 +49,6 @@ hivemend_layer(cli USES repair report WRAPS CLI11::CLI11 pugixml::pugixml tomlpl
 
 include(cmake/Embedded.cmake)
 target_compile_definitions(cli PRIVATE HIVEMEND_VERSION="${PROJECT_VERSION}")
-target_compile_definitions(base PRIVATE HIVEMEND_ZONEINFO="${ZONEINFO}")
 
 add_executable(hivemend src/cli/main.cpp)
 target_link_libraries(hivemend PRIVATE cli)

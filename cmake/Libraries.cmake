@@ -28,7 +28,6 @@ find_path(THRIFT_HEADERS thrift/Thrift.h REQUIRED)
 find_program(THRIFT_COMPILER thrift REQUIRED)
 find_library(UTF8PROC utf8proc REQUIRED)
 find_library(XXHASH xxhash REQUIRED)
-find_path(ZONEINFO UTC PATH_SUFFIXES share/zoneinfo REQUIRED)
 
 # The program finds a bundle's libraries, or else the toolchain's, by itself, with no environment activated. RPATH rather than RUNPATH,
 # so that a gateway host's LD_LIBRARY_PATH cannot slip Hadoop's own copies in.

@@ -22,25 +22,45 @@ bool IsOfCLibrary(const std::string& name) {
                   name.substr(0, name.find(".so")));
 }
 
+std::vector<std::filesystem::path> LoadedLibraries() {
+  std::vector<std::filesystem::path> libraries;
+  const auto add = [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
+    static_cast<decltype(libraries)*>(found)->emplace_back(library->dlpi_name);
+    return 0;
+  };
+  dl_iterate_phdr(add, &libraries);
+  return libraries;
+}
+
+/// The first of these places, counted from a library's folder, that exists. Empty if none does.
+std::string BesideLibrary(std::string_view name, const Strings& places) {
+  for (const std::filesystem::path& library : LoadedLibraries()) {
+    if (!library.filename().string().starts_with(name)) continue;
+    for (const std::string& place : places) {
+      std::error_code failed;
+      const std::filesystem::path found = std::filesystem::canonical(library.parent_path() / place, failed);
+      if (!failed) return found;
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string ZoneDirectory() {
-  for (const std::filesystem::path& place : {ProgramPath().parent_path().parent_path() / "share/hivemend/zoneinfo",
-                                             std::filesystem::path(HIVEMEND_ZONEINFO)}) {
-    if (std::error_code failed; std::filesystem::exists(place, failed)) return place;
-  }
-  return "/usr/share/zoneinfo";
+  // As installed, and as in the toolchain.
+  const std::string own = BesideLibrary("liborc.so", {"../../share/hivemend/zoneinfo", "../share/zoneinfo"});
+  return own.empty() ? "/usr/share/zoneinfo" : own;
 }
 
+std::string MySqlPluginDirectory() { return BesideLibrary("libmariadb.so", {"plugin"}); }
+
 std::map<std::string, std::string> InstalledFiles() {
-  using Files = std::map<std::string, std::string>;
-  Files files{{"bin/hivemend", ProgramPath()}, {"share/hivemend/zoneinfo", ZoneDirectory()}};
-  const auto add = [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
-    const std::string name = std::filesystem::path(library->dlpi_name).filename();
-    if (!IsOfCLibrary(name)) static_cast<Files*>(found)->emplace("lib/hivemend/" + name, library->dlpi_name);
-    return 0;
-  };
-  dl_iterate_phdr(add, &files);
+  std::map<std::string, std::string> files{{"bin/hivemend", ProgramPath()},
+                                           {"share/hivemend/zoneinfo", ZoneDirectory()}};
+  for (const std::filesystem::path& library : LoadedLibraries()) {
+    if (!IsOfCLibrary(library.filename())) files.emplace("lib/hivemend" / library.filename(), library);
+  }
   return files;
 }
 

@@ -2,6 +2,7 @@
 #include <mariadb/mysql.h>
 #include <mariadb/mysqld_error.h>
 
+#include "base/installation.h"
 #include "catalog/database/database_connection.h"
 
 namespace hivemend {
@@ -34,6 +35,8 @@ class MySqlConnection : public DatabaseConnection {
       mysql_optionsv(mysql_.get(), MARIADB_OPT_TLS_VERIFICATION_CALLBACK, AcceptAnyCertificate);
     }
     mysql_options(mysql_.get(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    if (const std::string plugins = MySqlPluginDirectory(); !plugins.empty())
+      mysql_options(mysql_.get(), MYSQL_PLUGIN_DIR, plugins.c_str());
     if (!login.ca_file.empty()) mysql_options(mysql_.get(), MYSQL_OPT_SSL_CA, login.ca_file.c_str());
     const char* password = source.password.empty() ? nullptr : source.password.c_str();  // Then MYSQL_PWD counts.
     if (mysql_real_connect(mysql_.get(), login.server.host.c_str(), source.user.c_str(), password,
