@@ -15,10 +15,7 @@ Result<FileLock> TryFileLock(const std::string& path, std::string_view name) {
   };
   const int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC);
   if (descriptor < 0) return failure();
-  FileLock lock(new int(descriptor), [](const int* held) {
-    close(*held);
-    delete held;
-  });
+  FileLock lock = OwnDescriptor(descriptor);
   constexpr off_t kBeyondAnyData = off_t{1} << 61;
   struct flock range{.l_type = F_WRLCK,
                      .l_whence = SEEK_SET,

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
+#include "base/descriptor.h"
 #include "base/result.h"
 
 namespace hivemend {
 
 /// Held until it is destroyed or the process ends, however it ends.
-using FileLock = std::shared_ptr<const int>;
+using FileLock = SharedDescriptor;
 
 /// Locks a name within an existing file, without touching the file's bytes or SQLite's own locks on it. Null if
 /// another process holds that name.

@@ -5,26 +5,20 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <system_error>
 
 #include "base/environment.h"
 
 namespace hivemend {
 namespace {
 
-std::unexpected<Error> SpoolFailed(std::string_view action, std::string_view name) {
-  const std::string why = std::generic_category().message(errno);
-  return Invalid("cannot {} {}: {}", action, name, why);
+std::unexpected<Error> SpoolFailed(std::string_view action, std::string_view name, int code = errno) {
+  return Invalid("cannot {} {}: {}", action, name, std::generic_category().message(code));
 }
 
 }  // namespace
 
-Spool::Spool(int descriptor, std::string name)
-    : descriptor_(new int(descriptor),
-                  [](const int* owned) {
-                    close(*owned);
-                    delete owned;
-                  }),
-      name_(std::move(name)) {}
+Spool::Spool(int descriptor, std::string name) : descriptor_(OwnDescriptor(descriptor)), name_(std::move(name)) {}
 
 Result<Spool> Spool::At(const std::string& path) {
   if (unlink(path.c_str()) != 0 && errno != ENOENT) return SpoolFailed("replace", path);
@@ -55,13 +49,10 @@ Status Spool::Append(std::string_view bytes) {
 }
 
 Status Spool::ReadInto(std::uint64_t offset, std::size_t size, char* buffer) const {
-  for (std::size_t done = 0; done < size;) {
-    const ssize_t got = pread(descriptor(), buffer + done, size - done, static_cast<off_t>(offset + done));
-    if (got == 0) return Invalid("{} is shorter than what was written to it", name_);
-    if (got < 0 && errno != EINTR) return SpoolFailed("read", name_);
-    if (got > 0) done += static_cast<std::size_t>(got);
-  }
-  return {};
+  const std::expected<void, int> read = ReadFully(descriptor(), offset, size, buffer);
+  if (read) return {};
+  if (read.error() == 0) return Invalid("{} is shorter than what was written to it", name_);
+  return SpoolFailed("read", name_, read.error());
 }
 
 }  // namespace hivemend

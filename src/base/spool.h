@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 
+#include "base/descriptor.h"
 #include "base/result.h"
 
 namespace hivemend {
@@ -25,7 +25,7 @@ class Spool {
  private:
   Spool(int descriptor, std::string name);
 
-  std::shared_ptr<const int> descriptor_;
+  SharedDescriptor descriptor_;
   std::string name_;
   std::uint64_t size_ = 0;
 };
