@@ -4,6 +4,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 
 #include "base/arrow_codec.h"
 #include "base/byte_cursor.h"
@@ -23,8 +24,27 @@ Result<arrow::util::Codec*> ThreadCodec(Codec codec) {
   return slot.get();
 }
 
-std::unexpected<Error> Damaged(Codec codec, const arrow::Status& status) {
-  return Invalid("damaged {} data ({})", NameOf(codec), status.message());
+std::unexpected<Error> Damaged(Codec codec, std::string_view why) {
+  return Invalid("damaged {} data ({})", NameOf(codec), why);
+}
+
+/// Gives the number of bytes written.
+Result<std::size_t> DecompressBlock(Codec codec, std::string_view block, std::span<std::uint8_t> room) {
+  HM_ASSIGN(arrow::util::Codec* const library, ThreadCodec(codec));
+  const auto size = library->Decompress(std::ssize(block), Bytes(block), std::ssize(room), room.data());
+  if (!size.ok()) return Damaged(codec, size.status().message());
+  return static_cast<std::size_t>(*size);
+}
+
+/// The same for bare deflate, which is most of the time that an ORC footer takes. Arrow's zlib takes twice as long.
+Result<std::size_t> InflateBlock(std::string_view block, std::span<std::uint8_t> room) {
+  thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  std::size_t size = 0;
+  if (libdeflate_deflate_decompress(inflater.get(), block.data(), block.size(), room.data(), room.size(), &size) !=
+      LIBDEFLATE_SUCCESS)
+    return Damaged(Codec::kDeflate, "a block does not inflate");
+  return size;
 }
 
 /// Streams that carry their own framing.
@@ -42,7 +62,7 @@ class MemberReader {
         HM_TRY(StartMember());
       }
       const auto step = member_->Decompress(std::ssize(input), Bytes(input), std::ssize(output), Bytes(output));
-      if (!step.ok()) return Damaged(codec_, step.status());
+      if (!step.ok()) return Damaged(codec_, step.status().message());
       input_.Skip(static_cast<std::size_t>(step->bytes_read));
       if (member_->IsFinished()) member_.reset();
       if (step->bytes_written > 0) return output.erase(static_cast<std::size_t>(step->bytes_written));
@@ -107,6 +127,7 @@ Result<std::unique_ptr<arrow::util::Codec>> MakeCodec(Codec codec, int level) {
 }
 
 std::string_view NameOf(Codec codec) {
+  // As users know them: Hadoop calls a zlib stream "deflate", and ORC calls bare deflate "zlib".
   constexpr std::array kNames{"none", "gzip",    "deflate", "zlib", "bzip2",  "snappy",
                               "lz4",  "lz4_raw", "zstd",    "lzo",  "brotli", "xz"};
   return kNames.at(std::to_underlying(codec));
@@ -126,26 +147,15 @@ Result<std::string> DecompressAll(Codec codec, std::string_view bytes) {
 }
 
 Status AppendBareBlock(Codec codec, std::string_view block, std::size_t max_size, std::string& output) {
+  if (codec == Codec::kZstd)  // Arrow's one-shot Zstandard wants the exact size.
+    return DecompressAll(codec, block).transform([&](const std::string& plain) { output += plain; });
   if (codec == Codec::kSnappy) max_size = std::min<std::size_t>(max_size, ByteCursor(block).Varint());
-  const bool one_shot = codec != Codec::kZstd;  // Arrow's one-shot Zstandard wants the exact size.
-  if (!one_shot) return DecompressAll(codec, block).transform([&](const std::string& plain) { output += plain; });
   thread_local std::string scratch;
   if (scratch.size() < max_size) scratch.resize(max_size);
-  if (codec == Codec::kDeflate) {  // Most of the time that an ORC footer takes, and zlib takes twice as long.
-    thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    std::size_t size = 0;
-    if (libdeflate_deflate_decompress(inflater.get(), block.data(), block.size(), scratch.data(), max_size, &size) !=
-        LIBDEFLATE_SUCCESS)
-      return Damaged(codec, arrow::Status::IOError("a block does not inflate"));
-    output.append(scratch, 0, size);
-    return {};
-  }
-  HM_ASSIGN(arrow::util::Codec* const library, ThreadCodec(codec));
-  const auto size =
-      library->Decompress(std::ssize(block), Bytes(block), static_cast<std::int64_t>(max_size), Bytes(scratch));
-  if (!size.ok()) return Damaged(codec, size.status());
-  output.append(scratch, 0, static_cast<std::size_t>(*size));
+  const std::span<std::uint8_t> room(Bytes(scratch), max_size);
+  HM_ASSIGN(const std::size_t size,
+            codec == Codec::kDeflate ? InflateBlock(block, room) : DecompressBlock(codec, block, room));
+  output.append(scratch, 0, size);
   return {};
 }
 
