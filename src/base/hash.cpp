@@ -16,7 +16,7 @@ std::uint64_t Hash(std::string_view bytes, std::uint64_t seed) {
 std::string Sha256(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
-  return Lower(EncodeHex({reinterpret_cast<const char*>(digest.data()), digest.size()}));
+  return EncodeHex({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 
 }  // namespace hivemend

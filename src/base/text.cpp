@@ -116,6 +116,11 @@ void AddOnce(Strings& list, std::string_view item) {
   if (!Contains(list, item)) list.emplace_back(item);
 }
 
+void SortUnique(Strings& list) {
+  std::ranges::sort(list);
+  list.erase(std::ranges::unique(list).begin(), list.end());
+}
+
 bool GlobMatches(const std::string& pattern, const std::string& text) {
   return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
 }

@@ -38,6 +38,8 @@ std::string EncodeHex(std::string_view bytes);
 
 bool Contains(const Strings& list, std::string_view item);
 void AddOnce(Strings& list, std::string_view item);
+/// Sorts the list and keeps one of each item.
+void SortUnique(Strings& list);
 
 bool GlobMatches(const std::string& pattern, const std::string& text);
 /// The candidate with the smallest edit distance to `wanted`; empty if there are none.

@@ -75,8 +75,7 @@ State Comparable(State state, bool through_thrift) {
 
 Strings Union(Strings names, const Strings& more) {
   names.append_range(more);
-  std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
+  SortUnique(names);
   return names;
 }
 

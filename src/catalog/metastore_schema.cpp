@@ -76,12 +76,10 @@ Result<MetastoreSchema> MetastoreSchema::Read(const SqliteDatabase& database) {
   HM_ASSIGN(SqliteStatement query, database.Prepare("SELECT upper(t.name), upper(c.name) FROM sqlite_schema t, "
                                                     "pragma_table_info(t.name) c WHERE t.type = 'table'"));
   MetastoreSchema schema;
-  while (true) {
-    HM_ASSIGN(const bool more, query.Step());
-    if (!more) break;
-    schema.names_.emplace(query.Text(0));
-    schema.names_.insert(fmt::format("{}.{}", query.Text(0), query.Text(1)));
-  }
+  HM_TRY(query.Run({}, [&](const SqliteStatement& row) {
+    schema.names_.emplace(row.Text(0));
+    schema.names_.insert(fmt::format("{}.{}", row.Text(0), row.Text(1)));
+  }));
   Strings missing;
   for (const KnownTable& table : kTables) {
     if (table.needed_columns.empty()) continue;

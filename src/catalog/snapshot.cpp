@@ -101,11 +101,7 @@ Status AddFiles(const std::string& path, const FileSurvey& survey) {
       snapshot.Execute("BEGIN; DROP TABLE IF EXISTS HIVEMEND_FILES; CREATE TABLE HIVEMEND_FILES (TBL_ID INTEGER "
                        "PRIMARY KEY, FILES TEXT)"));
   HM_ASSIGN(SqliteStatement insert, snapshot.Prepare("INSERT INTO HIVEMEND_FILES VALUES (?, ?)"));
-  for (const auto& [id, files] : tables) {
-    insert.BindInteger(0, id);
-    insert.BindText(1, files);
-    HM_TRY(insert.Step());
-  }
+  for (const auto& [id, files] : tables) HM_TRY(insert.Run({id, files}, nullptr));
   return snapshot.Execute("COMMIT");
 }
 

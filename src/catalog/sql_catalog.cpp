@@ -1,6 +1,5 @@
 #include "catalog/sql_catalog.h"
 
-#include <algorithm>
 #include <mutex>
 #include <unordered_map>
 
@@ -10,6 +9,7 @@
 #include "catalog/sql_mentions.h"
 #include "catalog/sql_storage.h"
 #include "model/location.h"
+#include "model/rewrite.h"
 
 namespace hivemend {
 namespace {
@@ -83,12 +83,13 @@ class SqlCatalog : public CatalogReader {
       });
     };
     HM_TRY(each(
-        "SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS WHERE PARAM_KEY IN ('EXTERNAL', "
-        "'external.table.purge', 'spark.sql.sources.provider', 'avro.schema.url', 'metadata_location', "
-        "'hivemend.backup_of', 'write.data.path', 'write.metadata.path') UNION ALL SELECT t.TBL_ID, x.PARAM_KEY, "
-        "x.PARAM_VALUE "
-        "FROM TBLS t CROSS JOIN SDS s ON s.SD_ID = t.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID "
-        "WHERE x.PARAM_KEY = 'avro.schema.url'",
+        fmt::format("SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS WHERE PARAM_KEY IN ('EXTERNAL', "
+                    "'external.table.purge', 'spark.sql.sources.provider', 'avro.schema.url', 'metadata_location', "
+                    "'{}', 'write.data.path', 'write.metadata.path') "
+                    "UNION ALL SELECT t.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE FROM TBLS t "
+                    "CROSS JOIN SDS s ON s.SD_ID = t.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID "
+                    "WHERE x.PARAM_KEY = 'avro.schema.url'",
+                    kBackupOf),
         [](TableOutline& outline, const SqlRow& row) { outline.table.parameters.emplace(row.Text(1), row.Text(2)); }));
     HM_TRY(
         each("SELECT t.TBL_ID, s.LOCATION, s.SD_ID IS NULL FROM TBLS t LEFT JOIN SDS ts ON ts.SD_ID = t.SD_ID "

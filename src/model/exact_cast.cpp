@@ -43,7 +43,7 @@ std::optional<Value> AsNumber(const Value& value, const Type& to) {
                                                                             : Decimal::Parse(ToString(value));
   if (!number) return std::nullopt;
   if (!to.IsFloating()) return AsExactNumber(*number, to);
-  const double wide = ParseDouble(number->ToString()).value_or(0);
+  const double wide = number->ToDouble();
   const Value near = to.kind == Kind::kDouble ? Value{wide} : Value{static_cast<float>(wide)};
   const std::optional<Decimal> back = Decimal::Parse(ToString(near));
   return back && back->Compare(*number) == 0 ? std::optional(near) : std::nullopt;

@@ -6,7 +6,6 @@
 namespace hivemend {
 namespace {
 
-constexpr std::string_view kSchemaKey = "spark.sql.sources.schema";
 constexpr std::string_view kTypeNote = "__CHAR_VARCHAR_TYPE_STRING";
 
 Result<Type> TypeFrom(const Json& json, int depth);
@@ -37,10 +36,11 @@ Result<Type> TypeFrom(const Json& json, int depth) {
 
 /// The values of `<schema>.<item>.0`, `.1` and so on, as many as `<schema>.<count>` says.
 Result<Strings> NumberedValues(const Parameters& parameters, std::string_view count_name, std::string_view item_name) {
-  const std::int64_t count = ParseInteger(Lookup(parameters, fmt::format("{}.{}", kSchemaKey, count_name))).value_or(0);
+  const std::int64_t count =
+      ParseInteger(Lookup(parameters, fmt::format("{}.{}", kSparkSchemaKey, count_name))).value_or(0);
   Strings values;
   for (std::int64_t i = 0; i < count; ++i) {
-    const std::string key = fmt::format("{}.{}.{}", kSchemaKey, item_name, i);
+    const std::string key = fmt::format("{}.{}.{}", kSparkSchemaKey, item_name, i);
     if (!parameters.contains(key)) return Invalid("{} is missing", key);
     values.emplace_back(Lookup(parameters, key));
   }
@@ -49,7 +49,7 @@ Result<Strings> NumberedValues(const Parameters& parameters, std::string_view co
 
 /// `note` is the key under which a field keeps its char or varchar type.
 Result<std::optional<SparkSchema>> ReadSchema(const Parameters& parameters, std::string_view note) {
-  std::string text(Lookup(parameters, kSchemaKey));
+  std::string text(Lookup(parameters, kSparkSchemaKey));
   if (text.empty()) {
     HM_ASSIGN(const Strings parts, NumberedValues(parameters, "numParts", "part"));
     if (parts.empty()) return std::nullopt;
@@ -76,7 +76,7 @@ Result<std::optional<SparkSchema>> ReadSparkSchema(const Parameters& parameters)
 }
 
 Result<std::optional<SparkSchema>> ReadSpark2Schema(const Parameters& parameters) {
-  if (!parameters.contains(fmt::format("{}.numParts", kSchemaKey))) return std::nullopt;
+  if (!parameters.contains(fmt::format("{}.numParts", kSparkSchemaKey))) return std::nullopt;
   return ReadSchema(parameters, "HIVE_TYPE_STRING");
 }
 

@@ -8,6 +8,9 @@
 
 namespace hivemend {
 
+/// The parameter that holds the list, and the stem of those that hold its parts.
+inline constexpr std::string_view kSparkSchemaKey = "spark.sql.sources.schema";
+
 /// The second column list that Spark keeps in a table's parameters.
 struct SparkSchema {
   Fields columns;

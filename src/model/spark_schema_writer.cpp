@@ -8,7 +8,6 @@
 namespace hivemend {
 namespace {
 
-constexpr std::string_view kWholeKey = "spark.sql.sources.schema";
 /// What fits PARAM_VALUE before Hive 2.2, and where Spark itself cuts.
 constexpr std::size_t kPartSize = 4000;
 
@@ -122,13 +121,13 @@ std::optional<std::string> MappedSparkSchema(std::string_view json, const Column
 }
 
 bool HoldsSparkSchema(std::string_view key) {
-  if (!key.starts_with(kWholeKey)) return false;
-  key.remove_prefix(kWholeKey.size());
+  if (!key.starts_with(kSparkSchemaKey)) return false;
+  key.remove_prefix(kSparkSchemaKey.size());
   return key.empty() || key == ".numParts" || key.starts_with(".part.");
 }
 
 Result<Parameters> SparkSchemaParameters(const Table& table) {
-  const std::string key(kWholeKey);
+  const std::string key(kSparkSchemaKey);
   std::string old_text(Lookup(table.parameters, key));
   for (int i = 0; !table.parameters.contains(key) && table.parameters.contains(fmt::format("{}.part.{}", key, i)); ++i)
     old_text += Lookup(table.parameters, fmt::format("{}.part.{}", key, i));

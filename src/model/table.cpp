@@ -33,10 +33,10 @@ std::shared_ptr<const ColumnList> ColumnList::From(std::vector<ColumnRecord> rec
 }
 
 void BasicStatistics::Read(std::string_view key, std::string_view value) {
-  if (key == "numRows") rows = ParseInteger(value).value_or(-1);
-  if (key == "numFiles") files = ParseInteger(value).value_or(-1);
-  if (key == "totalSize") bytes = ParseInteger(value).value_or(-1);
-  if (key == "COLUMN_STATS_ACCURATE") {  // A plain flag in Hive 1, JSON since.
+  if (key == kRowsKey) rows = ParseInteger(value).value_or(-1);
+  if (key == kFilesKey) files = ParseInteger(value).value_or(-1);
+  if (key == kBytesKey) bytes = ParseInteger(value).value_or(-1);
+  if (key == kAccuracyKey) {  // A plain flag in Hive 1, JSON since.
     marked_accurate =
         EqualsIgnoringCase(value, "true") || ReplaceAll(value, " ", "").contains(R"("BASIC_STATS":"true")");
   }

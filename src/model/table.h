@@ -51,7 +51,11 @@ struct Storage {
 
 /// The counts that the metastore keeps of a table or partition; -1 where it has none.
 struct BasicStatistics {
-  static constexpr std::array<std::string_view, 4> kKeys{"numRows", "numFiles", "totalSize", "COLUMN_STATS_ACCURATE"};
+  static constexpr std::string_view kRowsKey = "numRows";
+  static constexpr std::string_view kFilesKey = "numFiles";
+  static constexpr std::string_view kBytesKey = "totalSize";
+  static constexpr std::string_view kAccuracyKey = "COLUMN_STATS_ACCURATE";
+  static constexpr std::array kKeys{kRowsKey, kFilesKey, kBytesKey, kAccuracyKey};
 
   std::int64_t rows = -1;
   std::int64_t files = -1;

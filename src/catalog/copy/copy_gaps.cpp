@@ -5,18 +5,17 @@ namespace hivemend {
 Result<CopyGaps> CopyGaps::Load(const SqliteDatabase& database) {
   CopyGaps gaps;
   Result<SqliteStatement> rows = database.Prepare("SELECT KIND, SUBJECT, DETAIL FROM HIVEMEND_GAPS ORDER BY rowid");
-  while (rows) {
-    HM_ASSIGN(const bool more, rows->Step());
-    if (!more) break;
-    const std::string_view kind = rows->Text(0);
-    const std::string detail(rows->Text(2));
+  if (!rows) return gaps;  // Only a copy from a server has that table.
+  HM_TRY(rows->Run({}, [&](const SqliteStatement& row) {
+    const std::string_view kind = row.Text(0);
+    const std::string detail(row.Text(2));
     if (kind == "rule" || kind == "part of rule")
-      gaps.caveats.push_back({std::string(rows->Text(1)), detail, kind == "rule"});
-    if (kind == "table") gaps.unread_tables[rows->Integer(1)] = detail;
-    if (kind == "statistics") gaps.unread_statistics[rows->Integer(1)] = detail;
+      gaps.caveats.push_back({std::string(row.Text(1)), detail, kind == "rule"});
+    if (kind == "table") gaps.unread_tables[row.Integer(1)] = detail;
+    if (kind == "statistics") gaps.unread_statistics[row.Integer(1)] = detail;
     if (kind == "locations") gaps.unknown_locations.push_back(detail);
-    if (kind == "outside partition") gaps.outside_partitions.emplace(rows->Integer(1), detail);
-  }
+    if (kind == "outside partition") gaps.outside_partitions.emplace(row.Integer(1), detail);
+  }));
   return gaps;
 }
 
@@ -24,10 +23,7 @@ Status CopyGaps::Save(SqliteDatabase& database) const {
   HM_TRY(database.Execute("CREATE TABLE HIVEMEND_GAPS (KIND TEXT, SUBJECT TEXT, DETAIL TEXT)"));
   HM_ASSIGN(SqliteStatement insert, database.Prepare("INSERT INTO HIVEMEND_GAPS VALUES (?, ?, ?)"));
   const auto add = [&](std::string_view kind, const std::string& subject, const std::string& detail) {
-    insert.BindText(0, kind);
-    insert.BindText(1, subject);
-    insert.BindText(2, detail);
-    return insert.Step();
+    return insert.Run({kind, subject, detail}, nullptr);
   };
   for (const Caveat& caveat : caveats)
     HM_TRY(add(caveat.whole_rule ? "rule" : "part of rule", caveat.rule, caveat.reason));

@@ -18,7 +18,7 @@ std::string_view Affinity(const CopyColumn& column) {
   if (IsBit(column) || type.contains("int")) return "INTEGER";
   if (type.empty()) return column.name.ends_with("_ID") || column.name == "INTEGER_IDX" ? "INTEGER" : "";
   if (type.starts_with("double") || type.starts_with("float")) return "REAL";
-  return type.contains("blob") || type.contains("binary") || type == "bytea" ? "BLOB" : "TEXT";
+  return column.HoldsBytes() ? "BLOB" : "TEXT";
 }
 
 bool IsSet(std::string_view bit) {

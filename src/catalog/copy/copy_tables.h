@@ -17,6 +17,8 @@ struct CopyColumn {
   /// Where that is not known it is assumed, so that names match their directories; but a garbled comment is kept, to be
   /// reported.
   std::optional<bool> latin1;
+
+  bool HoldsBytes() const { return type.contains("blob") || type.contains("binary") || type == "bytea"; }
 };
 
 /// A value on its way into the copy, spelt as its database spells it.

@@ -10,10 +10,6 @@ namespace {
 /// Well below the smallest max_allowed_packet that a metastore works with.
 constexpr std::size_t kStatementBytes = 1 << 19;
 
-bool HoldsBytes(const CopyColumn& column) {
-  return column.type.contains("blob") || column.type.contains("binary") || column.type == "bytea";
-}
-
 std::optional<std::size_t> PositionOf(const ServerTables::ServerTable& table, std::string_view column) {
   const auto found = std::ranges::find(table.columns, column, &CopyColumn::name);
   if (found == table.columns.end()) return std::nullopt;
@@ -28,7 +24,7 @@ Result<RowStore> RowStore::Open(std::unique_ptr<DatabaseConnection> connection, 
 }
 
 std::string RowStore::Literal(const CopyColumn& column, std::string_view value) const {
-  if (HoldsBytes(column)) return connection_->BytesLiteral(DecodeHex(value));
+  if (column.HoldsBytes()) return connection_->BytesLiteral(DecodeHex(value));
   if (utf8_in_latin1_ && column.latin1 == true && !std::ranges::all_of(value, IsAscii) && !IsDoubleEncoded(value))
     return connection_->BytesLiteral(value);
   const bool counts = column.type == "bit" || column.type.contains("int");
@@ -72,7 +68,7 @@ Result<Rows> RowStore::Fetch(std::string_view verb, const std::string& table, co
         for (std::size_t i = 0; i < cells.size(); ++i) {
           if (cells[i].kind == Cell::Kind::kNull) continue;
           const std::string_view text = cells[i].text;
-          row.emplace(chosen[i]->name, HoldsBytes(*chosen[i])     ? EncodeHex(text)
+          row.emplace(chosen[i]->name, chosen[i]->HoldsBytes()    ? EncodeHex(text)
                                        : chosen[i]->type == "bit" ? std::string(text == "\x01" ? "1" : "0")
                                                                   : std::string(text));
         }

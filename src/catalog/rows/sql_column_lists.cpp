@@ -84,8 +84,7 @@ Status RepointColumns(SqlEdit& edit, std::span<const ItemEdit> items) {
 
 Status RemoveUnusedLists(SqlEdit& edit) {
   Strings& unused = edit.released_lists;
-  std::ranges::sort(unused);
-  unused.erase(std::ranges::unique(unused).begin(), unused.end());
+  SortUnique(unused);
   for (const auto& [table, column] : {std::pair{"SDS", "CD_ID"},
                                       {"KEY_CONSTRAINTS", "PARENT_CD_ID"},
                                       {"KEY_CONSTRAINTS", "CHILD_CD_ID"},

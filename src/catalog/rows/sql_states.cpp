@@ -35,8 +35,7 @@ Strings IdsOf(const Items& items, IdOf id) {
   for (const StoredItem* item : items) {
     if (!(item->*id).empty()) ids.push_back(item->*id);
   }
-  std::ranges::sort(ids);
-  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  SortUnique(ids);
   return ids;
 }
 
