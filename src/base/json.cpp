@@ -82,6 +82,8 @@ std::string Json::Dump(int indent) const {
   return ToLibrary(*this).dump(indent, ' ', false, Library::error_handler_t::replace);
 }
 
+std::string Json::DumpAscii() const { return ToLibrary(*this).dump(-1, ' ', true, Library::error_handler_t::replace); }
+
 bool Json::AsBool() const { return GetOrEmpty<bool>(value_); }
 std::int64_t Json::AsInteger() const { return GetOrEmpty<std::int64_t>(value_); }
 double Json::AsDouble() const { return IsInteger() ? static_cast<double>(AsInteger()) : GetOrEmpty<double>(value_); }

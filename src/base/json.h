@@ -43,6 +43,8 @@ class Json {
   static Json StringOrNull(std::string_view text);
   /// Bytes that are not UTF-8 come out as U+FFFD. A negative indent gives one line.
   std::string Dump(int indent = -1) const;
+  /// One line, with escapes for all but printable ASCII.
+  std::string DumpAscii() const;
 
   bool IsNull() const { return std::holds_alternative<std::monostate>(value_); }
   bool IsBool() const { return std::holds_alternative<bool>(value_); }

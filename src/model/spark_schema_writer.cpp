@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "base/json.h"
-#include "base/unicode.h"
 #include "model/spark_schema.h"
 #include "model/type_parser.h"
 
@@ -40,25 +39,6 @@ Result<Json> SparkType(const Type& type) {
     return Json::Object{{"type", "array"}, {"elementType", parts[0]}, {"containsNull", true}};
   if (type.kind == Kind::kStruct) return Json::Object{{"type", "struct"}, {"fields", std::move(parts)}};
   return Json::Object{{"type", "map"}, {"keyType", parts[0]}, {"valueType", parts[1]}, {"valueContainsNull", true}};
-}
-
-/// Escapes fit any database's character set, and can be cut anywhere.
-std::string InAscii(std::string_view json) {
-  std::string ascii;
-  while (!json.empty()) {
-    const std::string_view bytes = json.substr(0, IsAscii(json[0]) ? 1 : FirstCharacters(json, 1).size());
-    json.remove_prefix(bytes.size());
-    std::uint32_t code = static_cast<unsigned char>(bytes[0]) & (0xFFU >> (bytes.size() + 1));
-    for (const char byte : bytes.substr(1)) code = (code << 6) | (static_cast<unsigned char>(byte) & 0x3FU);
-    if (bytes.size() == 1) {
-      ascii += bytes;
-    } else if (code < 0x10000) {
-      ascii += fmt::format("\\u{:04x}", code);
-    } else {
-      ascii += fmt::format("\\u{:04x}\\u{:04x}", 0xD800 + ((code - 0x10000) >> 10), 0xDC00 + (code & 0x3FF));
-    }
-  }
-  return ascii;
 }
 
 Json Replaced(const Json& object, std::string_view key, Json value) {
@@ -142,7 +122,8 @@ Result<Parameters> SparkSchemaParameters(const Table& table) {
                 FieldFor(list->fields[i], list->records[i].comment, old["fields"], known.columns));
     }
   }
-  const std::string text = InAscii(Json(Json::Object{{"type", "struct"}, {"fields", std::move(fields)}}).Dump());
+  // Escapes fit any database's character set, and can be cut anywhere.
+  const std::string text = Json(Json::Object{{"type", "struct"}, {"fields", std::move(fields)}}).DumpAscii();
   if (table.parameters.contains(key) && text.size() <= kPartSize) return Parameters{{key, text}};
   Parameters parts;
   for (std::size_t at = 0; at < text.size(); at += kPartSize)
