@@ -1,10 +1,8 @@
 #include "catalog/catalog_diff.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/batches.h"
-#include "base/unicode.h"
 #include "catalog/copy/copy_gaps.h"
 #include "catalog/rows/sql_states.h"
 #include "catalog/snapshot.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "base/wording.h"
 #include "model/location.h"
 #include "model/partition_name.h"
 #include "model/table.h"

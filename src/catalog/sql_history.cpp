@@ -25,9 +25,8 @@ Result<CatalogHistory> ReadHistory(SqlSession& session) {
       }));
   if (!session.schema().Has("NOTIFICATION_LOG", "EVENT_TYPE")) return history;
   HM_TRY(session.Query(
-      "SELECT EVENT_TIME, lower(DB_NAME || '.' || TBL_NAME), EVENT_TYPE FROM NOTIFICATION_LOG WHERE TBL_NAME IS NOT "
-      "NULL "
-      "ORDER BY EVENT_ID DESC LIMIT ?",
+      "SELECT EVENT_TIME, lower(DB_NAME || '.' || TBL_NAME), EVENT_TYPE FROM NOTIFICATION_LOG "
+      "WHERE TBL_NAME IS NOT NULL ORDER BY EVENT_ID DESC LIMIT ?",
       {CatalogHistory::kMaxEvents}, [&](const SqlRow& row) {
         history.events.push_back({row.Integer(0), std::string(row.Text(1)),
                                   fmt::format("metastore event {}", row.Text(2)), row.Text(2) == "ALTER_TABLE"});

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.h"
-
 namespace hivemend {
 namespace {
 
@@ -16,20 +14,17 @@ struct Source {
 constexpr auto kSources = std::to_array<Source>({
     {"TABLE_PARAMS", "SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS WHERE instr(PARAM_VALUE, '/')"},
     {"SERDE_PARAMS",
-     "SELECT DISTINCT o.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE FROM (SELECT TBL_ID, SD_ID FROM TBLS UNION ALL SELECT "
-     "TBL_ID, "
-     "SD_ID FROM PARTITIONS) o CROSS JOIN SDS s ON s.SD_ID = o.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = "
-     "s.SERDE_ID "
+     "SELECT DISTINCT o.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE "
+     "FROM (SELECT TBL_ID, SD_ID FROM TBLS UNION ALL SELECT TBL_ID, SD_ID FROM PARTITIONS) o "
+     "CROSS JOIN SDS s ON s.SD_ID = o.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID "
      "WHERE instr(x.PARAM_VALUE, '/')"},
     {"PARTITION_PARAMS",
-     "SELECT DISTINCT p.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE FROM PARTITIONS p CROSS JOIN PARTITION_PARAMS x ON "
-     "x.PART_ID = "
-     "p.PART_ID WHERE instr(x.PARAM_VALUE, '/')"},
+     "SELECT DISTINCT p.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE FROM PARTITIONS p "
+     "CROSS JOIN PARTITION_PARAMS x ON x.PART_ID = p.PART_ID WHERE instr(x.PARAM_VALUE, '/')"},
     // A partition that lies in what looks like a job's scratch directory.
     {"PARTITIONS",
-     "SELECT p.TBL_ID, '', s.LOCATION FROM PARTITIONS p CROSS JOIN SDS s ON s.SD_ID = p.SD_ID WHERE instr(s.LOCATION, "
-     "'/_') "
-     "OR instr(s.LOCATION, '/.')"},
+     "SELECT p.TBL_ID, '', s.LOCATION FROM PARTITIONS p CROSS JOIN SDS s ON s.SD_ID = p.SD_ID "
+     "WHERE instr(s.LOCATION, '/_') OR instr(s.LOCATION, '/.')"},
     {"SD_PARAMS", "SELECT DISTINCT 0, PARAM_KEY, PARAM_VALUE FROM SD_PARAMS WHERE instr(PARAM_VALUE, '/')"},
     {"DATABASE_PARAMS", "SELECT 0, PARAM_KEY, PARAM_VALUE FROM DATABASE_PARAMS WHERE instr(PARAM_VALUE, '/')"},
     {"SKEWED_COL_VALUE_LOC_MAP", "SELECT 0, 'skewed location', LOCATION FROM SKEWED_COL_VALUE_LOC_MAP"},

@@ -1,7 +1,7 @@
 #include "model/finding.h"
 
-#include <algorithm>
 #include <array>
+#include <utility>
 
 namespace hivemend {
 

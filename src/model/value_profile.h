@@ -31,7 +31,7 @@ struct ColumnProfile {
   double low = 0;
   double high = 0;
   std::size_t prefix_length = 0;  ///< Of the start that all values share.
-  std::uint64_t prefix_hash = 0;  ///< Of its first two characters.
+  std::uint64_t prefix_hash = 0;  ///< Of its first two bytes.
 
   double Share(Shape shape) const;
   double NumberShare() const { return Share(Shape::kWhole) + Share(Shape::kFraction); }
@@ -40,7 +40,7 @@ struct ColumnProfile {
   std::optional<Shape> Dominant() const;
   /// Long whole numbers of one length that rarely repeat and are rarely round.
   bool LooksLikeIdentifiers() const;
-  /// In words, such as "whole numbers of 10 digits".
+  /// In words, such as "whole numbers, 10 characters long".
   std::string Describe() const;
 };
 

@@ -7,7 +7,7 @@
 
 namespace hivemend {
 
-/// Hands the metastore's tables and rows in one file of SQL to `tables`. Returns when it says that it was made.
+/// Hands the metastore's tables and rows in one file of SQL to `tables`. Gives the time that it says it was made.
 Result<std::optional<std::int64_t>> ParseDump(ByteSource utf8, CopyTables& tables);
 
 }  // namespace hivemend

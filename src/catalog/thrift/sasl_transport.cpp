@@ -1,6 +1,5 @@
 #include "catalog/thrift/sasl_transport.h"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/unicode.h"
 #include "catalog/metastore_schema.h"
 #include "catalog/thrift/fields.h"
 #include "catalog/thrift/thrift_tables.h"

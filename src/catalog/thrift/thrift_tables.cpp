@@ -7,7 +7,6 @@
 #include "catalog/metastore_schema.h"
 #include "catalog/thrift/fields.h"
 #include "catalog/thrift/name_matcher.h"
-#include "model/partition_name.h"
 
 namespace hivemend {
 namespace {
