@@ -1,33 +1,100 @@
 #include "base/json.h"
 
+#include <map>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 namespace hivemend {
 namespace {
 
 using Library = nlohmann::ordered_json;
 
-Result<Json> FromLibrary(const Library& value, int depth) {
-  if (depth > Json::kMaxDepth) return Unsupported("JSON nested deeper than {} levels", Json::kMaxDepth);
-  if (value.is_boolean()) return Json(value.get<bool>());
-  if (value.is_number_unsigned() && value.get<std::uint64_t>() > INT64_MAX) return Json(value.get<double>());
-  if (value.is_number_integer()) return Json(value.get<std::int64_t>());
-  if (value.is_number()) return Json(value.get<double>());
-  if (value.is_string()) return Json(value.get<std::string>());
-  if (value.is_array()) {
+/// Builds a Json as the library parses. The library's own tree would search and copy an object's members as it grows,
+/// which is quadratic, and recurses to any depth.
+class JsonBuilder : public nlohmann::json_sax<Library> {
+ public:
+  Result<Json> Finish() && {
+    if (failure_) return std::unexpected(*std::move(failure_));
+    return std::move(root_);
+  }
+
+  bool null() override { return Add(Json()); }
+  bool boolean(bool value) override { return Add(value); }
+  bool number_integer(std::int64_t value) override { return Add(value); }
+  bool number_unsigned(std::uint64_t value) override {
+    return Add(value > INT64_MAX ? Json(static_cast<double>(value)) : Json(value));
+  }
+  bool number_float(double value, const std::string& /*text*/) override { return Add(value); }
+  bool string(std::string& value) override { return Add(value); }
+  bool binary(binary_t& /*value*/) override { return Add(Json()); }
+  bool start_object(std::size_t /*size*/) override { return Begin(true); }
+  bool start_array(std::size_t /*size*/) override { return Begin(false); }
+  bool end_object() override { return End(); }
+  bool end_array() override { return End(); }
+
+  // A key that comes again keeps its first place, and takes the last value.
+  bool key(std::string& name) override {
+    if (failure_) return true;
+    Unfinished& object = open_.back();
+    object.place = object.places.try_emplace(name, object.members.size()).first->second;
+    if (object.place == object.members.size()) object.members.emplace_back(name, Json());
+    return true;
+  }
+
+  // The library's message quotes the input, which may be cell values.
+  bool parse_error(std::size_t byte, const std::string& /*token*/, const Library::exception& error) override {
+    constexpr int kNumberOverflow = 406;
+    failure_ = (error.id == kNumberOverflow ? Invalid("JSON with a number out of range")
+                                            : Invalid("not JSON at byte {}", byte))
+                   .error();
+    return false;
+  }
+
+ private:
+  struct Unfinished {
+    bool is_object = false;
     Json::Array items;
-    for (const Library& item : value) {
-      HM_ASSIGN(items.emplace_back(), FromLibrary(item, depth + 1));
+    Json::Object members;
+    std::map<std::string, std::size_t> places;
+    std::size_t place = 0;  ///< Of the member whose value comes next.
+  };
+
+  /// Past the limit nothing is kept, but parsing goes on, so that text which is no JSON is called so.
+  bool HasRoom() {
+    if (!failure_ && std::ssize(open_) > Json::kMaxDepth)
+      failure_ = Unsupported("JSON nested deeper than {} levels", Json::kMaxDepth).error();
+    return !failure_;
+  }
+
+  bool Add(Json value) {
+    if (!HasRoom()) return true;
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else if (Unfinished& parent = open_.back(); parent.is_object) {
+      parent.members[parent.place].second = std::move(value);
+    } else {
+      parent.items.push_back(std::move(value));
     }
-    return Json(std::move(items));
+    return true;
   }
-  if (!value.is_object()) return Json();
-  Json::Object members;
-  for (const auto& [key, member] : value.items()) {
-    HM_ASSIGN(members.emplace_back(key, Json()).second, FromLibrary(member, depth + 1));
+
+  bool Begin(bool is_object) {
+    if (HasRoom()) open_.push_back({.is_object = is_object});
+    return true;
   }
-  return Json(std::move(members));
-}
+
+  bool End() {
+    if (failure_) return true;
+    Unfinished& last = open_.back();
+    Json value = last.is_object ? Json(std::move(last.members)) : Json(std::move(last.items));
+    open_.pop_back();
+    return Add(std::move(value));
+  }
+
+  std::vector<Unfinished> open_;
+  Json root_;
+  std::optional<Error> failure_;
+};
 
 Library ToLibrary(const Json& value) {
   if (value.IsBool()) return value.AsBool();
@@ -66,14 +133,9 @@ Json& Json::operator=(Json&& other) noexcept = default;
 Json::~Json() = default;
 
 Result<Json> Json::Parse(std::string_view text) {
-  try {
-    return FromLibrary(Library::parse(text), 0);
-  } catch (const Library::parse_error& error) {
-    // The library's message quotes the input, which may be cell values.
-    return Invalid("not JSON at byte {}", error.byte);
-  } catch (const Library::out_of_range&) {
-    return Invalid("JSON with a number out of range");
-  }
+  JsonBuilder builder;
+  Library::sax_parse(text, &builder);
+  return std::move(builder).Finish();
 }
 
 Json Json::StringOrNull(std::string_view text) { return text.empty() ? Json() : Json(text); }
