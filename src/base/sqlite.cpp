@@ -58,6 +58,8 @@ int SqliteStatement::ColumnCount() const { return sqlite3_column_count(statement
 
 bool SqliteStatement::IsNull(int column) const { return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL; }
 
+bool SqliteStatement::IsBlob(int column) const { return sqlite3_column_type(statement_.get(), column) == SQLITE_BLOB; }
+
 std::int64_t SqliteStatement::Integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
 
 std::string_view SqliteStatement::Text(int column) const {

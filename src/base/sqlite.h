@@ -33,6 +33,8 @@ class SqliteStatement {
   Status Run(std::initializer_list<Argument> arguments, const std::function<void(const SqliteStatement&)>& visit);
   int ColumnCount() const;
   bool IsNull(int column) const;
+  /// Ask before Text, which may convert the value.
+  bool IsBlob(int column) const;
   std::int64_t Integer(int column) const;
   /// Valid until the next step; empty for NULL.
   std::string_view Text(int column) const;

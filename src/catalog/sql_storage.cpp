@@ -105,7 +105,7 @@ Status SqlStorageReader::ReadDetails(std::vector<Descriptor>& descriptors, std::
 }
 
 Result<std::shared_ptr<const ColumnList>> SqlStorageReader::ColumnsOf(std::int64_t id) {
-  if (id == last_list_id_) return last_list_;
+  if (last_list_ && id == last_list_id_) return last_list_;
   std::vector<ColumnRecord> records;
   // Equal indexes come back in the order of the primary key, as they do from MySQL.
   HM_TRY(session_.Query(fmt::format("SELECT COLUMN_NAME, TYPE_NAME, {}, INTEGER_IDX FROM COLUMNS_V2 c WHERE CD_ID = ? "
@@ -149,10 +149,15 @@ void SqlStorageReader::Adopt(const Table& table) {
 Result<std::vector<Partition>> SqlStorageReader::NextBatch(const Table& table) {
   const std::string after = last_name_;
   std::vector<Descriptor> descriptors;
+  bool named_in_bytes = false;
   HM_TRY(session_.Query(SelectDescriptors("o.PART_ID, o.PART_NAME", "PARTITIONS") +
                             "WHERE o.TBL_ID = ? AND o.PART_NAME > ? ORDER BY o.PART_NAME LIMIT ?",
-                        {table.id, after, kBatchSize},
-                        [&](const SqlRow& row) { descriptors.push_back(DescriptorFrom(row)); }));
+                        {table.id, after, kBatchSize}, [&](const SqlRow& row) {
+                          named_in_bytes = named_in_bytes || row.IsBlob(1);
+                          descriptors.push_back(DescriptorFrom(row));
+                        }));
+  // SQLite sorts bytes after any text, so the same batch would come for ever.
+  if (named_in_bytes) return Unsupported("PARTITIONS holds its PART_NAME as bytes, and not as text");
   std::vector<Partition> partitions;
   if (descriptors.empty()) return partitions;
   const std::string last = descriptors.back().partition.name;

@@ -39,7 +39,7 @@ class SqlStorageReader {
 
   SqlSession& session_;
   std::string last_name_;
-  std::int64_t last_list_id_ = -1;
+  std::int64_t last_list_id_ = 0;
   std::shared_ptr<const ColumnList> last_list_;
   std::unordered_map<std::uint64_t, std::shared_ptr<const ColumnList>> lists_;
   std::unordered_map<std::uint64_t, std::shared_ptr<const Storage>> storages_;

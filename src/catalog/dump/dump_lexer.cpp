@@ -73,7 +73,7 @@ bool DumpLexer::TakeWholeLine(std::string& text) {
 void DumpLexer::SkipDollarQuoted(const std::string& tag) {
   for (std::string recent; !recent.ends_with(tag); recent += Take()) {
     if (AtEnd()) return Stop({ErrorKind::kInvalid, "the dump is cut off inside a stored routine"});
-    if (recent.size() > tag.size()) recent.erase(0, 1);
+    if (recent.size() > 2 * tag.size()) recent.erase(0, tag.size());
   }
 }
 

@@ -22,8 +22,9 @@ Status AssignIds(RowStore& store, const std::string& table, Rows& rows, bool is_
   HM_ASSIGN(const Rows sequence, store.SelectLocked("SEQUENCE_TABLE", own));
   // A hand edit may have run ahead of the sequence.
   HM_ASSIGN(const std::int64_t largest, store.Largest(table, key));
-  std::int64_t next =
-      std::max(largest + 1, sequence.empty() ? 1 : ParseInteger(Lookup(sequence[0], "NEXT_VAL")).value_or(1));
+  const std::int64_t reserved = sequence.empty() ? 1 : ParseInteger(Lookup(sequence[0], "NEXT_VAL")).value_or(1);
+  if (std::max(largest, reserved) >= INT64_MAX - std::ssize(rows)) return Invalid("{} has no ids left", table);
+  std::int64_t next = std::max(largest + 1, reserved);
   for (Row& row : rows) row[key] = std::to_string(next++);
   if (sequence.empty())
     return store.Insert("SEQUENCE_TABLE", {{{"SEQUENCE_NAME", name}, {"NEXT_VAL", std::to_string(next)}}});
