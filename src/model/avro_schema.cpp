@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/wording.h"
 #include "model/decimal.h"
 
 namespace hivemend {
@@ -11,6 +12,7 @@ using Wire = AvroSchema::Wire;
 
 // A named type may be used twice at each level, so a short text can stand for a huge schema.
 constexpr std::size_t kMaxNodes = 200'000;
+constexpr std::size_t kMaxTextBytes = std::size_t{256} << 20;
 
 const std::map<std::string_view, std::pair<Wire, Kind>> kPrimitives{
     {"null", {Wire::kNull, Kind::kVoid}},     {"boolean", {Wire::kBoolean, Kind::kBoolean}},
@@ -58,8 +60,8 @@ class SchemaParser {
       if (named == named_.end()) return Invalid("the Avro schema uses the unknown type '{}'", name);
       return Parse(*named->second, depth + 1);
     }
-    named_[ShortName(json["name"].AsString())] = &json;
-    if (name == "enum") return AvroSchema{Wire::kEnum, Type::Of(Kind::kString), {}, json["symbols"].AsStrings()};
+    if (json["name"].IsString()) named_[ShortName(json["name"].AsString())] = &json;
+    if (name == "enum") return Enum(json);
     if (name == "fixed") {
       const auto size = static_cast<std::size_t>(Attribute(json, "size"));
       return AvroSchema{Wire::kFixed, WithLogicalType(Type::Of(Kind::kBinary), json), {}, {}, size};
@@ -72,6 +74,26 @@ class SchemaParser {
 
  private:
   static std::string ShortName(const std::string& name) { return name.substr(name.rfind('.') + 1); }
+
+  static std::size_t BytesIn(const Strings& texts) {
+    std::size_t bytes = texts.size() * sizeof(std::string);
+    for (const std::string& text : texts) bytes += text.size();
+    return bytes;
+  }
+
+  /// Each use of a named type copies its text too.
+  Status CountText(std::size_t bytes) {
+    text_bytes_ += bytes;
+    if (text_bytes_ > kMaxTextBytes)
+      return Unsupported("the Avro schema spells out to more than {}", ByteSize(kMaxTextBytes));
+    return {};
+  }
+
+  Result<AvroSchema> Enum(const Json& json) {
+    Strings symbols = json["symbols"].AsStrings();
+    HM_TRY(CountText(BytesIn(symbols)));
+    return AvroSchema{Wire::kEnum, Type::Of(Kind::kString), {}, std::move(symbols)};
+  }
 
   Result<AvroSchema> Union(const Json& json, int depth) {
     AvroSchema schema{Wire::kUnion, Type::Of(Kind::kUnion)};
@@ -92,6 +114,9 @@ class SchemaParser {
       const Json* fallback = field.Find("default");
       schema.type.children.push_back({field["name"].AsString(), child.type, field["aliases"].AsStrings(),
                                       fallback != nullptr ? std::optional(fallback->Dump()) : std::nullopt});
+      const Field& added = schema.type.children.back();
+      const std::size_t bytes = added.name.size() + BytesIn(added.aliases) + added.avro_default.value_or("").size();
+      HM_TRY(CountText(bytes * (static_cast<std::size_t>(depth) + 1)));  // The type of each level above holds a copy.
       schema.children.push_back(std::move(child));
     }
     return schema;
@@ -99,6 +124,7 @@ class SchemaParser {
 
   std::map<std::string, const Json*> named_;
   std::size_t nodes_ = 0;
+  std::size_t text_bytes_ = 0;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "model/file_format.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -43,6 +44,11 @@ std::optional<char> DelimiterByte(std::string_view value) {
   return number && *number >= -128 && *number <= 127 ? static_cast<char>(*number) : value[0];
 }
 
+/// Within Java's int, so that sums of these cannot overflow.
+std::int64_t LineCount(std::string_view value) {
+  return std::clamp<std::int64_t>(ParseInteger(value).value_or(0), INT32_MIN, INT32_MAX);
+}
+
 TextOptions DelimitedOptions(const Parameters& properties, bool multi_character) {
   const auto byte = [&](std::string_view key, std::string_view fallback_key) {
     return DelimiterByte(Lookup(properties, properties.contains(key) ? key : fallback_key));
@@ -84,8 +90,8 @@ FileFormat DeclaredFormat(const Table& table, const Storage& storage) {
                     ? CsvOptions(Lookup(properties, "separatorChar"), Lookup(properties, "quoteChar"),
                                  Lookup(properties, "escapeChar"))
                     : DelimitedOptions(properties, storage.serde.ends_with("MultiDelimitSerDe"));
-  format.text.header_lines = ParseInteger(Lookup(properties, "skip.header.line.count")).value_or(0);
-  format.text.footer_lines = ParseInteger(Lookup(properties, "skip.footer.line.count")).value_or(0);
+  format.text.header_lines = LineCount(Lookup(properties, "skip.header.line.count"));
+  format.text.footer_lines = LineCount(Lookup(properties, "skip.footer.line.count"));
   return format;
 }
 

@@ -1,5 +1,6 @@
 #include "model/table.h"
 
+#include "base/unicode.h"
 #include "model/type_parser.h"
 
 namespace hivemend {
@@ -20,7 +21,8 @@ std::shared_ptr<const ColumnList> ColumnList::From(std::vector<ColumnRecord> rec
     list->has_derived_types = list->has_derived_types || derived;
     Result<Type> type = derived ? Type() : ParseType(record.type);
     if (!type) {
-      const std::string shown = record.type.size() > 80 ? record.type.substr(0, 80) + "..." : record.type;
+      std::string shown(FirstCharacters(record.type, 80));
+      if (shown.size() < record.type.size()) shown += "...";
       if (list->problem.empty()) {
         list->problem = fmt::format("column {} has the type '{}': {}", record.name, shown, type.error().message);
       }

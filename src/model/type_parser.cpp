@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "base/unicode.h"
+
 namespace hivemend {
 namespace {
 
@@ -47,7 +49,7 @@ class TypeParser {
     if (word == "variant") return Type{.kind = Kind::kOther, .spelling = word};
     if (word == "array" || word == "map" || word == "uniontype") return Container(word, depth);
     if (word == "struct") return Struct(depth);
-    return word.empty() ? Expected("a type") : Invalid("'{}' is not a type", word.substr(0, 60));
+    return word.empty() ? Expected("a type") : Invalid("'{}' is not a type", FirstCharacters(word, 60));
   }
 
   bool Accept(char symbol) {
