@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/avro/avro.h"
+#include "formats/hadoop/hadoop_files.h"
 #include "formats/orc/orc.h"
 #include "formats/parquet/parquet.h"
 #include "formats/text/lines.h"

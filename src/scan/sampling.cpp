@@ -9,6 +9,8 @@
 namespace hivemend {
 namespace {
 
+/// Rows kept of each group of files that look alike, and read of any one file.
+constexpr std::size_t kSampleRows = 200;
 constexpr std::size_t kFilesAtOnce = 32;
 constexpr std::size_t kMaxCells = 20'000;  // Wide tables get fewer rows.
 constexpr std::size_t kMaxBufferKept = 2048;

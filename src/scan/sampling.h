@@ -5,9 +5,6 @@
 
 namespace hivemend {
 
-/// Rows kept of each group of files that look alike, and read of any one file.
-inline constexpr std::size_t kSampleRows = 200;
-
 /// Reads the first rows of the example files of each layout that metadata cannot judge: files without names, and
 /// conversions whose harm depends on the values.
 void SampleValues(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked);

@@ -3,7 +3,7 @@
 #include "base/byte_cursor.h"
 #include "base/hash.h"
 #include "formats/file_tail.h"
-#include "formats/record_stream.h"
+#include "formats/parse_ahead.h"
 #include "model/avro_schema.h"
 
 // Written here because conda-forge has no current build of Avro's C++ library.

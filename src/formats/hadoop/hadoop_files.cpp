@@ -1,6 +1,6 @@
 #include "formats/hadoop/hadoop_files.h"
 
-#include "formats/record_stream.h"
+#include "formats/parse_ahead.h"
 
 namespace hivemend {
 namespace {

@@ -1,16 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <string_view>
-
 #include "formats/row_sink.h"
 #include "model/file_facts.h"
 #include "storage/store.h"
 
 namespace hivemend {
-
-/// Receives one line or record. Returns false to stop the reading.
-using RecordSink = std::function<bool(std::string_view)>;
 
 /// What a SequenceFile or RCFile says of itself.
 struct HadoopHeader {

@@ -4,6 +4,7 @@
 
 #include "formats/orc/decimal_audit.h"
 #include "formats/orc/orc.h"
+#include "storage/memory_file.h"
 
 namespace hivemend {
 

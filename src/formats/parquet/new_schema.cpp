@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "base/wording.h"
-#include "storage/new_file.h"
+#include "storage/memory_file.h"
 
 namespace hivemend {
 namespace {

@@ -4,6 +4,7 @@
 #include "formats/parquet/parquet.h"
 #include "formats/parquet/verify.h"
 #include "model/spark_schema.h"
+#include "storage/memory_file.h"
 
 namespace hivemend {
 namespace {

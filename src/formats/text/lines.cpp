@@ -1,6 +1,7 @@
 #include "formats/text/lines.h"
 
 #include <algorithm>
+#include <map>
 
 namespace hivemend {
 

@@ -2,7 +2,9 @@
 
 #include <string_view>
 
-#include "formats/hadoop/hadoop_files.h"
+#include "base/codec.h"
+#include "formats/row_sink.h"
+#include "storage/store.h"
 
 namespace hivemend {
 

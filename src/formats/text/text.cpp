@@ -6,6 +6,7 @@
 #include "base/charset.h"
 #include "base/hash.h"
 #include "base/json_slices.h"
+#include "formats/hadoop/hadoop_files.h"
 #include "formats/text/lines.h"
 #include "model/delimited.h"
 

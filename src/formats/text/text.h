@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/hadoop/hadoop_files.h"
 #include "formats/rewrite_file.h"
+#include "formats/row_sink.h"
 #include "formats/schema_cache.h"
 
 namespace hivemend {
