@@ -115,9 +115,13 @@ Result<FileFacts> DescribeFile(const InputFile& file, std::string_view name, con
   }
   Result<FileFacts> facts = Describe(file, name, expected, schemas);
   if (facts || facts.error().kind != ErrorKind::kInvalid) return facts;
-  return FileFacts{.traits = {.container = declared, .condition = Condition::kCorrupt},
-                   .counts = {.rows_exact = false},
-                   .problem = facts.error().message};
+  return CorruptFile(declared, facts.error().message);
+}
+
+FileFacts CorruptFile(Container container, std::string problem) {
+  return {.traits = {.container = container, .condition = Condition::kCorrupt},
+          .counts = {.rows_exact = false},
+          .problem = std::move(problem)};
 }
 
 Status DecodeFile(const InputFile& file, const FileFormat& format, const FileTraits& traits) {

@@ -17,6 +17,9 @@ Result<Container> SniffContainer(const InputFile& file, std::string_view name);
 Result<FileFacts> DescribeFile(const InputFile& file, std::string_view name, const Expectation& expected,
                                SchemaCache& schemas);
 
+/// The facts of a file that is damaged.
+FileFacts CorruptFile(Container container, std::string problem);
+
 /// Decodes every value of a file that was described as sound, and keeps none. Damage fails as kInvalid.
 Status DecodeFile(const InputFile& file, const FileFormat& format, const FileTraits& traits);
 

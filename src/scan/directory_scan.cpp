@@ -24,9 +24,7 @@ Status Decode(const Address& address, const InputFile& file, const FileFormat& f
                 .and_then([&](const std::unique_ptr<InputFile>& copy) { return DecodeFile(*copy, format, traits); })
           : DecodeFile(file, format, traits);
   if (decoded || decoded.error().kind != ErrorKind::kInvalid) return decoded;
-  facts = {.traits = {.container = traits.container, .condition = Condition::kCorrupt},
-           .counts = {.rows_exact = false},
-           .problem = decoded.error().message};
+  facts = CorruptFile(traits.container, decoded.error().message);
   return {};
 }
 

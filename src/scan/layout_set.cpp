@@ -4,7 +4,7 @@
 
 namespace hivemend {
 
-LayoutSet::Growing& LayoutSet::Find(const Storage& storage, const FileFormat& format, FileFacts& file) {
+LayoutSet::Growing& LayoutSet::Find(const Storage& storage, const FileFormat& format, const FileFacts& file) {
   for (auto [at, end] = by_schema_.equal_range(file.traits.schema.get()); at != end; ++at) {
     Growing& growing = layouts_[at->second];
     if (growing.layout.storage == &storage && growing.layout.traits == file.traits) return growing;
@@ -31,10 +31,10 @@ void LayoutSet::Offer(Growing& growing, std::uint32_t partition, const std::stri
 }
 
 void LayoutSet::Add(std::uint32_t partition, const Storage& storage, const FileFormat& format,
-                    const std::string& location, std::vector<ScannedFile>& files) {
-  for (ScannedFile& file : files) {
+                    const std::string& location, const std::vector<ScannedFile>& files) {
+  for (const ScannedFile& file : files) {
     const ListedFile& listed = file.listed;
-    Result<FileFacts>& facts = file.facts;
+    const Result<FileFacts>& facts = file.facts;
     if (!facts) continue;
     Growing& growing = Find(storage, format, *facts);
     Layout& layout = growing.layout;

@@ -17,7 +17,7 @@ class LayoutSet {
 
   /// Partitions must come in order. Files that could not be described are passed over.
   void Add(std::uint32_t partition, const Storage& storage, const FileFormat& format, const std::string& location,
-           std::vector<ScannedFile>& files);
+           const std::vector<ScannedFile>& files);
   std::vector<Layout> Take() &&;
 
  private:
@@ -28,7 +28,7 @@ class LayoutSet {
     std::size_t seen_in_partition = 0;
   };
 
-  Growing& Find(const Storage& storage, const FileFormat& format, FileFacts& file);
+  Growing& Find(const Storage& storage, const FileFormat& format, const FileFacts& file);
   static void Offer(Growing& growing, std::uint32_t partition, const std::string& location, const std::string& path);
 
   bool keeps_every_nameless_file_;

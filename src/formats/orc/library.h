@@ -18,4 +18,8 @@ CachedSchema ConvertOrcSchema(const orc::Type& root);
 Value OrcCell(const orc::ColumnVectorBatch& batch, const Type& type, std::uint64_t row);
 Decimal ToDecimal(const orc::Int128& unscaled, int scale);
 
+inline bool IsNullAt(const orc::ColumnVectorBatch& batch, std::uint64_t row) {
+  return batch.hasNulls && batch.notNull[row] == 0;
+}
+
 }  // namespace hivemend

@@ -26,10 +26,6 @@ class LoneColumn {
 /// The batch so many levels down.
 orc::ColumnVectorBatch& Below(orc::ColumnVectorBatch& root, std::size_t levels);
 
-inline bool IsNullAt(const orc::ColumnVectorBatch& batch, std::uint64_t row) {
-  return batch.hasNulls && batch.notNull[row] == 0;
-}
-
 /// How many decimals a stripe counts as present, and how many it holds.
 struct DecimalCount {
   std::uint64_t counted = 0;

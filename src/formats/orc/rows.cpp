@@ -55,7 +55,7 @@ Values NestedCell(const orc::ColumnVectorBatch& batch, const Type& type, std::ui
 
 Value OrcCell(const orc::ColumnVectorBatch& batch, const Type& type, std::uint64_t row) {
   if (row >= batch.numElements) throw orc::ParseError("a nested column has fewer values than its parent counts");
-  if (batch.hasNulls && batch.notNull[row] == 0) return {};
+  if (IsNullAt(batch, row)) return {};
   if (type.IsNested()) return {NestedCell(batch, type, row)};
   if (type.IsInteger()) return {As<orc::LongVectorBatch>(batch).data[row]};
   if (type.IsTimestamp()) {
