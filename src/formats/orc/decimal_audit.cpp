@@ -30,13 +30,18 @@ bool MayHoldZero(const OrcFooter::Statistics& statistics) {
          Decimal::Parse(statistics.greatest_decimal).value_or(zero).unscaled >= 0;
 }
 
-ByteSource RangeSource(const InputFile& file, std::uint64_t offset, std::uint64_t left) {
-  return [&file, offset, left] mutable {
+Status CountStream(const InputFile& file, const OrcFooter& footer, std::uint64_t offset, std::uint64_t left,
+                   DecimalTally& tally) {
+  ByteStream bytes([&] {
     const std::uint64_t size = std::min<std::uint64_t>(left, 1 << 20);
     left -= size;
     offset += size;
     return file.Read(offset - size, size);
-  };
+  });
+  return ForEachOrcChunk(bytes, footer, [&](std::string_view chunk) {
+    tally.Count(chunk);
+    return true;
+  });
 }
 
 Status CountStreams(const InputFile& file, const OrcFooter& footer, std::map<std::uint64_t, DecimalTally>& tallies) {
@@ -47,8 +52,7 @@ Status CountStreams(const InputFile& file, const OrcFooter& footer, std::map<std
         const std::unique_ptr<orc::StreamInformation> stream = stripe->getStreamInformation(i);
         const auto tally = tallies.find(stream->getColumnId());
         if (tally == tallies.end() || stream->getKind() != orc::StreamKind_DATA) continue;
-        ByteStream bytes(RangeSource(file, stream->getOffset(), stream->getLength()));
-        HM_TRY(ForEachOrcChunk(bytes, footer, [&](std::string_view chunk) { tally->second.Count(chunk); }));
+        HM_TRY(CountStream(file, footer, stream->getOffset(), stream->getLength(), tally->second));
       }
     }
     return {};
@@ -64,8 +68,7 @@ bool HasDroppingWriter(const OrcFooter& footer) {
 Result<std::uint64_t> CountStoredDecimals(const InputFile& file, const OrcFooter& footer, std::uint64_t offset,
                                           std::uint64_t length) {
   DecimalTally tally;
-  ByteStream bytes(RangeSource(file, offset, length));
-  HM_TRY(ForEachOrcChunk(bytes, footer, [&](std::string_view chunk) { tally.Count(chunk); }));
+  HM_TRY(CountStream(file, footer, offset, length, tally));
   return tally.values;
 }
 

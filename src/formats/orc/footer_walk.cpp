@@ -5,6 +5,7 @@
 
 #include "base/byte_cursor.h"
 #include "base/hash.h"
+#include "base/wording.h"
 #include "formats/orc/proto.h"
 #include "model/datetime.h"
 
@@ -14,6 +15,7 @@ namespace hivemend {
 namespace {
 
 constexpr std::uint64_t kMaxBlockSize = 8 << 20;  // A chunk's length has 23 bits.
+constexpr std::size_t kMaxTypes = 1'000'000;      // Statistics of two bytes take a hundred in memory.
 
 void ReadStatistics(std::string_view message, OrcFooter::Statistics& statistics) {
   ForEachField(message, [&](const ProtoField& field) {
@@ -33,26 +35,28 @@ void ReadStatistics(std::string_view message, OrcFooter::Statistics& statistics)
   statistics.ancient = statistics.ancient && statistics.values > 0;
 }
 
-/// Follows the depth of the types, which come in pre-order.
-class DepthGauge {
- public:
-  void See(std::string_view type) {
-    if (!children_left_.empty()) --children_left_.back();
-    std::size_t children = 0;
-    ForEachField(type, [&](const ProtoField& field) {
-      if (field.id == 2)
-        children += field.bytes.empty() ? 1 : static_cast<std::size_t>(std::ranges::count_if(field.bytes, IsAscii));
-    });
-    if (children > 0) children_left_.push_back(children);
-    deepest = std::max(deepest, static_cast<int>(children_left_.size()));
-    while (!children_left_.empty() && children_left_.back() == 0) children_left_.pop_back();
+/// A field that damage has given another wire type is an unknown one to the library.
+bool IsType(const ProtoField& field) { return field.id == 4 && field.bytes.begin() != nullptr; }
+
+/// The library refuses subtypes that point backwards or past the end, but builds a shared one once for each path to it.
+Status CheckTypesAreTree(std::string_view footer) {
+  std::vector<std::string_view> types;
+  ForEachField(footer, [&](const ProtoField& field) {
+    if (IsType(field)) types.push_back(field.bytes);
+  });
+  std::vector<int> depths(types.size());
+  for (std::size_t id = 0; id < types.size(); ++id) {
+    if (depths[id] > Type::kMaxDepth + 1)
+      return Unsupported("its schema is nested deeper than {} levels", Type::kMaxDepth);
+    for (const std::uint64_t number : ProtoNumbers(types[id], 2)) {
+      const auto child = static_cast<std::uint32_t>(number);  // As Protobuf reads it.
+      if (child <= id || child >= types.size()) continue;
+      if (depths[child] > 0) return Invalid("its footer is unreadable: a type has two parents");
+      depths[child] = depths[id] + 1;
+    }
   }
-
-  int deepest = 0;
-
- private:
-  std::vector<std::size_t> children_left_;
-};
+  return {};
+}
 
 bool StripeFits(std::string_view stripe, std::uint64_t file_size) {
   std::uint64_t end = 0;
@@ -103,40 +107,46 @@ Result<OrcPostscript> ReadOrcPostscript(std::string_view tail) {
   bool stripes_fit = true;
   const bool whole = ForEachField(bytes, [&](const ProtoField& field) {
     if (field.id == 3) stripes_fit = stripes_fit && StripeFits(field.bytes, file_size);
-    if (field.id == 4) {
+    if (IsType(field)) {
       types = {types.empty() ? field.bytes.begin() : types.begin(), field.bytes.end()};
       ++type_count;
     }
     if (field.id == 5) SeeMetadata(field.bytes, footer);
     if (field.id == 6) footer.rows = field.number;
-    if (field.id == 7 && footer.statistics.empty()) footer.statistics.reserve(type_count);
-    if (field.id == 7) ReadStatistics(field.bytes, footer.statistics.emplace_back());
+    if (field.id == 7 && footer.statistics.size() <= kMaxTypes) {
+      if (footer.statistics.empty()) footer.statistics.reserve(std::min(type_count, kMaxTypes));
+      ReadStatistics(field.bytes, footer.statistics.emplace_back());
+    }
     if (field.id == 9) footer.writer_id = field.number;
     if (field.id == 11 && field.number != 0)
       footer.calendar = field.number == 1 ? Calendar::kJulian : Calendar::kGregorian;
   });
   if (!whole || type_count == 0) return Invalid("its footer is unreadable");
   if (!stripes_fit) return Invalid("part of it is missing: the footer points past the data");
+  if (std::max(type_count, footer.statistics.size()) > kMaxTypes)
+    return Unsupported("it has over {} columns", Grouped(kMaxTypes));
   footer.types_hash = Hash(types, type_count);
-  DepthGauge gauge;
-  ForEachField(type_count > Type::kMaxDepth ? bytes : "", [&](const ProtoField& field) {
-    if (field.id == 4) gauge.See(field.bytes);
-  });
-  if (gauge.deepest > Type::kMaxDepth + 1)
-    return Unsupported("its schema is nested deeper than {} levels", Type::kMaxDepth);
   return footer;
+}
+
+Result<std::string> PlainOrcFooter(FileTail& tail, const OrcPostscript& postscript) {
+  HM_ASSIGN(const std::string_view stored, tail.Footer(postscript.footer_size, postscript.size + 1));
+  Result<std::string> plain = DecompressOrcMessage(std::string(stored), postscript.footer);
+  if (!plain) return Within("its footer is unreadable", plain.error());
+  if (plain->size() > FileTail::kMaxFooter) return Unsupported("its footer is over the limit once decompressed");
+  return plain;
 }
 
 }  // namespace
 
 Status ForEachOrcChunk(ByteStream& stream, const OrcFooter& footer,
-                       const std::function<void(std::string_view)>& visit) {
+                       const std::function<bool(std::string_view)>& visit) {
   std::string plain;
   while (true) {
     HM_ASSIGN(const std::string_view ahead, stream.Peek(1));
     if (ahead.empty()) return {};
     if (footer.codec == Codec::kNone) {
-      visit(ahead);
+      if (!visit(ahead)) return {};
       stream.Skip(ahead.size());
       continue;
     }
@@ -146,21 +156,34 @@ Status ForEachOrcChunk(ByteStream& stream, const OrcFooter& footer,
     const bool stored_as_is = (length_and_flag & 1) != 0;
     plain.clear();
     if (!stored_as_is) HM_TRY(AppendBareBlock(footer.codec, chunk, footer.block_size, plain));
-    visit(stored_as_is ? chunk : plain);
+    if (!visit(stored_as_is ? chunk : plain)) return {};
   }
+}
+
+Result<std::string> DecompressOrcMessage(std::string stored, const OrcFooter& footer) {
+  ByteStream stream(SourceOf(std::move(stored)));
+  std::string plain;
+  HM_TRY(ForEachOrcChunk(stream, footer, [&](std::string_view chunk) {
+    plain += chunk;
+    return plain.size() <= FileTail::kMaxFooter;
+  }));
+  return plain;
 }
 
 Result<OrcFooter> WalkOrcFooter(const InputFile& file, FileTail& tail) {
   HM_ASSIGN(OrcPostscript postscript, ReadOrcPostscript(tail.bytes()));
-  HM_ASSIGN(const std::string_view stored, tail.Footer(postscript.footer_size, postscript.size + 1));
-  std::string plain;
-  ByteStream stream(SourceOf(std::string(stored)));
-  const Status read = ForEachOrcChunk(stream, postscript.footer, [&](std::string_view chunk) {
-    if (plain.size() <= FileTail::kMaxFooter) plain += chunk;
-  });
-  if (!read) return Within("its footer is unreadable", read.error());
-  if (plain.size() > FileTail::kMaxFooter) return Unsupported("its footer is over the limit once decompressed");
+  HM_ASSIGN(const std::string plain, PlainOrcFooter(tail, postscript));
   return WalkPlainOrcFooter(plain, std::move(postscript.footer), file.Size());
+}
+
+Status VetOrcFooter(const InputFile& file) {
+  HM_ASSIGN(FileTail tail, FileTail::Read(file));
+  HM_ASSIGN(OrcPostscript postscript, ReadOrcPostscript(tail.bytes()));
+  const Result<std::string> plain = PlainOrcFooter(tail, postscript);
+  // Only the library decompresses LZO.
+  if (!plain) return plain.error().message.ends_with("lzo") ? Status() : std::unexpected(plain.error());
+  HM_TRY(WalkPlainOrcFooter(*plain, std::move(postscript.footer), file.Size()));
+  return CheckTypesAreTree(*plain);
 }
 
 Result<OrcFooter> WalkSerializedOrcTail(std::string_view serialized, const InputFile& file) {
@@ -168,6 +191,7 @@ Result<OrcFooter> WalkSerializedOrcTail(std::string_view serialized, const Input
   HM_ASSIGN(OrcPostscript postscript, ReadOrcPostscript(tail.bytes()));
   std::string_view footer;
   ForEachField(serialized, [&](const ProtoField& field) { footer = field.id == 2 ? field.bytes : footer; });
+  HM_TRY(CheckTypesAreTree(footer));
   return WalkPlainOrcFooter(footer, std::move(postscript.footer), file.Size());
 }
 

@@ -38,7 +38,13 @@ Result<OrcFooter> WalkOrcFooter(const InputFile& file, FileTail& tail);
 /// The same from a tail that the library has decompressed and serialized.
 Result<OrcFooter> WalkSerializedOrcTail(std::string_view serialized, const InputFile& file);
 
-/// Hands over the decompressed chunks of a stream in turn.
-Status ForEachOrcChunk(ByteStream& stream, const OrcFooter& footer, const std::function<void(std::string_view)>& visit);
+/// Refuses a footer that the library might not survive: it recurses as deep as the types nest.
+Status VetOrcFooter(const InputFile& file);
+
+/// Hands over the decompressed chunks of a stream in turn, until `visit` returns false.
+Status ForEachOrcChunk(ByteStream& stream, const OrcFooter& footer, const std::function<bool(std::string_view)>& visit);
+
+/// It stops as soon as the result is longer than FileTail::kMaxFooter, which the caller must check.
+Result<std::string> DecompressOrcMessage(std::string stored, const OrcFooter& footer);
 
 }  // namespace hivemend

@@ -76,7 +76,8 @@ Json StripeReport(const orc::StripeInformation& stripe, const CachedSchema& sche
 Result<bool> OrcUsesDictionary(const InputFile& file, std::size_t column) {
   bool found = false;
   HM_TRY(WithOrcReader(file, [&](orc::Reader& reader) {
-    const std::uint64_t id = reader.getType().getSubtype(column)->getColumnId();
+    const orc::Type& root = reader.getType();
+    const std::uint64_t id = root.getKind() == orc::STRUCT ? root.getSubtype(column)->getColumnId() : 0;
     for (std::uint64_t i = 0; i < reader.getNumberOfStripes() && !found; ++i) {
       const orc::ColumnEncodingKind kind = reader.getStripe(i)->getColumnEncoding(id);
       found = kind == orc::ColumnEncodingKind_DICTIONARY || kind == orc::ColumnEncodingKind_DICTIONARY_V2;

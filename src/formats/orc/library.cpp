@@ -81,11 +81,7 @@ bool IsGeneratedName(const Field& field) { return field.name.starts_with("_col")
 }  // namespace
 
 Status WithOrcReader(const InputFile& file, const std::function<Status(orc::Reader&)>& use) {
-  // The library recurses as deep as the types nest, so that limit is checked before it sees them.
-  HM_ASSIGN(FileTail tail, FileTail::Read(file));
-  if (const Result<OrcFooter> footer = WalkOrcFooter(file, tail); !footer && !footer.error().message.ends_with("lzo")) {
-    return std::unexpected(footer.error());
-  }
+  HM_TRY(VetOrcFooter(file));
   std::optional<Error> failure;
   std::ostringstream warnings;
   BoundedPool pool;

@@ -17,11 +17,7 @@ Result<std::string> OrcTail::Plain(std::uint64_t offset, std::uint64_t size) con
   };
   if (size > FileTail::kMaxFooter) return too_large();
   HM_ASSIGN(std::string stored, file_->Read(offset, size));
-  ByteStream stream(SourceOf(std::move(stored)));
-  std::string plain;
-  HM_TRY(ForEachOrcChunk(stream, summary, [&](std::string_view chunk) {
-    if (plain.size() <= FileTail::kMaxFooter) plain += chunk;
-  }));
+  HM_ASSIGN(std::string plain, DecompressOrcMessage(std::move(stored), summary));
   if (plain.size() > FileTail::kMaxFooter) return too_large();
   if (!ForEachField(plain, [](const ProtoField&) {})) return Invalid("one of its footers is unreadable");
   return plain;
