@@ -70,7 +70,29 @@ Value FromBytes(std::string_view bytes, const Type& type) {
       .value_or(Value());
 }
 
-Value Decode(ByteCursor& cursor, const AvroSchema& schema);
+/// Reads one row. Values that take no bytes multiply when they nest, so they have one bound for the whole row.
+class RowCursor : public ByteCursor {
+ public:
+  using ByteCursor::ByteCursor;
+
+  void BeginRow() { empty_values_left_ = kMaxItems; }
+  void CountEmptyValue() {
+    if (empty_values_left_ == 0) return MarkFailed();
+    --empty_values_left_;
+  }
+
+ private:
+  std::size_t empty_values_left_ = 0;
+};
+
+Value Decode(RowCursor& cursor, const AvroSchema& schema);
+
+Value DecodePart(RowCursor& cursor, const AvroSchema& schema) {
+  const std::size_t left = cursor.Rest().size();
+  Value value = Decode(cursor, schema);
+  if (cursor.Rest().size() == left) cursor.CountEmptyValue();
+  return value;
+}
 
 std::optional<std::size_t> Choice(ByteCursor& cursor, std::size_t count) {
   const auto index = static_cast<std::size_t>(cursor.Zigzag());
@@ -79,7 +101,7 @@ std::optional<std::size_t> Choice(ByteCursor& cursor, std::size_t count) {
   return std::nullopt;
 }
 
-Value DecodeUnion(ByteCursor& cursor, const AvroSchema& schema) {
+Value DecodeUnion(RowCursor& cursor, const AvroSchema& schema) {
   const std::optional<std::size_t> branch = Choice(cursor, schema.children.size());
   if (!branch) return {};
   Value value = Decode(cursor, schema.children[*branch]);
@@ -89,7 +111,7 @@ Value DecodeUnion(ByteCursor& cursor, const AvroSchema& schema) {
   return {Values{{tag}, std::move(value)}};
 }
 
-Value Decode(ByteCursor& cursor, const AvroSchema& schema) {
+Value Decode(RowCursor& cursor, const AvroSchema& schema) {
   Values parts;
   switch (schema.wire) {
     case Wire::kNull: return {};
@@ -105,12 +127,12 @@ Value Decode(ByteCursor& cursor, const AvroSchema& schema) {
       return symbol ? Value{schema.symbols[*symbol]} : Value();
     }
     case Wire::kRecord:
-      for (const AvroSchema& field : schema.children) parts.push_back(Decode(cursor, field));
+      for (const AvroSchema& field : schema.children) parts.push_back(DecodePart(cursor, field));
       break;
     default:
       ForEachItem(cursor, [&] {
         if (schema.wire == Wire::kMap) parts.push_back({std::string(Bytes(cursor))});
-        parts.push_back(Decode(cursor, schema.children[0]));
+        parts.push_back(DecodePart(cursor, schema.children[0]));
       });
   }
   return {std::move(parts)};
@@ -160,8 +182,9 @@ Status ReadAvroRows(const InputFile& file, const RowSink& sink) {
     HM_ASSIGN(const std::string_view block, stream.Take(size + kSyncSize));
     if (!block.ends_with(header.sync)) return Invalid("a block has no closing marker");
     HM_ASSIGN(const std::string plain, Decompress(header.codec, block.substr(0, size)));
-    ByteCursor cursor(plain);
+    RowCursor cursor(plain);
     for (std::uint64_t row = 0; row < rows; ++row) {
+      cursor.BeginRow();
       Value record = Decode(cursor, schema);
       if (!cursor.ok()) return Invalid("a record does not follow the file's schema");
       if (!sink(std::get<Values>(std::move(record.data)))) return {};

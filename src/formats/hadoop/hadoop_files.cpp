@@ -70,15 +70,28 @@ Result<std::size_t> TakeVarint(ByteStream& stream) {
   return ParseAhead(stream, 16, [](ByteCursor& cursor) { return static_cast<std::size_t>(cursor.HadoopVarint()); });
 }
 
-/// The next serialized values: one, or a compressed block of them.
-Result<Strings> NextValues(ByteStream& stream, const HadoopHeader& header) {
+/// False when the sink has had enough.
+Result<bool> PassValue(std::string_view value, const HadoopHeader& header, const RecordSink& sink) {
+  ByteCursor cursor(value);
+  const std::string_view line = header.text_values ? Text(cursor) : cursor.Take(cursor.BigEndian<std::uint32_t>());
+  if (!cursor.ok() || !cursor.AtEnd()) return Unsupported("its values are neither Text nor BytesWritable");
+  return sink(line);
+}
+
+bool HoldsValues(std::size_t count, ByteCursor lengths, ByteCursor bytes) {
+  for (; count > 0 && lengths.ok(); --count) bytes.Take(static_cast<std::uint64_t>(lengths.HadoopVarint()));
+  return lengths.ok() && bytes.ok();
+}
+
+/// One value, or a compressed block of them. False when the sink has had enough.
+Result<bool> PassNextValues(ByteStream& stream, const HadoopHeader& header, const RecordSink& sink) {
   if (!header.block_compressed) {
     HM_ASSIGN(const std::uint32_t record_size, TakeLength(stream));
     HM_ASSIGN(const std::uint32_t key_size, TakeLength(stream));
     if (key_size > record_size) return Invalid("a key is longer than its record");
     HM_TRY(stream.Take(key_size));
-    HM_ASSIGN(std::string value, TakeDecompressed(stream, record_size - key_size, header.codec));
-    return Strings{std::move(value)};
+    HM_ASSIGN(const std::string value, TakeDecompressed(stream, record_size - key_size, header.codec));
+    return PassValue(value, header, sink);
   }
   HM_ASSIGN(const std::size_t count, TakeVarint(stream));
   std::array<std::string, 4> buffers;  // Key lengths, keys, value lengths, values.
@@ -88,11 +101,11 @@ Result<Strings> NextValues(ByteStream& stream, const HadoopHeader& header) {
   }
   ByteCursor lengths(buffers[2]);
   ByteCursor bytes(buffers[3]);
-  Strings values;
-  while (values.size() < count && lengths.ok())
-    values.emplace_back(bytes.Take(static_cast<std::uint64_t>(lengths.HadoopVarint())));
-  if (!lengths.ok() || !bytes.ok()) return Invalid("a block holds fewer values than it counts");
-  return values;
+  if (!HoldsValues(count, lengths, bytes)) return Invalid("a block holds fewer values than it counts");
+  Result<bool> more = true;
+  for (std::size_t i = 0; i < count && more.value_or(false); ++i)
+    more = PassValue(bytes.Take(static_cast<std::uint64_t>(lengths.HadoopVarint())), header, sink);
+  return more;
 }
 
 /// One column of a row group. Its cells' lengths are run-length encoded.
@@ -124,14 +137,19 @@ Result<bool> ReadRowGroup(ByteStream& stream, const HadoopHeader& header, bool i
   ByteCursor cursor(key);
   const std::int64_t rows = cursor.HadoopVarint();
   std::vector<RcColumn> columns(header.columns);
+  std::size_t held = 0;
   for (RcColumn& column : columns) {
     const auto stored_size = static_cast<std::size_t>(cursor.HadoopVarint());
     cursor.HadoopVarint();  // Its plain size.
     column.lengths = ByteCursor(Text(cursor));
     HM_ASSIGN(std::string bytes, TakeDecompressed(stream, stored_size, header.codec));
+    held += bytes.size();
+    if (held > ByteStream::kMaxRecord)
+      return Unsupported("a row group is larger than {}", ByteSize(ByteStream::kMaxRecord));
     column.buffer = std::make_shared<CellBytes>(std::move(bytes), is_first);
   }
-  if (!cursor.ok() || columns.empty()) return Invalid("a row group's key is damaged");
+  // Hive counts the rows in an int. Empty cells take no bytes, so nothing else bounds them.
+  if (!cursor.ok() || columns.empty() || rows > INT32_MAX) return Invalid("a row group's key is damaged");
   for (std::int64_t row = 0; row < rows; ++row) {
     Values cells;
     for (RcColumn& column : columns) {
@@ -157,13 +175,8 @@ Status ReadSequenceRecords(const InputFile& file, const RecordSink& sink) {
   while (true) {
     HM_ASSIGN(const bool more, AtRecord(stream));
     if (!more) return {};
-    HM_ASSIGN(const Strings values, NextValues(stream, header));
-    for (const std::string& value : values) {
-      ByteCursor cursor(value);
-      const std::string_view line = header.text_values ? Text(cursor) : cursor.Take(cursor.BigEndian<std::uint32_t>());
-      if (!cursor.ok() || !cursor.AtEnd()) return Unsupported("its values are neither Text nor BytesWritable");
-      if (!sink(line)) return {};
-    }
+    HM_ASSIGN(const bool wanted, PassNextValues(stream, header, sink));
+    if (!wanted) return {};
   }
 }
 

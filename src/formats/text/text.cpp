@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_set>
 
 #include "base/charset.h"
 #include "base/hash.h"
@@ -119,11 +120,14 @@ Result<Json> ParseObject(std::string_view line, std::uint64_t number) {
 
 Status DescribeJson(const Strings& lines, SchemaCache& schemas, FileFacts& facts) {
   Strings keys;
+  std::unordered_set<std::string> seen;
   for (std::uint64_t number = 0; const std::string& line : lines) {
     ++number;
     if (Trim(line).empty()) continue;
     HM_ASSIGN(const Json object, ParseObject(line, number));
-    for (const auto& [key, value] : object.Members()) AddOnce(keys, key);
+    for (const auto& [key, value] : object.Members()) {
+      if (seen.insert(key).second) keys.push_back(key);
+    }
     if (keys.size() > kMaxFields) return Unsupported("its lines have over {} keys", kMaxFields);
   }
   FileSchema schema;
