@@ -102,10 +102,13 @@ class ParquetRewriter {
     return kept;
   }
 
-  static Result<std::string> ShiftedPages(std::string_view bytes, std::int64_t shift) {
+  static Result<std::string> ShiftedPages(std::string_view bytes, std::int64_t shift, std::uint64_t file_size) {
     HM_ASSIGN(Record index, Record::TakeCompact(bytes));
     std::vector<Record> pages = index.TakeItems(kFirst);
-    for (Record& page : pages) page.Set(kFirst, Record::OfInt64(page[kFirst].Integer() + shift));
+    for (Record& page : pages) {
+      if (Unsigned(page[kFirst]) > file_size) return Invalid("it points past its own end");
+      page.Set(kFirst, Record::OfInt64(page[kFirst].Integer() + shift));
+    }
     return index.Set(kFirst, Record::OfStructs(std::move(pages))).Compact();
   }
 
@@ -129,7 +132,7 @@ class ParquetRewriter {
     HM_ASSIGN(indexes.of_column, file.Read(Unsigned(chunk[kColumnIndex]), Unsigned(chunk[kColumnIndexSize])));
     if (chunk[kOffsetIndexSize].Integer() > 0) {
       HM_ASSIGN(const std::string pages, file.Read(Unsigned(chunk[kOffsetIndex]), Unsigned(chunk[kOffsetIndexSize])));
-      HM_ASSIGN(indexes.of_offsets, ShiftedPages(pages, shift));
+      HM_ASSIGN(indexes.of_offsets, ShiftedPages(pages, shift, file.Size()));
     }
     group.chunks.push_back(std::move(chunk.Set(kDetails, std::move(details))));
     return {};
@@ -140,7 +143,7 @@ class ParquetRewriter {
     if (old.size() != old_schema_.parts.size()) return Invalid("a row group has other columns than its schema");
     Group& group = groups_.emplace_back();
     const std::int64_t start = Position();
-    std::int64_t plain_size = 0;
+    std::uint64_t plain_size = 0;  // Damaged sizes may wrap around.
     for (const NewLeaf& leaf : schema_.leaves) {
       if (leaf.alone) {
         HM_ASSIGN(const std::string bytes, EncodeLeaf(leaf, rows, old_schema_));
@@ -150,10 +153,10 @@ class ParquetRewriter {
       } else {
         HM_TRY(AddChunk(source_, old[static_cast<std::size_t>(leaf.old.value_or(0))], leaf, group));
       }
-      plain_size += group.chunks.back()[kDetails][kChunkPlainSize].Integer();
+      plain_size += Unsigned(group.chunks.back()[kDetails][kChunkPlainSize]);
     }
     if (record[kSortedBy].IsSet()) record.Set(kSortedBy, Record::OfStructs(MappedSorting(record.TakeItems(kSortedBy))));
-    record.Set(kPlainSize, Record::OfInt64(plain_size))
+    record.Set(kPlainSize, Record::OfInt64(static_cast<std::int64_t>(plain_size)))
         .Set(kGroupOffset, Record::OfInt64(start))
         .Set(kStoredSize, Record::OfInt64(Position() - start))
         .Unset(kOrdinal);
