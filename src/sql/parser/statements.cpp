@@ -40,7 +40,13 @@ bool AcceptTableClause(Cursor& cursor, CreateTable& create) {
   return true;
 }
 
+void SortDistinct(Strings& names) {
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+}
+
 void Define(Cursor& cursor, const QualifiedName& name, std::shared_ptr<const Query> query) {
+  SortDistinct(cursor.statement.reads);  // Or they would double with each view that reads the last one twice.
   if (!cursor.error()) cursor.scope.temporaries[name.FullName()] = {std::move(query), cursor.statement.reads};
 }
 
@@ -216,10 +222,8 @@ void ParseStatement(Cursor& cursor) {
     cursor.Fail(std::string(kNoSemicolon));
   if (!cursor.AtEnd()) cursor.Expected("the end of the statement");
   if (const std::optional<SyntaxError>& error = cursor.error()) cursor.statement.body = *error;
-  for (Strings* names : {&cursor.statement.reads, &cursor.statement.mentions}) {
-    std::ranges::sort(*names);
-    names->erase(std::ranges::unique(*names).begin(), names->end());
-  }
+  SortDistinct(cursor.statement.reads);
+  SortDistinct(cursor.statement.mentions);
 }
 
 }  // namespace hivemend
