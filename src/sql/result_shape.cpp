@@ -98,6 +98,10 @@ ResultColumn ShapeResolver::OfExpression(const Select& select, const Expression&
 }
 
 ResultShape ShapeResolver::OfSelect(const Select& select) {
+  // Sources first: resolved from within an expression, their depth would multiply its own on the stack.
+  for (const Source& source : select.sources) {
+    if (source.query) Of(*source.query);
+  }
   ResultShape shape{.complete = !select.items.empty()};
   for (const SelectItem& item : select.items) {
     if (item.is_star) {
