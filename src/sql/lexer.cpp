@@ -12,6 +12,7 @@ namespace hivemend {
 namespace {
 
 constexpr std::size_t kLongestPlaceholder = 1000;
+constexpr const char* kUnclosedQuote = "this quote is never closed";
 constexpr auto kWideBlanks = std::to_array<std::string_view>({"\u3000", "\u00A0", "\uFEFF", "\u200B"});
 constexpr auto kWideMarks = std::to_array<std::string_view>({"；", "，", "（", "）", "‘", "’", "“", "”"});
 
@@ -170,6 +171,10 @@ void Lexer::SkipTrailingComment() {
 
 void Lexer::TakeQuoted() {
   const char quote = text_[at_];
+  // After a quote that nothing closes, nothing closes an escaped one either, and each search would run to the end.
+  const auto unclosed = unclosed_at_.find(quote);
+  if (quote != '`' && unclosed != unclosed_at_.end() && unclosed->second < at_ && text_[at_ - 1] == '\\')
+    return Fail(1, kUnclosedQuote);
   for (std::size_t i = at_ + 1; i < text_.size(); ++i) {
     const std::string_view rest = text_.substr(i);
     if (rest.starts_with("{{")) {  // It may hold quotes of its own.
@@ -185,7 +190,8 @@ void Lexer::TakeQuoted() {
       if (next == std::string_view::npos || IsSpace(rest[next])) statement_.end_if_unclosed = i + 1;
     }
   }
-  Fail(1, "this quote is never closed");
+  unclosed_at_[quote] = at_;
+  Fail(1, kUnclosedQuote);
 }
 
 void Lexer::TakeRestOfCommand() {

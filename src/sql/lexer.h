@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -59,6 +60,7 @@ class Lexer {
 
   std::string_view text_;
   std::size_t last_comment_end_;
+  std::map<char, std::size_t> unclosed_at_;  ///< By kind of quote, one that nothing closes.
   std::size_t at_ = 0;
   bool at_line_start_ = true;
   LexedStatement statement_;
