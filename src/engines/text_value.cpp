@@ -1,6 +1,7 @@
 #include "engines/text_value.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/unicode.h"
 #include "engines/cast.h"
@@ -103,7 +104,7 @@ Result<Values> SplitTextValue(std::string_view field, const Type& type, const Te
   };
   Values parts;
   if (field.empty() && type.kind != Kind::kStruct) return parts;
-  Strings keys;
+  std::set<std::string> keys;
   for (const std::string_view item : split(field, context.level)) {
     if (type.kind != Kind::kMap) {
       parts.push_back({std::string(item)});
@@ -112,8 +113,7 @@ Result<Values> SplitTextValue(std::string_view field, const Type& type, const Te
     const std::string_view key = split(item, context.level + 1)[0];
     HM_ASSIGN(const Value parsed,
               key == context.options.null_text ? Value() : ParseTextValue(key, type.children[0].type, context));
-    if (parsed.IsNull() || Contains(keys, ToString(parsed))) continue;  // The first of a repeated key wins.
-    keys.push_back(ToString(parsed));
+    if (parsed.IsNull() || !keys.insert(ToString(parsed)).second) continue;  // The first of a repeated key wins.
     parts.push_back({std::string(key)});
     parts.push_back(key.size() < item.size() ? Value{std::string(item.substr(key.size() + 1))} : Value());
   }
