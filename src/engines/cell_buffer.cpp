@@ -7,6 +7,9 @@ namespace {
 
 using RcReader = TextDialect::RcReader;
 
+constexpr std::int64_t kReadsPerByte = 16;  // Over twice what any byte of a sound cell gets.
+constexpr std::int64_t kSpareReads = 65'536;
+
 /// Hive's array starts at 32 bytes and grows by a factor, or else to fit.
 std::int64_t HiveCapacity(std::int64_t size, RcReader reader) {
   constexpr std::int64_t kInitial = 32;
@@ -37,6 +40,10 @@ std::string CellBuffer::Bytes(std::int64_t at, std::int64_t size) {
     Fail(capacity_ ? Invalid("it runs off the end of the column's cells")
                    : Unsupported("it reads whatever lies in memory beside the cells"));
   }
+  // Parts with wrong sizes can overlap, and then each level of nesting multiplies the work.
+  if (!fault_) bytes_read_ += size;
+  if (bytes_read_ > kReadsPerByte * std::ssize(bytes_) + kSpareReads)
+    Fail(Unsupported("it reads the same bytes over and over"));
   if (fault_) return {};
   std::string taken(
       bytes_.substr(std::min(static_cast<std::size_t>(at), bytes_.size()), static_cast<std::size_t>(size)));

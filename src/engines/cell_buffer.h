@@ -37,6 +37,7 @@ class CellBuffer {
   std::string_view bytes_;
   std::int64_t cell_start_ = 0;
   std::optional<std::int64_t> capacity_;  ///< Known only if all past `bytes_` is zeros.
+  std::int64_t bytes_read_ = 0;
   std::optional<Error> fault_;
 };
 
