@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "base/json_slices.h"
 #include "engines/calendar.h"
@@ -76,6 +77,9 @@ class Evaluator {
 
   Result<Value> Read(const ColumnBinding& column, const Value& stored, std::size_t level) const {
     if (stored.IsNull() || IsNullText(column, stored)) return Value();
+    // ORC and Avro have room for more days than a Java int, and arithmetic on those would overflow.
+    if (const auto* day = stored.If<Date>(); day != nullptr && !std::in_range<std::int32_t>(day->days))
+      return Unsupported("a day that overflows int is not modelled");
     Result<Value> value = stored;
     const Type* type = &column.stored;
     for (const Step& step : column.steps) {
