@@ -40,8 +40,10 @@ Status Alter(Execution& run, ModelTable& subject, const RenameTable& rename) {
   const bool moves = MovesDirectory(model, table);
   const bool is_sparks_own = run.runner.IsSpark() && table.type == "MANAGED_TABLE";
   if ((moves || is_sparks_own) && IsOccupied(model, table, to)) return Invalid("the directory {} exists", to);
-  if (moves && Location::Parse(from).FileSystem() != Location::Parse(to).FileSystem())
-    return Invalid("{} is on another file system", to);
+  const Location old_place = Location::Parse(from);
+  const Location new_place = Location::Parse(to);
+  if (moves && old_place.FileSystem() != new_place.FileSystem()) return Invalid("{} is on another file system", to);
+  if (moves && old_place.path.empty()) return Unsupported("moving the root of a file system is not modelled");
   run.watch(subject, std::nullopt);
   if (moves) {
     run.aftermath.removals.push_back({.table = table.FullName(),
@@ -52,7 +54,7 @@ Status Alter(Execution& run, ModelTable& subject, const RenameTable& rename) {
     table.location = to;
     // The server replaces text, so it also hits a partition under a sibling such as t_bak.
     for (Partition& partition : subject.partitions)
-      partition.location = ReplaceAll(partition.location, Location::Parse(from).path, Location::Parse(to).path);
+      partition.location = ReplaceAll(partition.location, old_place.path, new_place.path);
   }
   if (is_sparks_own && !table.spark_path.empty()) table.spark_path = to;
   model.Rename(subject, database, name);
