@@ -1,105 +1,89 @@
 #include "engines/hive_cell.h"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 #include "base/byte_cursor.h"
 #include "base/unicode.h"
-#include "engines/cast.h"
 #include "engines/text_cut.h"
 
 namespace hivemend {
 namespace {
 
-Value Decode(ByteCursor& cursor, const Type& type, bool top_level);
+// Each of these passes over one value, and fails the cursor on bytes that Hive would not have written for its type.
 
-/// Seconds in 31 bits under a flag, then the digits of the nanoseconds in reverse, then any higher bits.
-Value DecodeTimestamp(ByteCursor& cursor) {
-  const auto head = cursor.BigEndian<std::uint32_t>();
-  Timestamp time{head & 0x7FFF'FFFFU, 0};
-  if (head >> 31 == 0) return {time};
-  const std::int64_t coded = cursor.HadoopVarint();
-  std::int64_t reversed = coded < 0 ? ~coded : coded;
-  for (int digit = 0; digit < 9; ++digit, reversed /= 10) time.nanos = time.nanos * 10 + reversed % 10;
-  if (coded < 0) time.seconds |= static_cast<std::int64_t>(static_cast<std::uint64_t>(cursor.HadoopVarint()) << 31);
-  return {time};
+void SkipValue(ByteCursor& cursor, const Type& type, bool top_level);
+
+/// Seconds in 31 bits under a flag, then the nanoseconds, then any higher bits of the seconds.
+void SkipTimestamp(ByteCursor& cursor) {
+  if (cursor.BigEndian<std::uint32_t>() >> 31 == 0) return;
+  if (cursor.HadoopVarint() < 0) cursor.HadoopVarint();
 }
 
-Value DecodeDecimal(ByteCursor& cursor, const Type& type) {
+void SkipDecimal(ByteCursor& cursor) {
   const std::int64_t scale = cursor.HadoopVarint();
   const std::string_view bytes = cursor.Take(static_cast<std::uint64_t>(cursor.HadoopVarint()));
-  const std::optional<Decimal> number =
-      Decimal::FromBytes(bytes, static_cast<int>(std::clamp<std::int64_t>(scale, -1, 99)));
-  if (!number) cursor.MarkFailed();
-  return number ? FitDecimal(*number, type) : Value();
+  if (!Decimal::FromBytes(bytes, static_cast<int>(std::clamp<std::int64_t>(scale, -1, 99)))) cursor.MarkFailed();
 }
 
 /// Structs put a byte of presence bits before every eight fields; arrays and maps put them all first.
-Value DecodeNested(ByteCursor& cursor, const Type& type) {
-  Values parts;
-  const auto is_set = [](std::string_view bits, std::size_t i) { return ((bits[i / 8] >> (i % 8)) & 1) != 0; };
+void SkipParts(ByteCursor& cursor, const Type& type) {
+  const Fields& parts = type.children;
   if (type.kind == Kind::kStruct) {
-    std::string bits;
-    for (const Field& field : type.children) {
-      if (parts.size() % 8 == 0) bits += static_cast<char>(cursor.Byte());
-      parts.push_back(is_set(bits, parts.size()) ? Decode(cursor, field.type, false) : Value());
+    std::uint8_t bits = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (i % 8 == 0) bits = cursor.Byte();
+      if (((bits >> (i % 8)) & 1) != 0) SkipValue(cursor, parts[i].type, false);
     }
-    return {std::move(parts)};
+    return;
   }
-  const std::size_t count = static_cast<std::uint32_t>(cursor.HadoopVarint()) * type.children.size();
+  const std::size_t count = static_cast<std::uint32_t>(cursor.HadoopVarint()) * parts.size();
   const std::string_view bits = cursor.Take((count + 7) / 8);
   for (std::size_t i = 0; i < count && cursor.ok(); ++i) {
-    parts.push_back(is_set(bits, i) ? Decode(cursor, type.children[i % type.children.size()].type, false) : Value());
+    if (((bits[i / 8] >> (i % 8)) & 1) != 0) SkipValue(cursor, parts[i % parts.size()].type, false);
   }
-  return {std::move(parts)};
 }
 
-Value DecodeBytes(ByteCursor& cursor, const Type& type, bool top_level) {
+void SkipBytes(ByteCursor& cursor, const Type& type, bool top_level) {
   const std::string_view bytes =
       cursor.Take(top_level ? cursor.Rest().size() : static_cast<std::uint64_t>(cursor.HadoopVarint()));
-  if (top_level && bytes == "\xBF") return {std::string()};  // No bytes at all would mean NULL.
-  if (type.kind == Kind::kBinary) return {std::string(bytes)};
+  const bool is_empty_text = top_level && bytes == "\xBF";  // No bytes at all would mean NULL.
+  if (is_empty_text || type.kind == Kind::kBinary) return;
   if (!IsUtf8(bytes) || std::ranges::any_of(bytes, [](char c) { return c >= 0 && c < '\t'; })) cursor.MarkFailed();
-  const bool is_cut = type.precision > 0 && std::cmp_greater(CountLeadBytes(bytes), type.precision);
-  if (is_cut && !top_level)
-    cursor.MarkFailed();  // A whole cell can be compared with what is read from it; a part cannot.
-  return FitText(bytes, type);
+  // A whole cell that is too long can be compared with what is read from it; a part cannot.
+  if (!top_level && type.precision > 0 && std::cmp_greater(CountLeadBytes(bytes), type.precision)) cursor.MarkFailed();
 }
 
-Value Decode(ByteCursor& cursor, const Type& type, bool top_level) {
+void SkipValue(ByteCursor& cursor, const Type& type, bool top_level) {
   switch (type.kind) {
-    case Kind::kBoolean: {
-      const std::uint8_t byte = cursor.Byte();
-      if (byte > 1) cursor.MarkFailed();
-      return {byte == 1};
-    }
-    case Kind::kTinyint: return {std::int64_t{static_cast<std::int8_t>(cursor.Byte())}};
-    case Kind::kSmallint: return {std::int64_t{cursor.BigEndian<std::int16_t>()}};
-    case Kind::kInt: {
-      const std::int64_t number = cursor.HadoopVarint();
-      if (!std::in_range<std::int32_t>(number)) cursor.MarkFailed();
-      return {number};
-    }
-    case Kind::kBigint: return {cursor.HadoopVarint()};
-    case Kind::kFloat: return {std::bit_cast<float>(cursor.BigEndian<std::uint32_t>())};
-    case Kind::kDouble: return {std::bit_cast<double>(cursor.BigEndian<std::uint64_t>())};
-    case Kind::kDecimal: return DecodeDecimal(cursor, type);
-    case Kind::kDate: return {Date{cursor.HadoopVarint()}};
-    case Kind::kTimestamp: return DecodeTimestamp(cursor);
+    case Kind::kBoolean:
+      if (cursor.Byte() > 1) cursor.MarkFailed();
+      break;
+    case Kind::kTinyint: cursor.Take(1); break;
+    case Kind::kSmallint: cursor.Take(2); break;
+    case Kind::kFloat: cursor.Take(4); break;
+    case Kind::kDouble: cursor.Take(8); break;
+    case Kind::kInt:
+      if (!std::in_range<std::int32_t>(cursor.HadoopVarint())) cursor.MarkFailed();
+      break;
+    case Kind::kBigint:
+    case Kind::kDate: cursor.HadoopVarint(); break;
+    case Kind::kDecimal: return SkipDecimal(cursor);
+    case Kind::kTimestamp: return SkipTimestamp(cursor);
     case Kind::kString:
     case Kind::kVarchar:
     case Kind::kChar:
-    case Kind::kBinary: return DecodeBytes(cursor, type, top_level);
+    case Kind::kBinary: return SkipBytes(cursor, type, top_level);
     case Kind::kArray:
     case Kind::kMap:
     case Kind::kStruct: {
-      if (top_level) return DecodeNested(cursor, type);
+      if (top_level) return SkipParts(cursor, type);
       ByteCursor inner(cursor.Take(cursor.BigEndian<std::uint32_t>()));
-      Value value = DecodeNested(inner, type);
+      SkipParts(inner, type);
       if (!inner.ok() || !inner.AtEnd()) cursor.MarkFailed();
-      return value;
+      break;
     }
-    default: cursor.MarkFailed(); return {};
+    default: cursor.MarkFailed();
   }
 }
 
@@ -107,7 +91,7 @@ Value Decode(ByteCursor& cursor, const Type& type, bool top_level) {
 
 bool CellFits(std::string_view bytes, const Type& type) {
   ByteCursor cursor(bytes);
-  if (!bytes.empty()) Decode(cursor, type, true);
+  if (!bytes.empty()) SkipValue(cursor, type, true);
   return cursor.ok() && cursor.AtEnd();
 }
 
