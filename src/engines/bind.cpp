@@ -213,8 +213,7 @@ const Fields& DecodingList(const BindingContext& context, const FormatRules& rul
                         rules.partition_list != PartitionList::kIgnored &&
                         !SameFields(context.storage.columns->fields, context.table.columns());
   const Serde serde = FormatAsRead(context).serde;
-  const bool has_schema_property = serde == Serde::kAvro && (context.table.parameters.contains("avro.schema.literal") ||
-                                                             context.table.parameters.contains("avro.schema.url"));
+  const bool has_schema_property = serde == Serde::kAvro && HasAvroSchemaProperty(context.table);
   if (own_list && serde != Serde::kOpenCsv && !has_schema_property) return context.storage.columns->fields;
   return context.reading.decoding_columns ? *context.reading.decoding_columns : context.reading.columns;
 }

@@ -14,11 +14,6 @@ namespace {
 
 int BitsOf(Kind kind) { return 8 << (std::to_underlying(kind) - std::to_underlying(Kind::kTinyint)); }
 
-Value Wrapped(Int128 number, Kind kind) {
-  const int spare = 64 - BitsOf(kind);
-  return {static_cast<std::int64_t>(static_cast<std::uint64_t>(number) << spare) >> spare};
-}
-
 /// Outside these years each engine prints, and some count, in its own way.
 Result<Value> AsDate(Int128 days) {
   if (days < kFirstGregorianDay || days > kLastDay) return Unsupported("a day outside the years 1583 to 9999");
@@ -80,8 +75,7 @@ std::string Spelt(const Step& step, const Value& value, const Type& from) {
   if (from.kind == Kind::kBoolean && step.conversion != Conversion::kSpelt) return Upper(ToString(value));
   if (const auto* number = value.If<Decimal>(); number != nullptr && caster != Caster::kTrino)
     return number->Trimmed().ToString();
-  if (caster != Caster::kOrc) return ToString(value);
-  if (from.kind != Kind::kBinary) return ToString(value);
+  if (caster != Caster::kOrc || from.kind != Kind::kBinary) return ToString(value);
   Strings bytes;
   for (const char byte : ToString(value)) bytes.push_back(fmt::format("{:02x}", static_cast<unsigned char>(byte)));
   return Join(bytes, " ");
@@ -217,6 +211,11 @@ Result<Value> SwapBytes(const Step& step, const Value& value) {
 bool FitsInteger(Int128 number, Kind kind) {
   const Int128 limit = Int128{1} << (BitsOf(kind) - 1);
   return number >= -limit && number < limit;
+}
+
+Value Wrapped(Int128 number, Kind kind) {
+  const int spare = 64 - BitsOf(kind);
+  return {static_cast<std::int64_t>(static_cast<std::uint64_t>(number) << spare) >> spare};
 }
 
 Value FitDecimal(const Decimal& number, const Type& type) {

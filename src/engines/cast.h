@@ -10,6 +10,8 @@ namespace hivemend {
 Result<Value> ApplyStep(const Step& step, const Value& value, const Type& from);
 
 bool FitsInteger(Int128 number, Kind kind);
+/// Narrowed to an integer type as in Java, which keeps the low bits.
+Value Wrapped(Int128 number, Kind kind);
 /// Rounded to the type's scale, or NULL if it does not fit.
 Value FitDecimal(const Decimal& number, const Type& type);
 /// Cut to the type's length, if it has one. A char is without its padding.

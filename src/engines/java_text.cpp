@@ -1,6 +1,5 @@
 #include "engines/java_text.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace hivemend {

@@ -20,12 +20,6 @@ std::unexpected<Error> NotValidJson(const Type& type) {
   return Invalid("a JSON value is not a valid {}", ToString(type));
 }
 
-std::int64_t Wrapped(std::int64_t number, Kind kind) {
-  if (kind == Kind::kTinyint) return static_cast<std::int8_t>(number);
-  if (kind == Kind::kSmallint) return static_cast<std::int16_t>(number);
-  return kind == Kind::kInt ? static_cast<std::int32_t>(number) : number;
-}
-
 /// Jackson's streaming parser cuts a fraction, and takes a byte to be signed or unsigned.
 Result<Value> StrictInteger(std::string_view json, const Type& type) {
   if (json.starts_with('"') || IsLetter(json[0])) return NotValidJson(type);
@@ -33,7 +27,7 @@ Result<Value> StrictInteger(std::string_view json, const Type& type) {
   const Int128 whole = number.value_or(Decimal()).Whole();
   const bool is_unsigned_byte = type.kind == Kind::kTinyint && whole >= 0 && whole <= UINT8_MAX;
   if (!number || !(FitsInteger(whole, type.kind) || is_unsigned_byte)) return NotValidJson(type);
-  return Value{Wrapped(static_cast<std::int64_t>(whole), type.kind)};
+  return Wrapped(whole, type.kind);
 }
 
 /// Jackson's tree lets a number overflow, and makes 0 of text that is no number of the right size.
@@ -41,11 +35,11 @@ Result<Value> LenientInteger(const std::string& text, bool quoted, const Type& t
   if (!quoted && IsLetter(text[0])) return Value{std::int64_t{text == "true" ? 1 : 0}};
   const Kind parsed_as = std::max(type.kind, Kind::kInt);
   if (const std::optional<std::int64_t> number = ParseInteger(Trim(text)))
-    return Value{quoted && !FitsInteger(*number, parsed_as) ? 0 : Wrapped(*number, type.kind)};
+    return Wrapped(quoted && !FitsInteger(*number, parsed_as) ? 0 : *number, type.kind);
   const Value parsed = ParseJavaFloating(text, Kind::kDouble);
   const double number = parsed.IsNull() ? 0 : std::get<double>(parsed.data);
   if (!(std::abs(number) < (parsed_as == Kind::kInt ? 2e9 : 9e18))) return NotModelled(type);
-  return Value{Wrapped(static_cast<std::int64_t>(number), type.kind)};
+  return Wrapped(static_cast<std::int64_t>(number), type.kind);
 }
 
 Result<Value> Floating(const std::string& text, bool quoted, const Type& type, bool lenient) {

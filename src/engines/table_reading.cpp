@@ -1,7 +1,6 @@
 #include "engines/table_reading.h"
 
 #include "model/avro_schema.h"
-#include "model/location.h"
 #include "model/spark_schema.h"
 #include "model/table_kind.h"
 #include "model/type_parser.h"
@@ -62,6 +61,10 @@ void ReadCsvColumns(const EngineProfile& engine, const Table& table, TableReadin
 }
 
 }  // namespace
+
+bool HasAvroSchemaProperty(const Table& table) {
+  return table.parameters.contains("avro.schema.literal") || table.parameters.contains("avro.schema.url");
+}
 
 std::optional<Fields> ColumnsProperty(const Parameters& parameters, const Fields& real) {
   if (!parameters.contains("columns") && !parameters.contains("columns.types")) return std::nullopt;

@@ -42,6 +42,9 @@ struct TableReading {
 /// `avro_schema` is the text behind `avro.schema.literal` or `avro.schema.url`, if the table has either.
 TableReading ReadTableAs(const EngineProfile& engine, const Table& table, std::string_view avro_schema);
 
+/// Whether the table's parameters hold an Avro schema, or point to one.
+bool HasAvroSchemaProperty(const Table& table);
+
 /// The column list that `columns` and `columns.types` parameters spell, with what they leave out taken from `real`.
 std::optional<Fields> ColumnsProperty(const Parameters& parameters, const Fields& real);
 

@@ -1,4 +1,5 @@
 #include "base/wording.h"
+#include "engines/table_reading.h"
 #include "rules/analysis/intent.h"
 #include "whatif/ddl/execution.h"
 
@@ -55,9 +56,7 @@ class ColumnEditor {
   }
 
   Status CheckOwnSchema(const Storage& storage) const {
-    const bool has_schema = std::ranges::any_of(std::array{"avro.schema.literal", "avro.schema.url"},
-                                                [&](const char* key) { return table_.parameters.contains(key); });
-    if (has_schema && storage.serde.ends_with("AvroSerDe") && runner_.IsAtLeast("hive-2"))
+    if (HasAvroSchemaProperty(table_) && storage.serde.ends_with("AvroSerDe") && runner_.IsAtLeast("hive-2"))
       return Invalid("its columns come from its Avro schema, which must be changed instead");
     return {};
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/wording.h"
+#include "engines/table_reading.h"
 #include "model/table_kind.h"
 #include "whatif/ddl/execution.h"
 
@@ -19,9 +20,8 @@ Status CheckColumns(Execution& run, const Select& select) {
   const Table* table =
       select.sources.size() == 1 && !select.hides_columns ? run.model.Lookup(select.sources[0].table) : nullptr;
   if (table == nullptr || table->columns().empty() || !select.sources[0].column_aliases.empty() ||
-      !HasPlainFiles(KindOf(*table)))
+      !HasPlainFiles(KindOf(*table)) || HasAvroSchemaProperty(*table))
     return {};
-  if (table->parameters.contains("avro.schema.url") || table->parameters.contains("avro.schema.literal")) return {};
   Strings known = NamesOf(run.runner.IsSpark() ? ColumnsInSpark(run.runner, *table) : table->columns());
   known.append_range(NamesOf(table->keys()));
   for (const SelectItem& item : select.items) {
