@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "base/wording.h"
-#include "model/location.h"
 
 namespace hivemend {
 namespace {

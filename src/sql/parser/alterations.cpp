@@ -7,9 +7,7 @@ namespace {
 
 ColumnDefinitions TypedColumns(Cursor& cursor) {
   ColumnDefinitions columns = ParseColumns(cursor);
-  for (const ColumnDefinition& column : columns) {
-    if (!column.type) cursor.Fail("the column " + column.name + " has no type");
-  }
+  RequireTypes(cursor, columns);
   return columns;
 }
 

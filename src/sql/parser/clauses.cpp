@@ -35,8 +35,7 @@ std::string TypeText(Cursor& cursor) {
 }
 
 void SkipToNextColumn(Cursor& cursor) {
-  while (!cursor.AtEnd() && !cursor.IsAny({",", ")"}))
-    cursor.Is("(") ? cursor.SkipParentheses() : static_cast<void>(cursor.Take());
+  while (!cursor.AtEnd() && !cursor.IsAny({",", ")"})) cursor.SkipTerm();
 }
 
 std::string Constant(Cursor& cursor) {
@@ -98,6 +97,12 @@ ColumnDefinitions ParseColumns(Cursor& cursor) {
   } while (cursor.Accept(","));
   if (enclosed) cursor.Expect(")");
   return columns;
+}
+
+void RequireTypes(Cursor& cursor, const ColumnDefinitions& columns) {
+  for (const ColumnDefinition& column : columns) {
+    if (!column.type) cursor.Fail("the column " + column.name + " has no type");
+  }
 }
 
 PartitionSpec ParsePartitionSpec(Cursor& cursor) {

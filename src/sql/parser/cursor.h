@@ -60,6 +60,8 @@ class Cursor {
   /// Strings side by side are one.
   std::string String();
   void SkipParentheses();
+  /// Passes over one token, or all within parentheses.
+  void SkipTerm() { Is("(") ? SkipParentheses() : static_cast<void>(Take()); }
 
   void Fail(std::string message) { FailAt(Peek().at, std::move(message)); }
   void FailAt(TextRange at, std::string message);

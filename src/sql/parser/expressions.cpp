@@ -64,7 +64,7 @@ bool AcceptUnit(Cursor& cursor) {
 void Interval(Cursor& cursor) {
   do {
     cursor.AcceptAny({"-", "+"});
-    cursor.Is("(") ? cursor.SkipParentheses() : static_cast<void>(cursor.Take());
+    cursor.SkipTerm();
     if (AcceptUnit(cursor) && cursor.Accept("to") && !AcceptUnit(cursor)) cursor.Expected("a unit of time");
   } while (cursor.Peek().kind == Token::Kind::kNumber || cursor.Peek().kind == Token::Kind::kString);
 }

@@ -24,6 +24,7 @@ Insert ParseInsertOrQuery(Cursor& cursor);
 Type ParseTypeName(Cursor& cursor);
 ColumnDefinition ParseColumn(Cursor& cursor);
 ColumnDefinitions ParseColumns(Cursor& cursor);
+void RequireTypes(Cursor& cursor, const ColumnDefinitions& columns);
 PartitionSpec ParsePartitionSpec(Cursor& cursor);
 Parameters ParseProperties(Cursor& cursor);
 Bucketing ParseBucketing(Cursor& cursor);

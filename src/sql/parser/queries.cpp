@@ -198,8 +198,7 @@ SelectItem ParseItem(Cursor& cursor, Select& select) {
 }
 
 void SkipTransform(Cursor& cursor, Select& select) {
-  while (!cursor.AtEnd() && !cursor.IsAny({"from", "where", "insert", ")"}))
-    cursor.Is("(") ? cursor.SkipParentheses() : static_cast<void>(cursor.Take());
+  while (!cursor.AtEnd() && !cursor.IsAny({"from", "where", "insert", ")"})) cursor.SkipTerm();
   select.hides_columns = true;
 }
 

@@ -56,9 +56,7 @@ void ParseCreateTable(Cursor& cursor, CreateTable create, bool temporary) {
   if (cursor.Is("(") && !cursor.Is("select", 1)) create.columns = ParseColumns(cursor);
   while (AcceptTableClause(cursor, create)) continue;
   if (cursor.Accept("as") || AtQuery(cursor) || cursor.Is("( select")) create.query = ParseQuery(cursor);
-  for (const ColumnDefinition& column : create.columns) {
-    if (!column.type) cursor.Fail("the column " + column.name + " has no type");
-  }
+  RequireTypes(cursor, create.columns);
   if (temporary) return Define(cursor, create.table, create.query);
   cursor.statement.body = std::move(create);
 }
