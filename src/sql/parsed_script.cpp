@@ -39,6 +39,11 @@ std::vector<const QualifiedName*> TargetsOf(const Statement& statement) {
   return targets;
 }
 
+std::string FirstTargetOf(const Statement& statement) {
+  const std::vector<const QualifiedName*> targets = TargetsOf(statement);
+  return targets.empty() ? "" : targets[0]->FullName();
+}
+
 std::string EngineNamedBy(const Statement& statement) {
   for (const Directive& directive : statement.directives) {
     if (directive.verb == "as" && !directive.words.empty()) return Lower(directive.words[0]);

@@ -20,6 +20,8 @@ struct ParsedScript {
 
 /// The tables and views that a statement makes, changes or fills.
 std::vector<const QualifiedName*> TargetsOf(const Statement& statement);
+/// The full name of the first; empty if there is none.
+std::string FirstTargetOf(const Statement& statement);
 
 /// The engine that a comment "hivemend:as ENGINE" on this statement names; else empty.
 std::string EngineNamedBy(const Statement& statement);

@@ -223,6 +223,12 @@ struct Statement {
     return std::ranges::any_of(
         directives, [&](const Directive& each) { return each.verb == "ignore" && Contains(each.words, rule); });
   }
+  /// Where a finding about it points: at an ALTER's change, or else at all of it.
+  TextRange ActionAt() const {
+    const auto* alter = std::get_if<AlterTable>(&body);
+    return alter != nullptr ? alter->change_at : at;
+  }
+
   /// Whether it names this column of a table that it reads.
   bool Mentions(const std::string& table, const std::string& column) const {
     const auto has = [&](const std::string& qualifier) {

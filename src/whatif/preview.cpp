@@ -90,9 +90,7 @@ class Previewer {
     lost_track_ = true;
     if (statement.Ignores(kNotChecked))
       return report_.ignored.push_back({"", "", "", std::move(reason), "hivemend:ignore comments"});
-    const std::vector<const QualifiedName*> targets = TargetsOf(statement);
-    report_.not_checked.push_back(
-        {targets.empty() ? "" : targets[0]->FullName(), "", std::move(reason), std::move(place)});
+    report_.not_checked.push_back({FirstTargetOf(statement), "", std::move(reason), std::move(place)});
   }
 
   void Conclude() {

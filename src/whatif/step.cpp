@@ -61,8 +61,7 @@ class StatementStep {
   }
 
   void JudgeText() {
-    const std::vector<const QualifiedName*> targets = TargetsOf(statement_);
-    const RuleOptions options = context_.options_for(targets.empty() ? "" : targets[0]->FullName());
+    const RuleOptions options = context_.options_for(FirstTargetOf(statement_));
     outcome_.of_text = CheckStatement(
         context_.rules, {statement_, script_, tables_, shapes_, outcome_.aftermath, options, context_.runner.name});
   }
@@ -97,9 +96,8 @@ class StatementStep {
       for (Finding& finding : watch.Finish(statement_, script_, run.renames, outcome_.of_text))
         outcome_.of_tables.emplace_back(&watch.subject(), std::move(finding));
     }
-    const auto* alter = statement_.If<AlterTable>();
     for (Finding& finding : dependents.BrokenInserts()) {
-      finding.place = script_.PlaceOf(alter != nullptr ? alter->change_at : statement_.at);
+      finding.place = script_.PlaceOf(statement_.ActionAt());
       if (std::ranges::contains(context_.rules, finding.rule, &Rule::name))
         outcome_.of_text.push_back(std::move(finding));
     }

@@ -64,14 +64,14 @@ Findings TableWatch::Finish(const Statement& statement, const Script& script, co
                             Findings& of_text) {
   const Examination after = Examine();
   Findings worse = Worsened(before_.findings, renames, after.findings);
-  const auto* alter = statement.If<AlterTable>();
   for (Finding& finding : worse) {
-    finding.place = script.PlaceOf(alter != nullptr ? alter->change_at : statement.at);
+    finding.place = script.PlaceOf(statement.ActionAt());
     if (finding.severity == Severity::kNote) continue;
     if (options_.samples) AddSampleRow(finding, before_.facts, after.facts, options_.engines);
     AdviseOnOthers(statement, script, finding);
   }
-  if (alter != nullptr && alter->ChangesColumns()) AdviseOnColumns(*alter, renames, worse, of_text);
+  if (const auto* alter = statement.If<AlterTable>(); alter != nullptr && alter->ChangesColumns())
+    AdviseOnColumns(*alter, renames, worse, of_text);
   return worse;
 }
 
