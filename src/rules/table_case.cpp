@@ -124,6 +124,10 @@ Finding TableCase::Summarise(const Symptoms& some) const {
   return finding;
 }
 
+void TableCase::AddEveryEngine(Finding& finding, Effect effect, const std::string& what_it_does) const {
+  for (const EngineProfile& engine : options.engines) AddEngine(finding, engine.name, effect, what_it_does);
+}
+
 std::string TableCase::Extent(const Finding& finding) const {
   if (!table.IsPartitioned()) return "the table";
   return fmt::format("{} of {}", Grouped(finding.partition_count),

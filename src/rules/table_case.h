@@ -35,6 +35,8 @@ class TableCase {
   Finding About(const std::vector<const Layout*>& layouts, Severity severity) const;
   /// One finding for symptoms with one cause: their engines, columns and partitions, and what each engine does.
   Finding Summarise(const Symptoms& some) const;
+  /// Records the same effect for each chosen engine.
+  void AddEveryEngine(Finding& finding, Effect effect, const std::string& what_it_does) const;
   std::vector<const Layout*> Layouts(const std::function<bool(const Layout&)>& wanted) const;
   /// "the table" when it has no partitions, else "2 of 30 partitions".
   std::string Extent(const Finding& finding) const;

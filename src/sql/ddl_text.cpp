@@ -61,7 +61,11 @@ std::string WithCascade(const AlterTable& alter) {
                        change->first ? " FIRST" : "", change->after.empty() ? "" : " AFTER " + HiveName(change->after));
   }
   if (text.empty()) return text;
-  return fmt::format("ALTER TABLE {}.{} {} CASCADE", HiveName(alter.table.database), HiveName(alter.table.name), text);
+  return fmt::format("ALTER TABLE {} {} CASCADE", HiveName(alter.table.database, alter.table.name), text);
+}
+
+std::string RepointPath(const Table& table) {
+  return fmt::format("ALTER TABLE {} SET SERDEPROPERTIES ('path'={})", HiveName(table), HiveString(table.location));
 }
 
 }  // namespace hivemend

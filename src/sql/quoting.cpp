@@ -6,7 +6,11 @@ namespace hivemend {
 
 std::string HiveName(std::string_view name) { return '`' + ReplaceAll(name, "`", "``") + '`'; }
 
-std::string HiveName(const Table& table) { return HiveName(table.database) + "." + HiveName(table.name); }
+std::string HiveName(std::string_view database, std::string_view table) {
+  return HiveName(database) + "." + HiveName(table);
+}
+
+std::string HiveName(const Table& table) { return HiveName(table.database, table.name); }
 
 std::string HiveString(std::string_view text) {
   std::string quoted = "'";

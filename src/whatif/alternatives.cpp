@@ -7,7 +7,7 @@ namespace hivemend {
 namespace {
 
 std::string Sibling(const Table& table, std::string_view suffix) {
-  return HiveName(table.database) + "." + HiveName(table.name + std::string(suffix));
+  return HiveName(table.database, table.name + std::string(suffix));
 }
 
 Strings QuotedNames(const Fields& fields) {
@@ -47,10 +47,6 @@ std::string CopyInstead(const Table& before, std::string_view change) {
       Sibling(before, "_new"), HiveName(before), change,
       keys.empty() ? "" : "SET hive.exec.dynamic.partition.mode=nonstrict;\n",
       keys.empty() ? "" : " PARTITION (" + Join(keys, ", ") + ")", Join(items, ", "));
-}
-
-std::string RepointPath(const Table& after) {
-  return fmt::format("ALTER TABLE {} SET SERDEPROPERTIES ('path'={})", HiveName(after), HiveString(after.location));
 }
 
 }  // namespace hivemend

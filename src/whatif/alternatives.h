@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sql/script.h"
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
@@ -12,8 +11,5 @@ std::string ViewInstead(const Table& before, const Table& after, const Renames& 
 
 /// A new table that is changed while it is empty, and then filled.
 std::string CopyInstead(const Table& before, std::string_view change);
-
-/// The statement to run straight after one that parts Spark's `path` from LOCATION.
-std::string RepointPath(const Table& after);
 
 }  // namespace hivemend

@@ -188,7 +188,7 @@ class Comparison {
   }
 
   bool LosesOrcZeros(const Place& place) const {
-    const auto audits = specimen_.layout->traits.decimals;
+    const std::vector<DecimalAudit>& audits = specimen_.layout->traits.decimals;
     return !binding_.reads_fraction_zero && std::ranges::any_of(audits, [&](const DecimalAudit& audit) {
       return audit.verdict == DecimalAudit::Verdict::kHoldsZeros &&
              (audit.column == place.stored || !specimen_.layout->traits.schema->named);

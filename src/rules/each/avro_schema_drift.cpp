@@ -39,8 +39,7 @@ void CheckSchema(const TableCase& subject, Findings& findings) {
                   .next_step = "Set the schema property again, which also refreshes the column list."};
   if (!schema) {
     finding.message = schema.error().message;
-    for (const EngineProfile& engine : subject.options.engines)
-      AddEngine(finding, engine.name, Effect::kFails, "cannot load the schema");
+    subject.AddEveryEngine(finding, Effect::kFails, "cannot load the schema");
     return findings.push_back(std::move(finding));
   }
   const auto alike = [](const Field& declared, const Field& avro) {  // Avro has no tinyint or smallint.

@@ -67,9 +67,7 @@ void CheckPartitions(const TableCase& subject, Findings& findings) {
   finding.cause = "partitions";
   finding.path = subject.facts.LocationOf(subject.facts.partitions_sharing_files[0][0]);
   finding.message = fmt::format("{} share a directory with another partition", subject.Extent(finding));
-  for (const EngineProfile& engine : subject.options.engines) {
-    AddEngine(finding, engine.name, Effect::kExtraRows, "returns those rows once for each partition");
-  }
+  subject.AddEveryEngine(finding, Effect::kExtraRows, "returns those rows once for each partition");
   finding.next_step =
       "Point each partition at its own directory. Dropping one of them from a managed table deletes the files of both.";
   findings.push_back(std::move(finding));
@@ -95,8 +93,8 @@ void CheckRemovals(const StatementCase& subject, Findings& findings) {
       const auto [database, name] = SplitTableName(removal.table);
       finding.next_step = "Make it external first, in Hive, so that the files stay.";
       finding.alternative =
-          fmt::format("ALTER TABLE {}.{} SET TBLPROPERTIES ('EXTERNAL'='TRUE', 'external.table.purge'='false')",
-                      HiveName(database), HiveName(name));
+          fmt::format("ALTER TABLE {} SET TBLPROPERTIES ('EXTERNAL'='TRUE', 'external.table.purge'='false')",
+                      HiveName(database, name));
     }
     findings.push_back(std::move(finding));
   }

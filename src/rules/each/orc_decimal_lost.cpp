@@ -61,9 +61,7 @@ void Check(const TableCase& subject, Findings& findings) {
     return FindField(subject.table.columns(), TopLevelName(column)).has_value();
   });
   if (!still_declared) finding.severity = Severity::kWarning;
-  for (const EngineProfile& engine : subject.options.engines) {
-    if (still_declared) AddEngine(finding, engine.name, Effect::kFails, "reads past the end of the column's streams");
-  }
+  if (still_declared) subject.AddEveryEngine(finding, Effect::kFails, "reads past the end of the column's streams");
   finding.message =
       fmt::format("the ORC writer dropped {} of {} of {} in {}", Grouped(counts.decimals_lost),
                   Count(counts.decimals_counted, "value"), Listed(finding.columns), subject.Extent(finding));

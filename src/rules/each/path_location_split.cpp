@@ -1,4 +1,5 @@
 #include "rules/rule.h"
+#include "sql/ddl_text.h"
 
 namespace hivemend::path_location_split {
 namespace {
@@ -41,8 +42,7 @@ void JudgeUnpartitioned(const TableCase& subject, const DirectoryFacts& at_path,
 }
 
 std::string NextStep(const Table& table, const SplitPath& split) {
-  const std::string repoint =
-      fmt::format("ALTER TABLE {} SET SERDEPROPERTIES ('path'={})", HiveName(table), HiveString(table.location));
+  const std::string repoint = RepointPath(table);
   if (!split.partitions_within.empty()) return "Move those partitions under LOCATION, then in Hive: " + repoint;
   if (SparkProvider(table).empty() || !split.owners.empty())
     return "Check that no row of this table was written to `path`, then in Hive: " + repoint;

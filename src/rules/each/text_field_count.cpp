@@ -17,11 +17,6 @@ The first 50 lines of every text file are split as the table's serde would.
 quotes.
 )";
 
-void AddForEveryEngine(const TableCase& subject, Finding& finding, const std::string& what) {
-  for (const EngineProfile& engine : subject.options.engines)
-    AddEngine(finding, engine.name, Effect::kWrongValues, what);
-}
-
 void CheckDelimiter(const TableCase& subject, Findings& findings) {
   const auto layouts = subject.Layouts([](const Layout& each) { return !each.traits.other_delimiter.empty(); });
   if (layouts.empty()) return;
@@ -30,7 +25,7 @@ void CheckDelimiter(const TableCase& subject, Findings& findings) {
   finding.cause = "delimiter";
   finding.message = fmt::format("the files of {} are delimited by {}, and not by {} as declared",
                                 subject.Extent(finding), found, HiveString(layouts[0]->format.text.field_delimiter));
-  AddForEveryEngine(subject, finding, "takes the whole line for the first column");
+  subject.AddEveryEngine(finding, Effect::kWrongValues, "takes the whole line for the first column");
   finding.next_step =
       fmt::format("Set the serde property {} to {} on the table and its partitions, or rewrite the files.",
                   layouts[0]->format.serde == Serde::kDelimited ? "field.delim" : "separatorChar", found);
@@ -47,7 +42,7 @@ void CheckRagged(const TableCase& subject, Findings& findings) {
   finding.cause = "ragged";
   finding.message = fmt::format("in {}, {} of {} sampled have a stray delimiter or line break", subject.Extent(finding),
                                 Grouped(counts.lines_ragged), Count(counts.lines_sampled, "line"));
-  AddForEveryEngine(subject, finding, "shifts the later columns of those lines");
+  subject.AddEveryEngine(finding, Effect::kWrongValues, "shifts the later columns of those lines");
   finding.next_step = "Have the writer escape delimiters and line breaks within values, and load those files again.";
   findings.push_back(std::move(finding));
 }
