@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "rules/analysis/intent.h"
-#include "rules/analysis/specimen.h"
 
 namespace hivemend {
 

@@ -138,7 +138,7 @@ Status AlterInSpark(Execution& run, ModelTable& subject, const AlterTable& alter
   storage.columns = ColumnList::From(std::move(records));
   const Status allowed = CheckTypeChange(run, table.columns(), storage.columns->fields);
   if (!allowed) {  // For its own tables, Spark then tries a list that tells the metastore nothing.
-    storage.columns = ColumnList::From({{"col", "array<string>", "from deserializer"}});
+    storage.columns = SparkPlaceholderColumns();
     if (SparkProvider(table).empty() || !CheckTypeChange(run, table.columns(), storage.columns->fields)) return allowed;
   }
   if (KindOf(table) == TableKind::kSparkOnly) run.aftermath.refusal_by_default.clear();

@@ -2,28 +2,14 @@
 
 #include <functional>
 
-#include "base/settings.h"
 #include "rules/statement_case.h"
+#include "whatif/ddl/runner.h"
 #include "whatif/model.h"
 
 namespace hivemend {
 
 // Statements, run on the model as an engine would run them. A failure of kInvalid or kAbsent is the engine's refusal,
 // and leaves the model as it was. Any other means that the outcome is not known.
-
-/// The engine that runs a script, and the settings in force.
-struct Runner {
-  std::string name;
-  const Settings& site;
-  Parameters session;  ///< From the script's own SET.
-  std::string database = "default";
-
-  bool IsSpark() const { return name.starts_with("spark"); }
-  /// Whether it is of this family, in this version or a later one: "hive-2".
-  bool IsAtLeast(std::string_view version) const { return name[0] == version[0] && name >= version; }
-  /// In lower case; `fallback` if it is not set.
-  std::string Setting(const std::string& key, std::string_view fallback) const;
-};
 
 using Renames = std::map<std::string, std::string>;
 
@@ -120,6 +106,10 @@ void DeriveColumns(const Table& table, Storage& storage);
 // spark_tables.cpp
 /// The columns as Spark has them: its own copy for a table made with USING, else mostly the metastore's.
 Fields ColumnsInSpark(const Runner& runner, const Table& table);
+/// The list that tells the metastore nothing, for a table whose columns only Spark is to know.
+std::shared_ptr<const ColumnList> SparkPlaceholderColumns();
+/// Whether the engine puts the table's new files under `path`, and not under LOCATION.
+bool WritesToSparkPath(const Runner& runner, const Table& table);
 bool SparkDiscoversPartitions(const Table& table);
 /// Spark writes back whatever it alters in its own way. This is what that changes besides.
 void SaveAsSparkDoes(Table& table);

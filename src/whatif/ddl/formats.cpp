@@ -27,12 +27,6 @@ constexpr auto kFormats = std::to_array<StoredAs>({
 
 }  // namespace
 
-std::string Runner::Setting(const std::string& key, std::string_view fallback) const {
-  if (session.contains(key)) return Lower(Lookup(session, key));
-  return Lower(
-      site.Find({key}).transform([](const auto& found) { return found.value; }).value_or(std::string(fallback)));
-}
-
 Status ApplyFormat(const Runner& runner, const FormatClause& format, Storage& storage) {
   if (!format.stored_as.empty()) {
     const auto* const known = std::ranges::find_if(kFormats, [&](const StoredAs& each) {

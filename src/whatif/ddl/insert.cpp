@@ -20,7 +20,7 @@ Result<std::string> PartitionWritten(const Table& table, const InsertTarget& tar
 
 void Write(Execution& run, ModelTable& subject, const std::string& name, bool overwrite) {
   const Table& table = subject.table;
-  const bool goes_to_path = run.runner.IsSpark() && !SparkProvider(table).empty() && !table.spark_path.empty();
+  const bool goes_to_path = WritesToSparkPath(run.runner, table);
   const std::string& root = goes_to_path ? table.spark_path : table.location;
   if (goes_to_path && SparkDiscoversPartitions(table)) return WriteFiles(run, subject, JoinPath(root, name), overwrite);
   Partition* partition = subject.FindPartition(name);

@@ -79,7 +79,7 @@ Status ChangeStorages(const std::vector<Partition*>& partitions, const std::func
 
 Status Alter(Execution& run, ModelTable& subject, const AddPartitions& add) {
   const Table& table = subject.table;
-  const bool under_path = run.runner.IsSpark() && !SparkProvider(table).empty() && !table.spark_path.empty();
+  const bool under_path = WritesToSparkPath(run.runner, table);
   std::map<std::string, Partition> added;
   for (const auto& [spec, location] : add.partitions) {
     HM_ASSIGN(const std::string name, PartitionNamed(table, spec));

@@ -25,6 +25,14 @@ Fields ColumnsInSpark(const Runner& runner, const Table& table) {
                                                                                                           : reported;
 }
 
+std::shared_ptr<const ColumnList> SparkPlaceholderColumns() {
+  return ColumnList::From({{"col", "array<string>", "from deserializer"}});
+}
+
+bool WritesToSparkPath(const Runner& runner, const Table& table) {
+  return runner.IsSpark() && !SparkProvider(table).empty() && !table.spark_path.empty();
+}
+
 bool SparkDiscoversPartitions(const Table& table) {
   return table.IsPartitioned() && !SparkProvider(table).empty() &&
          Lookup(table.parameters, "spark.sql.partitionProvider") != "catalog";
@@ -88,7 +96,7 @@ void MakeDataSource(const Runner& runner, const std::string& provider, const Par
   storage.serde_parameters.erase("path");
   static_cast<void>(ApplyFormat(runner, {.stored_as = hive_reads_it ? format : "sequencefile"}, storage));
   if (!hive_reads_it) {
-    storage.columns = ColumnList::From({{"col", "array<string>", "from deserializer"}});
+    storage.columns = SparkPlaceholderColumns();
     if (IsTrue(table.parameters, "EXTERNAL")) table.location.clear();
   }
   table.storage = std::make_shared<Storage>(std::move(storage));
