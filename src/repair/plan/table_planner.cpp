@@ -76,7 +76,8 @@ TablePlanner::TablePlanner(const PlanContext& plan_context, TableFacts facts)
       draft(context.surroundings, stated, context.options_for(scanned.table.FullName())),
       first(draft.Examine()),
       current(first),
-      planned{scanned.table.FullName()} {}
+      planned{scanned.table.FullName()},
+      spent_statement_(SpentStatement(scanned, context.options.stated_orders)) {}
 
 std::vector<const Finding*> TablePlanner::Wanted(std::string_view rule) const {
   std::vector<const Finding*> wanted;
@@ -139,8 +140,7 @@ Status TablePlanner::Propose(std::vector<PlanStep> proposed) {
   if (proposed.empty()) return {};
   for (PlanStep& step : proposed) step.table = planned.name;
   if (StateOf(scanned.table).contains(state::kSwitching)) return Invalid("{}", kHalfSwitched);
-  if (const std::string spent = SpentStatement(scanned, context.options.stated_orders); !spent.empty())
-    return Invalid("{}", spent);
+  if (!spent_statement_.empty()) return Invalid("{}", spent_statement_);
   HM_TRY(CheckMoves(proposed));
   Outlook after = draft.Try(proposed);
   const Renames renames = RenamesIn(proposed);

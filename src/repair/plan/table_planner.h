@@ -94,6 +94,7 @@ class TablePlanner {
  private:
   Status CheckMoves(const std::vector<PlanStep>& proposed);
 
+  std::string spent_statement_;  ///< As SpentStatement gives it.
   std::optional<References> references_;
   std::set<std::string> repaired_;
 };
