@@ -8,7 +8,8 @@
 namespace hivemend {
 namespace {
 
-Strings DirectoriesOf(const PlannedTable& table) {
+/// The trees that hold all of its files.
+Strings TreesOf(const PlannedTable& table) {
   if (table.is_orphan) return {table.name};
   const Reliance& reliance = table.relies_on;
   const std::string_view root = Lookup(reliance.table, state::kLocation);
@@ -93,15 +94,14 @@ Status CheckRewriteIsSafe(const References& references, const Resolver& resolver
   return CheckEachMove(resolver, files);
 }
 
-Status CheckBackupIsUnused(const References& references, const Resolver& resolver, const Rewrite& rewrite) {
-  const auto is_foreign = [&](const Reference& each) {
-    return each.table.empty() || each.table != rewrite.backup_table;
-  };
-  const std::string identity = resolver.Identity(rewrite.place);
+Status CheckPlaceIsUnused(const References& references, const Resolver& resolver, const std::string& place,
+                          const std::string& backup_table) {
+  const auto is_foreign = [&](const Reference& each) { return each.table.empty() || each.table != backup_table; };
+  const std::string identity = resolver.Identity(place);
   const Reference* user = references.Within(identity, is_foreign);
   if (user == nullptr)
     user = references.Above(identity, [](const Reference& each) { return each.kind == Reference::Kind::kData; });
-  return user == nullptr ? Status() : Invalid("{} reaches {}", user->words, rewrite.place);
+  return user == nullptr ? Status() : Invalid("{} reaches {}", user->words, place);
 }
 
 Status CheckRoomFor(const Resolver& resolver, const std::string& place, const Tally& tally,
@@ -113,7 +113,7 @@ Status CheckRoomFor(const Resolver& resolver, const std::string& place, const Ta
 }
 
 Status CheckQuiet(const Resolver& resolver, const PlannedTable& table, std::int64_t seconds) {
-  for (const std::string& location : seconds > 0 ? DirectoriesOf(table) : Strings()) {
+  for (const std::string& location : seconds > 0 ? TreesOf(table) : Strings()) {
     HM_ASSIGN(const Inventory inventory, InventoryAt(resolver, location));
     const auto newest = std::ranges::max_element(inventory, {}, &InventoryItem::modified);
     if (newest != inventory.end() && newest->modified > Now() - seconds)

@@ -18,8 +18,9 @@ Status CheckOthersAreSpared(const References& references, const Resolver& resolv
 Status CheckRewriteIsSafe(const References& references, const Resolver& resolver, const PlannedTable& table,
                           const Strings& locations);
 
-/// Nothing but the backup table points into a rewrite's quarantine.
-Status CheckBackupIsUnused(const References& references, const Resolver& resolver, const Rewrite& rewrite);
+/// Nothing reaches a place in quarantine but its backup table, if it has one.
+Status CheckPlaceIsUnused(const References& references, const Resolver& resolver, const std::string& place,
+                          const std::string& backup_table = "");
 
 /// So many copies fit at `place`, as far as the store tells. `example` is one of the files.
 Status CheckRoomFor(const Resolver& resolver, const std::string& place, const Tally& tally, const std::string& example);

@@ -46,14 +46,11 @@ Result<Inventory> Purger::FilesOf(const JournalEntry& entry,
 
 Status Purger::Examine(const PlannedTable& table, const JournalEntries& entries, const References& references,
                        Purge& purge) {
-  if (table.rewrite) HM_TRY(CheckBackupIsUnused(references, resolver_, *table.rewrite));
+  if (table.rewrite)
+    HM_TRY(CheckPlaceIsUnused(references, resolver_, table.rewrite->place, table.rewrite->backup_table));
   for (const auto& [source, target] : MovesIn(plan_.StepsOf(table.name))) {
     if (!IsInQuarantine(target)) continue;
-    const std::string identity = resolver_.Identity(target);
-    const Reference* user = references.Within(identity);
-    if (user == nullptr)
-      user = references.Above(identity, [](const Reference& each) { return each.kind == Reference::Kind::kData; });
-    if (user != nullptr) return Invalid("{} reaches {}", user->words, target);
+    HM_TRY(CheckPlaceIsUnused(references, resolver_, target));
     const Reference* heir =
         table.is_orphan && !options_.allows_reused ? references.Keeping(resolver_.Identity(source)) : nullptr;
     if (heir != nullptr)

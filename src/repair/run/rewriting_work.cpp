@@ -314,7 +314,8 @@ Result<Strings> WrittenSinceRewrite(RunContext& context, const PlannedTable& tab
   const RewriteLedger ledger = RewriteLedger::Of(applied);
   if (ledger.replaced.empty()) return Strings();
   HM_ASSIGN(const References* const references, context.references(true));
-  HM_TRY(CheckBackupIsUnused(*references, context.resolver, *context.plan.RewriteOf(table.name)));
+  const Rewrite& rewrite = *context.plan.RewriteOf(table.name);
+  HM_TRY(CheckPlaceIsUnused(*references, context.resolver, rewrite.place, rewrite.backup_table));
   HM_ASSIGN(const std::vector<WatchedPlace> places, SurveyRewrite(context, table));
   Strings written;
   for (const WatchedPlace& place : places) {
