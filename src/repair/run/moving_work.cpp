@@ -1,14 +1,11 @@
 #include "repair/run/moving_work.h"
 
-#include "base/batches.h"
 #include "model/tally.h"
 #include "repair/move_safety.h"
 #include "repair/run/drift.h"
 
 namespace hivemend {
 namespace {
-
-constexpr std::size_t kItemsRehearsedAtOnce = 1000;
 
 Status CheckVacated(const Resolver& resolver, const Strings& locations) {
   for (const std::string& location : locations) {
@@ -31,16 +28,6 @@ Status CheckNothingCameLater(RunContext& context, const PlannedTable& table) {
 }
 
 }  // namespace
-
-Status RehearseWhole(RunContext& context, const TableWork& work) {
-  for (const TableWork::Task& task : work.tasks) {
-    HM_ASSIGN(StepKind* const kind, context.KindOf(task.step->kind));
-    Executor executor(context, *task.step, *kind, work.entries);
-    for (const Strings& batch : InBatchesOf(executor.Pending(task.items), kItemsRehearsedAtOnce))
-      HM_TRY(executor.Rehearse(batch, task.aim));
-  }
-  return {};
-}
 
 Status PrepareMoves(RunContext& context, const PlannedTable& table, TableWork& work) {
   const std::vector<const PlanStep*> steps = context.plan.StepsOf(table.name);

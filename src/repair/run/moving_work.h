@@ -8,9 +8,6 @@ namespace hivemend {
 
 // What `apply` and `undo` ask beyond the metastore's own state, of a table whose files move or whose name changes.
 
-/// Makes every check of every task, so that a table is begun only if it can be finished.
-Status RehearseWhole(RunContext& context, const TableWork& work);
-
 /// Adds to `work` what must hold before its last step.
 Status PrepareMoves(RunContext& context, const PlannedTable& table, TableWork& work);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/batches.h"
 #include "base/shell.h"
 #include "base/wording.h"
 #include "repair/run/doubts.h"
@@ -14,7 +13,7 @@ namespace {
 /// Sizes batches so that each takes about two seconds: no call nears a timeout, and no lock is held for long.
 class Pace {
  public:
-  Pace(std::size_t fixed, bool is_quick, std::size_t least = 1)
+  Pace(std::size_t fixed, bool is_quick, std::size_t least)
       : fixed_(fixed),
         least_(std::min(least, kLargest)),
         size_(fixed > 0   ? fixed
@@ -66,19 +65,9 @@ class TableSitting {
   }
 
   TableResult Rehearse(const WorkFinder& find_work) && {
-    Conclude(CheckIdentity()
-                 .and_then([&] { return find_work(context_, table_); })
-                 .and_then([&](const TableWork& work) -> Status {
-                   for (const TableWork::Task& task : work.tasks) {
-                     HM_ASSIGN(StepKind* const kind, context_.KindOf(task.step->kind));
-                     Executor executor(context_, *task.step, *kind, work.entries);
-                     for (const Strings& batch : InBatchesOf(executor.Pending(task.items), Pace(0, true).size())) {
-                       HM_ASSIGN(const std::size_t count, executor.Rehearse(batch, task.aim));
-                       result_.changes += count;
-                     }
-                   }
-                   return {};
-                 }));
+    Conclude(CheckIdentity().and_then([&] { return find_work(context_, table_); }).and_then([&](const TableWork& work) {
+      return RehearseWhole(context_, work, &result_.changes);
+    }));
     return std::move(result_);
   }
 

@@ -21,6 +21,10 @@ struct TableWork {
   bool awaits_switch = false;  ///< The tasks are only the first of the table's.
 };
 
+/// Makes every check of every task, so that a table is begun only if it can be finished. It only reads, and adds to
+/// `changes` the items that would change, up to a failure.
+Status RehearseWhole(RunContext& context, const TableWork& work, std::uint64_t* changes = nullptr);
+
 /// Looks at a table and gives its work, or refuses it.
 using WorkFinder = std::function<Result<TableWork>(RunContext&, const PlannedTable&)>;
 
