@@ -1,7 +1,5 @@
 #include "report/history.h"
 
-#include <algorithm>
-
 #include "base/wording.h"
 #include "model/datetime.h"
 #include "report/plan_text.h"

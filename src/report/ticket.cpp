@@ -14,13 +14,13 @@ constexpr std::size_t kEntriesInTicket = 50;
 
 /// Text stays text in any Markdown, within a table too.
 std::string Plain(std::string_view text) {
+  const auto is_alphanumeric = [](char c) { return IsLetter(c) || IsDigit(c); };
   const std::string safe = Printable(text);
   std::string plain;
   for (std::size_t i = 0; i < safe.size(); ++i) {
     const char c = safe[i];
-    const bool within_word = c == '_' && i > 0 && i + 1 < safe.size() &&
-                             std::isalnum(static_cast<unsigned char>(safe[i - 1])) != 0 &&
-                             std::isalnum(static_cast<unsigned char>(safe[i + 1])) != 0;
+    const bool within_word =
+        c == '_' && i > 0 && i + 1 < safe.size() && is_alphanumeric(safe[i - 1]) && is_alphanumeric(safe[i + 1]);
     if (c == '<' || c == '>' || c == '&') {
       plain += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
       continue;

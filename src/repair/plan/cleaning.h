@@ -1,11 +1,12 @@
 #pragma once
 
+#include "model/datetime.h"
 #include "repair/plan/table_planner.h"
 
 namespace hivemend {
 
 struct CleaningOptions {
-  static constexpr std::int64_t kDefaultAge = std::int64_t{3} * 86'400;
+  static constexpr std::int64_t kDefaultAge = 3 * kSecondsPerDay;
 
   Strings roots;
   bool thrift_sees_all = false;

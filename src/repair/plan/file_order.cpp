@@ -15,6 +15,11 @@ FieldEvidence ValuesOf(const Specimen& specimen) {
   return {stored, specimen.rows, ProfileColumns(specimen.rows, stored.size(), specimen.layout->format.text)};
 }
 
+bool FitsClearlyBetter(const Specimen& specimen, const Fields& order, const Fields& rival) {
+  const FieldEvidence evidence = ValuesOf(specimen);
+  return MisfitInOrder(evidence, order) + 2 <= MisfitInOrder(evidence, rival);
+}
+
 bool StartsWith(const Strings& whole, const Strings& start) {
   return start.size() <= whole.size() &&
          std::ranges::equal(start, std::span(whole).first(start.size()), EqualsIgnoringCase);
@@ -66,8 +71,7 @@ bool ListSpeaksFor(const TableFacts& facts, const Specimen& specimen) {
   if (std::ranges::all_of(specimen.partitions,
                           [&](std::uint32_t i) { return facts.partitions[i].directory.newest < altered; }))
     return true;
-  const FieldEvidence evidence = ValuesOf(specimen);
-  return MisfitInOrder(evidence, specimen.truth) + 2 <= MisfitInOrder(evidence, facts.table.columns());
+  return FitsClearlyBetter(specimen, specimen.truth, facts.table.columns());
 }
 
 }  // namespace
@@ -116,8 +120,7 @@ std::vector<FileOrder> FileOrders(const TableFacts& facts) {
 bool ValuesRuleOut(const TableFacts& facts, const Fields& rival) {
   return std::ranges::all_of(FindSpecimens(facts), [&](const Specimen& specimen) {
     if (!specimen.layout->HasRows() || specimen.layout->traits.schema->named) return true;
-    const FieldEvidence evidence = ValuesOf(specimen);
-    return MisfitInOrder(evidence, facts.table.columns()) + 2 <= MisfitInOrder(evidence, rival);
+    return FitsClearlyBetter(specimen, facts.table.columns(), rival);
   });
 }
 

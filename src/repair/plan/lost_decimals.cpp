@@ -89,14 +89,12 @@ std::string CountLostCells(const TablePlanner& planner, const Fields& declared, 
   if (lost->needs_consent) {
     batch.obstacle = fmt::format(
         "{}. Run the job again for those files, or have those stripes of the column become NULL (beside a number for "
-        "the "
-        "other stripes, --null-unplaced says so)",
+        "the other stripes, --null-unplaced says so)",
         mixed);
   } else if (supposed.fills.size() > wishes.fills.size()) {
     batch.obstacle = fmt::format(
         "the files do not hold {} of {}, which the old writer dropped, as it does each zero. Say what they become, "
-        "NULL or "
-        "a number",
+        "NULL or a number",
         Count(lost->placed + lost->unplaced, "value"), Listed(columns));
   }
   if (!batch.obstacle.empty()) batch.request = Join(requests, " ");

@@ -200,8 +200,7 @@ BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch,
   for (const std::string& rename : renames) {
     rewrite.obstacle = fmt::format(
         "a column of the files seems to have been renamed, but dropping it and adding another looks the same. If it "
-        "was "
-        "dropped, write {} for its new name; if not, confirm it",
+        "was dropped, write {} for its new name; if not, confirm it",
         kNoColumn);
     rewrite.request += (rewrite.request.empty() ? "--renamed " : " --renamed ") + ShellQuoted(rename);
   }

@@ -137,8 +137,7 @@ std::string SpentStatement(const TableFacts& facts, const std::vector<StatedOrde
         if (file == batch.files.end()) continue;
         return fmt::format(
             "--file-columns speaks of files, such as {}, that were already rewritten from that order, and doing so "
-            "twice "
-            "would scramble them. If they are in that order again, unset the table's parameter {}",
+            "twice would scramble them. If they are in that order again, unset the table's parameter {}",
             file->location, kRewrittenFrom);
       }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/datetime.h"
 #include "model/plan.h"
 #include "repair/run/file_access.h"
 #include "repair/run/journal.h"
@@ -8,7 +9,7 @@
 namespace hivemend {
 
 struct PurgeOptions {
-  static constexpr std::int64_t kDefaultRetention = std::int64_t{14} * 86'400;
+  static constexpr std::int64_t kDefaultRetention = 14 * kSecondsPerDay;
 
   std::int64_t retention = kDefaultRetention;
   bool allows_reused = false;  ///< Something may have come to point at an orphan's old place.

@@ -44,15 +44,7 @@ struct RunContext {
   bool marks_undone = false;  ///< It is an undo, and no rehearsal of one on another copy.
 
   /// Fails on a kind that only a later release knows.
-  Result<StepKind*> KindOf(const std::string& kind) const {
-    if (MetastoreSteps::Takes(kind)) return &metastore_steps;
-    if (kind == step_kind::kMoveFiles) return &file_steps;
-    if (kind == step_kind::kRewriteFiles) return &rewrite_steps;
-    if (kind == step_kind::kReplaceFiles) return &replace_steps;
-    if (kind == step_kind::kRunSql)
-      return Invalid("its plan is a script for Hive to run; plan again without --emit sql");
-    return Unsupported("this hivemend has no steps of the kind '{}'; upgrade it", kind);
-  }
+  Result<StepKind*> KindOf(const std::string& kind) const;
 
   /// Why no further batch may start; empty if one may.
   std::string ReasonToStop() const;

@@ -42,7 +42,7 @@ class StepKind {
   virtual bool SettlesByLooking(const PlanStep& step) const = 0;
 };
 
-/// "X was A, and is now B".
+/// "its X changed from [A] to [B]".
 std::string ChangeWords(std::string_view field, std::optional<std::string_view> was,
                         std::optional<std::string_view> is);
 /// "the table", "partition dt=1", or a location.
