@@ -101,7 +101,9 @@ class ShadowScript {
     shadow_.name = SplitTableName(NameBeside(planner, "shadow")).second;
     backup_ = SplitTableName(NameBeside(planner, "backup")).second;
     const bool is_managed = before_.type == "MANAGED_TABLE";
-    shadow_.location = is_managed ? "" : fmt::format("{}_{}", before_.location, Now());
+    // After a slash it would lie within the old directory, and be removed with that.
+    const std::string stem = before_.location.substr(0, before_.location.find_last_not_of('/') + 1);
+    shadow_.location = is_managed ? "" : fmt::format("{}_{}", stem, Now());
     std::erase_if(shadow_.parameters, [](const auto& each) {
       const std::string field = state::kParameter + each.first;
       return IsStatistic(field) || IsStamp(field) || HoldsSecret(field, each.second) ||
