@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/unicode.h"
 #include "model/datetime.h"
 #include "model/location.h"
 #include "model/partition_name.h"
@@ -21,6 +22,7 @@ std::string Objection(const Harm& harm) {
 }  // namespace
 
 std::string PartitionNameProblem(const Fields& keys, const std::string& directory) {
+  if (!IsUtf8(directory)) return "the name is not UTF-8, so a plan cannot hold it; rename the directory";
   std::vector<PartitionValue> values = ParsePartitionName(directory);
   if (!std::ranges::equal(values, keys, EqualsIgnoringCase, &PartitionValue::key, &Field::name))
     return "the name is no partition's; move the directory away";
