@@ -165,6 +165,36 @@ Result<PlannedTable> TableFrom(const Json& json) {
   return table;
 }
 
+/// A run takes this much for granted. The hash does not prove it, since any program can compute one.
+bool IsWellFormed(const Plan& plan, const PlanStep& step) {
+  const bool moves = step.kind == step_kind::kMoveFiles;
+  const auto is_whole = [&](const Change& change) {
+    return moves ? change.items.size() == 1 && change.after.contains(state::kPlace) : !change.items.empty();
+  };
+  const bool needs_rewrite = step.kind == step_kind::kRewriteFiles || step.kind == step_kind::kReplaceFiles;
+  return !step.changes.empty() && std::ranges::all_of(step.changes, is_whole) &&
+         (!needs_rewrite || plan.RewriteOf(step.table) != nullptr);
+}
+
+Status CheckSteps(const Plan& plan) {
+  std::map<std::string_view, std::vector<const PlanStep*>> by_table;
+  for (const PlannedTable& table : plan.tables) by_table.try_emplace(table.name);
+  for (const PlanStep& step : plan.steps) {
+    const auto own = by_table.find(step.table);
+    if (own == by_table.end() || !IsWellFormed(plan, step)) return Invalid("its step {} is damaged", step.id);
+    own->second.push_back(&step);
+  }
+  // The plan that an executor is sent has a rewrite and no steps.
+  if (plan.steps.empty()) return {};
+  for (const PlannedTable& table : plan.tables) {
+    const std::vector<const PlanStep*>& steps = by_table.at(table.name);
+    const bool switches = std::ranges::contains(steps, std::string_view(step_kind::kReplaceFiles), &PlanStep::kind);
+    if (table.rewrite && (!switches || steps[0]->kind != step_kind::kRewriteFiles))
+      return Invalid("its rewrite of {} lacks a step", table.name);
+  }
+  return {};
+}
+
 }  // namespace
 
 Json Seal(Plan& plan) {
@@ -234,6 +264,7 @@ Result<Plan> PlanFromJson(const Json& json) {
     HM_ASSIGN(plan.tables.emplace_back(), TableFrom(table));
   }
   for (const Json& step : json["steps"].Items()) plan.steps.push_back(StepFrom(step));
+  HM_TRY(CheckSteps(plan));
   for (const Json& each : json["declined"].Items())
     plan.declined.push_back(
         {each["table"].AsString(), each["rule"].AsString(), each["reason"].AsString(), each["partitions"].AsStrings(),
