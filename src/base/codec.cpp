@@ -147,8 +147,13 @@ Result<std::string> DecompressAll(Codec codec, std::string_view bytes) {
 }
 
 Status AppendBareBlock(Codec codec, std::string_view block, std::size_t max_size, std::string& output) {
-  if (codec == Codec::kZstd)  // Arrow's one-shot Zstandard wants the exact size.
-    return DecompressAll(codec, block).transform([&](const std::string& plain) { output += plain; });
+  if (codec == Codec::kZstd) {  // Arrow's one-shot Zstandard wants the exact size.
+    ByteStream stream(Decompressed(codec, SourceOf(std::string(block))));
+    HM_ASSIGN(const std::string_view plain, stream.Peek(max_size + 1));
+    if (plain.size() > max_size) return Invalid("a zstd block is larger than the file says");
+    output += plain;
+    return {};
+  }
   if (codec == Codec::kSnappy) max_size = std::min<std::size_t>(max_size, ByteCursor(block).Varint());
   thread_local std::string scratch;
   if (scratch.size() < max_size) scratch.resize(max_size);

@@ -94,7 +94,6 @@ struct Overlap {
   enum class Relation : std::uint8_t { kSame, kInsideOther, kContainsOther };
   std::string other;
   std::string location;
-  std::string other_location;
   Relation relation = Relation::kSame;
   bool drop_destroys_other = false;
   bool other_drop_destroys = false;

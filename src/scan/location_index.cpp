@@ -93,8 +93,8 @@ std::vector<Overlap> LocationIndex::OverlapsOf(const TableOutline& outline) cons
     const auto note = [&](const Claim& other, Relation relation) {
       if (other.table == mine.table || other.stray || overlaps.size() >= kMaxOverlaps) return;
       Overlap& overlap = overlaps
-                             .try_emplace(other.table, other.table->FullName(), std::string(mine.location),
-                                          std::string(other.location), relation, false, false, mine.stray)
+                             .try_emplace(other.table, other.table->FullName(), std::string(mine.location), relation,
+                                          false, false, mine.stray)
                              .first->second;
       // Dropping an inner table takes only its own files, unless it sits on one of the outer table's partitions.
       const bool on_partition =

@@ -12,7 +12,9 @@ namespace {
 /// Rows kept of each group of files that look alike, and read of any one file.
 constexpr std::size_t kSampleRows = 200;
 constexpr std::size_t kFilesAtOnce = 32;
-constexpr std::size_t kMaxCells = 20'000;  // Wide tables get fewer rows.
+constexpr std::size_t kMaxCells = 20'000;                    // Wide tables get fewer rows.
+constexpr std::size_t kMaxFileBytes = std::size_t{8} << 20;  // So do those with large cells.
+constexpr std::size_t kMaxLayoutBytes = 8 * kMaxFileBytes;
 constexpr std::size_t kMaxBufferKept = 2048;
 
 bool NeedsSample(const Layout& layout, const TableFacts& facts, const ScanOptions& options,
@@ -41,6 +43,13 @@ std::size_t RowLimit(const Layout& layout) {
   return std::clamp<std::size_t>(kMaxCells / (layout.traits.schema->columns.size() + 1), 20, kSampleRows);
 }
 
+std::size_t MemoryOf(const Values& values) {
+  std::size_t bytes = values.size() * sizeof(Value);
+  for (const Value& value : values)
+    bytes += value.If<Values>() != nullptr ? MemoryOf(*value.If<Values>()) : BytesOf(value).value_or("").size();
+  return bytes;
+}
+
 /// A sample outlives its file's reading, and must not keep whole row groups in memory.
 void ReleaseLargeBuffers(Values& row) {
   for (Value& cell : row) {
@@ -54,10 +63,13 @@ FileSample SampleFile(const Resolver& resolver, const Layout& layout, const std:
   const TextOptions& text = layout.format.text;
   std::int64_t header_left = std::max<std::int64_t>(text.header_lines, layout.traits.has_header ? 1 : 0);
   const auto footer = static_cast<std::size_t>(std::clamp<std::int64_t>(text.footer_lines, 0, 100));
+  std::size_t bytes = 0;
   const auto take = [&](Values row) {
+    if (header_left-- > 0) return true;
     ReleaseLargeBuffers(row);
-    if (header_left-- <= 0) sample.rows.push_back(std::move(row));
-    return sample.rows.size() < RowLimit(layout) + footer;
+    bytes += MemoryOf(row);
+    sample.rows.push_back(std::move(row));
+    return sample.rows.size() < RowLimit(layout) + footer && bytes < kMaxFileBytes;
   };
   sample.status =
       resolver.Resolve(location).and_then(&Address::Open).and_then([&](const std::unique_ptr<InputFile>& file) {
@@ -94,12 +106,17 @@ class Grouper {
                              : group.rows.size() < 5 * RowLimit(layout_) ? 4
                                                                          : 0;
     sample.rows.resize(std::min(room, sample.rows.size()));
-    std::ranges::move(sample.rows, std::back_inserter(group.rows));
+    for (Values& row : sample.rows) {
+      if (bytes_ >= kMaxLayoutBytes && !group.rows.empty()) break;
+      bytes_ += MemoryOf(row);
+      group.rows.push_back(std::move(row));
+    }
   }
 
  private:
   Layout& layout_;
   bool names_files_;
+  std::size_t bytes_ = 0;
   std::vector<std::vector<ColumnProfile>> profiles_;
 };
 

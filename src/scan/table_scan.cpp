@@ -78,7 +78,8 @@ class TableScanner {
       partitions.Scan({std::move(whole)});
     }
     Strings registered = std::move(partitions).Finish();
-    facts_.root = table.IsPartitioned() ? Probe(facts_.DataLocation()) : facts_.partitions[0].directory.presence;
+    facts_.root = table.IsPartitioned() || facts_.partitions.empty() ? Probe(facts_.DataLocation())
+                                                                     : facts_.partitions[0].directory.presence;
     if (table.IsPartitioned() && facts_.root == Presence::kPresent && complete && root && !Contains(registered, "")) {
       FindStrays(context_, *root, std::move(registered), facts_, unchecked_);
     }

@@ -14,7 +14,7 @@ namespace {
 using Wire = AvroSchema::Wire;
 
 constexpr std::size_t kSyncSize = 16;
-constexpr std::size_t kMaxItems = 10'000'000;  // An item can take no bytes at all, so its count needs its own bound.
+constexpr std::size_t kMaxBlockRows = 10'000'000;  // A row can take no bytes at all, so their count needs a bound.
 
 struct Header {
   Parameters metadata;
@@ -22,16 +22,12 @@ struct Header {
   Codec codec = Codec::kNone;
 };
 
-/// Calls `read` for each item of an array or map, which come in counted blocks.
+/// Calls `read` for each item of an array or map, which come in counted blocks, until the cursor fails.
 template <typename Read>
 void ForEachItem(ByteCursor& cursor, Read read) {
-  std::size_t total = 0;
   for (std::int64_t count = cursor.Zigzag(); count != 0; count = cursor.Zigzag()) {
     if (count < 0) cursor.Zigzag();  // The block's size in bytes.
-    for (; count != 0 && cursor.ok(); count += count < 0 ? 1 : -1) {
-      if (++total > kMaxItems) cursor.MarkFailed();
-      read();
-    }
+    for (; count != 0 && cursor.ok(); count += count < 0 ? 1 : -1) read();
   }
 }
 
@@ -70,28 +66,26 @@ Value FromBytes(std::string_view bytes, const Type& type) {
       .value_or(Value());
 }
 
-/// Reads one row. Values that take no bytes multiply when they nest, so they have one bound for the whole row.
+/// Reads one row. A value can take no bytes, and such values multiply when they nest, so all are counted.
 class RowCursor : public ByteCursor {
  public:
   using ByteCursor::ByteCursor;
 
-  void BeginRow() { empty_values_left_ = kMaxItems; }
-  void CountEmptyValue() {
-    if (empty_values_left_ == 0) return MarkFailed();
-    --empty_values_left_;
+  void BeginRow() { elements_ = 0; }
+  void CountElement() {
+    if (++elements_ > kMaxRowElements) MarkFailed();
   }
+  bool IsOverLimit() const { return elements_ > kMaxRowElements; }
 
  private:
-  std::size_t empty_values_left_ = 0;
+  std::size_t elements_ = 0;
 };
 
 Value Decode(RowCursor& cursor, const AvroSchema& schema);
 
 Value DecodePart(RowCursor& cursor, const AvroSchema& schema) {
-  const std::size_t left = cursor.Rest().size();
-  Value value = Decode(cursor, schema);
-  if (cursor.Rest().size() == left) cursor.CountEmptyValue();
-  return value;
+  cursor.CountElement();
+  return Decode(cursor, schema);
 }
 
 std::optional<std::size_t> Choice(ByteCursor& cursor, std::size_t count) {
@@ -177,7 +171,7 @@ Status ReadAvroRows(const InputFile& file, const RowSink& sink) {
     ByteCursor counts(ahead);
     const auto rows = static_cast<std::uint64_t>(counts.Zigzag());
     const auto size = static_cast<std::size_t>(counts.Zigzag());
-    if (size > file.Size() || rows > kMaxItems) return Invalid("a block has an impossible size");
+    if (size > file.Size() || rows > kMaxBlockRows) return Invalid("a block has an impossible size");
     stream.Skip(ahead.size() - counts.Rest().size());
     HM_ASSIGN(const std::string_view block, stream.Take(size + kSyncSize));
     if (!block.ends_with(header.sync)) return Invalid("a block has no closing marker");
@@ -186,6 +180,7 @@ Status ReadAvroRows(const InputFile& file, const RowSink& sink) {
     for (std::uint64_t row = 0; row < rows; ++row) {
       cursor.BeginRow();
       Value record = Decode(cursor, schema);
+      if (cursor.IsOverLimit()) return RowIsTooLarge();
       if (!cursor.ok()) return Invalid("a record does not follow the file's schema");
       if (!sink(std::get<Values>(std::move(record.data)))) return {};
     }

@@ -133,7 +133,8 @@ Result<std::string> PlainOrcFooter(FileTail& tail, const OrcPostscript& postscri
   HM_ASSIGN(const std::string_view stored, tail.Footer(postscript.footer_size, postscript.size + 1));
   Result<std::string> plain = DecompressOrcMessage(std::string(stored), postscript.footer);
   if (!plain) return Within("its footer is unreadable", plain.error());
-  if (plain->size() > FileTail::kMaxFooter) return Unsupported("its footer is over the limit once decompressed");
+  if (plain->size() > FileTail::kMaxFooter)
+    return Unsupported("its footer is over the limit of {} once decompressed", ByteSize(FileTail::kMaxFooter));
   return plain;
 }
 

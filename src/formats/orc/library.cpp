@@ -5,6 +5,7 @@
 #include <orc/OrcFile.hh>
 #include <sstream>
 
+#include "formats/library_failure.h"
 #include "formats/orc/footer_walk.h"
 
 namespace hivemend {
@@ -36,7 +37,9 @@ class BoundedPool : public orc::MemoryPool {
  public:
   char* malloc(std::uint64_t size) override {
     if (size > kMaxBuffer) throw orc::ParseError("it asks for a buffer of over 1 GiB");
-    return orc::getDefaultPool()->malloc(size);
+    char* buffer = orc::getDefaultPool()->malloc(size);
+    if (buffer == nullptr && size > 0) throw std::bad_alloc();
+    return buffer;
   }
   void free(char* buffer) override { orc::getDefaultPool()->free(buffer); }
 
@@ -92,7 +95,7 @@ Status WithOrcReader(const InputFile& file, const std::function<Status(orc::Read
     if (failure) return std::unexpected(*failure);
     const std::string_view message = error.what();
     const bool lacking = dynamic_cast<const orc::NotImplementedYet*>(&error) != nullptr || message.contains("zone");
-    return Fail(lacking ? ErrorKind::kUnsupported : ErrorKind::kInvalid, "it is unreadable: {}", message);
+    return LibraryFailure("it", error, lacking ? ErrorKind::kUnsupported : ErrorKind::kInvalid);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/byte_cursor.h"
 #include "base/hash.h"
+#include "formats/library_failure.h"
 #include "formats/parquet/footer_walk.h"
 #include "formats/parquet/library.h"
 #include "formats/parquet/parquet.h"
@@ -116,7 +117,7 @@ Result<std::shared_ptr<parquet::FileMetaData>> ParseParquetFooter(std::string_vi
     auto length = static_cast<std::uint32_t>(footer.size());
     return parquet::FileMetaData::Make(footer.begin(), &length);
   } catch (const std::exception& error) {
-    return Invalid("its footer is unreadable: {}", Trim(error.what()));
+    return LibraryFailure("its footer", error);
   }
 }
 
@@ -128,7 +129,7 @@ Result<FileFacts> DescribeParquetByLibrary(FileTail& tail, SchemaCache& schemas)
   try {
     return FactsFrom(Summarise(*metadata), schema);
   } catch (const std::exception& error) {
-    return Invalid("its footer is unreadable: {}", Trim(error.what()));
+    return LibraryFailure("its footer", error);
   }
 }
 

@@ -2,6 +2,7 @@
 #include <parquet/statistics.h>
 
 #include "base/byte_cursor.h"
+#include "formats/library_failure.h"
 #include "formats/parquet/library.h"
 #include "formats/parquet/parquet.h"
 
@@ -71,7 +72,7 @@ Status InspectParquet(const InputFile& file, Json& report) {
     report.Set("row_groups", RowGroupsReport(*metadata, schema));
     return {};
   } catch (const std::exception& error) {
-    return Invalid("its footer is unreadable: {}", Trim(error.what()));
+    return LibraryFailure("its footer", error);
   }
 }
 

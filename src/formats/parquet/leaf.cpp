@@ -3,6 +3,8 @@
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
 
+#include "formats/library_failure.h"
+
 namespace hivemend {
 namespace {
 
@@ -102,9 +104,9 @@ Status WithParquetReader(const InputFile& file, const ParquetUse& use, PageCheck
     return use(*parquet::ParquetFileReader::Open(input, properties, metadata), schema);
   } catch (const std::exception& error) {
     if (const std::optional<Error>& failure = input->failure) return std::unexpected(*failure);
-    const std::string_view message = Trim(error.what());
+    const std::string_view message = error.what();
     const bool lacking = message.contains("NotImplemented") || message.contains("ncrypt") || message.contains("LZO");
-    return Fail(lacking ? ErrorKind::kUnsupported : ErrorKind::kInvalid, "its data is unreadable: {}", message);
+    return LibraryFailure("its data", error, lacking ? ErrorKind::kUnsupported : ErrorKind::kInvalid);
   }
 }
 

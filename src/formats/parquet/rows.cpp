@@ -35,13 +35,20 @@ class RowAssembler {
  public:
   explicit RowAssembler(std::vector<Leaf> leaves) : leaves_(std::move(leaves)) {}
 
+  Result<Values> Row(const Levels& root, const Fields& columns) {
+    elements_ = 0;
+    Values row = Struct(root, columns);
+    if (elements_ > kMaxRowElements) return RowIsTooLarge();
+    return row;
+  }
+
+ private:
   Values Struct(const Levels& group, const Fields& fields) {
     Values values;
     for (std::size_t i = 0; i < fields.size(); ++i) values.push_back(Member(group.children[i], fields[i].type));
     return values;
   }
 
- private:
   bool SkipIfAbsent(const Levels& levels) {
     if (levels.first_leaf < levels.end_leaf && leaves_[levels.first_leaf].definition() >= levels.definition)
       return false;
@@ -55,7 +62,7 @@ class RowAssembler {
     if (SkipIfAbsent(levels)) return {items};
     do {
       read(items);
-    } while (leaves_[levels.first_leaf].repetition() == levels.repetition);
+    } while (++elements_ <= kMaxRowElements && leaves_[levels.first_leaf].repetition() == levels.repetition);
     return {std::move(items)};
   }
 
@@ -77,9 +84,10 @@ class RowAssembler {
   }
 
   std::vector<Leaf> leaves_;
+  std::size_t elements_ = 0;
 };
 
-void ReadRowGroups(parquet::ParquetFileReader& reader, const CachedSchema& schema, const RowSink& sink) {
+Status ReadRowGroups(parquet::ParquetFileReader& reader, const CachedSchema& schema, const RowSink& sink) {
   const Levels root = LevelsOf(*reader.metadata()->schema()->group_node(), 0, 0, 0);
   for (int index = 0; index < reader.metadata()->num_row_groups(); ++index) {
     const std::shared_ptr<parquet::RowGroupReader> group = reader.RowGroup(index);
@@ -91,17 +99,18 @@ void ReadRowGroups(parquet::ParquetFileReader& reader, const CachedSchema& schem
     }
     RowAssembler assembler(std::move(leaves));
     for (std::int64_t row = 0; row < group->metadata()->num_rows(); ++row) {
-      if (!sink(assembler.Struct(root, schema.schema->columns))) return;
+      HM_ASSIGN(Values values, assembler.Row(root, schema.schema->columns));
+      if (!sink(std::move(values))) return {};
     }
   }
+  return {};
 }
 
 }  // namespace
 
 Status ReadParquetRows(const InputFile& file, const RowSink& sink) {
   return WithParquetReader(file, [&](parquet::ParquetFileReader& reader, const CachedSchema& schema) {
-    ReadRowGroups(reader, schema, sink);
-    return Status();
+    return ReadRowGroups(reader, schema, sink);
   });
 }
 

@@ -15,12 +15,20 @@ namespace hivemend {
 namespace {
 
 constexpr std::size_t kMaxFields = 100'000;
+/// Quoted ones count, so it is far above kMaxFields. It is asked before a line is split.
+constexpr std::ptrdiff_t kMaxDelimiters = 5'000'000;
+constexpr std::size_t kMostBytesSampled = std::size_t{16} << 20;
 
-Status ReadRecords(const InputFile& file, const FileTraits& traits, const std::string& charset,
+Status ReadRecords(const InputFile& file, const FileTraits& traits, const TextOptions& options,
                    const RecordSink& sink) {
   Result<std::string> converted;
-  const RecordSink take = charset.empty() ? sink : [&](std::string_view line) {
-    converted = ConvertToUtf8(line, charset);
+  const RecordSink take = [&](std::string_view line) {
+    if (std::ssize(line) > kMaxDelimiters && std::ranges::count(line, options.field_delimiter[0]) > kMaxDelimiters) {
+      converted = Unsupported("its lines have over {} fields", kMaxFields);
+      return false;
+    }
+    if (options.charset.empty()) return sink(line);
+    converted = ConvertToUtf8(line, options.charset);
     return converted && sink(*converted);
   };
   HM_TRY(traits.container == Container::kSequence ? ReadSequenceRecords(file, take)
@@ -140,8 +148,11 @@ Status DescribeJson(const Strings& lines, SchemaCache& schemas, FileFacts& facts
 
 Status DescribeLines(const InputFile& file, const Expectation& expected, SchemaCache& schemas, FileFacts& facts) {
   Strings lines;
-  HM_TRY(ReadRecords(file, facts.traits, expected.format.text.charset, [&](std::string_view line) {
-    facts.counts.rows_exact = lines.size() < expected.lines;
+  std::size_t bytes = 0;
+  HM_TRY(ReadRecords(file, facts.traits, expected.format.text, [&](std::string_view line) {
+    facts.counts.rows_exact =
+        lines.size() < expected.lines && (bytes < kMostBytesSampled || expected.lines == SIZE_MAX);
+    bytes += line.size();
     if (facts.counts.rows_exact) lines.emplace_back(line);
     return facts.counts.rows_exact;
   }));
@@ -153,7 +164,7 @@ Status DescribeLines(const InputFile& file, const Expectation& expected, SchemaC
 Status ReadLineRows(const InputFile& file, const FileFormat& format, const FileTraits& traits, const RowSink& sink) {
   Status parsed;
   std::uint64_t number = 0;
-  HM_TRY(ReadRecords(file, traits, format.text.charset, [&](std::string_view line) {
+  HM_TRY(ReadRecords(file, traits, format.text, [&](std::string_view line) {
     ++number;
     Values row;
     if (!format.IsJson()) {
