@@ -51,10 +51,9 @@ int HasFallenSilent(void* state, curl_off_t /*total*/, curl_off_t received, curl
 
 std::string Describe(CURLcode code, const Transfer& transfer) {
   switch (code) {
-    case CURLE_ABORTED_BY_CALLBACK: return fmt::format("no answer for {} s (--timeout)", transfer.patience.count());
+    case CURLE_ABORTED_BY_CALLBACK: return NoAnswerFor(transfer.patience.count());
     case CURLE_WRITE_ERROR: return "the answer is longer than " + ByteSize(transfer.limit);
-    case CURLE_PEER_FAILED_VERIFICATION:
-      return "its certificate is not trusted or is for another host; give its authority with --ca-file";
+    case CURLE_PEER_FAILED_VERIFICATION: return kUntrustedCertificate;
     case CURLE_COULDNT_CONNECT: return std::string(kCannotConnect);
     case CURLE_GOT_NOTHING:
     case CURLE_PARTIAL_FILE:

@@ -96,6 +96,9 @@ class JsonBuilder : public nlohmann::json_sax<Library> {
   std::optional<Error> failure_;
 };
 
+/// The library searches an object for each key that is added, which suits only small ones.
+constexpr std::size_t kSearchedMembers = 64;
+
 Library ToLibrary(const Json& value) {
   if (value.IsBool()) return value.AsBool();
   if (value.IsInteger()) return value.AsInteger();
@@ -104,7 +107,18 @@ Library ToLibrary(const Json& value) {
   if (value.IsNull()) return nullptr;
   Library container = value.IsArray() ? Library::array() : Library::object();
   for (const Json& item : value.Items()) container.push_back(ToLibrary(item));
-  for (const auto& [key, member] : value.Members()) container[key] = ToLibrary(member);
+  if (value.Members().size() <= kSearchedMembers) {
+    for (const auto& [key, member] : value.Members()) container[key] = ToLibrary(member);
+    return container;
+  }
+  std::map<std::string_view, std::size_t> places;
+  Library::object_t::Container& members = container.get_ref<Library::object_t&>();
+  members.reserve(value.Members().size());
+  for (const auto& [key, member] : value.Members()) {
+    const auto [found, is_new] = places.try_emplace(key, members.size());
+    if (is_new) members.emplace_back(key, nullptr);
+    members[found->second].second = ToLibrary(member);
+  }
   return container;
 }
 

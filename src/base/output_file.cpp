@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 
 namespace hivemend {
@@ -34,6 +35,12 @@ Status WriteInPlace(const std::string& path, std::string_view text, std::string_
 }
 
 }  // namespace
+
+Status MakeDirectories(std::string_view path) {
+  std::error_code failed;
+  std::filesystem::create_directories(path, failed);
+  return failed ? Invalid("cannot make {}: {}", path, failed.message()) : Status();
+}
 
 Status ReplaceFile(const std::string& path, mode_t mode, const std::function<Status(const std::string&)>& fill) {
   const std::string scratch = fmt::format("{}.{}.tmp", path, getpid());

@@ -10,6 +10,8 @@
 
 namespace hivemend {
 
+Status MakeDirectories(std::string_view path);
+
 /// Has `fill` write a scratch file beside `path`, then renames it into place: a failure leaves what was there.
 Status ReplaceFile(const std::string& path, mode_t mode, const std::function<Status(const std::string&)>& fill);
 

@@ -21,6 +21,11 @@ struct RequestPolicy {
   int ConnectSeconds() const { return std::min(timeout_seconds, 10); }
 };
 
+inline std::string NoAnswerFor(std::int64_t seconds) { return fmt::format("no answer for {} s (--timeout)", seconds); }
+
+inline constexpr const char* kUntrustedCertificate =
+    "its certificate is not trusted or is for another host; give its authority with --ca-file";
+
 /// Why one try got no answer. A refusal, such as "denied" or "not found", is an answer.
 struct Setback {
   std::string why;

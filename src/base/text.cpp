@@ -80,6 +80,7 @@ std::string Join(const Strings& parts, std::string_view separator) {
 }
 
 std::string ReplaceAll(std::string_view text, std::string_view from, std::string_view to) {
+  if (from.empty()) return std::string(text);
   std::string replaced;
   for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
     replaced.append(text.substr(0, at)).append(to);

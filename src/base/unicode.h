@@ -5,6 +5,8 @@
 
 namespace hivemend {
 
+constexpr bool StartsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
+
 bool IsUtf8(std::string_view text);
 /// Terminal columns that the text takes: two for each Chinese character.
 std::size_t DisplayWidth(std::string_view text);

@@ -122,13 +122,17 @@ Result<SqliteDatabase> OpenMetastoreCopy(const MetastoreSource& source, const Ac
   return std::move(copy->database);
 }
 
+bool IsSnapshot(const std::string& path) {
+  std::string head(kSqliteMark.size(), '\0');
+  if (std::error_code failed; std::filesystem::is_regular_file(path, failed))
+    std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  return head == kSqliteMark;
+}
+
 Result<SqliteDatabase> OpenSnapshotFile(const std::string& path, bool writes) {
   std::error_code failed;
   if (!std::filesystem::exists(path, failed) && path != "-") return Invalid("there is no file {}", path);
-  std::string head(kSqliteMark.size(), '\0');
-  if (std::filesystem::is_regular_file(path, failed))
-    std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
-  if (head != kSqliteMark)
+  if (!IsSnapshot(path))
     return Invalid(
         "{0} is no snapshot, and a dump cannot be changed; make one with `hivemend snapshot -m {0} -o FILE.db`", path);
   {

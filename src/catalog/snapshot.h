@@ -18,6 +18,8 @@ Result<std::unique_ptr<CatalogReader>> OpenCatalog(const MetastoreSource& source
 /// The same copy, as a database.
 Result<SqliteDatabase> OpenMetastoreCopy(const MetastoreSource& source, const Access& access, const CopyScope& scope);
 
+bool IsSnapshot(const std::string& path);
+
 /// Refuses a file that is no snapshot.
 Result<SqliteDatabase> OpenSnapshotFile(const std::string& path, bool writes);
 

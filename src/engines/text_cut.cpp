@@ -7,8 +7,6 @@
 namespace hivemend {
 namespace {
 
-bool IsLeadByte(char byte) { return (byte & 0xC0) != 0x80; }
-
 /// How many bytes the first character has, or has before it breaks off.
 std::size_t SequenceSize(std::string_view bytes) {
   const auto lead = static_cast<unsigned char>(bytes[0]);
@@ -17,14 +15,14 @@ std::size_t SequenceSize(std::string_view bytes) {
   const int second = bytes.size() > 1 ? static_cast<unsigned char>(bytes[1]) : 0;
   if ((lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90) || (lead == 0xF4 && second > 0x8F)) return 1;
   std::size_t size = 1;
-  while (size < std::min(full, bytes.size()) && !IsLeadByte(bytes[size])) ++size;
+  while (size < std::min(full, bytes.size()) && !StartsCharacter(bytes[size])) ++size;
   return size;
 }
 
 }  // namespace
 
 std::size_t CountLeadBytes(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(text, IsLeadByte));
+  return static_cast<std::size_t>(std::ranges::count_if(text, StartsCharacter));
 }
 
 bool OverrunsWhenCut(std::string_view text, const Type& type) {
@@ -37,7 +35,8 @@ Value CutWithinBuffer(const BufferedBytes& text, const Type& type) {
   if (type.precision > 0 && std::cmp_greater(kept.size(), type.precision)) {
     const std::string_view onward = std::string_view(text.buffer->bytes).substr(text.offset);
     int left = type.precision;
-    const auto* const cut = std::ranges::find_if(onward, [&](char byte) { return IsLeadByte(byte) && left-- == 0; });
+    const auto* const cut =
+        std::ranges::find_if(onward, [&](char byte) { return StartsCharacter(byte) && left-- == 0; });
     if (cut != onward.end()) kept = {onward.begin(), cut};
   }
   if (type.kind == Kind::kChar) kept = kept.substr(0, kept.find_last_not_of(' ') + 1);

@@ -26,7 +26,8 @@ void AppendCanonical(const Json& json, bool is_top, std::string& text) {
   } else if (json.IsObject()) {
     std::map<std::string_view, const Json*> members;
     for (const auto& [key, value] : json.Members()) {
-      if (!is_top || !Contains({"hash", "created_at", "created_by"}, key)) members.emplace(key, &value);
+      if (!is_top || !Contains({"hash", "created_at", "created_by", "sql", "rollback_sql"}, key))
+        members.emplace(key, &value);
     }
     text += '{';
     for (const auto& [key, value] : members) {
@@ -39,12 +40,6 @@ void AppendCanonical(const Json& json, bool is_top, std::string& text) {
             : json.IsInteger() ? fmt::format("{},", json.AsInteger())
                                : json.Dump() + ",";
   }
-}
-
-std::string HashOfPlan(const Json& json) {
-  std::string text;
-  AppendCanonical(json, true, text);
-  return Sha256(text);
 }
 
 Json StepJson(const PlanStep& step) {
@@ -196,6 +191,12 @@ Status CheckSteps(const Plan& plan) {
 }
 
 }  // namespace
+
+std::string HashOfPlan(const Json& json) {
+  std::string text;
+  AppendCanonical(json, true, text);
+  return Sha256(text);
+}
 
 Json Seal(Plan& plan) {
   const Json body = Json::Object{

@@ -8,6 +8,7 @@ namespace hivemend {
 
 inline constexpr int kPlanFormatVersion = 1;
 
+std::string HashOfPlan(const Json& json);
 /// Gives the plan its hash, and returns its file's content.
 Json Seal(Plan& plan);
 /// Refuses a plan that has been edited, or that a later release made.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "base/unicode.h"
@@ -58,10 +59,13 @@ std::string DescribeBoth(const PlannedTable& table, const std::vector<const Jour
   State before = table.relies_on.table;
   State after = before;
   std::string of_partitions;
+  std::set<std::string> changed;
   for (const JournalEntry* entry : entries) {
     if (entry->items == Strings{""} && entry->kind != step_kind::kCreateTable) {
       const Strings fields = Transition{"", entry->from, entry->to}.Changed();
-      before = Patched(std::move(before), fields, entry->from);
+      Strings first = fields;
+      std::erase_if(first, [&](const std::string& field) { return !changed.insert(field).second; });
+      before = Patched(std::move(before), first, entry->from);
       after = Patched(std::move(after), fields, entry->to);
     } else if (entry->kind == step_kind::kAlterPartitions && entry->to.contains(state::kColumns) &&
                of_partitions.empty()) {

@@ -14,8 +14,6 @@ constexpr std::size_t kBlock = 256;
 constexpr std::size_t kContext = 100;
 constexpr std::string_view kByteOrderMark = "\uFEFF";
 
-bool StartsCharacter(char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }
-
 std::size_t CountCharacters(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, StartsCharacter));
 }

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "base/descriptor.h"
 #include "model/location.h"
 #include "storage/local_writer.h"
 #include "storage/store.h"
@@ -68,13 +69,10 @@ class LocalFile : public InputFile {
   std::size_t CheapRead() const override { return kLocalPage; }
 
   Status ReadInto(std::uint64_t offset, std::size_t size, char* buffer) const override {
-    for (std::size_t done = 0; done < size;) {
-      const ssize_t got = pread(descriptor_, buffer + done, size - done, static_cast<off_t>(offset + done));
-      if (got == 0) return Fail(ErrorKind::kUnreadable, "the file shrank while it was read");
-      if (got < 0 && errno != EINTR) return Unreadable(errno);
-      if (got > 0) done += static_cast<std::size_t>(got);
-    }
-    return {};
+    const std::expected<void, int> read = ReadFully(descriptor_, offset, size, buffer);
+    if (read) return {};
+    if (read.error() == 0) return Fail(ErrorKind::kUnreadable, "the file shrank while it was read");
+    return Unreadable(read.error());
   }
 
  private:

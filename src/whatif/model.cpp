@@ -80,8 +80,7 @@ Strings Model::TablesOf(const std::string& database) {
   Strings names = surroundings_.TableNames();
   for (const auto& [name, subject] : by_name_) names.push_back(name);
   std::erase_if(names, [&](const std::string& name) { return !name.starts_with(database + ".") || !Exists(name); });
-  std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
+  SortUnique(names);
   return names;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/settings.h"
 #include "model/location.h"
+#include "model/spark_schema.h"
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
@@ -11,7 +12,7 @@ Json ToJson(const Parameters& parameters) {
   Json::Object members;
   for (const auto& [key, value] : parameters) {
     // The model's copy of Spark's schema is not in Spark's own spelling.
-    if (key.starts_with("spark.sql.sources.schema")) continue;
+    if (key.starts_with(kSparkSchemaKey)) continue;
     members.emplace_back(
         key, IsSecretKey(key) || Lower(value).contains("password=") ? "(hidden)" : WithoutCredentials(value));
   }

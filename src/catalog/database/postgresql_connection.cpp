@@ -106,7 +106,7 @@ class PostgreSqlConnection : public DatabaseConnection {
     while (PQisBusy(connection_.get()) == 1) {
       pollfd socket{PQsocket(connection_.get()), POLLIN, 0};
       if (poll(&socket, 1, timeout_ * 1000) == 0) {
-        return Fail(ErrorKind::kUnreadable, "no answer for {} s (--timeout)", timeout_);
+        return Fail(ErrorKind::kUnreadable, "{}", NoAnswerFor(timeout_));
       }
       if (PQconsumeInput(connection_.get()) == 0) return Dropped();
     }

@@ -30,11 +30,11 @@ std::unexpected<Error> Refused(std::string_view message) {
 std::string Describe(const TTransportException& error, int timeout) {
   const std::string_view what = error.what();
   if (error.getType() == TTransportException::TIMED_OUT || what.contains("timed out")) {
-    return fmt::format("no answer for {} s (--timeout)", timeout);
+    return NoAnswerFor(timeout);
   }
   if (error.getType() == TTransportException::END_OF_FILE) return "it closed the connection";
   if (what.contains("certificate") || what.contains("authorize")) {
-    return "its certificate is not trusted or is for another host; give its authority with --ca-file";
+    return kUntrustedCertificate;
   }
   return std::string(what);
 }

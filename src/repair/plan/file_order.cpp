@@ -111,8 +111,7 @@ std::vector<FileOrder> FileOrders(const TableFacts& facts) {
     longer->partitions.append_range(order.partitions);
   }
   for (FileOrder& order : orders) {
-    std::ranges::sort(order.partitions);
-    order.partitions.erase(std::ranges::unique(order.partitions).begin(), order.partitions.end());
+    SortUnique(order.partitions);
   }
   return orders;
 }

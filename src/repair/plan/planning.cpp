@@ -60,8 +60,9 @@ struct Share {
     PlannedTable planned = Summarised(planner);
     const Status quiet =
         CheckQuiet(planner.context.scan.warehouse.resolver(), planned, planner.context.options.quiet_seconds);
-    if (!quiet) return {.declined = {{planned.name, planner.steps[0].rule, quiet.error().message}}};
-    return {std::move(planned), std::move(planner.steps), std::move(planner.declined)};
+    if (quiet) return {std::move(planned), std::move(planner.steps), std::move(planner.declined)};
+    planner.declined.insert(planner.declined.begin(), {planned.name, planner.steps[0].rule, quiet.error().message});
+    return {.declined = std::move(planner.declined)};
   }
 
   void DeclineUnrepaired(const PlanOptions& options, const Finding& finding) {

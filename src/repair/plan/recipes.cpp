@@ -243,8 +243,7 @@ std::vector<Rewrite::Recipe> RecipesOf(const TableFacts& facts, const std::vecto
   std::map<std::pair<std::string_view, std::string_view>, int> rivals;
   for (Rewrite::Recipe& recipe : recipes) {
     std::ranges::sort(recipe.files);
-    std::ranges::sort(recipe.partitions);
-    recipe.partitions.erase(std::ranges::unique(recipe.partitions).begin(), recipe.partitions.end());
+    SortUnique(recipe.partitions);
     for (const std::string& partition : recipe.partitions) ++rivals[{recipe.file_columns, partition}];
   }
   for (Rewrite::Recipe& recipe : recipes) {

@@ -129,7 +129,8 @@ class Renamer {
     const TableFacts& facts = planner_.scanned;
     const bool splits = facts.split_path && !SparkProvider(before_).empty();
     if (splits && resolver_.Identity(before_.spark_path) != resolver_.Identity(after_.location))
-      return Invalid("its `path` is not its LOCATION; heal that first: hivemend plan repair {}", before_.FullName());
+      return Invalid("its `path` is not its LOCATION; heal that first: hivemend plan repair {}",
+                     ShellQuoted(before_.FullName()));
     if (facts.root == Presence::kUnknown)
       return Invalid("its directory could not be listed{}",
                      facts.not_checked.empty() ? "" : ": " + facts.not_checked[0].reason);

@@ -111,7 +111,8 @@ Status ReorderByRewrite(TablePlanner& planner, const Reorder& order) {
     return Invalid("only Hive can rewrite an ACID table; --emit sql gives the script");
   HM_TRY(CheckColumnsAreOurs(planner));
   if (planner.Wants("orc-decimal-lost"))
-    return Invalid("its files have lost decimals; repair that first: hivemend plan repair {}", facts.table.FullName());
+    return Invalid("its files have lost decimals; repair that first: hivemend plan repair {}",
+                   ShellQuoted(facts.table.FullName()));
   std::set<std::string> names;
   for (const PartitionFacts& partition : stays ? std::span<const PartitionFacts>() : facts.partitions)
     names.insert(partition.name);

@@ -46,7 +46,7 @@ class RewritePlanner {
     HM_TRY(CheckColumnsAreOurs(planner_));
     if (planner_.current.facts.split_path && !SparkProvider(facts_.table).empty())
       return Invalid("its `path` is not its LOCATION; heal that first: hivemend plan repair {}",
-                     facts_.table.FullName());
+                     ShellQuoted(facts_.table.FullName()));
     if (!facts_.partitions_sharing_files.empty()) return Invalid("some of its partitions share a directory");
     HM_TRY(MapBatches());
     if (chosen_.empty()) return {};
@@ -113,8 +113,7 @@ class RewritePlanner {
       AddOnce(requests, rewrite.request);
       asked.append_range(own);
     }
-    std::ranges::sort(asked);
-    asked.erase(std::ranges::unique(asked).begin(), asked.end());
+    SortUnique(asked);
     for (const BatchRewrite& rewrite : rewrites_) {
       if (!rewrite.obstacle.empty() && rewrite.request.empty())
         HM_TRY(LeaveOut(rewrite.obstacle, PartitionsOf(facts_, *rewrite.batch, chosen_)));
@@ -206,8 +205,7 @@ class RewritePlanner {
       if (!lost_cells_[i].empty()) details.push_back(lost_cells_[i]);
     }
     for (auto& [words, names] : mappings) {
-      std::ranges::sort(names);
-      names.erase(std::ranges::unique(names).begin(), names.end());
+      SortUnique(names);
       details.push_back(
           fmt::format("{} files{}: {}", words.first, names == Strings{""} ? "" : " in " + Listed(names), words.second));
     }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/unicode.h"
+
 namespace hivemend {
 namespace {
 
@@ -78,6 +80,9 @@ Result<State> MetastoreSteps::Aim(const Change& change, const State& now) const 
   for (const std::string& field : fields) {
     if (HoldsSecret(field, Lookup(now, field)))
       return Invalid("its {} holds a secret, which the journal must not keep, so there could be no undo",
+                     FieldWords(field));
+    if (!IsUtf8(field) || !IsUtf8(Lookup(now, field)))
+      return Invalid("its {} is not UTF-8, which the journal cannot keep, so there could be no undo",
                      FieldWords(field));
   }
   HM_TRY(CheckNameIsFree(now, change.after));

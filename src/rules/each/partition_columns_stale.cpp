@@ -92,9 +92,10 @@ void Check(const TableCase& subject, Findings& findings) {
       IsReordered(listed, columns)
           ? "Keep the old list, which records the files' order. Restore that order on the table, or rewrite those "
             "partitions."
-          : fmt::format("Repeat the column change on each partition, starting with USE {}; ALTER TABLE {} {} ...",
-                        HiveName(subject.table.database), HiveName(subject.table),
-                        HivePartitionSpec(finding.partitions[0]));
+          : fmt::format(
+                "Have `plan repair` cascade it where that is safe. By hand, repeat the change on each partition: USE "
+                "{}; ALTER TABLE {} {} ...",
+                HiveName(subject.table.database), HiveName(subject.table), HivePartitionSpec(finding.partitions[0]));
   findings.push_back(std::move(finding));
 }
 

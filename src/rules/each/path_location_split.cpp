@@ -47,7 +47,8 @@ std::string NextStep(const Table& table, const SplitPath& split) {
   if (SparkProvider(table).empty() || !split.owners.empty())
     return "Check that no row of this table was written to `path`, then in Hive: " + repoint;
   if (split.directory.presence == Presence::kUnknown) return "See what `path` holds before changing it.";
-  return (split.directory.files > 0 ? "Decide which side's rows are right and gather them in LOCATION, then in Hive: "
+  return (split.directory.files > 0 ? "Decide which side's rows are right, and tell `plan repair --keep`. By hand, "
+                                      "gather them in LOCATION, then in Hive: "
                                     : "In Hive: ") +
          repoint;
 }

@@ -40,10 +40,7 @@ bool AcceptTableClause(Cursor& cursor, CreateTable& create) {
   return true;
 }
 
-void SortDistinct(Strings& names) {
-  std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
-}
+void SortDistinct(Strings& names) { SortUnique(names); }
 
 void Define(Cursor& cursor, const QualifiedName& name, std::shared_ptr<const Query> query) {
   SortDistinct(cursor.statement.reads);  // Or they would double with each view that reads the last one twice.

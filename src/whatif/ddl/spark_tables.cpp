@@ -4,11 +4,7 @@
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
-namespace {
-
-constexpr std::string_view kSchemaKey = "spark.sql.sources.schema";
-
-}  // namespace
+namespace {}  // namespace
 
 Fields ColumnsInSpark(const Runner& runner, const Table& table) {
   const bool is_old = runner.name == "spark-2.4";
@@ -73,7 +69,7 @@ void WriteSparkSchema(const Runner& runner, const Fields& columns, Table& table)
                                        {"metadata", Json::Object{{note, HiveType(field.type)}}}});
     }
   }
-  const std::string key(kSchemaKey);
+  const std::string key(kSparkSchemaKey);
   Parameters& parameters = table.parameters;
   std::erase_if(parameters, [&](const auto& each) { return each.first.starts_with(key); });
   const bool in_parts = !runner.IsAtLeast("spark-3");
