@@ -11,10 +11,10 @@ foreach(name IN LISTS demo_files)
   file_as_literal(demo/${name} bytes)
   string(APPEND demo_entries "{\"${name}\", ${bytes}},\n")
 endforeach()
-file_as_literal(src/cli/spark_driver.py spark_driver)
+file_as_literal(src/cli/spark/driver.py spark_driver)
 file(CONFIGURE OUTPUT embedded.cpp @ONLY CONTENT [[
-#include "cli/demo_files.h"
-#include "cli/spark_job.h"
+#include "cli/commands/demo_files.h"
+#include "cli/spark/job.h"
 using namespace std::string_view_literals;
 std::vector<hivemend::DemoFile> hivemend::DemoFiles() { return {@demo_entries@}; }
 std::string_view hivemend::SparkDriverScript() { return @spark_driver@; }

@@ -162,16 +162,17 @@ CREATE TABLE `TBLS` (
   `TBL_ID` bigint,
   `DB_ID` bigint,
   `SD_ID` bigint,
+  `OWNER` text,
   `TBL_NAME` text,
   `TBL_TYPE` text,
   `VIEW_EXPANDED_TEXT` text
 );
 INSERT INTO `TBLS` VALUES
-(2,4,3,'order_detail','MANAGED_TABLE',NULL),
-(9,4,10,'order_coupon','MANAGED_TABLE',NULL),
-(15,4,16,'order_discount','MANAGED_TABLE',NULL),
-(17,4,18,'order_archive','MANAGED_TABLE',NULL),
-(19,21,20,'daily_batch','MANAGED_TABLE',NULL);
+(2,4,3,'etl','order_detail','MANAGED_TABLE',NULL),
+(9,4,10,'etl','order_coupon','MANAGED_TABLE',NULL),
+(15,4,16,'finance','order_discount','MANAGED_TABLE',NULL),
+(17,4,18,'etl','order_archive','MANAGED_TABLE',NULL),
+(19,21,20,'marketing','daily_batch','MANAGED_TABLE',NULL);
 
 CREATE TABLE `VERSION` (
   `VER_ID` bigint,

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "base/request_gate.h"
 #include "base/settings.h"
@@ -105,11 +104,9 @@ struct Arguments {
   std::optional<std::size_t> rows;  ///< --rows, or read's --limit.
 };
 
+/// " NAME VALUE" for each value that is not empty, ready to append to a command. It leaves out keys within a URL.
+std::string OptionText(std::string_view name, const Strings& values);
 /// The options that reach the same warehouse again, ready to append to a command.
 std::string ConnectionOptions(const Arguments& arguments);
-
-/// The arguments, completed from the configuration file; or the code to exit with once help, the version or a usage
-/// error has been printed.
-std::variant<Arguments, ExitCode> ParseArguments(int count, const char* const* values);
 
 }  // namespace hivemend

@@ -2,10 +2,18 @@
 
 #include <unistd.h>
 
+#include <cstdio>
+
 #include "base/environment.h"
 #include "base/output_file.h"
+#include "base/unicode.h"
 
 namespace hivemend {
+
+void Notify(std::string_view text) { std::fwrite(text.begin(), 1, text.size(), stderr); }
+
+void Complain(std::string_view message) { Notify("hivemend: " + Printable(message) + "\n"); }
+
 bool IsTerminal(int descriptor) { return isatty(descriptor) == 1 && Environment("TERM") != "dumb"; }
 
 bool WantsFormat(const Arguments& arguments, const std::string& format) {

@@ -13,6 +13,11 @@ bool WantsFormat(const Arguments& arguments, const std::string& format);
 Status Emit(const Arguments& arguments, const std::function<Json()>& as_json,
             const std::function<void(Page&)>& as_text);
 
+/// Writes to standard error. If nobody is there any more, the work goes on.
+void Notify(std::string_view text);
+/// The same for one line after the program's name, with any control characters spelt out.
+void Complain(std::string_view message);
+
 /// Whether a descriptor is a terminal that can take control sequences.
 bool IsTerminal(int descriptor);
 

@@ -37,17 +37,9 @@ Status AddStatedOrders(const Strings& given, PlanOptions& options) {
 
 /// All but the connection's, so that a request for more can be pasted.
 std::string OptionsGiven(const Arguments& arguments) {
-  std::string text;
-  const auto add = [&](std::string_view name, const Strings& values) {
-    for (const std::string& value : values)
-      text += value.empty() ? "" : fmt::format(" {} {}", name, ShellQuoted(value));
-  };
-  add("--columns", {Join(arguments.columns, ",")});
-  add("--via", {arguments.via});
-  add("--partition", arguments.partitions);
-  add("--file-columns", arguments.file_columns);
-  add("--renamed", arguments.renamed);
-  return text;
+  return OptionText("--columns", {Join(arguments.columns, ",")}) + OptionText("--via", {arguments.via}) +
+         OptionText("--partition", arguments.partitions) + OptionText("--file-columns", arguments.file_columns) +
+         OptionText("--renamed", arguments.renamed);
 }
 
 Status CheckStatedOrder(const StatedOrder& statement, const Table& table, bool of_its_columns) {

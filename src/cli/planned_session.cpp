@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "cli/real_surroundings.h"
-#include "cli/settings_files.h"
 #include "cli/table_check.h"
+#include "cli/text_file.h"
 #include "repair/plan/planning.h"
 #include "report/plan_json.h"
 
@@ -14,6 +14,14 @@ Result<Plan> LoadPlan(const Arguments& arguments, std::string& text) {
   HM_ASSIGN(text, ReadTextFile(arguments.subjects[0]));
   Result<Plan> plan = Json::Parse(text).and_then(PlanFromJson);
   return plan ? plan : Within(fmt::format("cannot {} {}", arguments.command, arguments.subjects[0]), plan.error());
+}
+
+Strings TablesOf(const Plan& plan, bool only_rewritten) {
+  Strings names;
+  for (const PlannedTable& table : plan.tables) {
+    if (table.rewrite || !only_rewritten) names.push_back(table.name);
+  }
+  return names;
 }
 
 Result<Session> OpenAsPlanned(Arguments arguments, const Plan& plan, const Strings& tables) {

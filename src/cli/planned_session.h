@@ -10,6 +10,8 @@ namespace hivemend {
 
 /// The plan that the command names. `text` gets its file's content.
 Result<Plan> LoadPlan(const Arguments& arguments, std::string& text);
+Strings TablesOf(const Plan& plan, bool only_rewritten = false);
+
 Result<Session> OpenAsPlanned(Arguments arguments, const Plan& plan, const Strings& tables);
 /// Adds the warnings and errors that the finished tables have now, and that the plan did not expect to stay.
 void CheckAfterwards(const Arguments& arguments, const Plan& plan, RunReport& report);

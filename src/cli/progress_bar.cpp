@@ -18,11 +18,11 @@ ProgressBar::ProgressBar(const ScanProgress& progress, std::size_t tables) {
     std::condition_variable_any timer;
     do {
       const std::uint64_t done = progress.tables;
-      fmt::print(stderr, "\r[{:<{}}] {} of {}, {}\x1b[K",
-                 std::string(kWidth * done / std::max<std::size_t>(tables, 1), '#'), kWidth, Grouped(done),
-                 Count(tables, "table"), Count(progress.files, "file"));
+      Notify(fmt::format("\r[{:<{}}] {} of {}, {}\x1b[K",
+                         std::string(kWidth * done / std::max<std::size_t>(tables, 1), '#'), kWidth, Grouped(done),
+                         Count(tables, "table"), Count(progress.files, "file")));
     } while (!timer.wait_for(lock, stop, std::chrono::milliseconds(100), [&] { return stop.stop_requested(); }));
-    fmt::print(stderr, "\r\x1b[K");
+    Notify("\r\x1b[K");
   });
 }
 

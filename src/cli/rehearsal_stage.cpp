@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/output_file.h"
 #include "base/wording.h"
 #include "catalog/catalog_writer.h"
 #include "catalog/snapshot.h"
@@ -27,12 +28,6 @@ struct StagedFile {
   InventoryItem item;
   std::string target;
 };
-
-Status MakeDirectories(const fs::path& path) {
-  std::error_code failed;
-  fs::create_directories(path, failed);
-  return failed ? Invalid("cannot make {}: {}", path.string(), failed.message()) : Status();
-}
 
 /// A plan knows a file by its name, size and time.
 Status CopyWithTime(const StagedFile& file) {
@@ -142,7 +137,7 @@ Result<RehearsalStage> RehearsalStage::Build(const Arguments& given, const Plan&
   HM_TRY(LocalStore().CheckRoom(directory, {stage.copied.files, stage.copied.bytes * (rewrites ? 2 : 1)}, ""));
 
   // The copies have lost their permissions.
-  HM_TRY(MakeDirectories(directory));
+  HM_TRY(MakeDirectories(directory.string()));
   fs::permissions(directory, fs::perms::owner_all, failed);
   if (failed) return Invalid("cannot close {} to other users: {}", given.into, failed.message());
   staged.metastore = directory / "metastore.db";

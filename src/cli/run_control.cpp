@@ -41,9 +41,9 @@ Result<std::int64_t> ParseStopTime(const std::string& text) {
 void Tell(const std::string& line, bool passing) {
   static std::int64_t last_told = Now();
   if (IsTerminal(STDERR_FILENO)) {
-    std::cerr << "\r\x1b[K" << Printable(line) << (passing ? "" : "\n");
+    Notify("\r\x1b[K" + Printable(line) + (passing ? "" : "\n"));
   } else if (!passing || Now() >= last_told + 10) {
-    std::cerr << Printable(line) + "\n";
+    Notify(Printable(line) + "\n");
     last_told = Now();
   }
 }
@@ -67,7 +67,6 @@ void CatchInterrupts() {
     sigaction(signal, nullptr, &inherited);
     if (inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // As under nohup.
   }
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on a file's size is then an error like a full disk.
 }
 
 Result<RunOptions> RunOptionsOf(const Arguments& arguments) {
@@ -93,7 +92,7 @@ Status CheckCanConfirm(const Arguments& arguments) {
 
 bool Confirmed(const Arguments& arguments, const std::string& what, const std::string& question) {
   if (arguments.yes) return true;
-  std::cerr << what << Printable(question) << " Type yes to go on: ";
+  Notify(what + Printable(question) + " Type yes to go on: ");
   std::string answer;
   return std::getline(std::cin, answer) && Trim(answer) == "yes";
 }

@@ -47,8 +47,8 @@ Result<Strings> ScriptsUnder(const std::string& directory) {
       paths.push_back(at->path());
     }
   }
-  if (failed) return Invalid("--sql-dir {}: {}", directory, failed.message());
-  if (paths.empty()) return Invalid("--sql-dir {}: it holds no .sql, .hql or .q file", directory);
+  if (failed) return Invalid("{}: {}", directory, failed.message());
+  if (paths.empty()) return Invalid("{}: it holds no .sql, .hql or .q file", directory);
   std::ranges::sort(paths);
   return paths;
 }
@@ -60,9 +60,8 @@ Result<std::vector<ParsedScript>> LoadScripts(const Arguments& arguments) {
   std::vector<ParsedScript> scripts;
   for (const std::string& given : arguments.subjects) {
     std::error_code failed;
-    const Result<Strings> paths = fs::is_directory(given, failed) ? ScriptsUnder(given) : Strings{given};
-    if (!paths) return Invalid("{}", ReplaceAll(paths.error().message, "--sql-dir ", ""));
-    for (const std::string& path : *paths) {
+    HM_ASSIGN(const Strings paths, fs::is_directory(given, failed) ? ScriptsUnder(given) : Strings{given});
+    for (const std::string& path : paths) {
       Result<Script> script = ReadScript(path);
       if (!script) return Within(path, script.error());
       scripts.push_back(ParsedScript::From(*std::move(script), variables));
@@ -84,8 +83,9 @@ Result<Lineage> LoadLineage(const Arguments& arguments) {
     names[fs::weakly_canonical(path, failed)] = path;
   std::set<fs::path> seen;
   for (const std::string& directory : arguments.sql_directories) {
-    HM_ASSIGN(const Strings paths, ScriptsUnder(directory));
-    for (const std::string& path : paths) {
+    const Result<Strings> paths = ScriptsUnder(directory);
+    if (!paths) return Invalid("--sql-dir {}", paths.error().message);
+    for (const std::string& path : *paths) {
       const fs::path real = fs::weakly_canonical(path, failed);
       if (!seen.insert(real).second) continue;
       Result<Script> script = fs::is_regular_file(path, failed) ? ReadScript(names.contains(real) ? names[real] : path)

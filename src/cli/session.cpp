@@ -107,7 +107,8 @@ Result<Session> OpenSession(const Arguments& arguments, const Strings* script_na
     HM_ASSIGN(session.lineage, LoadLineage(arguments));
   }
   HM_ASSIGN(Resolver resolver, Resolver::Create(arguments.mappings, site.access));
-  if (source->IsLive() && IsTerminal(STDERR_FILENO)) fmt::print(stderr, "Reading {}\n", Printable(source->Described()));
+  if (source->IsLive() && IsTerminal(STDERR_FILENO))
+    Notify(fmt::format("Reading {}\n", Printable(source->Described())));
   CopyScope scope =
       script_names != nullptr ? ScopeOfScripts(*script_names, session.lineage) : ScopeOf(arguments.subjects, session);
   scope.for_references = arguments.command == "plan clean";

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <pugixml.hpp>
 
-#include "base/byte_stream.h"
+#include "cli/text_file.h"
 #include "model/location.h"
 
 namespace hivemend {
@@ -76,16 +76,6 @@ class XmlReader {
 };
 
 }  // namespace
-
-Result<std::string> ReadTextFile(const std::string& path) {
-  const Result<std::string> text = OpenLocalSource(path).and_then([](ByteSource source) {
-    return ByteStream(AsUtf8(std::move(source))).TakeRest().transform([](std::string_view bytes) {
-      return ReplaceAll(ReplaceAll(bytes, "\r\n", "\n"), "\r", "\n");
-    });
-  });
-  if (!text) return Fail(ErrorKind::kUnreadable, "{}: {}", path, text.error().message);
-  return text;
-}
 
 Status ReadHadoopXml(const std::string& path, Settings& settings) { return XmlReader(settings).ReadFile(path); }
 

@@ -12,7 +12,4 @@ Status ReadHadoopXml(const std::string& path, Settings& settings);
 /// Adds a Java properties file, such as spark-defaults.conf.
 Status ReadProperties(const std::string& path, Settings& settings);
 
-/// A small text file as UTF-8 with plain line ends, however it was saved.
-Result<std::string> ReadTextFile(const std::string& path);
-
 }  // namespace hivemend

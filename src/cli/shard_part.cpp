@@ -1,7 +1,6 @@
 #include "cli/shard_part.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include "base/base64.h"
 #include "base/wording.h"

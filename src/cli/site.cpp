@@ -2,7 +2,7 @@
 
 #include "base/environment.h"
 #include "base/kerberos.h"
-#include "cli/settings_files.h"
+#include "cli/text_file.h"
 
 namespace hivemend {
 

@@ -21,9 +21,7 @@ Result<Journal> OpenJournal(const Arguments& arguments, Journal::Use use) {
   return Journal::Open(directory, use);
 }
 
-std::string StateOption(const Arguments& arguments) {
-  return arguments.state_directory.empty() ? "" : " --state-dir " + ShellQuoted(arguments.state_directory);
-}
+std::string StateOption(const Arguments& arguments) { return OptionText("--state-dir", {arguments.state_directory}); }
 
 Result<RunRecord> FindRun(const Journal& journal, const std::string& name, const MetastoreName* metastore) {
   HM_ASSIGN(std::vector<RunRecord> runs, journal.Runs());

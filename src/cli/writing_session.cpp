@@ -8,7 +8,7 @@
 #include "catalog/renaming_writer.h"
 #include "cli/output.h"
 #include "cli/run_control.h"
-#include "cli/spark_tasks.h"
+#include "cli/spark/tasks.h"
 #include "cli/state_directory.h"
 #include "model/datetime.h"
 #include "repair/run/backup_table.h"

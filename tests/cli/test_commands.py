@@ -9,8 +9,7 @@ import unicodedata
 
 import pytest
 
-import generated_docs
-from harness import DATA, ORDERS, PROJECT, alarms, orders, run
+from harness import DATA, ORDERS, alarms, orders, run
 
 RENAMED = ORDERS.replace("user_id", "uid")
 
@@ -51,6 +50,7 @@ def test_the_demo_shows_the_four_faults_and_its_commands_run(tmp_path):
         (["read", "healthy.text_gzip"], "give --engine"),
         (["read", "healthy.text_gzip", "--engine", "hive-2.3", "--limit", "-1"], "0 or more"),
         (["inspect", "/nonexistent"], "no such file"),
+        (["plan", "dwd.orders"], "after `plan` comes one of repair, alter"),
         (["chek"], "the nearest is check"),
     ],
 )
@@ -193,7 +193,8 @@ def test_a_full_disk_is_an_error_and_a_closed_pipe_is_not():
     os.close(writer)
 
 
-def test_the_generated_pages_are_current():
-    pages = generated_docs.pages(os.environ["HIVEMEND"])
-    assert {name: (PROJECT / "docs" / name).read_text() for name in pages} == pages, "run `make docs`"
-    assert len(list((PROJECT / "docs" / "rules").iterdir())) == sum(name.startswith("rules/") for name in pages)
+def test_the_commands_that_a_plan_from_a_dump_prints_apply_it(tmp_path):
+    run("demo", tmp_path)
+    shown = run("plan", "repair", "dwd.order_coupon", "-m", "metastore.sql", "-o", "plan.json", cwd=tmp_path).stdout
+    snapshot, apply = (shlex.split(line)[2:] for line in shown.splitlines() if line.startswith("$ "))
+    assert [run(*each, cwd=tmp_path).returncode for each in (snapshot, [*apply, "--yes"])] == [0, 0]

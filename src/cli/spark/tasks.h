@@ -5,7 +5,13 @@
 
 namespace hivemend {
 
-// The driver's end of each kind of task. TaskCommand is the executor's.
+// The driver's end of each kind of task. commands/task.cpp is the executor's.
+
+inline constexpr const char* kMetastoreFile = "metastore.db";
+inline constexpr const char* kPlanFile = "plan.json";
+
+Json CopyJobJson(const CopyJob& job);
+CopyJob CopyJobFrom(const Json& json);
 
 /// The shards read the session's own copy of the metastore, so they see one moment and put no load on the server.
 Result<std::vector<ShardPart>> RunShardsOnSpark(const Arguments& arguments, const Session& session);

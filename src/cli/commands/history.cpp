@@ -1,7 +1,7 @@
 #include "report/history.h"
 
 #include "base/output_file.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/planned_session.h"
 #include "cli/state_directory.h"

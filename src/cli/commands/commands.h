@@ -27,7 +27,8 @@ Result<ExitCode> ReadCommand(const Arguments& arguments);
 Result<ExitCode> RehearseCommand(const Arguments& arguments);
 Result<ExitCode> RulesCommand(const Arguments& arguments);
 Result<ExitCode> SnapshotCommand(const Arguments& arguments);
-Result<ExitCode> TaskCommand(const Arguments& arguments);  // In spark_tasks.cpp.
+Result<ExitCode> TaskCommand(const Arguments& arguments);
 Result<ExitCode> UndoCommand(const Arguments& arguments);
+Result<ExitCode> UsageCommand(const Arguments& arguments);
 
 }  // namespace hivemend

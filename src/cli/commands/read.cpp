@@ -1,5 +1,4 @@
-#include "base/unicode.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/session.h"
 #include "report/data_text.h"
@@ -25,7 +24,7 @@ Result<ExitCode> ReadCommand(const Arguments& arguments) {
     if (source != "--set") title += fmt::format(", with {} from {}", setting.substr(setting.find(':') + 1), source);
   }
   for (const Caveat& caveat : session.caveats) {
-    if (caveat.rule.empty()) fmt::print(stderr, "hivemend: {}\n", Printable(caveat.reason));
+    if (caveat.rule.empty()) Complain(caveat.reason);
   }
   HM_TRY(Emit(arguments, [&] { return json; }, [&](Page& page) { WriteAnswer(page, json, title); }));
   return ExitCode::kClean;

@@ -1,23 +1,12 @@
-#include "cli/spark_tasks.h"
-
-#include <sys/prctl.h>
-
-#include <csignal>
+#include "cli/spark/tasks.h"
 
 #include "base/output_file.h"
-#include "cli/check.h"
-#include "cli/commands.h"
 #include "cli/request.h"
-#include "cli/settings_files.h"
-#include "cli/site.h"
-#include "cli/spark_job.h"
+#include "cli/spark/job.h"
 #include "report/plan_json.h"
 
 namespace hivemend {
 namespace {
-
-constexpr const char* kMetastoreFile = "metastore.db";
-constexpr const char* kPlanFile = "plan.json";
 
 Strings SiteSwitchesOf(const Session& session) {
   Strings switches;
@@ -31,14 +20,7 @@ Strings SiteSwitchesOf(const Session& session) {
   return switches;
 }
 
-Result<Json> CheckOnExecutor(Arguments arguments, const Json& task) {
-  ApplyQuestion(task["question"], arguments);
-  arguments.metastore = kMetastoreFile;
-  arguments.shard = task["shard"].AsString();
-  arguments.no_cache = true;
-  arguments.site_switches = task["site_switches"].AsStrings();
-  return CheckShard(arguments).transform([](Report report) { return Json().Set("shard", std::move(report.shard)); });
-}
+}  // namespace
 
 Json CopyJobJson(const CopyJob& job) {
   return Json::Object{{"location", job.location},
@@ -54,26 +36,6 @@ CopyJob CopyJobFrom(const Json& json) {
   return {json["location"].AsString(), json["partition"].AsString(), storage, json["mark"].AsString(),
           json["is_as_planned"].AsBool()};
 }
-
-/// A file that cannot be rewritten is an answer, and no reason for Spark to try again.
-Result<Json> CopyOnExecutor(const Arguments& arguments, const Json& task) {
-  HM_ASSIGN(const Plan plan, ReadTextFile(kPlanFile).and_then(Json::Parse).and_then(PlanFromJson));
-  HM_ASSIGN(const Site site, Site::Load(arguments));
-  HM_ASSIGN(Resolver resolver, Resolver::Create(arguments.mappings, site.access));
-  resolver.SetWarehouse(plan.warehouse);
-  const Json& sandbox = task["sandbox"];
-  const FileAccess access(resolver, sandbox.IsString() ? std::optional(sandbox.AsString()) : std::nullopt, 1, true);
-  Copier copier(access, plan.tables.at(0));
-  const Json::Array& jobs = task["copies"].Items();
-  Json::Array answers(jobs.size());
-  Workers(std::max(arguments.jobs, 1)).ForEach(jobs.size(), [&](std::size_t i) {
-    const Result<State> copy = copier.Attempt(CopyJobFrom(jobs[i]));
-    answers[i] = copy ? ToJson(*copy) : Json(copy.error().message);
-  });
-  return answers;
-}
-
-}  // namespace
 
 Result<std::vector<ShardPart>> RunShardsOnSpark(const Arguments& arguments, const Session& session) {
   HM_ASSIGN(SparkJob job, SparkJob::Prepare(arguments));
@@ -118,16 +80,6 @@ CopyService CopiesOnSpark(const Arguments& arguments, const Plan& plan, std::opt
     }
     return copies;
   };
-}
-
-Result<ExitCode> TaskCommand(const Arguments& /*arguments*/) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);  // A lost executor's task is being run again elsewhere.
-  HM_ASSIGN(const Arguments arguments, SparkJob::ArgumentsOfTask());
-  HM_ASSIGN(const Json task, ReadTextFile("-").and_then(Json::Parse));
-  HM_ASSIGN(const Json answer,
-            task["shard"].IsString() ? CheckOnExecutor(arguments, task) : CopyOnExecutor(arguments, task));
-  HM_TRY(WriteOutput("", answer.Dump()));
-  return ExitCode::kClean;
 }
 
 }  // namespace hivemend

@@ -1,8 +1,16 @@
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "rules/registry.h"
 
 namespace hivemend {
+namespace {
+
+/// Markdown's links count from the rule's own page.
+std::string ForTerminal(std::string_view manual) {
+  return ReplaceAll(ReplaceAll(Trim(manual), "**", ""), "](../", "] (docs/");
+}
+
+}  // namespace
 
 Result<ExitCode> RulesCommand(const Arguments& arguments) {
   HM_ASSIGN(const Rules rules, SelectRules(arguments.subjects, {}));
@@ -20,7 +28,8 @@ Result<ExitCode> RulesCommand(const Arguments& arguments) {
     page.Grid(rows, 0);
     if (arguments.subjects.empty()) return;
     page.Line();
-    for (const std::string_view line : Split(Trim(rules[0]->manual), '\n')) page.Line({std::string(line)});
+    const std::string manual = ForTerminal(rules[0]->manual);
+    for (const std::string_view line : Split(manual, '\n')) page.Line({std::string(line)});
   }));
   return ExitCode::kClean;
 }

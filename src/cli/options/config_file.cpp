@@ -1,11 +1,11 @@
-#include "cli/config_file.h"
+#include "cli/options/config_file.h"
 
 #include <toml++/toml.h>
 
 #include <filesystem>
 
 #include "base/wording.h"
-#include "cli/settings_files.h"
+#include "cli/text_file.h"
 #include "rules/registry.h"
 
 namespace hivemend {

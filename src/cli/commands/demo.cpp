@@ -3,8 +3,11 @@
 
 #include "base/output_file.h"
 #include "base/unicode.h"
-#include "cli/commands.h"
-#include "cli/demo_files.h"
+#include "base/wording.h"
+#include "catalog/snapshot.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/demo_files.h"
+#include "cli/output.h"
 
 namespace hivemend {
 namespace {
@@ -34,19 +37,20 @@ Result<ExitCode> DemoCommand(const Arguments& arguments) {
   HM_ASSIGN(const fs::path directory, DemoDirectory(arguments));
   for (const DemoFile& file : DemoFiles()) {
     const fs::path path = directory / file.path;
-    std::error_code failed;
-    fs::create_directories(path.parent_path(), failed);
-    if (failed) return Invalid("cannot make {}: {}", path.parent_path().string(), failed.message());
+    HM_TRY(MakeDirectories(path.parent_path().string()));
     HM_TRY(WriteOutput(path, file.bytes));
   }
-  fmt::print(stderr, "Checking a small warehouse, written by real Hive and Spark, in {}\n\n",
-             Printable(directory.string()));
+  Notify(fmt::format("Checking a small warehouse, written by real Hive and Spark, in {}\n\n",
+                     Printable(directory.string())));
   Arguments check = arguments;
   check.subjects.clear();
   check.metastore = directory / "metastore.sql";
   check.mappings = {"hdfs://nameservice1/user/hive/warehouse=" + (directory / "warehouse").string()};
   check.connection_options = ConnectionOptions(check);
+  HM_TRY(WriteSnapshot({.name = check.metastore}, {}, directory / "metastore.db", nullptr));
   HM_TRY(CheckCommand(check));
+  Notify(fmt::format("\nTo try a repair: cd {} && hivemend plan repair dwd.order_coupon -o plan.json\n",
+                     Printable(ShellQuoted(directory.string()))));
   return ExitCode::kClean;
 }
 

@@ -1,6 +1,6 @@
 #include "formats/inspect.h"
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/site.h"
 #include "report/data_text.h"

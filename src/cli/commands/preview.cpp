@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/check_run.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/real_surroundings.h"
 #include "cli/scripts.h"
 #include "cli/verdict.h"

@@ -5,7 +5,8 @@
 
 #include "base/unicode.h"
 #include "base/wording.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
+#include "cli/output.h"
 #include "cli/progress_bar.h"
 #include "cli/session.h"
 #include "cli/site.h"
@@ -54,8 +55,8 @@ Result<ExitCode> SnapshotCommand(const Arguments& arguments) {
   HM_ASSIGN(Strings gaps, WriteSnapshot(source, site.access, arguments.output, with_files ? survey : nullptr));
   if (!unread.empty())
     gaps.push_back(fmt::format("{} could not be read, such as {}", Count(unread.size(), "place"), unread[0]));
-  fmt::print(stderr, "Saved the metastore{} to {}{}.\n", with_files ? " and its files' schemas" : "",
-             Printable(arguments.output), gaps.empty() ? "" : Printable(", but " + Listed(gaps)));
+  Notify(fmt::format("Saved the metastore{} to {}{}.\n", with_files ? " and its files' schemas" : "",
+                     Printable(arguments.output), gaps.empty() ? "" : Printable(", but " + Listed(gaps))));
   return gaps.empty() ? ExitCode::kClean : ExitCode::kIncomplete;
 }
 

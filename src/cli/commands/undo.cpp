@@ -1,5 +1,5 @@
 #include "base/wording.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/planned_session.h"
 #include "cli/run_control.h"
 #include "cli/state_directory.h"

@@ -1,7 +1,7 @@
-#include "cli/check.h"
-#include "cli/commands.h"
+#include "cli/commands/check.h"
+#include "cli/commands/commands.h"
 #include "cli/request.h"
-#include "cli/settings_files.h"
+#include "cli/text_file.h"
 
 namespace hivemend {
 

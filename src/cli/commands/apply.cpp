@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/wording.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/planned_session.h"
 #include "cli/run_control.h"
 #include "cli/state_directory.h"
@@ -13,14 +13,6 @@ namespace hivemend {
 namespace {
 
 constexpr std::size_t kShortestHash = 8;
-
-Strings TablesOf(const Plan& plan, const std::function<bool(const PlannedTable&)>& wanted) {
-  Strings names;
-  for (const PlannedTable& table : plan.tables) {
-    if (wanted(table)) names.push_back(table.name);
-  }
-  return names;
-}
 
 std::string ReasonToRefuse(const Arguments& arguments, const WritingSession& session, const Plan& plan) {
   if (!plan.hash.starts_with(Lower(arguments.hash)))
@@ -52,8 +44,7 @@ Result<bool> IsInPlace(WritingSession& session, const Plan& plan, const RunRecor
       return InventoryAt(session.resolver(), move.first).transform(&Inventory::empty).value_or(false);
     });
   }
-  HM_ASSIGN(const RunReport left, session.Rehearse(plan, session.NewRun(plan, ""),
-                                                   TablesOf(plan, [](const auto&) { return true; }), TasksToApply));
+  HM_ASSIGN(const RunReport left, session.Rehearse(plan, session.NewRun(plan, ""), TablesOf(plan), TasksToApply));
   return std::ranges::all_of(
       left.tables, [](const TableResult& each) { return each.status == run_status::kDone && each.changes == 0; });
 }
@@ -73,8 +64,7 @@ Result<ExitCode> ApplyCommand(const Arguments& arguments) {
     return Invalid("--hash: give at least its first {} digits", kShortestHash);
   std::string text;
   HM_ASSIGN(const Plan plan, LoadPlan(arguments, text));
-  const Strings tables =
-      TablesOf(plan, [&](const PlannedTable& table) { return table.rewrite || !arguments.copy_only; });
+  const Strings tables = TablesOf(plan, arguments.copy_only);
   if (arguments.copy_only && tables.empty()) return Invalid("--copy-only: the plan rewrites no file");
   HM_ASSIGN(WritingSession session, WritingSession::Open(arguments));
   RunRecord run = session.NewRun(plan, "");
@@ -106,9 +96,8 @@ Result<ExitCode> ApplyCommand(const Arguments& arguments) {
   HM_ASSIGN(RunReport report, session.Run(plan, text, run, tables, WorkToApply));
   plan.tables.at(0).is_orphan ? RecheckOrphans(session, plan, report) : CheckAfterwards(arguments, plan, report);
   if (report.run.status != run_status::kRefused) {
-    report.advice.push_back(fmt::format(
-        "To go back: hivemend undo {}{}{}", report.run.id, arguments.connection_options,
-        StateOption(arguments) + (arguments.sandbox.empty() ? "" : " --sandbox " + ShellQuoted(arguments.sandbox))));
+    report.advice.push_back(fmt::format("To go back: hivemend undo {}{}{}", report.run.id, arguments.connection_options,
+                                        StateOption(arguments) + OptionText("--sandbox", {arguments.sandbox})));
     if (plan.Quarantined().files > 0 && !arguments.copy_only)
       report.advice.push_back(fmt::format("To free the quarantine's space later: hivemend purge {}", report.run.id));
   }

@@ -7,7 +7,7 @@
 
 namespace hivemend {
 
-/// The text of spark_driver.py.
+/// The text of driver.py.
 std::string_view SparkDriverScript();
 
 /// Tasks for `hivemend task` to carry out on Spark's executors, with the program and the files that they need.

@@ -1,5 +1,5 @@
 #include "cli/check_run.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/follow_downstream.h"
 #include "cli/output.h"
 #include "cli/state_directory.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "catalog/catalog_diff.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/site.h"
 #include "report/difference_report.h"

@@ -1,4 +1,4 @@
-#include "cli/spark_job.h"
+#include "cli/spark/job.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -9,8 +9,8 @@
 #include "base/shell.h"
 #include "base/wording.h"
 #include "cli/request.h"
-#include "cli/settings_files.h"
 #include "cli/site.h"
+#include "cli/text_file.h"
 
 namespace hivemend {
 namespace {

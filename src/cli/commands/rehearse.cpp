@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/planned_session.h"
 #include "cli/rehearsal_stage.h"
@@ -37,9 +37,7 @@ Result<Answers> ReadTables(const Arguments& arguments, const Plan& plan, bool is
 Status RunOnStage(const Arguments& staged, const Plan& plan, const std::string& text, RehearsalReport& report) {
   HM_ASSIGN(const Answers before, ReadTables(staged, plan, false));
   HM_ASSIGN(WritingSession session, WritingSession::Open(staged));
-  Strings tables;
-  for (const PlannedTable& table : plan.tables) tables.push_back(table.name);
-  HM_ASSIGN(report.run, session.Run(plan, text, session.NewRun(plan, ""), tables, WorkToApply));
+  HM_ASSIGN(report.run, session.Run(plan, text, session.NewRun(plan, ""), TablesOf(plan), WorkToApply));
   CheckAfterwards(staged, plan, report.run);
   HM_TRY(session.journal().EndSitting(report.run.run.id, report.run.run.status, OutcomeOf(report.run)));
   if (report.run.run.status != run_status::kDone) return {};

@@ -1,7 +1,6 @@
 #include <algorithm>
-#include <iostream>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/run_control.h"
 #include "cli/state_directory.h"
@@ -36,7 +35,7 @@ Result<std::vector<RunToPurge>> RunsToPurge(const Arguments& arguments, const Wr
 void TellPurges(const std::vector<Purge>& purges) {
   Page page(false);
   WritePurgeReport(page, {true, purges});
-  std::cerr << page.text();
+  Notify(page.text());
 }
 
 /// With `deletes`, each run is surveyed under its lock, just before.

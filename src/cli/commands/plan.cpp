@@ -6,8 +6,9 @@
 #include "base/environment.h"
 #include "base/output_file.h"
 #include "base/wording.h"
+#include "catalog/snapshot.h"
 #include "cli/check_run.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/plan_options.h"
 #include "cli/progress_bar.h"
@@ -57,6 +58,22 @@ Status EmitHiveQl(const Arguments& arguments, const Plan& plan) {
                      Seal(sealed).Set("sql", sql.statements).Set("rollback_sql", sql.rollback).Dump(1) + "\n");
 }
 
+void WriteHowToApply(Page& page, Arguments arguments, const Plan& plan) {
+  const bool is_copy = !plan.metastore.IsLive();
+  if (is_copy && !IsSnapshot(arguments.metastore)) {
+    page.Line({"A dump cannot be changed. To try the plan on a snapshot of it:"});
+    page.Line({{"$ hivemend snapshot -o snapshot.db" + OptionText("-m", {arguments.metastore}), Style::kCyan}});
+    arguments.metastore = "snapshot.db";
+    arguments.connection_options = ConnectionOptions(arguments);
+  }
+  const bool needs_sandbox = is_copy && plan.ChangesFiles();
+  if (needs_sandbox) page.Line({"It changes files, so DIR must hold a copy of them, to which --map leads."});
+  page.Line({{fmt::format("$ hivemend apply {}{}{}{}", ShellQuoted(arguments.output),
+                          plan.RequiresOffline() ? " --offline" : "", needs_sandbox ? " --sandbox DIR" : "",
+                          arguments.connection_options + StateOption(arguments)),
+              Style::kCyan}});
+}
+
 // What -o names is the plan itself, whatever is printed.
 Status SaveAndShow(const Arguments& arguments, Plan& plan) {
   const Json json = Seal(plan);
@@ -73,12 +90,7 @@ Status SaveAndShow(const Arguments& arguments, Plan& plan) {
       [&](Page& page) {
         WritePlan(page, plan);
         if (plan.steps.empty()) return;
-        if (!saves) return page.Line({"Save it with -o PLAN.json, to apply it."});
-        page.Line({{fmt::format("$ hivemend apply {}{}{}", ShellQuoted(arguments.output),
-                                std::string(plan.RequiresOffline() ? " --offline" : "") +
-                                    (!plan.metastore.IsLive() && plan.ChangesFiles() ? " --sandbox DIR" : ""),
-                                arguments.connection_options + StateOption(arguments)),
-                    Style::kCyan}});
+        saves ? WriteHowToApply(page, arguments, plan) : page.Line({"Save it with -o PLAN.json, to apply it."});
       });
 }
 
