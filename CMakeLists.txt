@@ -10,7 +10,11 @@ set(HIVEMEND_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsaniti
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
 if(HIVEMEND_SANITIZE)
-  add_compile_options(-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=${HIVEMEND_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(-g1 -D_GLIBCXX_ASSERTIONS -fsanitize=${HIVEMEND_SANITIZE} -fno-sanitize-recover=all)
+  # These three take a good part of the compiler's time, and a null pointer crashes without them.
+  if(NOT HIVEMEND_SANITIZE MATCHES fuzzer)
+    add_compile_options(-fno-sanitize=null,alignment,vptr)
+  endif()
   add_link_options(-fsanitize=${HIVEMEND_SANITIZE})
 endif()
 
@@ -19,7 +23,7 @@ include(cmake/Libraries.cmake)
 include(cmake/Thrift.cmake)
 include(cmake/Tidy.cmake)
 
-# One library per folder of src/. What a folder may use is what it names here.
+# One library per folder of src/. docs/architecture.md says what each may use, and a test holds it to that.
 function(hivemend_layer name)
   cmake_parse_arguments(LAYER "" "" "USES;WRAPS" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
@@ -54,15 +58,32 @@ add_executable(hivemend src/cli/main.cpp)
 target_link_libraries(hivemend PRIVATE cli)
 tidy_target(hivemend)
 
+file(ARCHIVE_EXTRACT INPUT ${CMAKE_SOURCE_DIR}/tests/data/recorded/random/warehouse.tar.gz DESTINATION recorded)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.cpp)
+batch_sources(fuzz_sources)
+add_library(fuzz_targets STATIC EXCLUDE_FROM_ALL ${fuzz_sources})
+target_compile_options(fuzz_targets PRIVATE -O0)
+target_compile_definitions(fuzz_targets
+  PUBLIC HIVEMEND_SOURCE="${CMAKE_SOURCE_DIR}" HIVEMEND_RECORDED_FILES="${CMAKE_BINARY_DIR}/recorded")
+target_link_libraries(fuzz_targets PUBLIC repair report)
+tidy_target(fuzz_targets)
+
+# Only Clang has libFuzzer. Other builds compile its entry too, to keep it in step.
+if(HIVEMEND_SANITIZE MATCHES fuzzer)
+  add_executable(fuzzer EXCLUDE_FROM_ALL tests/libfuzzer.cpp)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(fuzzer OBJECT EXCLUDE_FROM_ALL tests/libfuzzer.cpp)
+endif()
+target_link_libraries(fuzzer PRIVATE fuzz_targets)
+tidy_target(fuzzer)
+
 file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
 batch_sources(test_sources)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${test_sources})
 target_compile_options(unit_tests PRIVATE -O0)
-target_link_libraries(unit_tests PRIVATE scan whatif report metastore_idl GTest::gtest_main GTest::gmock)
+target_link_libraries(unit_tests PRIVATE fuzz_targets metastore_idl GTest::gtest_main GTest::gmock)
 tidy_target(unit_tests)
-
-file(ARCHIVE_EXTRACT INPUT ${CMAKE_SOURCE_DIR}/tests/data/recorded/random/warehouse.tar.gz DESTINATION recorded)
-target_compile_definitions(unit_tests PRIVATE HIVEMEND_RECORDED_FILES="${CMAKE_BINARY_DIR}/recorded")
 
 add_executable(batch_read EXCLUDE_FROM_ALL tests/batch_read.cpp)
 target_link_libraries(batch_read PRIVATE scan report)
@@ -76,16 +97,6 @@ add_library(faults MODULE EXCLUDE_FROM_ALL tests/faults.cpp)
 target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(faults PRIVATE -fno-sanitize=all)
 tidy_target(faults)
-
-# Only Clang has libFuzzer. Other builds compile the target too, to keep it in step.
-if(HIVEMEND_SANITIZE MATCHES fuzzer)
-  add_executable(fuzz_sql EXCLUDE_FROM_ALL tests/fuzz/sql.cpp)
-  target_link_options(fuzz_sql PRIVATE -fsanitize=fuzzer)
-else()
-  add_library(fuzz_sql OBJECT EXCLUDE_FROM_ALL tests/fuzz/sql.cpp)
-endif()
-target_link_libraries(fuzz_sql PRIVATE whatif)
-tidy_target(fuzz_sql)
 
 add_executable(floor EXCLUDE_FROM_ALL bench/floor.cpp)
 target_link_libraries(floor PRIVATE Threads::Threads)

@@ -2,7 +2,7 @@
 # Private names must therefore differ within a folder.
 option(HIVEMEND_BATCHES "Compile the files of a folder together" OFF)
 
-# Replaces the list in `variable` with files that each include up to 14 of it.
+# Replaces the list in `variable` with files that each include up to 20 of it.
 function(batch_sources variable)
   if(NOT HIVEMEND_BATCHES)
     return()
@@ -13,7 +13,7 @@ function(batch_sources variable)
     string(MAKE_C_IDENTIFIER ${folder} folder)
     list(LENGTH seen_${folder} count)
     list(APPEND seen_${folder} ${source})
-    math(EXPR number "${count} / 14")
+    math(EXPR number "${count} / 20")
     list(APPEND batches ${folder}_${number})
     # A relative path lets ccache serve another checkout.
     file(RELATIVE_PATH included ${CMAKE_BINARY_DIR}/batches ${source})

@@ -1,8 +1,6 @@
-// libFuzzer's way in to the SQL parser, the lineage, the fixes and the preview. `make fuzz` runs it.
+// The SQL parser, the lineage, the fixes and the preview.
 
-#include <cstdint>
-#include <cstdlib>
-
+#include "targets.h"
 #include "whatif/preview.h"
 
 namespace hivemend {
@@ -26,10 +24,12 @@ class EmptyWarehouse : public Surroundings {
   }
 };
 
-void Try(const std::string& bytes) {
-  const Result<Script> script = Script::Decode("input", bytes);
+}  // namespace
+
+void FuzzSql(std::string_view bytes) {
+  const Result<Script> script = Script::Decode("input", std::string(bytes));
   if (!script) return;
-  if (script->Edited({}) != bytes) std::abort();
+  Require(script->Edited({}) == bytes);
   const std::vector<ParsedScript> scripts{ParsedScript::From(*script, {{"x", "t"}})};
   static const RuleOptions options{
       {FindEngine("hive-2.3").value(), FindEngine("spark-3.5").value(), FindEngine("trino-434").value()}};
@@ -48,10 +48,4 @@ void Try(const std::string& bytes) {
   static_cast<void>(script->Edited(edits));
 }
 
-}  // namespace
 }  // namespace hivemend
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  hivemend::Try({data, data + size});
-  return 0;
-}

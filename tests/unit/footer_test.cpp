@@ -13,9 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class MemoryFile : public InputFile {
+class CountingFile : public InputFile {
  public:
-  explicit MemoryFile(std::string bytes) : bytes_(std::move(bytes)) {}
+  explicit CountingFile(std::string bytes) : bytes_(std::move(bytes)) {}
   std::uint64_t Size() const override { return bytes_.size(); }
   Status ReadInto(std::uint64_t offset, std::size_t size, char* buffer) const override {
     ++reads;
@@ -57,7 +57,7 @@ TEST(ParquetFooter, IsWalkedAsTheLibraryParsesIt) {
   const std::vector<std::string> files = FilesStartingWith("PAR1");
   ASSERT_GT(files.size(), 100U);
   for (const std::string& bytes : files) {
-    const MemoryFile file(bytes);
+    const CountingFile file(bytes);
     FileTail tail = Must(FileTail::Read(file));
     ExpectSame(Must(DescribeParquet(file, tail, schemas)), Must(DescribeParquetByLibrary(tail, schemas)));
   }
@@ -68,7 +68,7 @@ TEST(OrcFooter, IsWalkedAsTheLibraryParsesIt) {
   const std::vector<std::string> files = FilesStartingWith("ORC");
   ASSERT_GT(files.size(), 100U);
   for (const std::string& bytes : files) {
-    const MemoryFile file(bytes);
+    const CountingFile file(bytes);
     FileTail tail = Must(FileTail::Read(file));
     ExpectSame(Must(DescribeOrc(file, tail, schemas)), Must(DescribeOrcByLibrary(file, schemas)));
   }
@@ -78,10 +78,10 @@ TEST(DescribeFile, ReadsAKnownSchemaInOneReadAndSharesIt) {
   for (const auto& [magic, container] : {std::pair("PAR1", Container::kParquet), std::pair("ORC", Container::kOrc)}) {
     SchemaCache schemas;
     const std::string bytes = FilesStartingWith(magic).at(0);
-    const MemoryFile first(bytes);
-    const MemoryFile second(bytes);
+    const CountingFile first(bytes);
+    const CountingFile second(bytes);
     EXPECT_EQ(Must(DescribeFile(first, "", {{container}}, schemas)).traits.schema.get(),
-              Must(DescribeFile(MemoryFile(bytes), "", {{container}}, schemas)).traits.schema.get());
+              Must(DescribeFile(CountingFile(bytes), "", {{container}}, schemas)).traits.schema.get());
     Must(DescribeFile(second, "", {{container}}, schemas));
     EXPECT_EQ(second.reads, 1) << magic;
   }
@@ -92,7 +92,7 @@ TEST(DescribeFile, CallsEveryTruncationCorrupt) {
     SchemaCache schemas;
     const std::string bytes = FilesStartingWith(magic).at(0);
     for (std::size_t size = 4; size < bytes.size(); ++size) {
-      const FileFacts facts = Must(DescribeFile(MemoryFile(bytes.substr(0, size)), "", {{container}}, schemas));
+      const FileFacts facts = Must(DescribeFile(CountingFile(bytes.substr(0, size)), "", {{container}}, schemas));
       EXPECT_EQ(facts.traits.condition, Condition::kCorrupt) << magic << " cut to " << size;
     }
   }
