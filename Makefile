@@ -1,5 +1,6 @@
 # The entry points. `make help` lists them.
 TOOLCHAIN ?= $(CURDIR)/.toolchain
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 # `make clean all BATCHES=OFF` compiles file by file: slower from nothing, quicker after an edit.
 BATCHES ?= ON
@@ -22,11 +23,20 @@ CONFIGURE = $(BIN)/cmake -S . -B $(@D) -G Ninja --log-level=WARNING -DCMAKE_PREF
   -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS=
 BUILD = $(BIN)/ninja -j $(JOBS) -C
 
-.PHONY: all toolchain demo test test-release test-sanitized test-threads test-live test-servers test-engines lab lint format docs bench fuzz clean help
+.PHONY: all install package toolchain demo test test-release test-sanitized test-threads test-live test-servers test-engines lab lint format docs bench fuzz clean help
 .NOTPARALLEL:
 
 all: build/release/build.ninja ## Build build/release/hivemend
 	$(BUILD) build/release hivemend
+
+install: all ## Install below PREFIX, with all that it needs beyond glibc
+	tools/install $(PROGRAM) $(TOOLCHAIN) "$(DESTDIR)$(PREFIX)"
+
+package: all ## Make a tarball in dist/ that runs from any folder, on glibc 2.17 or later
+	rm -rf build/package dist && mkdir dist
+	name=$$($(PROGRAM) --version | tr ' ' -) && tools/install $(PROGRAM) $(TOOLCHAIN) build/package/$$name && \
+	  tar -C build/package --owner=0 --group=0 --numeric-owner -czf dist/$$name-linux-x86_64.tar.gz $$name
+	cd dist && sha256sum *.tar.gz >SHA256SUMS
 
 toolchain: $(INSTALLED) ## Install the compiler, libraries and linters
 
@@ -39,11 +49,12 @@ test: test-release test-sanitized ## Run the tests, as released and under ASan a
 test-release test-sanitized test-threads: test-%: build/%/build.ninja
 	$(BUILD) build/$* hivemend batch_read faults unit_tests
 	build/$*/unit_tests --gtest_brief=1
-	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q -n $(JOBS) $(if $(filter-out release,$*),-m 'not exhaustive')
+	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q -n $(JOBS) --dist worksteal \
+	  $(if $(filter-out release,$*),-m 'not exhaustive' $(if $(BRIEF),--every-nth-variant=3))
 
 test-live: test-servers test-engines ## Both of the following, on loopback
 
-test-servers: all ## Test every back end against its real server; BRIEF=1 leaves out the slowest variants
+test-servers: package ## Test every back end against its real server, and the installed program; BRIEF=1 leaves out the slowest variants
 	$(BUILD) build/release write_back batch_read
 	HIVEMEND=$(CURDIR)/$(PROGRAM) $(BIN)/pytest -q -n $(JOBS) --dist loadfile --no-loadscope-reorder tests/live $(if $(BRIEF),-m 'not exhaustive')
 
@@ -74,14 +85,13 @@ bench: all ## Time each kind of work beside a peer; BENCH=check picks one file o
 	set -e; for name in $(or $(BENCH),check msck metastore remote lint cascade rewrite); do \
 	  PYTHONPATH=tests $(BIN)/python bench/$$name.py build/release build/bench; done
 
-fuzz: build/fuzz/build.ninja ## Fuzz the SQL parser and the preview, for FUZZ_SECONDS
-	$(BUILD) build/fuzz fuzz_sql
-	mkdir -p build/fuzz/corpus
-	build/fuzz/fuzz_sql -max_total_time=$(or $(FUZZ_SECONDS),600) -max_len=2000 -timeout=20 \
-	  -artifact_prefix=build/fuzz/ build/fuzz/corpus tests/fuzz/seeds
+fuzz: build/fuzz/build.ninja ## Fuzz each parser for FUZZ_SECONDS; FUZZ=orc picks one
+	$(BUILD) build/fuzz fuzzer
+	set -e; for name in $(or $(FUZZ),dump types sql plan parquet orc text containers); do \
+	  tools/fuzz $$name $(or $(FUZZ_SECONDS),600); done
 
 clean: ## Remove the builds, keeping the toolchain
-	rm -rf build
+	rm -rf build dist
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -100,5 +110,5 @@ build/threads/build.ninja: $(INSTALLED)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=thread -DHIVEMEND_BATCHES=ON
 
 build/fuzz/build.ninja: $(INSTALLED)
-	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=$(BIN)/clang++-22 \
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=$(BIN)/clang++-22 -DCMAKE_CXX_FLAGS=-O1 \
 	  -DHIVEMEND_SANITIZE=fuzzer-no-link,address,undefined -DHIVEMEND_BATCHES=ON

@@ -46,5 +46,8 @@ dependencies:
   - pytest-xdist=3.8.0
   - pyarrow-core=25.0.0
   - fastavro=1.12.1
+  - jsonschema=4.26.0
+  - junitparser=4.0.2
+  - selenium=4.51.0
   - sqlglot=28.10.1
   - micromamba=2.9.0  # The lab installs its engines with it.

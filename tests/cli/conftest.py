@@ -1,11 +1,22 @@
 import json
 import os
+from collections import defaultdict
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 from harness import DATA, SIX_ENGINES, Warehouse, run
 from replay import Recording
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-nth-variant", type=int, default=1, help="run only so many of each test's parameter sets")
+
+
+def pytest_collection_modifyitems(config, items):
+    seen, stride = defaultdict(count), config.getoption("every_nth_variant")
+    items[:] = [item for item in items if next(seen[item.path, item.originalname]) % stride == 0]
 
 
 @pytest.fixture
