@@ -312,3 +312,13 @@ def test_a_journal_that_cannot_be_kept_or_is_too_new_stops_the_run(stale):
     with closing(sqlite3.connect(stale.state / "journal.db")) as journal:
         journal.execute("PRAGMA user_version = 2")
     assert "upgrade" in stale.apply(code=2) and contents(stale.metastore) == before
+
+
+def test_a_plan_that_was_printed_with_its_script_applies(warehouse):
+    warehouse.put(warehouse.table("shop.orders"), orders())
+    desk, sql = Desk.on_snapshot(warehouse), "ALTER TABLE shop.orders ADD COLUMNS (coupon string)"
+    desk.plan_file.write_text(
+        json.dumps(desk.json("plan", "alter", "-e", sql, "--emit", "sql", "--engine", desk.engines))
+    )
+    desk.apply()
+    assert desk.rows("shop.orders")[0] == ["ORD-1", "8800123401", "19.95", None]

@@ -331,3 +331,11 @@ def test_spark_selects_from_its_own_list_of_columns(warehouse):
     assert finding(report, "statement-refused")["table"] == "d.w"
     assert report["tables"]["d.v"]["columns"] == report["tables"]["d.u"]["columns"] == ["a int"]
     assert report["tables"]["d.u"]["parameters"]["spark.sql.sources.provider"] == "parquet"
+
+
+def test_moving_the_root_of_a_file_system_is_not_checked(warehouse):
+    warehouse.rows["VERSION"] = [[1, "1.2.0"]]
+    table = warehouse.table("shop.orders", keys="dt string", location="hdfs://nameservice1/")
+    warehouse.add_partition(table, "dt=1")
+    (entry,) = preview(warehouse, "ALTER TABLE shop.orders RENAME TO shop.sales", "--depth", "metastore")["not_checked"]
+    assert "the root of a file system" in entry["reason"]

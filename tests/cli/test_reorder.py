@@ -228,3 +228,9 @@ def test_a_stated_order_that_the_values_rule_out_is_refused(warehouse):
     warehouse.put(warehouse.add_partition(table, "dt=3"), LINES)
     plan = Desk.on_snapshot(warehouse).plan("repair", "shop.orders", "--file-columns", f"dt=3:{WANTED}")
     assert plan["steps"] == [] and "holds no decimal" in reasons(plan)
+
+
+def test_a_script_puts_the_new_table_beside_a_location_that_ends_in_a_slash(warehouse):
+    warehouse.put(warehouse.table("shop.orders", parameters={"EXTERNAL": "TRUE"}, location=f"{ROOT}/t/"), orders())
+    script = Desk.on_snapshot(warehouse).json("plan", *REWRITE, "--emit", "sql", "--engine", "hive-2.3")["sql"]
+    assert f"LOCATION '{ROOT}/t_" in "\n".join(script)
