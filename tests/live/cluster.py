@@ -73,3 +73,8 @@ def nameservice(cluster, scheme="http"):
         settings[f"dfs.namenode.{scheme}-address.nameservice1.{node}"] = http
         settings[f"dfs.namenode.rpc-address.nameservice1.{node}"] = rpc
     return settings | ({"dfs.http.policy": "HTTPS_ONLY"} if scheme == "https" else {})
+
+
+def sasl(uri, kdc):
+    principal = {"hive.metastore.kerberos.principal": f"hive/_HOST@{kdc.realm}"}
+    return {"hive.metastore.uris": uri, "hive.metastore.sasl.enabled": "true", **principal}

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from cluster import DATABASE_ONLY, IMPATIENT, check, daily_table, nameservice, reasons, refusal, site, verdicts
+from cluster import DATABASE_ONLY, IMPATIENT, check, daily_table, nameservice, reasons, refusal, sasl, site, verdicts
 from harness import SIX_ENGINES, run
 from lab.jvm import write_site
 from lab.proxy import DROP, proxy
@@ -11,11 +11,6 @@ from lab.servers.thrift import thrift_server
 from metastore_dump import ROOT
 from moving import CLEAN, orphans
 from repairing import Desk
-
-
-def sasl(uri, kdc):
-    principal = {"hive.metastore.kerberos.principal": f"hive/_HOST@{kdc.realm}"}
-    return {"hive.metastore.uris": uri, "hive.metastore.sasl.enabled": "true", **principal}
 
 
 @pytest.fixture(scope="module")
