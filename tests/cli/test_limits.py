@@ -183,6 +183,8 @@ SCRIPTS = {
     "brackets": ("SELECT " + "(" * 100_000 + "1" + ")" * 100_000, 3),
     "tokens": ("SELECT " + "1," * 1_000_000 + "1", 3),
     "quotes": ("SELECT " + "\\'" * 1_000_000, 3),
+    "named queries": ("WITH " + ",".join(f"c{n} AS (SELECT 1 FROM t)" for n in range(100_000)) + " SELECT 1", 3),
+    "inserts": ("FROM " + "t," * 5000 + "t" + " INSERT INTO a SELECT 1" * 5000, 3),
     "doubling views": (
         "CREATE TEMPORARY VIEW v0 AS SELECT * FROM t;"
         + "".join(f"CREATE TEMPORARY VIEW v{n + 1} AS SELECT a.x FROM v{n} a, v{n} b;" for n in range(60)),

@@ -40,6 +40,10 @@ std::string OptionalAlias(Cursor& cursor) {
   return marked || (cursor.IsName() && !AtKeyword(cursor) && !AtWindowClause(cursor)) ? cursor.Name() : "";
 }
 
+// Each name is sought among the queries of WITH, and each INSERT of several copies the tables of their one FROM.
+constexpr std::size_t kMaxCtes = 10'000;
+constexpr std::size_t kMaxSharedSources = 100'000;
+
 Source NamedSource(Cursor& cursor) {
   const bool bare = !cursor.Is(".", 1);
   const QualifiedName name = cursor.TableName();
@@ -263,6 +267,7 @@ void ParseCtes(Cursor& cursor) {
     if (!aliases.empty())
       query = Finish(cursor, {SelectAllOf({.query = query, .column_aliases = std::move(aliases)}, {})});
     cursor.ctes.emplace_back(std::move(name), std::move(query));
+    if (cursor.ctes.size() > kMaxCtes) cursor.Fail(fmt::format("its WITH has over {} queries", kMaxCtes));
   } while (cursor.Accept(","));
 }
 
@@ -313,7 +318,9 @@ Insert ParseInsertOrQuery(Cursor& cursor) {
   };
   Insert insert;
   if (!cursor.Is("insert")) body();
-  while (cursor.Accept("insert")) {
+  for (std::size_t copied = 0; cursor.Accept("insert"); copied += shared.sources.size()) {
+    if (copied > kMaxSharedSources)
+      cursor.Fail(fmt::format("its INSERTs read over {} tables in all", kMaxSharedSources));
     std::optional<InsertTarget> target = ParseTarget(cursor);
     QueryPointer query = body();
     if (target) {
