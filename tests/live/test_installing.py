@@ -78,19 +78,10 @@ def on_old_glibc(program, *arguments, **env):
 @pytest.mark.parametrize("way", ["tarball", "clone"])
 def test_the_readmes_demo_and_repair_run(request, way, tmp_path):
     shell = Shell(request.getfixturevalue(way), tmp_path / "user")
-    runs, printed = shell.type(
-        ELSEWHERE.sub("", blocks(PAGES["README.md"].split("## Try a repair")[0], "sh")[0])
-        + blocks(section("README.md", "Try a repair"), "sh")[0]
-    )
-    assert failures(runs) == [] and [words.split()[0] for _, words in runs] == [
-        "demo",
-        "explain",
-        "plan",
-        "apply",
-        "check",
-        "undo",
-    ], printed
-    assert runs[4][0] == 0
+    demo, _, repair = blocks(PAGES["README.md"], "sh")
+    runs, printed = shell.type(ELSEWHERE.sub("", demo) + repair)
+    commands = ["demo", "explain", "plan", "apply", "check", "undo"]
+    assert [(code, words.split()[0]) for code, words in runs] == [(0, each) for each in commands], printed
 
 
 def test_it_needs_only_glibc_2_17_and_names_no_place_of_its_build(tarball, tmp_path):
@@ -99,7 +90,7 @@ def test_it_needs_only_glibc_2_17_and_names_no_place_of_its_build(tarball, tmp_p
     places = [line.split(" => ")[1] for line in loaded.splitlines() if " => /" in line or "not found" in line]
     assert len(places) > 50 and [each for each in places if not each.startswith((str(top), str(OLD_GLIBC)))] == []
     assert "4 errors" in on_old_glibc(tarball, "demo", tmp_path, "--no-cache").stdout
-    assert [path for path in top.rglob("*") if path.is_file() and bytes(PROJECT) in path.read_bytes()] == []
+    assert [path for path in top.rglob("*") if path.is_file() and bytes(TOOLCHAIN) in path.read_bytes()] == []
 
 
 def test_it_holds_its_manual_and_a_licence_for_each_library(tarball):
