@@ -53,6 +53,13 @@ def orc_zstd(*chunks):
     return orc(b"".join(struct.pack("<I", 2 * len(packed[each]))[:3] + packed[each] for each in chunks), 5)
 
 
+def orc_lzo(footer):
+    """As one run of literal bytes."""
+    zeros, rest = divmod(len(footer) - 19, 255)
+    packed = bytes(1 + zeros) + bytes([rest + 1]) + footer + b"\x11\0\0"
+    return orc(struct.pack("<I", 2 * len(packed))[:3] + packed, 3)
+
+
 def orc_struct(*children):
     return field(4, field(1, 12) + b"".join(field(2, each) + field(3, b"c%d" % each) for each in children))
 
@@ -70,6 +77,7 @@ def array(items):
 
 
 ORC_INT = field(4, field(1, 3))
+TWO_PARENTS = b"".join(orc_struct(i + 1, i + 2) for i in range(90)) + ORC_INT * 2
 FILES = {
     "a line with no end": ("text", "a.gz", lambda: inflating(b"", b"x", 4096), "256"),
     "a line of delimiters": ("text", "a.gz", lambda: inflating(b"", b"\x01", 200), "over 100000 fields"),
@@ -81,12 +89,8 @@ FILES = {
         lambda: orc_zstd(ORC_INT, *[b"\x3a\0" * (2 * MIB)] * 15),
         "1,000,000 columns",
     ),
-    "types with two parents": (
-        "orc",
-        "a",
-        lambda: orc(b"".join(orc_struct(i + 1, i + 2) for i in range(90)) + ORC_INT * 2),
-        "two parents",
-    ),
+    "types with two parents": ("orc", "a", lambda: orc(TWO_PARENTS), "two parents"),
+    "the same in LZO": ("orc", "a", lambda: orc_lzo(TWO_PARENTS), "two parents"),
     "deep types out of order": (
         "orc",
         "a",
@@ -131,6 +135,17 @@ def test_too_little_memory_is_not_taken_for_damage(warehouse):
     )
     done = warehouse.run("check", "--depth", "data", "--jobs", 1, preexec_fn=lambda: cap(300))
     assert done.returncode == 3 and "not enough memory" in done.stdout
+
+
+def test_a_page_that_claims_two_gibibytes_is_not_checked(warehouse):
+    options = {"compression": "zstd", "write_statistics": False, "use_dictionary": False}
+    path = warehouse.put(warehouse.table("shop.t", "a string"), {"a": ["x" * (128 * MIB)]}, **options)
+    # The first page's header gives its kind, and then its plain size in five bytes.
+    content = path.read_bytes()
+    assert content[4:7] == b"\x15\0\x15"
+    path.write_bytes(content[:7] + varint(2 * 2047 * MIB) + content[12:])
+    code, said = capped(warehouse.run, "check", "--depth", "data")
+    assert code == 3 and "a buffer of over 1 GiB" in said
 
 
 def test_a_map_of_many_keys_is_read(warehouse):

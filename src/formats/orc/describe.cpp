@@ -61,8 +61,7 @@ Result<FileFacts> DescribeOrcByLibrary(const InputFile& file, SchemaCache& schem
 }
 
 Result<FileFacts> DescribeOrc(const InputFile& file, FileTail& tail, SchemaCache& schemas) {
-  const Result<OrcFooter> footer = WalkOrcFooter(file, tail);
-  if (!footer) return DescribeOrcByLibrary(file, schemas);
+  HM_ASSIGN(const OrcFooter footer, WalkOrcFooter(file, tail));
   const auto parse = [&] -> Result<CachedSchema> {
     CachedSchema schema;
     HM_TRY(WithOrcReader(file, [&](orc::Reader& reader) {
@@ -71,8 +70,8 @@ Result<FileFacts> DescribeOrc(const InputFile& file, FileTail& tail, SchemaCache
     }));
     return schema;
   };
-  HM_ASSIGN(const CachedSchema* const schema, schemas.Get(footer->types_hash, parse));
-  return FactsFrom(file, *footer, *schema);
+  HM_ASSIGN(const CachedSchema* const schema, schemas.Get(footer.types_hash, parse));
+  return FactsFrom(file, footer, *schema);
 }
 
 }  // namespace hivemend

@@ -6,6 +6,7 @@
 #include "base/byte_cursor.h"
 #include "base/hash.h"
 #include "base/wording.h"
+#include "formats/orc/lzo.h"
 #include "formats/orc/proto.h"
 #include "model/datetime.h"
 
@@ -156,7 +157,10 @@ Status ForEachOrcChunk(ByteStream& stream, const OrcFooter& footer,
     HM_ASSIGN(const std::string_view chunk, stream.Take(length_and_flag >> 1));
     const bool stored_as_is = (length_and_flag & 1) != 0;
     plain.clear();
-    if (!stored_as_is) HM_TRY(AppendBareBlock(footer.codec, chunk, footer.block_size, plain));
+    if (!stored_as_is) {
+      HM_TRY(footer.codec == Codec::kLzo ? AppendLzoBlock(chunk, footer.block_size, plain)
+                                         : AppendBareBlock(footer.codec, chunk, footer.block_size, plain));
+    }
     if (!visit(stored_as_is ? chunk : plain)) return {};
   }
 }
@@ -180,11 +184,9 @@ Result<OrcFooter> WalkOrcFooter(const InputFile& file, FileTail& tail) {
 Status VetOrcFooter(const InputFile& file) {
   HM_ASSIGN(FileTail tail, FileTail::Read(file));
   HM_ASSIGN(OrcPostscript postscript, ReadOrcPostscript(tail.bytes()));
-  const Result<std::string> plain = PlainOrcFooter(tail, postscript);
-  // Only the library decompresses LZO.
-  if (!plain) return plain.error().message.ends_with("lzo") ? Status() : std::unexpected(plain.error());
-  HM_TRY(WalkPlainOrcFooter(*plain, std::move(postscript.footer), file.Size()));
-  return CheckTypesAreTree(*plain);
+  HM_ASSIGN(const std::string plain, PlainOrcFooter(tail, postscript));
+  HM_TRY(WalkPlainOrcFooter(plain, std::move(postscript.footer), file.Size()));
+  return CheckTypesAreTree(plain);
 }
 
 Result<OrcFooter> WalkSerializedOrcTail(std::string_view serialized, const InputFile& file) {

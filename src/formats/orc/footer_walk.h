@@ -33,7 +33,7 @@ struct OrcFooter {
   std::vector<Statistics> statistics;  ///< By column id.
 };
 
-/// Reads the footer without building the library's objects, which costs half as much. Fails as kUnsupported for LZO.
+/// Reads the footer without building the library's objects, which costs half as much.
 Result<OrcFooter> WalkOrcFooter(const InputFile& file, FileTail& tail);
 /// The same from a tail that the library has decompressed and serialized.
 Result<OrcFooter> WalkSerializedOrcTail(std::string_view serialized, const InputFile& file);

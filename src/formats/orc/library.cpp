@@ -32,19 +32,15 @@ class OrcInput : public orc::InputStream {
   std::string name_ = "the file";
 };
 
-/// A damaged length must not be taken at its word.
 class BoundedPool : public orc::MemoryPool {
  public:
   char* malloc(std::uint64_t size) override {
-    if (size > kMaxBuffer) throw orc::ParseError("it asks for a buffer of over 1 GiB");
+    if (size > kMaxLibraryBuffer) throw orc::ParseError(std::string(kBufferIsTooLarge));
     char* buffer = orc::getDefaultPool()->malloc(size);
     if (buffer == nullptr && size > 0) throw std::bad_alloc();
     return buffer;
   }
   void free(char* buffer) override { orc::getDefaultPool()->free(buffer); }
-
- private:
-  static constexpr std::uint64_t kMaxBuffer = std::uint64_t{1} << 30;
 };
 
 Type OwnType(const orc::Type& type) {

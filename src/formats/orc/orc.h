@@ -13,7 +13,7 @@ bool IsOrcTail(std::string_view tail);
 
 /// Walks the footer, asks the library only about a schema not seen before, and counts the values of suspect decimals.
 Result<FileFacts> DescribeOrc(const InputFile& file, FileTail& tail, SchemaCache& schemas);
-/// The same facts with the library reading the footer: the fallback for LZO, and the oracle in tests.
+/// The same facts with the library reading the footer: the oracle in tests.
 Result<FileFacts> DescribeOrcByLibrary(const InputFile& file, SchemaCache& schemas);
 
 Status ReadOrcRows(const InputFile& file, const RowSink& sink);

@@ -2,6 +2,7 @@
 
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
+#include <arrow/memory_pool.h>
 
 #include "formats/library_failure.h"
 
@@ -41,6 +42,21 @@ class ArrowFile : public arrow::io::RandomAccessFile {
  private:
   const InputFile& file_;
   std::int64_t position_ = 0;
+};
+
+class BoundedArrowPool : public arrow::ProxyMemoryPool {
+ public:
+  BoundedArrowPool() : ProxyMemoryPool(arrow::default_memory_pool()) {}
+
+  arrow::Status Allocate(std::int64_t size, std::int64_t alignment, std::uint8_t** out) override {
+    if (size > kMaxLibraryBuffer) return arrow::Status::CapacityError(kBufferIsTooLarge);
+    return ProxyMemoryPool::Allocate(size, alignment, out);
+  }
+  arrow::Status Reallocate(std::int64_t old_size, std::int64_t size, std::int64_t alignment,
+                           std::uint8_t** buffer) override {
+    if (size > kMaxLibraryBuffer) return arrow::Status::CapacityError(kBufferIsTooLarge);
+    return ProxyMemoryPool::Reallocate(old_size, size, alignment, buffer);
+  }
 };
 
 Value Decode(bool stored, const Type& /*type*/, int /*length*/) { return {stored}; }
@@ -97,7 +113,8 @@ Status WithParquetReader(const InputFile& file, const ParquetUse& use, PageCheck
   HM_ASSIGN(const std::shared_ptr<parquet::FileMetaData> metadata, ParseParquetFooter(footer));
   HM_ASSIGN(const CachedSchema schema, ConvertParquetSchema(*metadata->schema()));
   const auto input = std::make_shared<ArrowFile>(file);
-  parquet::ReaderProperties properties;
+  BoundedArrowPool pool;
+  parquet::ReaderProperties properties(&pool);
   properties.enable_buffered_stream();  // The first rows should not cost a whole column chunk.
   properties.set_page_checksum_verification(checksums == PageChecksums::kVerify);
   try {
