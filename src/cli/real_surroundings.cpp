@@ -71,26 +71,14 @@ std::string RealSurroundings::Identity(std::string_view location) const {
   return found->second;
 }
 
-bool RealSurroundings::MayOverlap(const Claims& a, const Claims& b) const {
-  const auto is_simple = [](const Claims& each) {
-    return each.outside_partitions.empty() &&
-           (each.table.spark_path.empty() || each.table.spark_path == each.table.location);
-  };
-  if (!is_simple(a) || !is_simple(b)) return true;
-  const std::string one = Identity(a.table.location);
-  const std::string other = Identity(b.table.location);
-  return IsWithin(one, other) || IsWithin(other, one);
-}
-
 std::vector<Overlap> RealSurroundings::OverlapsOf(const Claims& subject, const std::vector<Claims>& changed,
                                                   const std::set<std::string>& outdated) const {
   const TableOutline outline{subject.table, subject.outside_partitions};
   std::vector<Overlap> overlaps = warehouse_.index().OverlapsOf(outline);
   std::erase_if(overlaps, [&](const Overlap& each) { return outdated.contains(each.other); });
   std::vector<TableOutline> near;
-  for (const Claims& other : changed) {
-    if (MayOverlap(subject, other)) near.push_back({other.table, other.outside_partitions});
-  }
+  near.reserve(changed.size());
+  for (const Claims& other : changed) near.push_back({other.table, other.outside_partitions});
   overlaps.append_range(LocationIndex(near, {}, warehouse_.resolver()).OverlapsOf(outline));
   return overlaps;
 }

@@ -30,7 +30,6 @@ class RealSurroundings : public Surroundings {
  private:
   TableFiles Scan(const Table& table) const;
   TableFiles Saved(const Table& table) const;
-  bool MayOverlap(const Claims& a, const Claims& b) const;
 
   const Warehouse& warehouse_;
   ScanOptions options_;

@@ -34,7 +34,7 @@ void ModelTable::AddPartition(Partition partition) {
 }
 
 Model::Model(const Surroundings& surroundings)
-    : metastore_version(surroundings.MetastoreVersion()), surroundings_(surroundings) {
+    : metastore_version(surroundings.MetastoreVersion()), surroundings_(surroundings), moved_(surroundings) {
   for (const Database& database : surroundings.Databases()) {
     const std::string location = database.locations.empty() ? "" : database.locations[0];
     databases[database.name] = location;
@@ -103,21 +103,18 @@ void Model::Drop(ModelTable& subject) {
   by_name_[subject.table.FullName()] = nullptr;
   subject.dropped = true;
   NoteMoved(subject);
-  moved_.erase(&subject);
+  moved_.Forget(subject.table);
 }
 
 void Model::NoteMoved(ModelTable& subject) {
   if (subject.stored) outdated_.insert(subject.stored->FullName());
-  moved_[&subject] = OutsidePartitions(subject.table, subject.partitions);
+  moved_.Note(subject.table, OutsidePartitions(subject.table, subject.partitions));
 }
 
 std::vector<Overlap> Model::OverlapsOf(const Table& table, const std::vector<Partition>& partitions) const {
-  std::vector<Surroundings::Claims> changed;
-  for (const auto& [other, outside] : moved_) {
-    if (other->table.FullName() != table.FullName()) changed.push_back({other->table, outside});
-  }
-  std::vector<Overlap> overlaps =
-      surroundings_.OverlapsOf({table, OutsidePartitions(table, partitions)}, changed, outdated_);
+  const Strings outside = OutsidePartitions(table, partitions);
+  const Surroundings::Claims claims{table, outside};
+  std::vector<Overlap> overlaps = surroundings_.OverlapsOf(claims, moved_.Near(claims), outdated_);
   std::erase_if(overlaps, [&](const Overlap& each) { return each.other == table.FullName(); });
   std::ranges::sort(overlaps, {}, &Overlap::other);
   return overlaps;

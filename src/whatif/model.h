@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "whatif/directories.h"
+#include "whatif/moved_tables.h"
 #include "whatif/surroundings.h"
 
 namespace hivemend {
@@ -80,7 +81,7 @@ class Model {
   const Surroundings& surroundings_;
   std::deque<ModelTable> tables_;
   std::map<std::string, ModelTable*> by_name_;  ///< Null for a name that has been vacated.
-  std::map<const ModelTable*, Strings> moved_;  ///< With the locations of partitions that lie outside each.
+  MovedTables moved_;
   std::set<std::string> outdated_;
 };
 

@@ -164,6 +164,23 @@ def test_drop_tells_what_is_deleted_and_whose_it_is(warehouse):
     assert alarms(preview(warehouse, f"{shared['alternative']}; DROP TABLE d.t")) == []
 
 
+@pytest.mark.parametrize(
+    ("made", "victims"),
+    [
+        ("(a int) LOCATION '{t}'", ["d.new"]),
+        ("(a int) LOCATION '{t}/dt=1'", ["d.new"]),
+        ("(a int) PARTITIONED BY (dt string); ALTER TABLE d.new ADD PARTITION (dt='1') LOCATION '{t}/dt=1'", ["d.new"]),
+        ("(a int) PARTITIONED BY (dt string); ALTER TABLE d.new ADD PARTITION (dt='1') LOCATION '{t}2/dt=1'", []),
+        ("(a int) LOCATION '{t}'; ALTER TABLE d.new SET LOCATION '{t}2'", []),
+    ],
+)
+def test_drop_sees_the_tables_that_the_script_has_made_or_moved(warehouse, made, victims):
+    place = partitioned(warehouse).storage.location
+    report = preview(warehouse, f"CREATE EXTERNAL TABLE d.new {made.format(t=place)};\nDROP TABLE d.t")
+    shared = [each for each in report["findings"] if (each["rule"], each["line"]) == ("location-shared", 2)]
+    assert [name for each in shared for name in each["evidence"]["victims"]] == victims
+
+
 def test_drop_tells_what_is_left_behind(warehouse):
     warehouse.table("d.t", parameters=SPARK_TABLE, serde={"path": f"{ROOT}/d.db/old"})
     warehouse.put(f"{ROOT}/d.db/old", orders())

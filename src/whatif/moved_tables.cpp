@@ -1,0 +1,41 @@
+#include "whatif/moved_tables.h"
+
+#include "model/location.h"
+
+namespace hivemend {
+
+Strings MovedTables::PlacesOf(const Surroundings::Claims& claims) const {
+  Strings places = claims.outside_partitions;
+  places.insert(places.end(), {claims.table.location, claims.table.spark_path});
+  std::erase(places, "");
+  for (std::string& place : places) place = surroundings_.Identity(place);
+  return places;
+}
+
+void MovedTables::Note(const Table& table, Strings outside_partitions) {
+  for (const std::string& place : PlacesOf({table, outside_partitions})) by_place_[place].insert(&table);
+  outside_partitions_[&table] = std::move(outside_partitions);
+}
+
+std::vector<Surroundings::Claims> MovedTables::Near(const Surroundings::Claims& subject) const {
+  if (by_place_.empty()) return {};
+  std::set<const Table*> tables;
+  for (const std::string& place : PlacesOf(subject)) {
+    for (std::string_view above = place; !above.empty(); above = ParentPath(above)) {
+      if (const auto found = by_place_.find(above); found != by_place_.end()) tables.insert_range(found->second);
+    }
+    const std::string prefix = place + "/";
+    for (auto below = by_place_.lower_bound(prefix); below != by_place_.end() && below->first.starts_with(prefix);
+         ++below)
+      tables.insert_range(below->second);
+  }
+  std::vector<Surroundings::Claims> near;
+  for (const Table* table : tables) {
+    const auto found = outside_partitions_.find(table);
+    if (found != outside_partitions_.end() && table->FullName() != subject.table.FullName())
+      near.push_back({*table, found->second});
+  }
+  return near;
+}
+
+}  // namespace hivemend
