@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/entries_below.h"
+
 namespace hivemend {
 namespace {
 
@@ -109,10 +111,7 @@ std::vector<Overlap> LocationIndex::OverlapsOf(const TableOutline& outline) cons
     };
     note_all_at(identity, Relation::kSame);
     ForEachAncestor(identity, [&](std::string_view above) { note_all_at(above, Relation::kInsideOther); });
-    const std::string prefix = identity + "/";
-    for (auto at = claims_.lower_bound(prefix); at != claims_.end() && at->first.starts_with(prefix); ++at) {
-      note(at->second, Relation::kContainsOther);
-    }
+    for (const auto& [below, other] : EntriesBelow(claims_, identity)) note(other, Relation::kContainsOther);
   }
   std::vector<Overlap> listed;
   listed.reserve(overlaps.size());

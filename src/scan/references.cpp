@@ -6,6 +6,7 @@
 
 #include "base/wording.h"
 #include "base/workers.h"
+#include "model/entries_below.h"
 #include "model/partition_name.h"
 #include "model/table_kind.h"
 #include "scan/indirect_places.h"
@@ -173,10 +174,7 @@ Result<References> References::Read(const Warehouse& own, const Strings& others,
 }
 
 const Reference* References::Within(const std::string& identity, const Test& passes) const {
-  // '0' follows '/'.
-  for (const auto& [first, end] :
-       {by_identity_.equal_range(identity),
-        {by_identity_.lower_bound(identity + "/"), by_identity_.lower_bound(identity + "0")}}) {
+  for (const auto& [first, end] : {by_identity_.equal_range(identity), {EntriesBelow(by_identity_, identity)}}) {
     const auto found = std::find_if(first, end, [&](const auto& each) { return !passes || passes(each.second); });
     if (found != end) return &found->second;
   }

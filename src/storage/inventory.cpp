@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "model/entries_below.h"
 #include "model/tally.h"
 #include "storage/listing.h"
 #include "storage/object_tree.h"
@@ -21,7 +22,7 @@ Inventory PartOf(const ItemsByPath& items, const std::string& place, bool is_fla
     for (; first != end; ++first) part.emplace_back(first->second).suffix = first->first.substr(place.size());
   };
   std::apply(add, items.equal_range(place));
-  add(items.lower_bound(place + "/"), items.lower_bound(place + "0"));  // '0' follows '/'.
+  std::apply(add, EntriesBelow(items, place));
   if (is_flat) std::apply(add, items.equal_range(place + std::string(kFolderSuffix)));
   return part;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/entries_below.h"
+
 namespace hivemend {
 namespace {
 
@@ -33,9 +35,8 @@ void Directories::Settle(const std::string& identity, const Directory& real) {
 bool Directories::Exists(const std::string& identity) const {
   const auto is_present = [](const auto& entry) { return entry.second.directory.facts.presence == Presence::kPresent; };
   const auto found = entries_.find(identity);
-  // '0' follows '/'.
   return (found != entries_.end() && is_present(*found)) ||
-         std::any_of(entries_.lower_bound(identity + "/"), entries_.lower_bound(identity + "0"), is_present);
+         std::ranges::any_of(EntriesBelow(entries_, identity), is_present);
 }
 
 void Directories::Make(const std::string& identity) {

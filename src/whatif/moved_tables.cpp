@@ -1,5 +1,6 @@
 #include "whatif/moved_tables.h"
 
+#include "model/entries_below.h"
 #include "model/location.h"
 
 namespace hivemend {
@@ -24,10 +25,7 @@ std::vector<Surroundings::Claims> MovedTables::Near(const Surroundings::Claims& 
     for (std::string_view above = place; !above.empty(); above = ParentPath(above)) {
       if (const auto found = by_place_.find(above); found != by_place_.end()) tables.insert_range(found->second);
     }
-    const std::string prefix = place + "/";
-    for (auto below = by_place_.lower_bound(prefix); below != by_place_.end() && below->first.starts_with(prefix);
-         ++below)
-      tables.insert_range(below->second);
+    for (const auto& [below, there] : EntriesBelow(by_place_, place)) tables.insert_range(there);
   }
   std::vector<Surroundings::Claims> near;
   for (const Table* table : tables) {

@@ -194,7 +194,6 @@ Result<OrcFooter> WalkSerializedOrcTail(std::string_view serialized, const Input
   HM_ASSIGN(OrcPostscript postscript, ReadOrcPostscript(tail.bytes()));
   std::string_view footer;
   ForEachField(serialized, [&](const ProtoField& field) { footer = field.id == 2 ? field.bytes : footer; });
-  HM_TRY(CheckTypesAreTree(footer));
   return WalkPlainOrcFooter(footer, std::move(postscript.footer), file.Size());
 }
 
