@@ -53,12 +53,19 @@ Status ReplaceFile(const std::string& path, mode_t mode, const std::function<Sta
   return status;
 }
 
-Status WriteOutput(const std::string& path, std::string_view text) {
+Status WriteOutput(const std::string& path, std::string_view text, Readers readers) {
+  const mode_t allowed = readers == Readers::kOwner ? 0700 : 0777;
   if (path.empty() || path == "-") return WriteAll(STDOUT_FILENO, text, "to standard output");
   struct stat existing{};
   const bool exists = lstat(path.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) return WriteInPlace(path, text, path);  // A device, pipe or link stays one.
-  return ReplaceFile(path, exists ? existing.st_mode & 0777 : 0666,
+  if (exists && !S_ISREG(existing.st_mode)) {  // A device, pipe or link stays one.
+    const bool leads_to_file = stat(path.c_str(), &existing) == 0 && S_ISREG(existing.st_mode);
+    if (leads_to_file && (existing.st_mode & 0777 & ~allowed) != 0 &&
+        chmod(path.c_str(), existing.st_mode & allowed) != 0)
+      return CannotWrite(path);
+    return WriteInPlace(path, text, path);
+  }
+  return ReplaceFile(path, (exists ? existing.st_mode : 0666) & allowed,
                      [&](const std::string& scratch) { return WriteInPlace(scratch, text, path); });
 }
 

@@ -19,6 +19,7 @@ struct CatalogInfo {
   std::vector<Caveat> caveats;
   Strings unknown_locations;  ///< Why some places that it points to are not known, so that none can be an orphan.
   bool has_saved_files = false;
+  Strings omissions;  ///< Why it may lack rows that name places.
 };
 
 inline constexpr std::string_view kDroppedMeanwhile = "it was dropped or renamed during the scan";
@@ -68,6 +69,9 @@ class CatalogReader {
   virtual Result<std::vector<Table>> Views() = 0;
   /// When every table was made and last altered, and the latest events. A server's events come only if asked for.
   virtual Result<CatalogHistory> History() = 0;
+  virtual Result<std::vector<PartitionDrop>> PartitionDrops(const Table& table) = 0;
+  /// Whether a column of the metastore's own tables is seen to hold a character that latin1 lacks.
+  virtual Result<bool> HoldsWideText(std::string_view table, std::string_view column) = 0;
   /// Writes all that it has read into a new SQLite file, which opens as a snapshot does.
   virtual Status SaveCopy(const std::string& path) = 0;
   /// What a snapshot keeps of a table's files; empty when it keeps nothing.

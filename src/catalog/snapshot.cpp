@@ -147,8 +147,6 @@ Result<SqliteDatabase> OpenSnapshotFile(const std::string& path, bool writes) {
 Result<Strings> WriteSnapshot(const MetastoreSource& source, const Access& access, const std::string& target,
                               const FileSurvey& survey) {
   std::error_code ignored;
-  if (std::filesystem::equivalent(source.name, target, ignored))
-    return Invalid("{} is the metastore being read", target);
   if (std::filesystem::exists(target, ignored) && !std::filesystem::is_regular_file(target, ignored)) {
     return Invalid("cannot write a snapshot to {}: it is not a regular file", target);
   }

@@ -150,8 +150,9 @@ class SqlCatalog : public CatalogReader {
 
   Result<std::vector<ColumnStatistics>> ReadColumnStatistics(const Table& table, const Strings& partitions) override {
     const std::scoped_lock lock(mutex_);
-    if (const auto gap = gaps_.unread_statistics.find(table.id); gap != gaps_.unread_statistics.end()) {
-      return Fail(ErrorKind::kUnreadable, "{}", gap->second);
+    for (const std::int64_t id : {table.id, kEveryTable}) {
+      if (gaps_.unread_statistics.contains(id))
+        return Fail(ErrorKind::kUnreadable, "{}", gaps_.unread_statistics.at(id));
     }
     std::vector<ColumnStatistics> statistics;
     const auto read = [&](std::string_view from, std::string_view where, const std::string& partition) -> Status {
@@ -218,6 +219,22 @@ class SqlCatalog : public CatalogReader {
     return ReadHistory(session_);
   }
 
+  Result<std::vector<PartitionDrop>> PartitionDrops(const Table& table) override {
+    const std::scoped_lock lock(mutex_);
+    return ReadPartitionDrops(session_, table);
+  }
+
+  Result<bool> HoldsWideText(std::string_view table, std::string_view column) override {
+    const std::scoped_lock lock(mutex_);
+    bool holds = false;
+    if (!session_.schema().Has(table, column)) return holds;
+    HM_TRY(session_.Query(
+        fmt::format("SELECT 1 FROM {} WHERE \"{}\" GLOB '*[^' || char(1) || '-' || char(255) || ']*' LIMIT 1", table,
+                    column),
+        {}, [&](const SqlRow&) { holds = true; }));
+    return holds;
+  }
+
   Result<std::string> SavedFiles(const Table& table) override {
     const std::scoped_lock lock(mutex_);
     std::string text;
@@ -241,8 +258,9 @@ Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, s
   HM_ASSIGN(CopyGaps gaps, CopyGaps::Load(database));
   SqlSession session(std::move(database), std::move(schema));
   HM_ASSIGN(std::string version, HiveVersion(session));
-  CatalogInfo info{std::move(version), copied_at, gaps.caveats, gaps.unknown_locations,
-                   session.schema().Has("HIVEMEND_FILES")};
+  CatalogInfo info{
+      std::move(version), copied_at, gaps.caveats, gaps.unknown_locations, session.schema().Has("HIVEMEND_FILES"),
+      gaps.omissions};
   return std::make_unique<SqlCatalog>(std::move(session), std::move(info), std::move(gaps));
 }
 

@@ -1,6 +1,43 @@
 #include "catalog/sql_history.h"
 
+#include "base/base64.h"
+#include "base/codec.h"
+#include "base/json.h"
+#include "model/partition_name.h"
+
 namespace hivemend {
+namespace {
+
+/// Hive 4 stores it compressed, in Base64.
+Json EventMessage(std::string_view text) {
+  if (text.starts_with('{')) return Json::Parse(text).value_or(Json());
+  return FromBase64(text)
+      .and_then([](const std::string& bytes) { return DecompressAll(Codec::kGzip, bytes); })
+      .and_then(Json::Parse)
+      .value_or(Json());
+}
+
+}  // namespace
+
+Result<std::vector<PartitionDrop>> ReadPartitionDrops(SqlSession& session, const Table& table) {
+  std::vector<PartitionDrop> drops;
+  if (!session.schema().Has("NOTIFICATION_LOG", "EVENT_TYPE")) return drops;
+  HM_TRY(session.Query(
+      fmt::format("SELECT EVENT_TIME, {} FROM NOTIFICATION_LOG e WHERE EVENT_TYPE = 'DROP_PARTITION' AND "
+                  "lower(DB_NAME) = lower(?) AND lower(TBL_NAME) = lower(?)",
+                  session.Optional("NOTIFICATION_LOG", "e", "MESSAGE")),
+      {std::string_view(table.database).substr(table.database.find('#') + 1), table.name}, [&](const SqlRow& row) {
+        const Json message = EventMessage(row.Text(1));
+        if (!message["partitions"].IsArray()) drops.push_back({row.Integer(0)});
+        for (const Json& partition : message["partitions"].Items()) {
+          std::vector<PartitionValue> values;
+          for (const Field& key : table.keys())
+            values.push_back({Lower(key.name), partition[Lower(key.name)].AsString()});
+          drops.push_back({row.Integer(0), MakePartitionName(values)});
+        }
+      }));
+  return drops;
+}
 
 Result<CatalogHistory> ReadHistory(SqlSession& session) {
   CatalogHistory history;

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "catalog/copy/copy_gaps.h"
 #include "model/location.h"
+#include "model/reader_properties.h"
 
 namespace hivemend {
 namespace {
@@ -23,6 +24,7 @@ std::uint64_t HashOf(const Storage& storage) {
                        (static_cast<std::uint64_t>(storage.buckets) << 1) + (storage.stored_as_subdirectories ? 1 : 0);
   hash = Hash(storage.input_format, Hash(storage.serde, hash));
   for (const auto& [key, value] : storage.serde_parameters) hash = Hash(key, Hash(value, hash));
+  for (const auto& [key, value] : storage.partition_properties) hash = Hash(key, Hash(value, hash + 1));
   for (const std::string& column : storage.bucket_columns) hash = Hash(column, hash);
   return hash;
 }
@@ -98,6 +100,8 @@ Status SqlStorageReader::ReadDetails(std::vector<Descriptor>& descriptors, std::
     HM_TRY(each("x.PARAM_KEY, x.PARAM_VALUE", "CROSS JOIN PARTITION_PARAMS x ON x.PART_ID = o.PART_ID", "",
                 [](Descriptor& descriptor, const SqlRow& row) {
                   descriptor.partition.statistics.Read(row.Text(1), row.Text(2));
+                  if (SteersReader(row.Text(1)))
+                    descriptor.storage.partition_properties.emplace(row.Text(1), row.Text(2));
                 }));
   }
   for (Descriptor& descriptor : descriptors) HM_TRY(Intern(descriptor));

@@ -72,7 +72,7 @@ struct Arguments {
   Strings fills;
   Strings renamed;
   bool null_unplaced = false;
-  bool no_backup_table = false;
+  bool backup_table = false;
   std::string keep;
   std::string new_name;
   Strings roots;

@@ -6,10 +6,11 @@
 #include <map>
 
 #include "base/installation.h"
-#include "base/output_file.h"
 #include "cli/commands/commands.h"
 #include "cli/options/parsing.h"
 #include "cli/output.h"
+#include "cli/output_guard.h"
+#include "cli/state_directory.h"
 #include "storage/s3_client.h"
 
 namespace hivemend {
@@ -27,7 +28,7 @@ void PrepareProcess() {
 }
 
 Status UseStateDirectory(const std::string& directory) {
-  if (const Status made = MakeDirectories(directory); !made) return Within("--state-dir", made.error());
+  if (const Status made = PrepareStateDirectory(directory); !made) return Within("--state-dir", made.error());
   setenv("SQLITE_TMPDIR", directory.c_str(), 1);
   return {};
 }
@@ -37,6 +38,7 @@ Result<ExitCode> Run(int count, const char* const* values) {
   const std::variant<Arguments, ExitCode> parsed = ParseArguments(count, values);
   if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;
   const auto& arguments = std::get<Arguments>(parsed);
+  HM_TRY(CheckOutputSparesInputs(arguments));
   if (!arguments.state_directory.empty()) HM_TRY(UseStateDirectory(arguments.state_directory));
   const std::map<std::string, Result<ExitCode> (*)(const Arguments&)> commands{
       {"check", CheckCommand},

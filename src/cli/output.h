@@ -21,4 +21,7 @@ void Complain(std::string_view message);
 /// Whether a descriptor is a terminal that can take control sequences.
 bool IsTerminal(int descriptor);
 
+/// To -o, or else standard output. A file that may hold cells, statistics or parameters is its owner's alone.
+Status WriteResult(const Arguments& arguments, std::string_view text);
+
 }  // namespace hivemend

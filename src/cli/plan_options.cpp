@@ -68,9 +68,9 @@ Result<PlanOptions> PlanOptionsOf(const Arguments& arguments) {
                       .as_hiveql = !arguments.emit.empty(),
                       .keep = arguments.keep,
                       .quarantine = WithoutCredentials(arguments.quarantine),
-                      .quiet_seconds = arguments.quiet_for.value_or(0),
+                      .quiet_seconds = arguments.quiet_for,
                       .wishes = {.nulls_unplaced = arguments.null_unplaced},
-                      .makes_backup_table = !arguments.no_backup_table,
+                      .makes_backup_table = arguments.backup_table,
                       .command = arguments.command,
                       .options_given = OptionsGiven(arguments)};
   HM_ASSIGN(options.rules, SelectRules(arguments.rules, arguments.skipped_rules));
@@ -101,7 +101,8 @@ Status CheckUsersWord(const Arguments& arguments, const Session& session, const 
   for (const StatedOrder& statement : options.stated_orders)
     HM_TRY(CheckStatedOrder(statement, table, arguments.command != "plan alter"));
   for (const auto& [old, name] : options.wishes.renamed) {
-    if (name != kNoColumn && TopLevelName(old) == old && !FindField(table.columns(), name))
+    if (name != kNoColumn && !EqualsIgnoringCase(name, old) && TopLevelName(old) == old &&
+        !FindField(table.columns(), name))
       return Invalid("--renamed: {}", NoSuch("column", name, NamesOf(table.columns())));
   }
   HM_TRY(ColumnsForFills(table, options.wishes.fills, arguments.partitions.empty()));

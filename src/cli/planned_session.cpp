@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/progress_bar.h"
 #include "cli/real_surroundings.h"
 #include "cli/table_check.h"
 #include "cli/text_file.h"
@@ -30,6 +31,7 @@ Result<Session> OpenAsPlanned(Arguments arguments, const Plan& plan, const Strin
   arguments.switches = plan.switches;
   arguments.depth = plan.depth;
   arguments.partitions = plan.partition_filter;
+  arguments.sql_directories.clear();
   return Session::Open(arguments);
 }
 
@@ -70,18 +72,21 @@ void CheckAfterwards(const Arguments& arguments, const Plan& plan, RunReport& re
 }
 
 Status WithTodaysDraft(const Arguments& arguments, const Plan& plan, const std::string& table,
-                       const std::function<Status(Draft&)>& use) {
-  HM_ASSIGN(const Session session, OpenAsPlanned(arguments, plan, {table}));
+                       const std::function<Status(const ScanContext&, Draft&)>& use) {
+  HM_ASSIGN(Session session, OpenAsPlanned(arguments, plan, {table}));
+  session.scan.depth = Depth::kFooters;  // Even if the plan read no file.
   HM_ASSIGN(const TableOutline* const outline, session.warehouse->Find(table));
   HM_ASSIGN(const Table record, session.warehouse->catalog().ReadTable(*outline));
   Workers workers(session.jobs);
   ScanProgress progress;
-  const TableFacts facts = ScanThoroughly({*session.warehouse, session.scan, workers, progress}, record, *outline);
+  const ProgressBar bar(progress, 1);
+  const ScanContext context{*session.warehouse, session.scan, workers, progress};
+  const TableFacts facts = ScanThoroughly(context, record, *outline);
   if (!facts.not_checked.empty())
     return Invalid("not all of today's files can be read: {}", facts.not_checked[0].reason);
   const RealSurroundings surroundings(session, false);
   Draft draft(surroundings, facts, session.RulesFor(table));
-  return use(draft);
+  return use(context, draft);
 }
 
 }  // namespace hivemend

@@ -3,6 +3,7 @@
 #include "cli/session.h"
 #include "repair/proof/draft.h"
 #include "report/run_report.h"
+#include "scan/table_scan.h"
 
 namespace hivemend {
 
@@ -17,6 +18,6 @@ Result<Session> OpenAsPlanned(Arguments arguments, const Plan& plan, const Strin
 void CheckAfterwards(const Arguments& arguments, const Plan& plan, RunReport& report);
 /// Has `use` work on a draft of the table as it is today.
 Status WithTodaysDraft(const Arguments& arguments, const Plan& plan, const std::string& table,
-                       const std::function<Status(Draft&)>& use);
+                       const std::function<Status(const ScanContext&, Draft&)>& use);
 
 }  // namespace hivemend

@@ -37,7 +37,8 @@ Status CopyWithTime(const StagedFile& file) {
   HM_ASSIGN(Spool spool, Spool::At(file.target));
   NewFile copy(std::move(spool));
   HM_TRY(CopyRange(*source, 0, source->Size(), copy));
-  const std::array<timespec, 2> times{{{.tv_nsec = UTIME_OMIT}, {.tv_sec = file.item.modified}}};
+  const std::array<timespec, 2> times{
+      {{.tv_nsec = UTIME_OMIT}, {.tv_sec = file.item.modified, .tv_nsec = file.item.fine.nanoseconds}}};
   return futimens(copy.spool().descriptor(), times.data()) == 0 ? Status() : Invalid("cannot date {}", file.target);
 }
 

@@ -113,6 +113,7 @@ Result<Session> OpenSession(const Arguments& arguments, const Strings* script_na
       script_names != nullptr ? ScopeOfScripts(*script_names, session.lineage) : ScopeOf(arguments.subjects, session);
   scope.for_references = arguments.command == "plan clean";
   scope.with_events = arguments.command == "explain";
+  scope.with_partition_drops = arguments.command == "plan repair";
   HM_ASSIGN(session.warehouse, Warehouse::Open(*source, site.access, std::move(resolver), scope));
   if (tells_consumers) HM_TRY(AddViews(session));
 

@@ -1,12 +1,20 @@
 #include "cli/state_directory.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/environment.h"
+#include "base/output_file.h"
 #include "base/wording.h"
+#include "cli/text_file.h"
 #include "report/plan_json.h"
 
 namespace hivemend {
+namespace {
+
+std::string AttemptNote(const Arguments& arguments) { return StateDirectory(arguments) + "/journal.attempt"; }
+
+}  // namespace
 
 std::string StateDirectory(const Arguments& arguments) {
   if (!arguments.state_directory.empty()) return arguments.state_directory;
@@ -18,6 +26,7 @@ std::string StateDirectory(const Arguments& arguments) {
 Result<Journal> OpenJournal(const Arguments& arguments, Journal::Use use) {
   const std::string directory = StateDirectory(arguments);
   if (directory.empty()) return Invalid("this user has no home to keep the journal in; give --state-dir");
+  if (use == Journal::Use::kWrite) std::ignore = PrepareStateDirectory(directory);  // Opening says what is wrong.
   return Journal::Open(directory, use);
 }
 
@@ -36,6 +45,42 @@ Result<RunRecord> FindRun(const Journal& journal, const std::string& name, const
   const auto own = std::ranges::find_if(
       runs, [&](const RunRecord& run) { return metastore != nullptr && run.metastore.IsSameAs(*metastore); });
   return own == runs.end() ? runs[0] : *own;
+}
+
+void NoteAttempt(const Arguments& arguments, const std::string& plan_hash) {
+  // Without a journal there is no earlier run.
+  if (std::error_code failed; std::filesystem::exists(StateDirectory(arguments) + "/journal.db", failed))
+    std::ignore = WriteOutput(AttemptNote(arguments), plan_hash + "\n", Readers::kOwner);
+}
+
+void ForgetAttempt(const Arguments& arguments) {
+  std::error_code failed;
+  std::filesystem::remove(AttemptNote(arguments), failed);
+}
+
+Result<RunRecord> FindRunToChange(const Arguments& arguments, const Journal& journal, const std::string& name,
+                                  const MetastoreName& metastore) {
+  HM_ASSIGN(RunRecord run, FindRun(journal, name, &metastore));
+  const Result<std::string> attempt = name == "last" ? ReadTextFile(AttemptNote(arguments)) : Invalid("");
+  if (attempt && (Trim(*attempt) != run.plan_hash || run.status == run_status::kDone))
+    return Invalid(
+        "the last apply began no run, so it changed nothing. The run before it is {} ({}); name that if you mean it",
+        run.id, run.purpose);
+  HM_TRY(journal.Verify(run.id));
+  return run;
+}
+
+Status PrepareStateDirectory(const std::string& directory) {
+  namespace fs = std::filesystem;
+  HM_TRY(MakeDirectories(directory));
+  std::error_code failed;
+  if ((fs::status(directory, failed).permissions() & fs::perms::sticky_bit) != fs::perms::none) return {};
+  for (const fs::directory_entry& entry : fs::directory_iterator(directory, failed)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with("journal.") && name != "cache") return {};
+  }
+  fs::permissions(directory, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, failed);
+  return {};
 }
 
 Result<Plan> PlanOf(const Journal& journal, const RunRecord& run) {

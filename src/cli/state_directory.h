@@ -16,4 +16,15 @@ std::string StateOption(const Arguments& arguments);
 Result<RunRecord> FindRun(const Journal& journal, const std::string& name, const MetastoreName* metastore);
 Result<Plan> PlanOf(const Journal& journal, const RunRecord& run);
 
+// An apply that ends before it has begun a run leaves a note, so that `apply || undo last` undoes no earlier run.
+void NoteAttempt(const Arguments& arguments, const std::string& plan_hash);
+void ForgetAttempt(const Arguments& arguments);
+
+/// FindRun for an undo or a purge: `last` does not reach past such an apply, and the run's record must be intact.
+Result<RunRecord> FindRunToChange(const Arguments& arguments, const Journal& journal, const std::string& name,
+                                  const MetastoreName& metastore);
+
+/// Makes the folder, closed to other users. One that exists is closed too, if it holds nothing but hivemend's own.
+Status PrepareStateDirectory(const std::string& directory);
+
 }  // namespace hivemend

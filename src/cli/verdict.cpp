@@ -41,18 +41,18 @@ std::string HtmlOf(const Arguments& arguments, const Report& report, const Portr
 }
 
 Status Write(const Arguments& arguments, const Report& report, Severity threshold, const Portraits& portraits) {
-  if (WantsFormat(arguments, "html")) return WriteOutput(arguments.output, HtmlOf(arguments, report, portraits));
-  if (arguments.format == "junit") return WriteOutput(arguments.output, ToJunit(report, threshold));
+  if (WantsFormat(arguments, "html")) return WriteResult(arguments, HtmlOf(arguments, report, portraits));
+  if (arguments.format == "junit") return WriteResult(arguments, ToJunit(report, threshold));
   if (arguments.format == "prometheus") {
     Strings rules;
     for (const Rule* rule : AllRules()) rules.emplace_back(rule->name);
-    return WriteOutput(arguments.output, ToPrometheus(report, rules));
+    return WriteResult(arguments, ToPrometheus(report, rules));
   }
   if (WantsFormat(arguments, "sarif")) {
     std::vector<SarifRule> rules;
     for (const Rule* rule : AllRules())
       rules.push_back({std::string(rule->name), std::string(rule->summary), std::string(Trim(rule->manual))});
-    return WriteOutput(arguments.output, ToSarif(report, rules, HIVEMEND_VERSION).Dump(1) + "\n");
+    return WriteResult(arguments, ToSarif(report, rules, HIVEMEND_VERSION).Dump(1) + "\n");
   }
   // A script has few notes, and whoever wrote it is reading.
   const bool few_notes = report.preview && report.CountOf(Severity::kNote) <= 10;

@@ -39,6 +39,14 @@ std::map<std::string, RenamingWriter::Rename> RenamesOf(const Plan& plan) {
   return renames;
 }
 
+Strings WhereProbe(const Resolver& resolver, Strings locations, int threads, bool (*test)(const Status&)) {
+  Workers(threads).ForEach(locations.size(), [&](std::size_t i) {
+    if (!test(resolver.Resolve(locations[i]).and_then(&Address::Probe))) locations[i].clear();
+  });
+  std::erase(locations, "");
+  return locations;
+}
+
 RunOptions Unstoppable(RunOptions options) {
   options.stop_at = 0;
   options.is_interrupted = [] { return false; };
@@ -100,6 +108,7 @@ Result<bool> WritingSession::Claim(const Plan& plan) {
 
 Result<FileAccess> WritingSession::FilesFor(const Plan& plan, bool writes) {
   resolver_.SetWarehouse(plan.warehouse);
+  resolver_.SetWholeSeconds(plan.has_whole_second_times);
   std::optional<std::string> sandbox;
   if (const std::string& given = arguments_->sandbox; given.contains("://")) {
     const Result<Address> address = resolver_.Resolve(given);
@@ -108,7 +117,7 @@ Result<FileAccess> WritingSession::FilesFor(const Plan& plan, bool writes) {
   } else if (std::error_code failed; !metastore_.IsLive()) {
     sandbox = given.empty() ? "" : LocalStore().Identity(std::filesystem::absolute(given, failed));
   }
-  return FileAccess(resolver_, std::move(sandbox), options_.policy.max_requests, writes);
+  return FileAccess(resolver_, std::move(sandbox), options_.policy.max_requests, writes, arguments_->offline);
 }
 
 Status WritingSession::DropBackupOf(const PlannedTable& table) const {
@@ -117,10 +126,30 @@ Status WritingSession::DropBackupOf(const PlannedTable& table) const {
   return DropBackupTable(*writer, *table.rewrite);
 }
 
-Result<References> WritingSession::ReadReferences(const Plan& plan, References::Reach reach) const {
+Result<References> WritingSession::ReadReferences(const Plan& plan) {
+  References::Scope scope{plan.other_metastores};
+  for (const PlannedTable& table : plan.tables) {
+    if (table.is_orphan) AddOnce(scope.garbage_roots, ParentPath(table.name));
+  }
   HM_ASSIGN(const std::unique_ptr<Warehouse> warehouse,
             Warehouse::Open(source_, site_.access, resolver_, {.for_references = true}));
-  return References::Read(*warehouse, plan.other_metastores, reach);
+  return References::Read(*warehouse, scope, file_memo_);
+}
+
+Result<Strings> WritingSession::LocationsInUse(const Plan& plan) {
+  Strings locations;
+  if (MovesIn(PointersTo(plan.steps)).empty()) return locations;
+  HM_TRY(FilesFor(plan, false));
+  HM_ASSIGN(const References references, ReadReferences(plan));
+  for (const auto& [location, reference] : references.locations()) {
+    const auto is_its = [&](const PlannedTable& each) {
+      return each.name == reference.table || each.NameAfter() == reference.table;
+    };
+    if (std::ranges::none_of(plan.tables, is_its)) locations.push_back(location);
+  }
+  SortUnique(locations);
+  return WhereProbe(resolver_, std::move(locations), options_.policy.max_requests,
+                    [](const Status& found) { return found.has_value(); });
 }
 
 Status WritingSession::Work(const Plan& plan, StateReader& reader, CatalogWriter* writer, const Strings& tables,
@@ -137,15 +166,28 @@ Status WritingSession::Work(const Plan& plan, StateReader& reader, CatalogWriter
       files, plan, jobs, arguments_->runs_on == "spark" ? CopiesOnSpark(*arguments_, plan, files.sandbox()) : nullptr);
   ReplaceSteps replace_steps(files, plan, rewrite_steps);
   std::optional<Result<References>> read;
+  LeaseKeeper keep_lease_during = [](const std::function<Status()>& work) { return work(); };
   const auto references = [&](bool afresh) {
     if (afresh || !read)
-      read =
-          ReadReferences(plan, plan.tables.at(0).is_orphan ? References::Reach::kFiles : References::Reach::kCatalog);
+      std::ignore = keep_lease_during([&] {
+        read = ReadReferences(plan);
+        return Status();
+      });
     return read->transform([](const References& each) { return &each; });
   };
-  RunContext context{
-      plan,          report.run,    journal_,  catalog,    metastore_steps, file_steps,
-      rewrite_steps, replace_steps, resolver_, references, options_,        writer != nullptr && marks_undone_};
+  RunContext context{plan,
+                     report.run,
+                     journal_,
+                     catalog,
+                     metastore_steps,
+                     file_steps,
+                     rewrite_steps,
+                     replace_steps,
+                     resolver_,
+                     references,
+                     keep_lease_during,
+                     options_,
+                     writer != nullptr && marks_undone_};
   report.tables =
       (writer == nullptr ? RehearseTables : RunTables)(context, TablesAmong(plan, tables, finished), find_work);
   report.run.status = StatusOf(report);
@@ -173,7 +215,9 @@ Result<RunReport> WritingSession::Run(const Plan& plan, const std::string& plan_
     return RunReport{.run = std::move(run), .advice = {"Refused: another run on this host is working on this plan."}};
   }
   if (run.id.empty()) run.id = NewRunId();
+  HM_TRY(journal_.Verify(run.id));
   HM_TRY(journal_.BeginSitting(run, plan_text));
+  if (run.undoes.empty()) ForgetAttempt(*arguments_);
   marks_undone_ = marks_undone;
   RunReport report{.run = std::move(run)};
   options_.tell("Run " + report.run.id, false);
@@ -185,14 +229,25 @@ Result<RunReport> WritingSession::Run(const Plan& plan, const std::string& plan_
   return report;
 }
 
-Status WritingSession::PutBackClaimed(const Plan& plan, RunReport& report) {
-  HM_ASSIGN(const References references, ReadReferences(plan, References::Reach::kFiles));
+Status WritingSession::PutBackClaimed(const Plan& plan, const Strings& were_in_use, RunReport& report) {
+  HM_ASSIGN(const References references, ReadReferences(plan));
+  // A directory can have a second name that nothing shows, until it is gone.
+  const Strings vanished = WhereProbe(resolver_, were_in_use, options_.policy.max_requests, [](const Status& found) {
+    return !found && found.error().kind == ErrorKind::kAbsent;
+  });
+  const auto stranded = std::ranges::find_if(
+      references.locations(), [&](const auto& each) { return std::ranges::binary_search(vanished, each.first); });
   Parameters claimed;
   Strings names;
-  for (const PlannedTable& orphan : plan.tables) {
-    const Reference* keeper = references.Keeping(resolver_.Identity(orphan.name));
-    HM_ASSIGN(const bool touched, keeper != nullptr ? journal_.HasTouched(report.run.id, orphan.name) : false);
-    if (touched) claimed[names.emplace_back(orphan.name)] = keeper->words;
+  for (const PlannedTable& table : plan.tables) {
+    const Reference* keeper = table.is_orphan ? references.Keeping(table.name) : nullptr;
+    const bool is_suspect = stranded != references.locations().end() && !MovesIn(plan.StepsOf(table.name)).empty();
+    HM_ASSIGN(const bool touched,
+              keeper != nullptr || is_suspect ? journal_.HasTouched(report.run.id, table.name) : false);
+    if (!touched) continue;
+    claimed[names.emplace_back(table.name)] =
+        keeper != nullptr ? keeper->words + " has come to reach it"
+                          : fmt::format("{}, {}, vanished with the moves", stranded->second.words, stranded->first);
   }
   if (names.empty()) return {};
   HM_ASSIGN(const std::unique_ptr<CatalogWriter> writer, OpenCatalogWriter(source_, site_.access));
@@ -209,7 +264,7 @@ Status WritingSession::PutBackClaimed(const Plan& plan, RunReport& report) {
     const bool is_back = result.status == run_status::kDone;
     if (is_back && result.changes == 0) continue;
     result.messages.insert(result.messages.begin(),
-                           fmt::format("{} has come to reach it, {}", claimed.at(result.table),
+                           fmt::format("{}, {}", claimed.at(result.table),
                                        is_back ? "so it has been put back" : "and it could not be put back"));
     std::erase_if(report.tables, [&](const TableResult& each) { return each.table == result.table; });
     report.tables.push_back({result.table, is_back ? run_status::kRefused : run_status::kStopped, 0, result.messages});
@@ -231,7 +286,9 @@ Result<ExitCode> WritingSession::Finish(RunReport report) {
     const bool has_copied = options_.copies_only && std::ranges::all_of(report.tables, &TableResult::awaits_switch);
     is_whole = is_whole || (has_copied && recorded);
     if (run.status == run_status::kStopped && !has_copied)
-      report.advice.emplace_back("The same command goes on from here.");
+      report.advice.emplace_back(std::ranges::all_of(report.tables, &TableResult::can_resume)
+                                     ? "The same command goes on from here."
+                                     : "This run cannot go on; undo it.");
   }
   HM_TRY(Emit(*arguments_, [&] { return ToJson(report); }, [&](Page& page) { WriteRunReport(page, report); }));
   return is_whole ? ExitCode::kClean : ExitCode::kFindings;

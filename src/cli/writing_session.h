@@ -26,7 +26,9 @@ class WritingSession {
   Status DropBackupOf(const PlannedTable& table) const;
 
   /// As they are now.
-  Result<References> ReadReferences(const Plan& plan, References::Reach reach) const;
+  Result<References> ReadReferences(const Plan& plan);
+  /// The locations of other tables that exist, if the plan moves any directory.
+  Result<Strings> LocationsInUse(const Plan& plan);
   /// Why this is neither that metastore nor a snapshot; empty if it is one of them. The tables then show whose.
   std::string Mismatch(const MetastoreName& meant) const;
   /// The last run here that did this, if any: the apply of a plan, or with `undoes` the undo of a run.
@@ -38,8 +40,9 @@ class WritingSession {
   /// Works on those of the tables that the run has not finished. Finish must follow.
   Result<RunReport> Run(const Plan& plan, const std::string& plan_text, RunRecord run, const Strings& tables,
                         const WorkFinder& find_work, bool marks_undone = false);
-  /// Within the sitting of a clean-up, undoes the move of each orphan that something has come to point to.
-  Status PutBackClaimed(const Plan& plan, RunReport& report);
+  /// Within the sitting, undoes the move of each orphan that something has come to point to, and every move if one of
+  /// the locations that were in use has vanished.
+  Status PutBackClaimed(const Plan& plan, const Strings& were_in_use, RunReport& report);
 
   /// Ends the sitting in the journal, if there was one, and prints the report.
   Result<ExitCode> Finish(RunReport report);
@@ -70,6 +73,7 @@ class WritingSession {
   Journal journal_;
   FileLock sitting_;
   bool marks_undone_ = false;
+  References::FileMemo file_memo_;
 };
 
 }  // namespace hivemend

@@ -58,8 +58,7 @@ Reaction OnMissingDirectory(const BindingContext& context) {
 bool Admit(const BindingContext& context, const FileTraits& file, Binding& binding) {
   if (!binding.format.IsKnown() || !context.storage.columns->problem.empty()) {
     binding.unknown = binding.format.IsKnown() ? context.storage.columns->problem
-                                               : fmt::format("the serde {} over {} is not modelled",
-                                                             context.storage.serde, context.storage.input_format);
+                                               : WhyFormatIsUnknown(context.table, context.storage);
     return false;
   }
   const FormatRules& rules = context.engine.RulesFor(binding.format.container);

@@ -4,6 +4,7 @@
 
 #include "engines/admission.h"
 #include "engines/calendar.h"
+#include "engines/switches.h"
 
 namespace hivemend {
 namespace {
@@ -279,7 +280,9 @@ bool DependsOnValues(const ColumnBinding& column, const Binding& binding) {
 }
 
 FileFormat FormatAsRead(const BindingContext& context) {
-  return context.reading.only_format ? *context.reading.only_format : DeclaredFormat(context.table, context.storage);
+  return context.reading.only_format
+             ? *context.reading.only_format
+             : DeclaredFormat(context.table, context.storage, context.engine.ignored_collection_key);
 }
 
 std::optional<Refusal> CheckPartitionList(const BindingContext& context) {
@@ -312,7 +315,8 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
                   .dialect = engine.text_dialect,
                   .reads_fraction_zero = engine.reads_fraction_zero || context.reading.only_format,
                   .calendar = CalendarUsed(engine, file)};
-  const FormatRules& rules = engine.RulesFor(binding.format.container);
+  const std::optional<EngineProfile> steered = SteeredByTable(engine, context.table);
+  const FormatRules& rules = (steered ? *steered : engine).RulesFor(binding.format.container);
   if (!Admit(context, file, binding)) return binding;
   if (!file.schema) {  // The engine takes the table's format, and the file was opened as its partition declares.
     binding.unknown = "the file is not of its partition's format, and was not read";

@@ -43,6 +43,7 @@ EngineProfile Hive12() {
           .text = {.partition_list = PartitionList::kDecodes, .subdirectory = Reaction::kFails},
           .partition_conversions = &grids::ForPartitions().hive_1,
           .text_dialect = {.lone_point_is_zero = true, .rc_reader = RcReader::kHive1, .json_maps_fail = true},
+          .ignored_collection_key = "collection.delim",
           .reads_fraction_zero = false,
           .obeys_columns_property = true,
           .empty_hadoop_file = Reaction::kFails};
@@ -72,9 +73,19 @@ EngineProfile Hive23() {
   return engine;
 }
 
+/// The base of CDH 6, from Apache's source. Its ORC reader pairs columns and fields by their places alone.
+EngineProfile Hive21() {
+  EngineProfile engine = Hive23();
+  engine.name = "hive-2.1";
+  engine.tested = false;
+  engine.orc.columns = engine.orc.fields = kPosition;
+  return engine;
+}
+
 EngineProfile Hive31() {
   EngineProfile engine = Hive23();
   engine.name = "hive-3.1";
+  engine.ignored_collection_key = "colelction.delim";
   engine.parquet.conversions = &grids::ForParquet().hive_3;
   engine.parquet.partition_conversions = &grids::ForPartitions().hive_3_parquet;
   engine.orc.conversions = &grids::ForOrc().hive_3;
@@ -257,7 +268,7 @@ const FormatRules& EngineProfile::RulesFor(Container container) const {
 }
 
 const Engines& KnownEngines() {
-  static const Engines engines{Hive12(),  Hive23(),  Hive31(),   Hive40(), Spark24(),
+  static const Engines engines{Hive12(),  Hive21(),  Hive23(),   Hive31(), Hive40(), Spark24(),
                                Spark35(), Spark41(), Trino434(), Presto(), Impala()};
   return engines;
 }
@@ -273,10 +284,11 @@ Result<EngineProfile> FindEngine(std::string_view name) {
 
 Strings DefaultEngineNames(std::string_view metastore_version) {
   const std::int64_t major = ParseInteger(Split(metastore_version, '.')[0]).value_or(2);
-  return {major < 2    ? "hive-1.2"
-          : major == 2 ? "hive-2.3"
-          : major == 3 ? "hive-3.1"
-                       : "hive-4.0",
+  return {major < 2                                                          ? "hive-1.2"
+          : metastore_version.starts_with("2.") && metastore_version < "2.3" ? "hive-2.1"
+          : major == 2                                                       ? "hive-2.3"
+          : major == 3                                                       ? "hive-3.1"
+                                                                             : "hive-4.0",
           "spark-3.5", "trino-434"};
 }
 

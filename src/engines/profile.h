@@ -74,6 +74,7 @@ struct EngineProfile {
   FormatRules text;  ///< Also SequenceFile, RCFile, CSV and JSON.
   const ConversionGrid* partition_conversions = nullptr;
   TextDialect text_dialect;
+  std::string_view ignored_collection_key;  ///< Hive misspelt that of the collection delimiter until 3.0.
 
   bool nameless_orc_fails_by_name = false;  ///< Otherwise it falls back to position.
   bool derived_types_fail = false;          ///< The "<derived from deserializer>" that Hive 2 stores for OpenCSV.

@@ -1,6 +1,10 @@
 #include "engines/switches.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "base/wording.h"
+#include "model/reader_properties.h"
 
 namespace hivemend {
 namespace {
@@ -12,6 +16,7 @@ struct Switch {
   std::string on = "true";
   std::string off = "false";
   bool flips_matching = true;
+  bool is_table_property = false;  ///< The engine takes it from a table too.
 };
 
 Matching NameIf(bool by_name) { return by_name ? Matching::kName : Matching::kPosition; }
@@ -32,12 +37,14 @@ void SetRecursive(EngineProfile& engine, bool on) {
 
 const std::vector<Switch>& AllSwitches() {
   static const std::vector<Switch> switches{
-      {"parquet.column.index.access",
-       {"hive-*"},
-       [](EngineProfile& engine, bool on) { SetParquetByName(engine, !on); }},
-      {"orc.force.positional.evolution",
-       {"hive-[234].*", "spark-[34].*"},
-       [](EngineProfile& engine, bool on) { engine.orc.columns = on ? Matching::kPosition : engine.orc.fields; }},
+      {.key = "parquet.column.index.access",
+       .engines = {"hive-*"},
+       .set = [](EngineProfile& engine, bool on) { SetParquetByName(engine, !on); },
+       .is_table_property = true},
+      {.key = "orc.force.positional.evolution",
+       .engines = {"hive-2.3", "hive-[34].*", "spark-[34].*"},
+       .set = [](EngineProfile& engine, bool on) { engine.orc.columns = on ? Matching::kPosition : engine.orc.fields; },
+       .is_table_property = true},
       {"hive.parquet.use-column-names", {"trino-*", "presto-*"}, SetParquetByName},
       {"hive.orc.use-column-names", {"trino-*", "presto-*"}, SetOrcByName},
       {"PARQUET_FALLBACK_SCHEMA_RESOLUTION", {"impala-*"}, SetParquetByName, "name", "position"},
@@ -104,6 +111,23 @@ Status SetSwitch(EngineProfile& engine, std::string_view key, std::string_view v
   const Strings known = SwitchNames(engine);
   return Invalid("{} has no switch '{}' that hivemend models; it has {}", engine.name, key,
                  known.empty() ? "none" : Listed(known, known.size()));
+}
+
+std::optional<EngineProfile> SteeredByTable(const EngineProfile& engine, const Table& table) {
+  std::optional<EngineProfile> steered;
+  for (const Switch& candidate : AllSwitches() | std::views::filter(&Switch::is_table_property)) {
+    const std::string value = Lower(Trim(TableProperty(table, candidate.key)));
+    if ((value != candidate.on && value != candidate.off) || !AppliesTo(candidate, engine)) continue;
+    // Hive copies a property only into a job that has no such setting, and Hive 4 has one for ORC by default.
+    const bool is_set =
+        std::ranges::any_of(engine.switches,
+                            [&](const std::string& each) { return each.starts_with(candidate.key + "="); }) ||
+        (candidate.key.starts_with("orc.") && engine.orc.columns == Matching::kPosition);
+    if (engine.family == Family::kHive && is_set) continue;
+    if (!steered) steered = engine;
+    candidate.set(*steered, value == candidate.on);
+  }
+  return steered;
 }
 
 Engines WithEachMatchingFlipped(const EngineProfile& engine) {

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "engines/profile.h"
+#include "model/table.h"
 
 namespace hivemend {
 
@@ -12,5 +13,8 @@ Strings SwitchNames(const EngineProfile& engine);
 
 /// The engine once for each name/position switch that it has, with that switch flipped.
 Engines WithEachMatchingFlipped(const EngineProfile& engine);
+
+/// The engine with the switches that the table's own properties set; nothing if they set none.
+std::optional<EngineProfile> SteeredByTable(const EngineProfile& engine, const Table& table);
 
 }  // namespace hivemend

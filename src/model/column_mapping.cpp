@@ -1,6 +1,7 @@
 #include "model/column_mapping.h"
 
 #include <algorithm>
+#include <set>
 
 #include "model/exact_cast.h"
 
@@ -44,19 +45,33 @@ class ColumnMapper {
                 {ChildPath(above.stored, above.parent, old.name), ChildPath(above.declared, above.parent, column.name),
                  column.type.kind});
     }
+    for (std::size_t i = 0; i < stored.size(); ++i) {
+      const bool is_dropped = stored[i].name == kNoColumn || NewNameOf(stored[i], above) == kNoColumn;
+      if (!is_dropped && !std::ranges::contains(mapping, i, &ColumnSource::from))
+        mapping.emplace_back(stored[i].name, i);
+    }
     return mapping;
   }
 
  private:
+  /// Empty unless the user gave one.
+  std::string_view NewNameOf(const Field& stored, const Paths& above) const {
+    return above.parent == Kind::kStruct
+               ? Lookup(wishes_.renamed, Lower(ChildPath(above.stored, Kind::kStruct, stored.name)))
+               : "";
+  }
+
+  /// The user's word comes first, then the very name, then the name in another case.
   std::optional<std::size_t> SourceOf(const Field& column, const Fields& stored, const Paths& above) const {
-    const auto exact = std::ranges::find(stored, column.name, &Field::name);
-    if (exact != stored.end()) return exact - stored.begin();
-    if (const std::optional<std::size_t> alike = FindField(stored, column.name)) return alike;
+    std::optional<std::size_t> found;
     for (std::size_t i = 0; i < stored.size(); ++i) {
-      const std::string path = Lower(ChildPath(above.stored, Kind::kStruct, stored[i].name));
-      if (EqualsIgnoringCase(Lookup(wishes_.renamed, path), column.name)) return i;
+      const std::string_view new_name = wishes_.renamed.empty() ? "" : NewNameOf(stored[i], above);
+      if (EqualsIgnoringCase(new_name, column.name)) return i;
+      if (new_name.empty() && EqualsIgnoringCase(stored[i].name, column.name) &&
+          (!found || stored[i].name == column.name))
+        found = i;
     }
-    return std::nullopt;
+    return found;
   }
 
   void Descend(ColumnSource& source, const Type& stored, const Type& declared, const Paths& paths) const {
@@ -133,6 +148,15 @@ Result<Values> MappedRow(const Values& row, const Fields& stored, const ColumnMa
     mapped.push_back(*std::move(cell));
   }
   return mapped;
+}
+
+std::string NameTakenTwice(const ColumnMapping& mapping) {
+  std::set<std::string_view> names;
+  for (const ColumnSource& source : mapping) {
+    if (!names.insert(source.name).second) return source.name;
+    if (const std::string inner = NameTakenTwice(source.children); !inner.empty()) return source.name + "." + inner;
+  }
+  return "";
 }
 
 Strings DroppedBy(const Fields& stored, const ColumnMapping& mapping) {

@@ -31,7 +31,8 @@ struct MappingWishes {
   bool nulls_unplaced = false;
 };
 
-/// Matches by name, ignoring case, at every depth. The fields of a nameless file must have been given their names.
+/// Matches by name, ignoring case, at every depth. What the table does not declare follows, unless the user dropped it.
+/// The fields of a nameless file must have been given their names.
 ColumnMapping MapColumns(Container container, const Fields& stored, const Fields& declared,
                          const MappingWishes& wishes);
 
@@ -40,6 +41,9 @@ Fields WrittenAs(const Fields& stored, const ColumnMapping& mapping);
 
 /// Fails on a value that its new type cannot hold.
 Result<Values> MappedRow(const Values& row, const Fields& stored, const ColumnMapping& mapping);
+
+/// The path of a name that two columns of the new file would have; empty if there is none.
+std::string NameTakenTwice(const ColumnMapping& mapping);
 
 /// The paths of what the new file will lack.
 Strings DroppedBy(const Fields& stored, const ColumnMapping& mapping);

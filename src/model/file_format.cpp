@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "model/reader_properties.h"
 #include "model/table_kind.h"
 
 namespace hivemend {
@@ -77,25 +78,7 @@ TextOptions CsvOptions(std::string_view separator, std::string_view quote, std::
   return options;
 }
 
-}  // namespace
-
-FileFormat DeclaredFormat(const Table& table, const Storage& storage) {
-  FileFormat format{.container = ContainerOf(storage.input_format)};
-  format.serde = SerdeOf(storage.serde, format.container);
-  if (format.HasSchema()) return format;
-  Parameters properties = &storage == table.storage.get() ? Parameters() : storage.serde_parameters;
-  properties.insert(table.parameters.begin(), table.parameters.end());
-  properties.insert(table.storage->serde_parameters.begin(), table.storage->serde_parameters.end());
-  format.text = format.serde == Serde::kOpenCsv
-                    ? CsvOptions(Lookup(properties, "separatorChar"), Lookup(properties, "quoteChar"),
-                                 Lookup(properties, "escapeChar"))
-                    : DelimitedOptions(properties, storage.serde.ends_with("MultiDelimitSerDe"));
-  format.text.header_lines = LineCount(Lookup(properties, "skip.header.line.count"));
-  format.text.footer_lines = LineCount(Lookup(properties, "skip.footer.line.count"));
-  return format;
-}
-
-FileFormat ProviderFormat(const Table& table) {
+FileFormat FormatOfProvider(const Table& table) {
   const std::string provider = SparkProvider(table);
   if (provider == "parquet") return {Container::kParquet, Serde::kParquet};
   if (provider == "orc") return {Container::kOrc, Serde::kOrc};
@@ -111,6 +94,39 @@ FileFormat ProviderFormat(const Table& table) {
   format.text.null_text = Lookup(options, "nullvalue");
   format.text.header_lines = IsTrue(options, "header") ? 1 : 0;
   return format;
+}
+
+}  // namespace
+
+FileFormat DeclaredFormat(const Table& table, const Storage& storage, std::string_view ignored_key) {
+  FileFormat format{.container = ContainerOf(storage.input_format)};
+  if (UnknownProperty(table, storage, format.container).empty())
+    format.serde = SerdeOf(storage.serde, format.container);
+  if (format.HasSchema()) return format;
+  Parameters properties = &storage == table.storage.get() ? Parameters() : storage.serde_parameters;
+  properties.insert(table.parameters.begin(), table.parameters.end());
+  properties.insert(table.storage->serde_parameters.begin(), table.storage->serde_parameters.end());
+  properties.erase(std::string(ignored_key));
+  format.text = format.serde == Serde::kOpenCsv
+                    ? CsvOptions(Lookup(properties, "separatorChar"), Lookup(properties, "quoteChar"),
+                                 Lookup(properties, "escapeChar"))
+                    : DelimitedOptions(properties, storage.serde.ends_with("MultiDelimitSerDe"));
+  format.text.header_lines = LineCount(Lookup(properties, "skip.header.line.count"));
+  format.text.footer_lines = LineCount(Lookup(properties, "skip.footer.line.count"));
+  return format;
+}
+
+FileFormat ProviderFormat(const Table& table) {
+  const FileFormat format = FormatOfProvider(table);
+  return UnknownProperty(table, *table.storage, format.container).empty() ? format : FileFormat();
+}
+
+std::string WhyFormatIsUnknown(const Table& table, const Storage& storage) {
+  const Container container =
+      KindOf(table) == TableKind::kSparkOnly ? FormatOfProvider(table).container : ContainerOf(storage.input_format);
+  if (const std::string key = UnknownProperty(table, storage, container); !key.empty())
+    return fmt::format("the property {} changes how its files are read, in a way that is not modelled", key);
+  return fmt::format("files of the serde {} over {} are not modelled", storage.serde, storage.input_format);
 }
 
 FileFormat IntendedFormat(const Table& table, const Storage& storage) {

@@ -61,7 +61,12 @@ std::string JoinPath(std::string_view directory, std::string_view name) {
 std::string WithoutCredentials(std::string_view text) {
   std::string kept(text);
   for (std::size_t at = kept.find("://"); at != std::string::npos; at = kept.find("://", at + 1)) {
-    const std::string_view authority = std::string_view(kept).substr(at + 3, kept.find('/', at + 3) - at - 3);
+    std::string_view authority = std::string_view(kept).substr(at + 3, kept.find('/', at + 3) - at - 3);
+    // A secret key may hold slashes, and a bucket has no port.
+    const bool is_bucket = Lower(std::string_view(kept).substr(at - std::min<std::size_t>(at, 3), 3)).contains("s3");
+    if (const std::size_t sign = kept.find('@', at);
+        is_bucket && authority.contains(':') && !authority.contains('@') && sign != std::string::npos)
+      authority = std::string_view(kept).substr(at + 3, sign - at - 2);
     const std::size_t end = authority.rfind('@');
     if (end != std::string_view::npos && authority.find(':') < end) kept.erase(at + 3, end + 1);
   }

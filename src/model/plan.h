@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/evidence.h"
 #include "model/finding.h"
 #include "model/metastore_name.h"
 #include "model/rewrite.h"
@@ -44,7 +45,7 @@ struct PlanStep {
   std::string table;
   std::string rule;  ///< Empty for `plan alter`.
   std::string summary;
-  std::string why_safe;
+  Evidence evidence;
   std::vector<Change> changes;
   std::map<std::string, std::string> renames;  ///< Of columns.
   bool lifts_type_check = false;
@@ -80,6 +81,9 @@ struct Reliance {
   std::string LocationOf(const Place& partition) const;
   const Place* Find(const std::string& name) const;
 };
+
+inline constexpr std::string_view kReadsRight = "right";
+inline constexpr std::string_view kReadsAsStated = "as you stated";
 
 /// What one engine makes of a table, in words.
 struct ReadsBeforeAndAfter {
@@ -147,6 +151,7 @@ struct Plan {
   Strings other_metastores;      ///< Those that own data in the same places.
   std::int64_t older_than = 0;   ///< Seconds for which an orphan must have been left alone.
   Strings cautions;
+  bool has_whole_second_times = false;  ///< Its marks of files leave out the fraction of a second.
 
   std::vector<const PlanStep*> StepsOf(const std::string& table) const;
   /// Null if the table has none.

@@ -59,6 +59,7 @@ struct TableResult {
   std::uint64_t changes = 0;
   Strings messages;
   bool awaits_switch = false;  ///< It stopped where --copy-only asks.
+  bool can_resume = true;      ///< Otherwise only an undo leads on.
 };
 
 /// What a run has in quarantine for one table or orphan.

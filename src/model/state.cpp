@@ -5,6 +5,8 @@
 #include "base/settings.h"
 #include "base/unicode.h"
 #include "model/location.h"
+#include "model/reader_properties.h"
+#include "model/shown_parameters.h"
 
 namespace hivemend {
 namespace {
@@ -180,9 +182,9 @@ bool IsStamp(std::string_view field) {
 
 bool BearsOnReading(std::string_view field) {
   if (!field.starts_with(state::kParameter)) return field != state::kOwner && !IsStatistic(field);
-  return IsParameterLike(
-      field, {"columns", "spark.sql.sources.", "avro.", "transactional", "table_type", "skip.", "storage_handler",
-              "serialization.", "field.delim", "parquet.column.", "orc.force.", "hivemend.switching"});
+  return SteersReader(field.substr(std::string_view(state::kParameter).size())) ||
+         IsParameterLike(field, {"columns", "spark.sql.sources.", "avro.", "transactional", "table_type",
+                                 "storage_handler", "hivemend.switching"});
 }
 
 bool HoldsSecret(std::string_view field, std::string_view value) {
@@ -204,7 +206,7 @@ std::string ValueWords(std::string_view field, std::optional<std::string_view> v
   if (field == state::kPlace) return std::string(*value);
   // Statistics hold the lowest and highest cell.
   if (field.starts_with(state::kStatistics) || field == state::kGrants || field == state::kRecord) return "(stored)";
-  if (HoldsSecret(field, *value)) return "(hidden)";
+  if (!MayBeShown(field, *value)) return std::string(kHiddenValue);
   const std::string_view shown = FirstCharacters(*value, kLongest);
   return std::string(shown) + (shown.size() < value->size() ? "..." : "");
 }

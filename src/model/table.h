@@ -47,6 +47,7 @@ struct Storage {
   std::int64_t buckets = -1;
   Strings bucket_columns;
   bool stored_as_subdirectories = false;
+  Parameters partition_properties;  ///< Those of a partition's own parameters that steer a reader.
 };
 
 /// The counts that the metastore keeps of a table or partition; -1 where it has none.

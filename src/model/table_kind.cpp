@@ -49,10 +49,12 @@ TableKind KindMarkedBy(std::string_view directory_name) {
   if (directory_name == "_delta_log") return TableKind::kDelta;
   if (directory_name == ".hoodie") return TableKind::kHudi;
   for (const std::string_view prefix : {"base_", "delta_", "delete_delta_"}) {
-    // Write ids are padded to seven digits, which sets them apart from a directory such as delta_2024.
+    // Write ids are padded to seven digits or more, which sets them apart from delta_2024, and are no day or hour.
     if (!directory_name.starts_with(prefix)) continue;
     const std::vector<std::string_view> ids = Split(directory_name.substr(prefix.size()), '_');
-    const auto is_write_id = [](std::string_view id) { return id.size() == 7 && AllDigits(id); };
+    const auto is_write_id = [&](std::string_view id) {
+      return id.size() >= 7 && AllDigits(id) && (id.size() == 7 || ids.size() > 2 || !id.starts_with("20"));
+    };
     if (is_write_id(ids[0]) && (prefix == "base_" || (ids.size() > 1 && is_write_id(ids[1])))) return TableKind::kAcid;
   }
   return TableKind::kPlain;

@@ -16,6 +16,12 @@ struct TableEvent {
   bool alters = false;  ///< It may have changed how the table is read.
 };
 
+/// A DROP PARTITION in the metastore's log.
+struct PartitionDrop {
+  std::int64_t at = 0;
+  std::string partition;  ///< Empty if the event's message cannot be read, so that it may be any.
+};
+
 struct CatalogHistory {
   static constexpr int kMaxEvents = 20'000;
 

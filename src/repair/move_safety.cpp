@@ -50,12 +50,17 @@ Status CheckEachIsSpared(const References& references, const Resolver& resolver,
     return each.kind == kMention || (each.kind != kStrayPath && is_foreign(each));
   };
   const auto holds = [&](const Reference& each) { return each.kind == kData && is_foreign(each); };
+  // A table's own texts still hold while its directory stays.
+  const auto is_broken = [&](const Reference& each) {
+    return is_foreign(each) || (each.kind == kMention && !table.renamed_to.empty());
+  };
   for (const auto& [source, target] : ways) {
     for (const std::string& location : {source, target}) {
       const std::string identity = resolver.Identity(location);
       const Reference* found = references.Within(identity, is_hit);
       if (found == nullptr) found = references.Above(identity, holds);
-      if (table.is_orphan && location == source) found = references.Keeping(identity);
+      if (found == nullptr && location == source) found = references.Naming(location, is_broken, is_foreign);
+      if (table.is_orphan && location == source) found = references.Keeping(location);
       if (found != nullptr) return Invalid("{} reaches {}", found->words, location);
     }
   }
@@ -70,7 +75,14 @@ Result<Inventory> InventoryAt(const Resolver& resolver, const std::string& locat
 }
 
 Status CheckMovable(const Resolver& resolver, const std::vector<const PlanStep*>& steps) {
-  return CheckEachMove(resolver, MovesIn(steps));
+  const Moves ways = MovesIn(steps);
+  HM_TRY(CheckEachMove(resolver, ways));
+  for (const auto& [source, target] : ways) {
+    HM_ASSIGN(const Address address, resolver.Resolve(source));
+    if (!address.store->IsRemote() || address.store->objects() != nullptr) continue;
+    HM_TRY(InventoryAt(resolver, source).and_then([&](const Inventory& files) { return address.CheckClosed(files); }));
+  }
+  return {};
 }
 
 Status CheckOthersAreSpared(const References& references, const Resolver& resolver, const PlannedTable& table,
@@ -101,6 +113,7 @@ Status CheckPlaceIsUnused(const References& references, const Resolver& resolver
   const Reference* user = references.Within(identity, is_foreign);
   if (user == nullptr)
     user = references.Above(identity, [](const Reference& each) { return each.kind == Reference::Kind::kData; });
+  if (user == nullptr) user = references.Naming(place, is_foreign, [](const Reference&) { return false; });
   return user == nullptr ? Status() : Invalid("{} reaches {}", user->words, place);
 }
 

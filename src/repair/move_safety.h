@@ -7,7 +7,8 @@ namespace hivemend {
 
 // What must hold of files before they move. A plan asks it, and `apply` and `undo` ask again.
 
-/// The two sides of each move are provably distinct and unnested, on one store, which would make the move.
+/// The two sides of each move are provably distinct and unnested, on one store, which would make the move. No file of
+/// theirs is still open.
 Status CheckMovable(const Resolver& resolver, const std::vector<const PlanStep*>& steps);
 
 /// Nothing else points to what the steps take, or to where they put it.

@@ -1,6 +1,7 @@
 #include "repair/reliance.h"
 
 #include "model/location.h"
+#include "model/shown_parameters.h"
 
 namespace hivemend {
 
@@ -10,7 +11,7 @@ std::string ListingMark(const DirectoryFacts& directory) {
 }
 
 void AddReliance(const TableFacts& facts, Reliance& reliance) {
-  reliance.table = StateOf(facts.table);
+  reliance.table = Concealed(StateOf(facts.table));
   std::erase_if(reliance.table, [](const auto& each) { return IsStatistic(each.first) || IsStamp(each.first); });
   std::map<const Storage*, std::size_t> numbers;
   for (const PartitionFacts& partition : facts.partitions) {
@@ -20,7 +21,7 @@ void AddReliance(const TableFacts& facts, Reliance& reliance) {
       continue;
     }
     if (numbers.try_emplace(partition.storage, numbers.size()).second)
-      reliance.storages.push_back(StateOf(*partition.storage));
+      reliance.storages.push_back(Concealed(StateOf(*partition.storage)));
     const std::string location = HasPlaceholderLocation(facts.table) && partition.odd_location.empty()
                                      ? JoinPath(facts.DataLocation(), partition.name)
                                      : partition.odd_location;

@@ -1,6 +1,7 @@
 #include "report/difference_report.h"
 
 #include "base/wording.h"
+#include "model/shown_parameters.h"
 #include "report/plan_text.h"
 
 namespace hivemend {
@@ -13,7 +14,7 @@ std::string_view HowItDiffers(const Transition& change) {
 Json FieldJson(const std::string& field, const State& state) {
   const std::optional<std::string_view> value = FieldOf(state, field);
   if (!value) return {};
-  const bool hidden = HoldsSecret(field, *value) || field.starts_with(state::kStatistics);
+  const bool hidden = !MayBeShown(field, *value) || field.starts_with(state::kStatistics);
   return hidden ? Json(ValueWords(field, value)) : ToJson(State{{field, std::string(*value)}})[field];
 }
 

@@ -2,16 +2,18 @@
 
 #include "base/wording.h"
 #include "model/datetime.h"
+#include "model/shown_parameters.h"
 #include "report/plan_text.h"
 
 namespace hivemend {
 namespace {
 
-/// Statistics and grants are kept for undo, and not for show.
+/// Statistics, grants and most parameters are kept for undo, and not for show.
 Json Shown(State state) {
   state.erase(state::kRecord);
   for (auto& [field, value] : state) {
-    if (field.starts_with(state::kStatistics) || field == state::kGrants) value = ValueWords(field, value);
+    if (field.starts_with(state::kStatistics) || field == state::kGrants || !MayBeShown(field, value))
+      value = ValueWords(field, value);
   }
   return state.empty() ? Json() : ToJson(state);
 }

@@ -48,7 +48,7 @@ Json StepJson(const PlanStep& step) {
                            {"table", step.table},
                            {"rule", Json::StringOrNull(step.rule)},
                            {"summary", step.summary},
-                           {"why_safe", step.why_safe},
+                           {"why_safe", step.evidence.why},
                            {"changes", Each(step.changes,
                                             [](const Change& change) {
                                               return Json::Object{{"items", change.items},
@@ -58,9 +58,18 @@ Json StepJson(const PlanStep& step) {
                                             })},
                            {"renames", Json::Object(step.renames.begin(), step.renames.end())},
                            {"lifts_type_check", step.lifts_type_check}};
+  if (step.evidence.grade != Grade::kSuspected) json.Set("evidence", NameOf(step.evidence.grade));
   if (!step.subject.empty()) json.Set("subject", step.subject);
   if (!step.sql.empty()) json.Set("sql", step.sql).Set("rollback_sql", step.rollback_sql);
   return json;
+}
+
+/// A stored step may have no grade, and is then given none.
+Grade GradeNamed(std::string_view name) {
+  for (const Grade grade : {Grade::kProved, Grade::kStated}) {
+    if (name == NameOf(grade)) return grade;
+  }
+  return Grade::kSuspected;
 }
 
 PlanStep StepFrom(const Json& json) {
@@ -69,7 +78,7 @@ PlanStep StepFrom(const Json& json) {
                 json["table"].AsString(),
                 json["rule"].AsString(),
                 json["summary"].AsString(),
-                json["why_safe"].AsString()};
+                {GradeNamed(json["evidence"].AsString()), json["why_safe"].AsString()}};
   for (const Json& change : json["changes"].Items())
     step.changes.push_back({change["items"].AsStrings(), StateFromJson(change["before"]),
                             StateFromJson(change["after"]), change["unset"].AsStrings()});
@@ -211,6 +220,7 @@ Json Seal(Plan& plan) {
       {"switches", plan.switches},
       {"partition_filter", plan.partition_filter},
       {"depth", plan.depth},
+      {"file_times", plan.has_whole_second_times ? "seconds" : "nanoseconds"},
       {"requires_offline", plan.RequiresOffline()},
       {"privileges", plan.privileges},
       {"other_metastores", plan.other_metastores},
@@ -260,7 +270,8 @@ Result<Plan> PlanFromJson(const Json& json) {
             .privileges = json["privileges"].AsStrings(),
             .other_metastores = json["other_metastores"].AsStrings(),
             .older_than = json["older_than"].AsInteger(),
-            .cautions = json["cautions"].AsStrings()};
+            .cautions = json["cautions"].AsStrings(),
+            .has_whole_second_times = json["file_times"].AsString() != "nanoseconds"};
   for (const Json& table : json["tables"].Items()) {
     HM_ASSIGN(plan.tables.emplace_back(), TableFrom(table));
   }

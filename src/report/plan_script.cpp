@@ -15,7 +15,8 @@ std::string ScriptOf(const Plan& plan, const Strings& statements, const Strings&
                   plan.purpose, plan.hive_version));
   for (const PlannedTable& table : plan.tables) {
     for (const PlanStep* step : plan.StepsOf(table.name))
-      say(fmt::format("{}: {}. Safe because {}.", table.name, step->summary, step->why_safe));
+      say(fmt::format("{}: {}. Safe because {}{}.", table.name, step->summary, step->evidence.why,
+                      GradeWords(step->evidence.grade)));
     if (!table.offline.empty())
       say(fmt::format("{}: keep readers away meanwhile. Between the statements, {}.", table.name, table.offline));
     for (const std::string& caution : table.cautions) say(table.name + ": " + caution);

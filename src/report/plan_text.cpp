@@ -41,7 +41,7 @@ void WriteStep(Page& page, const PlanStep& step) {
     page.Line(
         {{fmt::format("      and {} more, which the saved plan lists", Grouped(step.changes.size() - kChangesShown)),
           Style::kDim}});
-  page.Line({{"      safe because ", Style::kDim}, step.why_safe});
+  page.Line({{"      safe because ", Style::kDim}, step.evidence.why, {GradeWords(step.evidence.grade), Style::kDim}});
   if (step.lifts_type_check) page.Line({{"      the server's type check is lifted for this change", Style::kDim}});
 }
 
@@ -53,7 +53,7 @@ void WriteTable(Page& page, const Plan& plan, const PlannedTable& table) {
   std::vector<Spans> reads;
   for (const ReadsBeforeAndAfter& each : table.reads) {
     const auto coloured = [](const std::string& words) {
-      return Span(words, words == "right" ? Style::kGreen : Style::kRed);
+      return Span(words, words == kReadsRight || words == kReadsAsStated ? Style::kGreen : Style::kRed);
     };
     const bool same = each.before == each.after;
     reads.push_back({each.engine, {same ? "before and after" : "before", Style::kDim}, coloured(each.before)});

@@ -120,7 +120,7 @@ std::string TableSection(const RunHistory& history, const PlannedTable& table) {
     text += fmt::format("- {} {}\n", undoes ? "Brings back" : "Repairs", Plain(fix));
   for (const PlanStep* step : history.plan.StepsOf(table.name))
     text += fmt::format("- Step {}{}: {}. Safe because {}.\n", step->id, undoes ? ", undone" : "", Plain(step->summary),
-                        Plain(step->why_safe));
+                        Plain(step->evidence.why + GradeWords(step->evidence.grade)));
   for (const std::string& detail : table.details) text += "- " + Plain(detail) + "\n";
   if (table.is_orphan) return text + "\n" + Changes(entries);
   for (const std::string& caution : table.cautions) text += "- Caution: " + Plain(caution) + "\n";

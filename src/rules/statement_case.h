@@ -54,7 +54,8 @@ struct StatementCase {
   ShapeResolver& shapes;
   const Aftermath& aftermath;
   const RuleOptions& options;
-  const std::string& engine;  ///< That runs it; empty when not known.
+  const std::string& engine;       ///< That runs it; empty when not known.
+  bool are_tables_certain = true;  ///< No variable and no unread statement could make its tables other than they seem.
 
   /// A finding at some of its text.
   Finding At(TextRange range, Severity severity, std::string table) const {

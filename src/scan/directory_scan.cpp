@@ -99,7 +99,8 @@ DirectoryFacts Summarise(const Listing& listing) {
     facts.bytes += file.size;
     facts.newest = std::max(facts.newest, file.modified);
     // A sum, since stores list in different orders.
-    facts.listing += Hash(file.path, Hash("", file.size) + static_cast<std::uint64_t>(file.modified));
+    facts.listing += Hash(file.path, Hash("", file.size) + static_cast<std::uint64_t>(file.modified) +
+                                         (static_cast<std::uint64_t>(file.fine.nanoseconds) << 32));
   }
   return facts;
 }

@@ -73,7 +73,8 @@ void FooterCache::Tidy(const std::string& directory) {
 
 std::uint64_t FooterCache::KeyOf(std::uint64_t place, const ListedFile& file) const {
   if (file.modified >= settled_before_) return 0;
-  const std::array<std::uint64_t, 2> stamp{file.size, static_cast<std::uint64_t>(file.modified)};
+  const std::array<std::uint64_t, 4> stamp{file.size, static_cast<std::uint64_t>(file.modified),
+                                           static_cast<std::uint64_t>(file.fine.nanoseconds), file.fine.serial};
   return Hash(file.path, Hash({reinterpret_cast<const char*>(stamp.data()), sizeof stamp}, place));
 }
 

@@ -3,31 +3,18 @@
 #include <algorithm>
 #include <mutex>
 
-#include "model/table_kind.h"
+#include "scan/directory_marks.h"
 #include "storage/listing.h"
 
 namespace hivemend {
 namespace {
 
-/// The table format that a directory or file of this path below a table is the mark of; empty if none.
-std::string_view FormatMarkedBy(std::string_view suffix) {
-  const std::vector<std::string_view> names = Split(suffix, '/');
-  for (std::size_t i = 0; i + 1 < names.size(); ++i) {
-    if (const TableKind kind = KindMarkedBy(names[i]); kind != TableKind::kPlain) return NameOf(kind);
-    if (names[i] == "_spark_metadata") return "Spark's streaming sink";
-    if (names[i] == "metadata" && (names[i + 1].contains(".metadata.json") || names[i + 1] == "version-hint.text"))
-      return NameOf(TableKind::kIceberg);
-    if (names[i] == "schema" && names[i + 1].starts_with("schema-")) return NameOf(TableKind::kPaimon);
-  }
-  return "";
-}
-
-std::string ObjectionTo(const Inventory& inventory) {
-  for (const InventoryItem& item : inventory) {
-    if (const std::string_view format = FormatMarkedBy(item.suffix); !format.empty())
-      return fmt::format("it has the marks of a table format ({}), whose tables need no metastore", format);
-  }
-  return "";
+Result<std::string> ObjectionTo(const Address& directory, const Inventory& inventory) {
+  if (const std::string_view format = FormatWithin(inventory); !format.empty())
+    return fmt::format("it has the marks of a table format ({}), whose tables need no metastore", format);
+  if (const std::string obstacle = ObstacleIn(inventory); !obstacle.empty()) return obstacle;
+  HM_ASSIGN(const std::string other, WhatIsNotTableData(directory, inventory));
+  return other.empty() ? "" : other + " does not look like a table's data, and what reads it may need no metastore";
 }
 
 class GarbageFinder {
@@ -50,18 +37,9 @@ class GarbageFinder {
 
   /// A directory that leads to a table may itself be a table that no metastore has.
   bool IsTableFormat(const std::string& location, const Address& address, const std::vector<Entry>& entries) {
-    for (const Entry& entry : entries) {
-      if (!entry.is_directory) continue;
-      if (!FormatMarkedBy(entry.name + "/").empty()) return true;
-      if (entry.name != "metadata" && entry.name != "schema") continue;
-      const Result<std::vector<Entry>> inner = address.Child(entry.name).List();
-      if (!inner) NoteFailure(JoinPath(location, entry.name), inner.error());
-      if (!inner || std::ranges::any_of(*inner, [&](const Entry& each) {
-            return !FormatMarkedBy(entry.name + "/" + each.name).empty();
-          }))
-        return true;
-    }
-    return false;
+    const Result<std::string_view> format = FormatAt(address, entries);
+    if (!format) NoteFailure(location, format.error());
+    return !format || !format->empty();
   }
 
   void Walk(const std::string& location, int depth) {
@@ -82,7 +60,7 @@ class GarbageFinder {
   void Judge(const std::string& location, int depth) {
     const std::string identity = resolver_.Identity(location);
     if (!IsWithin(identity, root_) && !IsWithin(root_, identity)) return;
-    if (IsWithin(identity, root_) && references_.Keeping(identity) == nullptr) return Measure(location, depth);
+    if (IsWithin(identity, root_) && references_.Keeping(location) == nullptr) return Measure(location, depth);
     // One listing of a whole table costs an object store less than one of each directory.
     const bool is_table = references_.Within(identity, [](const Reference& each) {
       return each.kind == Reference::Kind::kDatabase;
@@ -97,10 +75,11 @@ class GarbageFinder {
     if (!inventory) return NoteFailure(location, inventory.error());
     if (inventory->empty()) return;
     if (std::ranges::any_of(*inventory, IsInQuarantine, &InventoryItem::suffix)) return Walk(location, depth);
+    const Result<std::string> objection = ObjectionTo(*resolver_.Resolve(location), *inventory);
+    if (!objection) return NoteFailure(location, objection.error());
     const std::scoped_lock lock(mutex_);
-    found_.push_back({location, MarkOf(*inventory), NewestIn(*inventory), IsStagingName(BaseName(location)),
-                      ObjectionTo(*inventory)});
-    if (found_.back().objection.empty()) found_.back().objection = ObstacleIn(*inventory);
+    found_.push_back(
+        {location, MarkOf(*inventory), NewestIn(*inventory), IsStagingName(BaseName(location)), *objection});
   }
 
   const Resolver& resolver_;
@@ -124,7 +103,7 @@ Result<Strings> TopsFor(const Resolver& resolver, const References& references, 
     tops.push_back(location);
   }
   if (!tops.empty()) return tops;
-  if (references.Within(identity) != nullptr || references.Keeping(identity) != nullptr) return Strings{root};
+  if (references.Within(identity) != nullptr || references.Keeping(root) != nullptr) return Strings{root};
   return Invalid(
       "no database and no table lies at, above or below it, so it may be another's, or be spelt otherwise in the "
       "metastore");

@@ -7,34 +7,54 @@
 #include "formats/data_file.h"
 #include "formats/text/lines.h"
 #include "model/table_kind.h"
+#include "scan/directory_marks.h"
 
 namespace hivemend {
 namespace {
 
 class IndirectFinder {
  public:
-  IndirectFinder(const Resolver& resolver, Table table) : resolver_(resolver), table_(std::move(table)) {}
+  IndirectFinder(const IndirectSearch& search, Table table)
+      : search_(search), resolver_(search.resolver), table_(std::move(table)) {}
 
-  Result<IndirectPlaces> Find(Strings places) && {
+  Result<IndirectPlaces> Find(Strings places, bool has_marks) && {
     const TableKind kind = KindOf(table_);
     found_.is_table_format = !HasPlainFiles(kind) && kind != TableKind::kView;
+    has_marks = has_marks ||
+                std::ranges::contains(
+                    std::array{TableKind::kIceberg, TableKind::kDelta, TableKind::kHudi, TableKind::kPaimon}, kind);
     Strings metadata;
     for (const std::string& root : {table_.location, table_.spark_path}) {
       if (root.empty()) continue;
       AddOnce(places, root);
-      if (kind == TableKind::kIceberg) AddOnce(metadata, JoinPath(root, "metadata"));
-      if (kind == TableKind::kDelta) AddOnce(metadata, JoinPath(root, "_delta_log"));
+      HM_ASSIGN(const bool is_format, has_marks ? true : ShowsFormat(root));
+      if (!is_format) continue;
+      for (const char* name : {"metadata", "_delta_log", ".hoodie/hoodie.properties", "schema", "_spark_metadata"})
+        AddOnce(metadata, JoinPath(root, name));
     }
     if (const std::string_view pointer = Lookup(table_.parameters, "metadata_location"); !pointer.empty())
       AddOnce(metadata, ParentPath(pointer));
     if (table_.storage->input_format.contains("Symlink")) metadata = places;
-    for (const std::string& location : places) HM_TRY(FollowLinks(location));
+    for (const std::string& location : places) {
+      if (const Status followed = FollowLinks(location); !followed && search_.is_exhaustive)
+        return std::unexpected(followed.error());
+    }
     for (const std::string& location : metadata) HM_TRY(ReadMetadata(location));
     found_.of_metadata.assign_range(named_);
     return std::move(found_);
   }
 
  private:
+  Result<bool> ShowsFormat(const std::string& root) const {
+    const Result<Address> address = resolver_.Resolve(root);
+    if (!address || (address->store->IsRemote() && !search_.is_exhaustive)) return false;
+    const Result<std::string_view> format =
+        address->List().and_then([&](const auto& entries) { return FormatAt(*address, entries); });
+    if (!format && format.error().kind != ErrorKind::kAbsent && search_.is_exhaustive)
+      return Within(root, format.error());
+    return format && !format->empty();
+  }
+
   // Only a local disk has links. Those in the directories that they lead to count too.
   Status FollowLinks(const std::string& location) {
     const Result<Address> top = resolver_.Resolve(location);
@@ -56,9 +76,8 @@ class IndirectFinder {
 
   Status ReadMetadata(const std::string& location) {
     const Result<Address> top = resolver_.Resolve(location);
-    found_.is_unreachable = found_.is_unreachable || !top;
-    const Result<Inventory> inventory = top ? top->TakeInventory() : Inventory();
-    if (!inventory) return Within(location, inventory.error());
+    const Result<Inventory> inventory = top.and_then(&Address::TakeInventory);
+    if (!inventory) return Within("its metadata may name files anywhere: " + location, inventory.error());
     for (const InventoryItem& item : *inventory) {
       if (item.IsDirectory() || item.size == 0 || item.suffix.ends_with(".crc")) continue;
       const Status read = top->store->Open(top->path + item.suffix, item.size).and_then([&](const auto& file) {
@@ -103,14 +122,25 @@ class IndirectFinder {
     for (const auto& [key, member] : json.Members()) Harvest(member);
   }
 
-  // The directory stands for its files, of which there may be millions.
   void Note(std::string_view text) {
-    if ((!text.starts_with('/') && !text.contains(":/")) ||
-        (!table_.location.empty() && IsWithin(text, table_.location)))
+    if (!text.contains('/')) return;
+    const std::string& root = table_.spark_path.empty() ? table_.location : table_.spark_path;
+    const std::string place =
+        text.starts_with("../") ? Location::Parse(JoinPath(root, text)).ToString() : std::string(text);
+    const bool is_path = place.starts_with('/') || !Location::Parse(place).scheme.empty();
+    // A partition's directory below the table is written without the table's own.
+    if (is_path ? !root.empty() && IsWithin(place, root) && !place.contains("/../")
+                : !place.contains(":/") && !place.contains("=/") && !place.contains("\\:"))
       return;
-    named_.emplace(BaseName(text).contains('.') ? ParentPath(text) : text);
+    const bool is_file = is_path &&
+                         std::ranges::any_of(std::array{".parquet", ".orc", ".avro"},
+                                             [&](const char* ending) { return place.ends_with(ending); }) &&
+                         place.find_first_of(",; ") == std::string::npos &&
+                         !search_.shared_names.contains(BaseName(ParentPath(place)));
+    named_.emplace(is_file ? ParentPath(place) : place);
   }
 
+  const IndirectSearch& search_;
   const Resolver& resolver_;
   Table table_;
   IndirectPlaces found_;
@@ -119,9 +149,13 @@ class IndirectFinder {
 
 }  // namespace
 
-Result<IndirectPlaces> FindIndirectPlaces(const Warehouse& warehouse, const TableOutline& outline) {
-  HM_ASSIGN(Table table, warehouse.catalog().ReadTable(outline));
-  return IndirectFinder(warehouse.resolver(), std::move(table)).Find(outline.outside_partitions);
+Result<IndirectPlaces> FindIndirectPlaces(const IndirectSearch& search, const Table& table,
+                                          Strings outside_partitions) {
+  return IndirectFinder(search, table).Find(std::move(outside_partitions), false);
+}
+
+Result<IndirectPlaces> FindIndirectPlaces(const IndirectSearch& search, const std::string& location) {
+  return IndirectFinder(search, {.location = location}).Find({}, true);
 }
 
 }  // namespace hivemend

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "scan/warehouse.h"
 
 namespace hivemend {
@@ -7,12 +9,23 @@ namespace hivemend {
 /// Where a table's own files lead, outside its directory.
 struct IndirectPlaces {
   Strings of_links;     ///< As identities.
-  Strings of_metadata;  ///< The directories of the files that a table format's metadata or a symlink manifest names.
+  Strings of_metadata;  ///< The texts in a table format's metadata, or a symlink manifest, that may name such a place.
   bool is_table_format = false;
-  bool is_unreachable = false;  ///< It has such metadata, on a store that nothing leads to.
 };
 
-/// Fails if any of it is there and cannot be read.
-Result<IndirectPlaces> FindIndirectPlaces(const Warehouse& warehouse, const TableOutline& outline);
+struct IndirectSearch {
+  const Resolver& resolver;
+  /// The names of databases' directories and of those above them. Elsewhere, a directory stands for its files, of which
+  /// there may be millions.
+  std::set<std::string, std::less<>> shared_names;
+  /// Every directory must be listed, and a plain table's too is searched for the marks of a table format.
+  bool is_exhaustive = false;
+};
+
+/// Fails if any of its metadata is out of reach, or is there and cannot be read.
+Result<IndirectPlaces> FindIndirectPlaces(const IndirectSearch& search, const Table& table, Strings outside_partitions);
+
+/// The same for a table that is known only by its directory.
+Result<IndirectPlaces> FindIndirectPlaces(const IndirectSearch& search, const std::string& location);
 
 }  // namespace hivemend

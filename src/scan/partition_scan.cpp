@@ -136,8 +136,7 @@ void PartitionScanner::Fold(Partition partition, DirectoryScan scan) {
   std::ranges::move(scan.link_targets, std::back_inserter(facts_.link_targets));
   if (context_.options.depth >= Depth::kFooters && HasPlainFiles(facts_.kind) && !expected.format.IsKnown() &&
       !scan.files.empty()) {
-    unchecked_.Add(location, fmt::format("files of the serde {} over {} are not modelled", partition.storage->serde,
-                                         partition.storage->input_format));
+    unchecked_.Add(location, WhyFormatIsUnknown(facts_.table, *partition.storage));
   }
 
   PartitionFacts facts{.odd_location = IsUsualLocation(partition, facts_.DataLocation()) ? "" : location,

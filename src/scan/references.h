@@ -2,7 +2,10 @@
 
 #include <functional>
 #include <map>
+#include <unordered_map>
 
+#include "scan/indirect_places.h"
+#include "scan/path_search.h"
 #include "scan/warehouse.h"
 
 namespace hivemend {
@@ -21,18 +24,23 @@ struct Reference {
   std::string words;  ///< "the location of shop.orders".
 };
 
-/// All that some metastores point to, by resolved identity. A move or a purge rests on it, so it errs towards too many.
+/// All that some metastores, and the metadata of table formats, point to. A move or a purge rests on it, so it errs
+/// towards too many.
 class References {
  public:
   using Test = std::function<bool(const Reference&)>;
 
-  enum class Reach : std::uint8_t {
-    kCatalog,
-    kFiles,  ///< Also what symbolic links in tables and the metadata of table formats lead to.
+  struct Scope {
+    Strings other_metastores;  ///< As for -m.
+    /// Where garbage is sought. With any, every directory that may hold a table format must be listed.
+    Strings garbage_roots;
   };
+  /// What files lead to, by table or directory, so that reading a metastore again reads only what is new in it.
+  using FileMemo = std::map<std::string, IndirectPlaces>;
 
-  /// `own` must have been opened for references. `others` are as for -m. It fails unless all of them were read whole.
-  static Result<References> Read(const Warehouse& own, const Strings& others, Reach reach);
+  /// `own` must have been opened for references. It fails unless every metastore was read whole, with the metadata of
+  /// every table format.
+  static Result<References> Read(const Warehouse& own, const Scope& scope, FileMemo& memo);
 
   /// The first that passes, at the place or below it.
   const Reference* Within(const std::string& identity, const Test& passes = nullptr) const;
@@ -40,24 +48,44 @@ class References {
   /// The same strictly above it.
   const Reference* Above(const std::string& identity, const Test& passes) const;
 
+  /// The first that passes and that may reach the place in a way that identities do not show: a text that holds its
+  /// path, or a location that is another name of it. `passes_above` is for those of the directories above it.
+  const Reference* Naming(const std::string& location, const Test& passes, const Test& passes_above) const;
+
   /// What keeps a directory from being garbage; null if nothing does. A job's hidden scratch directory is no part of
   /// the table that it lies in.
-  const Reference* Keeping(const std::string& identity) const;
+  const Reference* Keeping(const std::string& location) const;
 
+  /// Each location of a table or partition, with its reference.
+  const std::vector<std::pair<std::string, Reference>>& locations() const { return locations_; }
+  /// When the oldest copy among the metastores was made, and its name. Nothing if all are live.
+  const std::optional<std::pair<std::int64_t, std::string>>& oldest_copy() const { return oldest_copy_; }
   /// The location of each database, by identity.
   const Parameters& roots() const { return roots_; }
 
   /// The metastores that were read through Thrift, which hides tables without an error.
   const Strings& through_thrift() const { return through_thrift_; }
-  const Strings& cautions() const { return cautions_; }
 
  private:
   friend class ReferenceReader;
 
+  explicit References(Resolver resolver) : resolver_(std::move(resolver)) {}
+
+  const Reference* InText(const PathSearch::Wanted& wanted, const Test& passes) const;
+  const Reference* ByOtherName(const std::string& location, bool takes_below, const Test& passes) const;
+  bool MayBeOne(const std::string& location, const std::string& other) const;
+
+  Resolver resolver_;
+  PathSearch texts_;
+  std::vector<Reference> of_texts_;  ///< By their numbers.
+  std::vector<std::pair<std::string, Reference>> locations_;
+  std::unordered_multimap<std::string, std::size_t> locations_by_name_;  ///< By each component of the path.
+  std::set<std::string, std::less<>> root_paths_;                        ///< Of databases, on whatever host.
+  std::optional<std::pair<std::int64_t, std::string>> oldest_copy_;
+
   std::multimap<std::string, Reference, std::less<>> by_identity_;
   Parameters roots_;
   Strings through_thrift_;
-  Strings cautions_;
 };
 
 }  // namespace hivemend

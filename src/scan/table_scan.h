@@ -27,6 +27,8 @@ struct ScanOptions {
 struct ScanProgress {
   std::atomic<std::uint64_t> tables = 0;
   std::atomic<std::uint64_t> files = 0;
+  std::atomic<std::uint64_t> files_to_read_whole = 0;
+  std::atomic<std::uint64_t> files_read_whole = 0;
 };
 
 struct ScanContext {

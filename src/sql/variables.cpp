@@ -84,4 +84,20 @@ std::optional<Expansion> Variables::Expand(std::string_view text) const {
   return expansion;
 }
 
+bool HasVariableBeyondValues(std::string_view text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with("--")) {
+      at = std::min(text.find('\n', at), text.size());
+    } else if (rest[0] == '\'' || rest[0] == '"') {
+      for (++at; at < text.size() && text[at] != rest[0]; ++at) at += text[at] == '\\' ? 1 : 0;
+    } else if (rest.starts_with("${") || rest.starts_with("{{")) {
+      const std::size_t last = text.substr(0, at).find_last_not_of(" \t\r\n");
+      if (last == std::string_view::npos || !std::string_view("=<>").contains(text[last])) return true;
+      ++at;
+    }
+  }
+  return false;
+}
+
 }  // namespace hivemend

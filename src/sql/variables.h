@@ -55,4 +55,8 @@ std::string VariableName(std::string_view placeholder);
 /// Says how to give it one.
 std::string NeedsValue(std::string_view placeholder);
 
+/// Whether a statement, as it is written, has a placeholder anywhere but in a string or as what something is compared
+/// with. Another value there could make it a statement about other tables or columns.
+bool HasVariableBeyondValues(std::string_view text);
+
 }  // namespace hivemend

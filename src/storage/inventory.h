@@ -8,6 +8,14 @@
 
 namespace hivemend {
 
+/// What tells a file from one that replaced it with the same size, within the same second.
+struct FineStamp {
+  std::int32_t nanoseconds = 0;  ///< Of its time, which a faithful copy keeps.
+  std::uint64_t serial = 0;      ///< Of its inode and that inode's last change, or its id on HDFS. No copy keeps it.
+
+  bool operator==(const FineStamp&) const = default;
+};
+
 /// One file, directory or object at or below a place.
 struct InventoryItem {
   /// What follows the place's own path: "" for a file that is the place, "/" for its directory, "/a/b", or "/a/".
@@ -16,6 +24,7 @@ struct InventoryItem {
   std::int64_t modified = 0;
   std::string version;  ///< Changes when a file is written again, and not when it is renamed.
   bool is_link = false;
+  FineStamp fine;
 
   bool IsDirectory() const { return suffix.ends_with('/'); }
   /// Whether engines would read it.

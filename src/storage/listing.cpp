@@ -27,7 +27,7 @@ class TreeWalker {
         const Placement placement = PlacementOf(entry.name, depth > 0);
         std::string path = below.empty() ? std::move(entry.name) : JoinPath(below, entry.name);
         if (entry.is_link) listing.link_targets.push_back(top_.Child(path).Identity());
-        listing.files.push_back({std::move(path), entry.size, entry.modified, placement});
+        listing.files.push_back({std::move(path), entry.size, entry.modified, placement, entry.fine});
       }
     }
     return {};

@@ -14,6 +14,7 @@ struct ListedFile {
   std::uint64_t size = 0;
   std::int64_t modified = 0;
   Placement placement;
+  FineStamp fine;
 };
 
 /// Everything at and below a location.

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "base/descriptor.h"
+#include "base/hash.h"
 #include "model/location.h"
 #include "storage/local_writer.h"
 #include "storage/store.h"
@@ -45,7 +46,13 @@ std::filesystem::path RealPath(const std::filesystem::path& path, int links_left
 }
 
 Entry EntryFrom(std::string name, const struct stat& status) {
-  return {std::move(name), S_ISDIR(status.st_mode), false, static_cast<std::uint64_t>(status.st_size), status.st_mtime};
+  // A new file often gets the number of the one just removed.
+  const std::uint64_t serial =
+      Hash("", status.st_ino) +
+      static_cast<std::uint64_t>(status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec);
+  return {std::move(name), S_ISDIR(status.st_mode),
+          false,           static_cast<std::uint64_t>(status.st_size),
+          status.st_mtime, {static_cast<std::int32_t>(status.st_mtim.tv_nsec), serial}};
 }
 
 class LocalFile : public InputFile {

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/wording.h"
+#include "base/workers.h"
 #include "storage/remote_stores.h"
 
 namespace hivemend {
@@ -86,7 +87,46 @@ std::optional<Address> Resolver::Mapped(const std::string& spelling) const {
   return std::nullopt;
 }
 
+Result<std::vector<Entry>> Address::List() const {
+  Result<std::vector<Entry>> entries = store->List(path);
+  for (Entry& entry : entries&& in_whole_seconds ? std::span(*entries) : std::span<Entry>()) entry.fine = {};
+  return entries;
+}
+
+Result<Inventory> Address::TakeInventory() const {
+  HM_ASSIGN(Inventory inventory, store->TakeInventory(path));
+  if (!in_whole_seconds || store->objects() != nullptr) return inventory;
+  for (InventoryItem& item : inventory) {
+    item.fine = {};
+    item.version = std::to_string(item.modified);
+  }
+  return inventory;
+}
+
+Status Address::CheckClosed(const Inventory& files) const {
+  constexpr int kRequestsAtOnce = 16;
+  std::vector<Result<bool>> open(files.size(), false);
+  Workers(store->IsRemote() ? kRequestsAtOnce : 1).ForEach(files.size(), [&](std::size_t i) {
+    if (!files[i].IsDirectory()) open[i] = store->IsBeingWritten(path + files[i].suffix, files[i].size);
+  });
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!open[i])
+      return Invalid("cannot tell whether {}{} is closed: {}", path, files[i].suffix, open[i].error().message);
+    if (*open[i])
+      return Invalid(
+          "{}{} is still open for writing; stop its writer or, if that has died, run `hdfs debug recoverLease` on it",
+          path, files[i].suffix);
+  }
+  return {};
+}
+
 Result<Address> Resolver::Resolve(std::string_view location) const {
+  Result<Address> address = Locate(location);
+  if (address) address->in_whole_seconds = in_whole_seconds_;
+  return address;
+}
+
+Result<Address> Resolver::Locate(std::string_view location) const {
   if (location.empty()) return Fail(ErrorKind::kUnreadable, "it has no location");
   const Location qualified = Qualified(location);
   const Location mounted = mounts_.Follow(qualified);

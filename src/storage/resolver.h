@@ -18,14 +18,17 @@ struct Address {
   const StoreReader* store = nullptr;
   std::string path;
   bool mapped = false;
+  bool in_whole_seconds = false;  ///< Files are described with no FineStamp.
 
-  Address Child(std::string_view name) const { return {store, JoinPath(path, name), mapped}; }
-  Result<std::vector<Entry>> List() const { return store->List(path); }
+  Address Child(std::string_view name) const { return {store, JoinPath(path, name), mapped, in_whole_seconds}; }
+  Result<std::vector<Entry>> List() const;
   Status Probe() const { return store->Probe(path); }
   Result<std::unique_ptr<InputFile>> Open() const { return store->Open(path, std::nullopt); }
   Result<std::unique_ptr<InputFile>> OpenListed(std::uint64_t size) const { return store->Open(path, size); }
   ListingHold Hold() const { return store->Hold(path); }
-  Result<Inventory> TakeInventory() const { return store->TakeInventory(path); }
+  Result<Inventory> TakeInventory() const;
+  /// Refuses if a writer still holds any of these files, which are at or below it, open.
+  Status CheckClosed(const Inventory& files) const;
   std::string Identity() const { return store->Identity(path); }
 };
 
@@ -39,6 +42,9 @@ class Resolver {
   /// Takes the warehouse's root, on whose file system engines look for a location that has no scheme.
   void SetWarehouse(std::string_view location);
   const Location& warehouse() const { return warehouse_; }
+
+  /// For a plan or journal whose marks of files were made so.
+  void SetWholeSeconds(bool in_whole_seconds) { in_whole_seconds_ = in_whole_seconds; }
 
   /// Fails as kUnreadable, saying which `--map` or setting to give.
   Result<Address> Resolve(std::string_view location) const;
@@ -59,6 +65,7 @@ class Resolver {
   };
   struct RootProbe;
 
+  Result<Address> Locate(std::string_view location) const;
   Result<Address> MappingTarget(std::string_view text);
   std::optional<Address> Mapped(const std::string& spelling) const;
   Location Qualified(std::string_view location) const;
@@ -68,6 +75,7 @@ class Resolver {
   std::shared_ptr<RemoteStores> remote_;
   Location warehouse_;
   std::shared_ptr<RootProbe> root_probe_;
+  bool in_whole_seconds_ = false;
 };
 
 }  // namespace hivemend

@@ -8,6 +8,7 @@
 #include <aws/s3/model/CopyObjectRequest.h>
 #include <aws/s3/model/CreateMultipartUploadRequest.h>
 #include <aws/s3/model/DeleteObjectRequest.h>
+#include <aws/s3/model/GetBucketVersioningRequest.h>
 #include <aws/s3/model/GetObjectAclRequest.h>
 #include <aws/s3/model/GetObjectRequest.h>
 #include <aws/s3/model/GetObjectTaggingRequest.h>
@@ -18,11 +19,13 @@
 #include <aws/s3/model/UploadPartRequest.h>
 
 #include <algorithm>
+#include <atomic>
 #include <sstream>
 
 #include "base/environment.h"
 #include "base/http.h"
 #include "base/text.h"
+#include "model/location.h"
 #include "storage/new_file.h"
 #include "storage/object_tree.h"
 
@@ -104,6 +107,9 @@ class Bucket {
     return fmt::format("bytes={}-{}", offset, offset + size - 1);
   }
 
+  /// Whether it has been seen to keep versions, or to honour If-Match on a delete.
+  mutable std::atomic<bool> guards_deletes = false;
+
  private:
   static std::shared_ptr<Aws::Auth::AWSCredentialsProvider> CredentialsOf(const BucketSite& site) {
     if (site.access_key.empty()) return std::make_shared<Aws::Auth::DefaultAWSCredentialsProviderChain>();
@@ -139,11 +145,14 @@ class S3Writer : public StoreWriter {
     }
     HM_ASSIGN(const bool same, copy ? bucket_.HoldTheSame(from, *source, to, *copy) : false);
     if (!same) return Invalid("{} is not a copy of {}, which stays", to, from);
+    if (may_have_other_writer_ && !IsInQuarantine(from)) HM_TRY(CheckGuardsDeletes(to));
     HM_ASSIGN(const std::optional<Head> still, bucket_.Look(from));
     if (still && still->GetETag() != source->GetETag())
       return Invalid("{} was written while it was copied, and stays", from);
-    return Remove(from);
+    return RemoveVersion(from, source->GetETag());
   }
+
+  void AssumeNoOtherWriter() override { may_have_other_writer_ = false; }
 
   Status MakeDirectory(const std::string& /*path*/, bool /*is_private*/) override { return {}; }
 
@@ -165,7 +174,43 @@ class S3Writer : public StoreWriter {
     return removed || removed.error().kind == ErrorKind::kAbsent ? Status() : std::unexpected(removed.error());
   }
 
+  Status RemoveVersion(const std::string& path, const std::string& version) override {
+    const Status removed = RemoveIfMatch(path, version);
+    if (removed || removed.error().kind == ErrorKind::kAbsent) return {};
+    if (IsNotImplemented(removed.error())) return Remove(path);
+    return IsMismatch(removed.error()) ? Invalid("{} was written just before its removal, and stays", path) : removed;
+  }
+
  private:
+  static bool IsNotImplemented(const Error& error) { return error.message.ends_with("(HTTP 501)"); }
+  static bool IsMismatch(const Error& error) { return error.message.ends_with("(HTTP 412)"); }
+
+  Status RemoveIfMatch(const std::string& path, const std::string& version) const {
+    return bucket_
+        .Send(path, true,
+              [&] { return client_.DeleteObject(bucket_.About<s3::DeleteObjectRequest>(path).WithIfMatch(version)); })
+        .transform([](const auto&) {});
+  }
+
+  /// Some stores ignore the condition without a word, so it is tried on a copy whose source is still there.
+  Status CheckGuardsDeletes(const std::string& copy) const {
+    if (bucket_.guards_deletes) return {};
+    const auto versioning = bucket_.Send("/", false, [&] {
+      return client_.GetBucketVersioning(s3::GetBucketVersioningRequest().WithBucket(bucket_.name()));
+    });
+    if (!versioning || versioning->GetStatus() != s3::BucketVersioningStatus::Enabled) {
+      const Status removed = RemoveIfMatch(copy, "\"00000000000000000000000000000000\"");
+      if (removed || IsNotImplemented(removed.error()))
+        return Invalid(
+            "the bucket {} neither keeps versions nor honours If-Match on a delete, so an object that is written "
+            "during its move would be lost. Turn versioning on, or stop the writers and give --offline",
+            bucket_.name());
+      if (!IsMismatch(removed.error())) return removed;
+    }
+    bucket_.guards_deletes = true;
+    return {};
+  }
+
   /// A copy would otherwise get the bucket's defaults.
   template <typename Request>
   Result<Request> KeepingSettings(const std::string& from, const Head& source, const std::string& to) const {
@@ -299,6 +344,7 @@ class S3Writer : public StoreWriter {
 
   const Bucket& bucket_;
   const Aws::S3::S3Client& client_;
+  bool may_have_other_writer_ = true;
 };
 
 class SdkObjects : public S3Objects {

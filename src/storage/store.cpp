@@ -33,7 +33,9 @@ Result<Inventory> StoreReader::TakeInventory(const std::string& path) const {
   const auto add = [&](const std::string& suffix, const Entry& entry) {
     const bool is_directory = entry.is_directory && !entry.is_link;
     inventory.push_back({is_directory ? suffix + "/" : suffix, is_directory ? 0 : entry.size, entry.modified,
-                         std::to_string(entry.modified), entry.is_link});
+                         entry.fine.nanoseconds == 0 ? std::to_string(entry.modified)
+                                                     : fmt::format("{}.{:09}", entry.modified, entry.fine.nanoseconds),
+                         entry.is_link, entry.fine});
   };
   const Result<Entry> top = Stat(path);
   if (!top) return top.error().kind == ErrorKind::kAbsent ? Result<Inventory>() : std::unexpected(top.error());

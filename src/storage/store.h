@@ -21,6 +21,9 @@ struct Entry {
   bool is_link = false;
   std::uint64_t size = 0;
   std::int64_t modified = 0;
+  FineStamp fine;
+
+  bool operator==(const Entry&) const = default;
 };
 
 /// An open file, read by ranges.
@@ -85,6 +88,11 @@ class StoreReader {
 
   /// Null if it has directories.
   virtual const ObjectReader* objects() const { return nullptr; }
+
+  /// Whether a writer still holds the file open, as far as the store tells.
+  virtual Result<bool> IsBeingWritten(const std::string& /*path*/, std::uint64_t /*listed_size*/) const {
+    return false;
+  }
 
   /// Refuses moves that it can tell would fail.
   virtual Status CheckMoves(std::span<const PathMove> /*moves*/) const { return {}; }

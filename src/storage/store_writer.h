@@ -19,6 +19,9 @@ class StoreWriter {
   /// that left a copy.
   virtual Status Move(const std::string& from, const std::string& to) = 0;
 
+  /// The user vouches that nothing else writes meanwhile, so a move needs no help from the store against that.
+  virtual void AssumeNoOtherWriter() {}
+
   /// With those above it, if it is missing. A private one is closed to other users.
   virtual Status MakeDirectory(const std::string& path, bool is_private) = 0;
 
@@ -31,6 +34,9 @@ class StoreWriter {
 
   /// One file, or one directory if it is empty and `path` ends in a slash. What is not there has been removed.
   virtual Status Remove(const std::string& path) = 0;
+
+  /// The same, but where the store can, only while it has this version.
+  virtual Status RemoveVersion(const std::string& path, const std::string& /*version*/) { return Remove(path); }
 };
 
 }  // namespace hivemend

@@ -46,7 +46,8 @@ std::unexpected<Error> Refused(const HttpResponse& response) {
   if (response.status == 404 && refusal.exception == "FileNotFoundException") {
     return Fail(ErrorKind::kAbsent, "no such file or directory");
   }
-  const bool unknown_operation = response.status == 400 && refusal.message.contains("LISTSTATUS_BATCH");
+  const bool unknown_operation = response.status == 400 && (refusal.message.contains("LISTSTATUS_BATCH") ||
+                                                            refusal.message.contains("GET_BLOCK_LOCATIONS"));
   return Fail(
       unknown_operation ? ErrorKind::kUnsupported : ErrorKind::kUnreadable, "{}",
       refusal.message.empty() ? fmt::format("HTTP {} {}", response.status, refusal.exception) : refusal.message);

@@ -17,8 +17,14 @@ std::unexpected<Error> NotWebHdfs() { return Fail(ErrorKind::kUnreadable, "the s
 
 Result<Entry> EntryFrom(const Json& status) {
   if (!status["type"].IsString() || !status["length"].IsInteger()) return NotWebHdfs();
-  return Entry{status["pathSuffix"].AsString(), status["type"].AsString() == "DIRECTORY", false,
-               static_cast<std::uint64_t>(status["length"].AsInteger()), status["modificationTime"].AsInteger() / 1000};
+  const std::int64_t milliseconds = status["modificationTime"].AsInteger();
+  return Entry{status["pathSuffix"].AsString(),
+               status["type"].AsString() == "DIRECTORY",
+               false,
+               static_cast<std::uint64_t>(status["length"].AsInteger()),
+               milliseconds / 1000,
+               {static_cast<std::int32_t>(milliseconds % 1000 * 1'000'000),
+                static_cast<std::uint64_t>(status["fileId"].AsInteger())}};
 }
 
 Status AppendEntries(const Json& listing, Entries& entries) {
@@ -87,6 +93,17 @@ class WebHdfsStore : public StoreReader {
 
   std::string Identity(const std::string& path) const override { return name_ + Location::Parse(path).path; }
 
+  // A listing shows such a file with the length and time of some earlier moment.
+  Result<bool> IsBeingWritten(const std::string& path, std::uint64_t listed_size) const override {
+    const Result<Json> blocks = tells_blocks_ ? client_.Ask(path, "op=GET_BLOCK_LOCATIONS") : Unsupported("");
+    if (blocks && (*blocks)["LocatedBlocks"].IsObject())
+      return (*blocks)["LocatedBlocks"]["isUnderConstruction"].AsBool();
+    if (!blocks && blocks.error().kind != ErrorKind::kUnsupported) return std::unexpected(blocks.error());
+    // HttpFS does not say, but hands out what was flushed past the listed end.
+    tells_blocks_ = false;
+    return client_.Read(path, listed_size, 1).has_value();
+  }
+
   Status CheckMoves(std::span<const PathMove> moves) const override { return CheckHdfsMoves(client_, moves); }
   Status CheckRoom(const std::string& path, const Tally& tally, const std::string& like) const override {
     return CheckHdfsRoom(client_, path, tally, like);
@@ -145,6 +162,7 @@ class WebHdfsStore : public StoreReader {
   std::string name_;
   mutable WebHdfsClient client_;
   mutable std::atomic<bool> pages_ = true;
+  mutable std::atomic<bool> tells_blocks_ = true;
   mutable std::mutex mutex_;
   mutable std::string last_parent_;
   mutable Entries last_siblings_;

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "rules/downstream.h"
+#include "sql/variables.h"
 #include "whatif/directives.h"
 #include "whatif/hindsight.h"
 #include "whatif/step.h"
@@ -60,8 +61,12 @@ class Previewer {
       set->key.empty() ? runner.session.clear() : void(runner.session[set->key] = set->value);
     if (const auto* use = statement->If<Use>()) runner.database = use->database;
     if (const auto* other = statement->If<Harmless>()) lost_track_ = lost_track_ || other->adds_partitions;
-    StepOutcome step =
-        RunStep({model_.get(), lineage_, rules_, setup_.options_for, runner, lost_track_}, *statement, script);
+    const bool is_templated = statement->has_template_logic || HasVariableBeyondValues(script.Slice(statement->at));
+    StepOutcome step = RunStep(
+        {model_.get(), lineage_, rules_, setup_.options_for, runner, lost_track_, are_tables_certain_ && !is_templated},
+        *statement, script);
+    if (is_templated && statement->If<Insert>() == nullptr && statement->If<SetSetting>() == nullptr)
+      are_tables_certain_ = false;
     if (!step.unknown.empty()) Skip(*statement, script.PlaceOf(statement->at), step.unknown);
     if (step.created != nullptr && statement->If<CreateView>() != nullptr)
       lineage_.AddView(statement, script.PlaceOf(statement->at));
@@ -88,6 +93,7 @@ class Previewer {
 
   void Skip(const Statement& statement, SourcePlace place, std::string reason) {
     lost_track_ = true;
+    are_tables_certain_ = false;
     if (statement.Ignores(kNotChecked))
       return report_.ignored.push_back({"", "", "", std::move(reason), "hivemend:ignore comments"});
     report_.not_checked.push_back({FirstTargetOf(statement), "", std::move(reason), std::move(place)});
@@ -133,6 +139,7 @@ class Previewer {
   std::set<std::string> targets_;
   std::set<std::string> stored_;  ///< Those of the findings' tables that the real metastore has.
   PreviewOutcome outcome_;
+  bool are_tables_certain_ = true;
   bool lost_track_ = false;
 };
 

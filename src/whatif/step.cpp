@@ -62,8 +62,8 @@ class StatementStep {
 
   void JudgeText() {
     const RuleOptions options = context_.options_for(FirstTargetOf(statement_));
-    outcome_.of_text = CheckStatement(
-        context_.rules, {statement_, script_, tables_, shapes_, outcome_.aftermath, options, context_.runner.name});
+    outcome_.of_text = CheckStatement(context_.rules, {statement_, script_, tables_, shapes_, outcome_.aftermath,
+                                                       options, context_.runner.name, context_.are_tables_certain});
   }
 
   void Watch(ModelTable& subject, std::optional<Strings> only, bool is_new) {

@@ -13,6 +13,7 @@ struct StepContext {
   const std::function<RuleOptions(const std::string&)>& options_for;
   const Runner& runner;
   bool lost_track;  ///< An earlier statement was skipped, and may have made what seems to be missing.
+  bool are_tables_certain = true;
 };
 
 struct StepOutcome {

@@ -1,20 +1,21 @@
 #include "whatif/table_state.h"
 
-#include "base/settings.h"
 #include "model/location.h"
+#include "model/shown_parameters.h"
 #include "model/spark_schema.h"
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
 namespace {
 
-Json ToJson(const Parameters& parameters) {
+Json ShownParameters(const Parameters& parameters) {
   Json::Object members;
   for (const auto& [key, value] : parameters) {
     // The model's copy of Spark's schema is not in Spark's own spelling.
     if (key.starts_with(kSparkSchemaKey)) continue;
-    members.emplace_back(
-        key, IsSecretKey(key) || Lower(value).contains("password=") ? "(hidden)" : WithoutCredentials(value));
+    members.emplace_back(key, MayBeShown(state::kParameter + key, WithoutCredentials(value))
+                                  ? WithoutCredentials(value)
+                                  : std::string(kHiddenValue));
   }
   return members;
 }
@@ -30,7 +31,7 @@ Json ToJson(const std::string& location, const Storage& storage) {
                       {"columns", ToJson(*storage.columns)},
                       {"input_format", Json::StringOrNull(storage.input_format)},
                       {"serde", Json::StringOrNull(storage.serde)},
-                      {"serde_parameters", ToJson(storage.serde_parameters)}};
+                      {"serde_parameters", ShownParameters(storage.serde_parameters)}};
 }
 
 }  // namespace
@@ -46,7 +47,7 @@ Json StateOf(const ModelTable& subject) {
       .Set("type", table.type)
       .Set("path", Json::StringOrNull(WithoutCredentials(table.spark_path)))
       .Set("partition_keys", ToJson(*table.partition_keys))
-      .Set("parameters", ToJson(table.parameters))
+      .Set("parameters", ShownParameters(table.parameters))
       .Set("partitions", std::move(partitions));
 }
 

@@ -5,7 +5,7 @@ namespace hivemend {
 Result<CopyGaps> CopyGaps::Load(const SqliteDatabase& database) {
   CopyGaps gaps;
   Result<SqliteStatement> rows = database.Prepare("SELECT KIND, SUBJECT, DETAIL FROM HIVEMEND_GAPS ORDER BY rowid");
-  if (!rows) return gaps;  // Only a copy from a server has that table.
+  if (!rows) return gaps;  // Most copies of a dump have no such table.
   HM_TRY(rows->Run({}, [&](const SqliteStatement& row) {
     const std::string_view kind = row.Text(0);
     const std::string detail(row.Text(2));
@@ -14,6 +14,7 @@ Result<CopyGaps> CopyGaps::Load(const SqliteDatabase& database) {
     if (kind == "table") gaps.unread_tables[row.Integer(1)] = detail;
     if (kind == "statistics") gaps.unread_statistics[row.Integer(1)] = detail;
     if (kind == "locations") gaps.unknown_locations.push_back(detail);
+    if (kind == "omission") gaps.omissions.push_back(detail);
     if (kind == "outside partition") gaps.outside_partitions.emplace(row.Integer(1), detail);
   }));
   return gaps;
@@ -30,6 +31,7 @@ Status CopyGaps::Save(SqliteDatabase& database) const {
   for (const auto& [id, reason] : unread_tables) HM_TRY(add("table", std::to_string(id), reason));
   for (const auto& [id, reason] : unread_statistics) HM_TRY(add("statistics", std::to_string(id), reason));
   for (const std::string& reason : unknown_locations) HM_TRY(add("locations", "", reason));
+  for (const std::string& reason : omissions) HM_TRY(add("omission", "", reason));
   for (const auto& [id, location] : outside_partitions) HM_TRY(add("outside partition", std::to_string(id), location));
   return {};
 }

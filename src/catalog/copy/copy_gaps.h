@@ -11,12 +11,15 @@ namespace hivemend {
 /// The SD_ID of a partition that a server named and did not hand over.
 inline constexpr std::int64_t kUnreturnedDescriptor = -1;
 
-/// What a copy from a server lacks. It is kept in the copy, so that a snapshot says the same.
+inline constexpr std::int64_t kEveryTable = -1;
+
+/// What a copy lacks. It is kept in the copy, so that a snapshot says the same.
 struct CopyGaps {
   std::vector<Caveat> caveats;
-  std::map<std::int64_t, std::string> unread_tables;  ///< By TBL_ID, with the reason.
-  std::map<std::int64_t, std::string> unread_statistics;
+  std::map<std::int64_t, std::string> unread_tables;      ///< By TBL_ID, with the reason.
+  std::map<std::int64_t, std::string> unread_statistics;  ///< Likewise, or under kEveryTable.
   Strings unknown_locations;  ///< Why some places that the metastore points to are not known.
+  Strings omissions;          ///< Why it may lack rows that name places. A check can do without, and a move cannot.
   /// By TBL_ID, where the partitions of a table that was not chosen lie outside it.
   std::multimap<std::int64_t, std::string> outside_partitions;
 

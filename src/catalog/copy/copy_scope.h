@@ -16,7 +16,8 @@ struct CopyScope {
   PartitionFilter filter;
   bool for_snapshot = false;  ///< Also copy what no rule reads, such as grants.
   bool with_events = false;
-  bool for_references = false;  ///< Also copy all else that may name a place.
+  bool with_partition_drops = false;  ///< Only those events, but all of them and with their messages.
+  bool for_references = false;        ///< Also copy all else that may name a place.
 };
 
 struct TableName {

@@ -4,6 +4,7 @@
 
 #include "base/unicode.h"
 #include "base/wording.h"
+#include "catalog/copy/copy_gaps.h"
 #include "catalog/metastore_schema.h"
 
 namespace hivemend {
@@ -127,6 +128,13 @@ Status CopyTables::AddEmptyPartitionTables() {
       "CREATE TABLE IF NOT EXISTS PARTITIONS (PART_ID, TBL_ID, SD_ID, PART_NAME);"
       "CREATE TABLE IF NOT EXISTS PARTITION_KEYS (TBL_ID, PKEY_NAME, PKEY_TYPE, INTEGER_IDX);"
       "CREATE TABLE IF NOT EXISTS PARTITION_PARAMS (PART_ID, PARAM_KEY, PARAM_VALUE)");
+}
+
+Status CopyTables::NoteUnknownEnd() {
+  return CopyGaps{
+      .omissions = {"the dump has no closing line, so it may have been cut off; dump again without --compact "
+                    "and --skip-comments, or give -m with the database"}}
+      .Save(database_);
 }
 
 Status CopyTables::Finish() {

@@ -66,6 +66,8 @@ class CopyTables {
   Status Create(const CopyTableName& name, std::vector<CopyColumn> columns, std::string_view key = "");
   /// No columns means all, in order. A table that was not created gets the columns named.
   Result<RowInserter> Inserter(const CopyTableName& name, const Strings& columns = {});
+  /// For a dump that shows no sign of being whole.
+  Status NoteUnknownEnd();
   /// Call when no inserter is left.
   Status Finish();
 

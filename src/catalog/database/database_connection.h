@@ -22,6 +22,8 @@ class DatabaseConnection {
   virtual Status Query(const std::string& sql, const RowVisitor& visit) = 0;
   /// Selects the schema, table, column, type and whether it is latin1, of each column that the account may read.
   virtual std::string ColumnsQuery() const = 0;
+  /// Whether the account is denied the table, or any column of it. Such a table may look as if it did not exist.
+  virtual Result<bool> IsDenied(const std::string& /*sql_name*/) { return false; }
   virtual std::string TextLiteral(std::string_view text) const = 0;
   virtual std::string BytesLiteral(std::string_view bytes) const { return "X'" + EncodeHex(bytes) + "'"; }
   virtual std::string Begin() const { return "BEGIN"; }
@@ -50,6 +52,8 @@ Status WithDatabase(const MetastoreSource& source, const Access& access, bool wr
 inline constexpr std::string_view kPasswordAdvice =
     "the password comes from --password-file, HIVEMEND_PASSWORD, or javax.jdo.option.ConnectionPassword in "
     "hive-site.xml";
+inline constexpr std::string_view kClearPassword =
+    "it offers no TLS, and asks for the password in clear; ?sslmode=disable in the URL sends it so";
 inline constexpr std::string_view kTlsAdvice = "give its authority with --ca-file, or another ?sslmode= in the URL";
 
 }  // namespace hivemend

@@ -9,6 +9,7 @@
 #include "catalog/database/server_tables.h"
 #include "catalog/metastore_schema.h"
 #include "catalog/sql_mentions.h"
+#include "model/reader_properties.h"
 #include "model/timeline.h"
 
 namespace hivemend {
@@ -40,6 +41,7 @@ class DatabaseCopier {
 
   Status CopyInto(SqliteDatabase& database) {
     CopyGaps gaps;
+    HM_TRY(FindDenied(gaps));
     if (scope_.wants) {
       HM_TRY(ChooseTables());
       HM_TRY(FindOutsidePartitions(gaps));
@@ -47,7 +49,7 @@ class DatabaseCopier {
     CopyTables tables(database);
     for (const auto& [name, table] : server_.all()) {
       if (scope_.for_snapshot || IsReadByRules(name) || (scope_.for_references && IsReadForMentions(name)) ||
-          (scope_.with_events && name == "NOTIFICATION_LOG"))
+          ((scope_.with_events || scope_.with_partition_drops) && name == "NOTIFICATION_LOG"))
         HM_TRY(CopyTable(name, table, tables));
     }
     HM_TRY(gaps.Save(database));
@@ -57,6 +59,23 @@ class DatabaseCopier {
  private:
   Status Query(std::string_view sql, const DatabaseConnection::RowVisitor& visit) {
     return connection_.Query(server_.Sql(sql), visit);
+  }
+
+  /// Every version of Hive has these tables, so one that is not seen is denied or was never made.
+  Status FindDenied(CopyGaps& gaps) {
+    Strings tables{"TAB_COL_STATS", "PART_COL_STATS"};
+    if (scope_.for_references || scope_.for_snapshot)
+      tables.append_range(
+          Strings{"TBLS", "DBS", "COLUMNS_V2", "SD_PARAMS", "DATABASE_PARAMS", "SKEWED_COL_VALUE_LOC_MAP", "FUNC_RU"});
+    for (const std::string& table : tables) {
+      HM_ASSIGN(const bool is_denied, connection_.IsDenied(server_.SqlName(table)));
+      if (!is_denied) continue;
+      const std::string reason =
+          fmt::format("this account may not read all of {}; grant it SELECT on the whole database", table);
+      table.ends_with("_STATS") ? void(gaps.unread_statistics.emplace(kEveryTable, reason))
+                                : gaps.omissions.push_back(reason);
+    }
+    return {};
   }
 
   Status ChooseTables() {
@@ -106,11 +125,14 @@ class DatabaseCopier {
 
   /// What narrows the table `x` to the chosen tables' rows, and to those that say where any table lies.
   std::string Narrowing(const std::string& table) const {
+    if (table == "NOTIFICATION_LOG" && scope_.with_partition_drops) return " WHERE x.EVENT_TYPE = 'DROP_PARTITION'";
     if (table == "NOTIFICATION_LOG" && !scope_.for_snapshot)
       return fmt::format(" ORDER BY x.EVENT_ID DESC LIMIT {}", CatalogHistory::kMaxEvents);
     if (table == "PARTITION_PARAMS" && !scope_.for_snapshot && !scope_.for_references) {
-      const std::string counts = fmt::format("x.PARAM_KEY IN ('{}')", fmt::join(BasicStatistics::kKeys, "', '"));
-      return chosen_.empty() ? " WHERE " + counts : OfChosenPartitions() + " AND " + counts;
+      const std::string read =
+          fmt::format("(x.PARAM_KEY IN ('{}') OR LEFT(x.PARAM_KEY, 3) IN ('{}'))",
+                      fmt::join(BasicStatistics::kKeys, "', '"), Join(SteeringKeyStarts(), "', '"));
+      return chosen_.empty() ? " WHERE " + read : OfChosenPartitions() + " AND " + read;
     }
     if (chosen_.empty()) return "";
     const auto by = [](std::string_view key, const std::string& ids) {
@@ -136,7 +158,8 @@ class DatabaseCopier {
     Strings selected;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       const CopyColumn& column = table.columns[i];
-      if (!scope_.for_snapshot && !IsWorthCopying(name, column.name)) continue;
+      const bool is_needed = scope_.for_snapshot || (scope_.with_partition_drops && column.name == "MESSAGE");
+      if (!is_needed && !IsWorthCopying(name, column.name)) continue;
       columns.push_back(column);
       selected.push_back("x." + table.sql_columns[i]);
     }

@@ -34,6 +34,11 @@ class MySqlConnection : public DatabaseConnection {
       connecting = mysql_.get();
       mysql_optionsv(mysql_.get(), MARIADB_OPT_TLS_VERIFICATION_CALLBACK, AcceptAnyCertificate);
     }
+    // A server may switch to a plugin that sends the password as it is, as for LDAP and PAM.
+    if (!tls && source.tls != TlsMode::kDisable)
+      mysql_options(
+          mysql_.get(), MARIADB_OPT_RESTRICTED_AUTH,
+          "mysql_native_password,caching_sha2_password,sha256_password,client_ed25519,parsec,auth_gssapi_client");
     mysql_options(mysql_.get(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
     if (const std::string plugins = MySqlPluginDirectory(); !plugins.empty())
       mysql_options(mysql_.get(), MYSQL_PLUGIN_DIR, plugins.c_str());
@@ -74,6 +79,14 @@ class MySqlConnection : public DatabaseConnection {
            "FROM information_schema.columns WHERE table_schema = DATABASE() ORDER BY table_name, ordinal_position";
   }
 
+  Result<bool> IsDenied(const std::string& sql_name) override {
+    const Status read = Query(fmt::format("SELECT * FROM {} LIMIT 0", sql_name), nullptr);
+    const unsigned code = mysql_errno(mysql_.get());
+    if (read || code == ER_NO_SUCH_TABLE) return false;
+    if (code == ER_TABLEACCESS_DENIED_ERROR || code == ER_COLUMNACCESS_DENIED_ERROR) return true;
+    return std::unexpected(read.error());
+  }
+
   std::string TextLiteral(std::string_view text) const override {
     std::string escaped(2 * text.size() + 1, '\0');
     escaped.resize(mysql_real_escape_string(mysql_.get(), escaped.data(), text.begin(), text.size()));
@@ -89,6 +102,7 @@ class MySqlConnection : public DatabaseConnection {
   std::unexpected<Error> Failure() const {
     const unsigned code = mysql_errno(mysql_.get());
     const std::string_view message = mysql_error(mysql_.get());
+    if (code == CR_PLUGIN_NOT_ALLOWED) return Invalid("{}", kClearPassword);
     if (code == ER_ACCESS_DENIED_ERROR) return Invalid("{}; {}", message, kPasswordAdvice);
     if (code == CR_SSL_CONNECTION_ERROR && message.contains("does not support")) {
       return Unsupported("it does not offer TLS; ?sslmode=prefer in the URL goes on without");

@@ -18,14 +18,15 @@ std::string FirstLine(std::string_view message) { return std::string(message.sub
 
 class PostgreSqlConnection : public DatabaseConnection {
  public:
-  Status Connect(const DatabaseLogin& login) {
+  /// Unless TLS is certain or was turned off, it fails as kUnsupported if the server asks for the password as it is.
+  Status Connect(const DatabaseLogin& login, TlsMode tls) {
     const MetastoreSource& source = login.source;
     timeout_ = login.policy.timeout_seconds;
     const std::string port = std::to_string(login.server.port);
     const std::string connect_timeout = std::to_string(login.policy.ConnectSeconds());
     const char* mode =
-        std::array{"disable", "prefer", "require", "verify-ca", "verify-full"}.at(std::to_underlying(source.tls));
-    const std::array<const char*, 11> keys{"host",
+        std::array{"disable", "prefer", "require", "verify-ca", "verify-full"}.at(std::to_underlying(tls));
+    const std::array<const char*, 12> keys{"host",
                                            "port",
                                            "dbname",
                                            "user",
@@ -34,8 +35,9 @@ class PostgreSqlConnection : public DatabaseConnection {
                                            "sslrootcert",
                                            "connect_timeout",
                                            "client_encoding",
-                                           "application_name"};
-    const std::array<const char*, 11> values{login.server.host.c_str(),
+                                           "application_name",
+                                           "require_auth"};
+    const std::array<const char*, 12> values{login.server.host.c_str(),
                                              port.c_str(),
                                              source.database.c_str(),
                                              source.user.c_str(),
@@ -44,7 +46,8 @@ class PostgreSqlConnection : public DatabaseConnection {
                                              login.ca_file.c_str(),
                                              connect_timeout.c_str(),
                                              "UTF8",
-                                             "hivemend"};
+                                             "hivemend",
+                                             tls == TlsMode::kPrefer ? "!password" : ""};
     connection_.reset(PQconnectdbParams(keys.data(), values.data(), 0));
     if (PQstatus(connection_.get()) != CONNECTION_OK) return LoginFailure();
     PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
@@ -73,6 +76,17 @@ class PostgreSqlConnection : public DatabaseConnection {
     return "SELECT table_schema, table_name, column_name, data_type, "
            "(current_setting('server_encoding') IN ('LATIN1', 'WIN1252'))::int FROM information_schema.columns "
            "WHERE table_schema NOT IN ('pg_catalog', 'information_schema') ORDER BY 1, 2, ordinal_position";
+  }
+
+  Result<bool> IsDenied(const std::string& sql_name) override {
+    bool is_denied = false;
+    HM_TRY(
+        Query(fmt::format("SELECT 1 WHERE NOT has_table_privilege(to_regclass({}), 'SELECT')", TextLiteral(sql_name)),
+              [&](std::span<const Cell>) {
+                is_denied = true;
+                return Status();
+              }));
+    return is_denied;
   }
 
   // This form means the same whatever standard_conforming_strings is.
@@ -126,6 +140,7 @@ class PostgreSqlConnection : public DatabaseConnection {
 
   std::unexpected<Error> LoginFailure() const {
     const std::string message = FirstLine(PQerrorMessage(connection_.get()));
+    if (std::string_view(PQerrorMessage(connection_.get())).contains("!password")) return Unsupported("{}", message);
     if (message.contains("password")) return Invalid("{}; {}", message, kPasswordAdvice);
     if (message.contains("certificate") || message.contains("support SSL"))
       return Invalid("{}; {}", message, kTlsAdvice);
@@ -140,7 +155,12 @@ class PostgreSqlConnection : public DatabaseConnection {
 
 Result<std::unique_ptr<DatabaseConnection>> ConnectToPostgreSql(const DatabaseLogin& login) {
   auto connection = std::make_unique<PostgreSqlConnection>();
-  HM_TRY(connection->Connect(login));
+  Status connected = connection->Connect(login, login.source.tls);
+  if (!connected && connected.error().kind == ErrorKind::kUnsupported) {
+    connected = connection->Connect(login, TlsMode::kRequire);
+    if (!connected && connected.error().message.contains("support SSL")) return Invalid("{}", kClearPassword);
+  }
+  HM_TRY(connected);
   return connection;
 }
 

@@ -42,6 +42,13 @@ Result<ServerTables> ServerTables::Read(DatabaseConnection& connection, const st
   return tables;
 }
 
+std::string ServerTables::SqlName(const std::string& table) const {
+  if (tables_.contains(table)) return tables_.at(table).sql_name;
+  const std::string& model = tables_.at("TBLS").sql_name;
+  const std::size_t start = model.size() - SqliteName("TBLS").size();
+  return model.substr(0, start) + SqliteName(model.substr(start) == SqliteName("TBLS") ? table : Lower(table));
+}
+
 bool ServerTables::Has(const std::string& table, std::string_view column) const {
   const auto found = tables_.find(table);
   return found != tables_.end() && std::ranges::contains(found->second.columns, column, &CopyColumn::name);

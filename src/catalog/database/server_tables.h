@@ -21,6 +21,8 @@ class ServerTables {
   static Result<ServerTables> Read(DatabaseConnection& connection, const std::string& schema);
 
   const std::map<std::string, ServerTable>& all() const { return tables_; }
+  /// Also of a table that is not seen, spelt as the others are.
+  std::string SqlName(const std::string& table) const;
   bool Has(const std::string& table, std::string_view column) const;
   /// Replaces each `[TABLE]` by its name on this server, and each `alias.COLUMN` by its quoted form.
   std::string Sql(std::string_view text) const;

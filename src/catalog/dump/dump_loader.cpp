@@ -9,7 +9,7 @@
 namespace hivemend {
 namespace {
 
-Result<std::optional<std::int64_t>> LoadFile(ByteSource source, CopyTables& tables) {
+Result<DumpMarks> LoadFile(ByteSource source, CopyTables& tables) {
   ByteStream packed(std::move(source));
   HM_ASSIGN(const std::string_view magic, packed.Peek(2));
   const Codec codec = magic.starts_with("\x1F\x8B") ? Codec::kGzip : Codec::kNone;
@@ -29,9 +29,10 @@ Result<LoadedDump> LoadDump(ByteSource source) {
   if (head.empty()) return Invalid("it is empty");
   HM_ASSIGN(SqliteDatabase database, NewCopyDatabase());
   CopyTables tables(database);
-  HM_ASSIGN(const std::optional<std::int64_t> made_at, LoadFile(std::move(stream).Release(), tables));
+  HM_ASSIGN(const DumpMarks marks, LoadFile(std::move(stream).Release(), tables));
+  if (!marks.has_opened) HM_TRY(tables.NoteUnknownEnd());
   HM_TRY(tables.Finish());
-  return LoadedDump{std::move(database), made_at};
+  return LoadedDump{std::move(database), marks.made_at};
 }
 
 Result<LoadedDump> LoadDumpDirectory(const std::string& directory) {
@@ -45,11 +46,14 @@ Result<LoadedDump> LoadDumpDirectory(const std::string& directory) {
   if (files.empty()) return Invalid("it is a directory with no .sql file");
   HM_ASSIGN(SqliteDatabase database, NewCopyDatabase());
   CopyTables tables(database);
+  bool are_all_closed = true;
   for (const std::filesystem::path& file : files) {
     const auto loaded =
         OpenLocalSource(file).and_then([&](ByteSource source) { return LoadFile(std::move(source), tables); });
     if (!loaded) return Within(file.filename().string(), loaded.error());
+    are_all_closed = are_all_closed && loaded->has_opened;
   }
+  if (!are_all_closed) HM_TRY(tables.NoteUnknownEnd());
   HM_TRY(tables.Finish());
   return LoadedDump{std::move(database)};
 }

@@ -15,6 +15,7 @@ void DumpMarks::SeeComment(std::string_view comment) {
   }
   if (comment.contains("Navicat Premium")) from_navicat = true;
   if (comment.contains("@OLD_SQL_MODE")) saved_mode = comment.contains("@OLD_SQL_MODE=");
+  has_opened = has_opened || header || saved_mode || from_navicat || comment.starts_with("-- Dump completed");
   if (const std::size_t names = comment.find(" SET NAMES ");
       comment.starts_with('!') && names != std::string_view::npos) {
     charset = Lower(Split(Trim(comment.substr(names + 11)), ' ').front());

@@ -18,6 +18,7 @@ struct DumpMarks {
   bool locked_table = false;
   bool from_navicat = false;
   bool key_checks_off = false;
+  bool has_opened = false;  ///< Anything that it must close again at its very end.
   std::string charset;
   std::optional<std::int64_t> made_at;
 

@@ -13,13 +13,13 @@ class DumpParser {
  public:
   DumpParser(ByteSource source, CopyTables& tables) : lexer_(std::move(source), marks_), tables_(tables) {}
 
-  Result<std::optional<std::int64_t>> Run() {
+  Result<DumpMarks> Run() {
     Status status;
     for (Advance(); status && token_.kind != Kind::kEnd;) status = Statement();
     if (const std::optional<Error>& failure = lexer_.failure()) status = std::unexpected(*failure);
     if (status && marks_.AnyOpen()) status = Invalid("the dump is cut off: its closing lines are missing");
     if (!status) return Within(fmt::format("line {}", lexer_.line()), status.error());
-    return marks_.made_at;
+    return marks_;
   }
 
  private:
@@ -264,8 +264,6 @@ class DumpParser {
 
 }  // namespace
 
-Result<std::optional<std::int64_t>> ParseDump(ByteSource utf8, CopyTables& tables) {
-  return DumpParser(std::move(utf8), tables).Run();
-}
+Result<DumpMarks> ParseDump(ByteSource utf8, CopyTables& tables) { return DumpParser(std::move(utf8), tables).Run(); }
 
 }  // namespace hivemend

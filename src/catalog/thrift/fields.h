@@ -69,8 +69,12 @@ enum : std::uint8_t { kPrivilege = 1 };
 enum : std::uint8_t { kDatabase = 2, kTable = 3, kValues = 4, kColumn = 5, kCatalog = 6 };
 }  // namespace grant
 
+namespace function {
+enum : std::uint8_t { kResourceUri = 2, kResources = 8 };
+}
+
 namespace event {
-enum : std::uint8_t { kId = 1, kTime = 2, kType = 3, kDatabase = 4, kTable = 5 };
+enum : std::uint8_t { kId = 1, kTime = 2, kType = 3, kDatabase = 4, kTable = 5, kMessage = 6 };
 }
 
 namespace statistics {

@@ -151,6 +151,7 @@ service Metastore {
   void alter_partitions_with_environment_context(
       1: string database, 2: string table, 3: list<record.Record> partitions, 4: Context context)
       throws (1: FirstRefusal a, 2: SecondRefusal b)
+  RecordList get_all_functions() throws (1: FirstRefusal a)
   RecordList get_primary_keys(1: record.Record query) throws (1: FirstRefusal a, 2: SecondRefusal b)
   RecordList get_foreign_keys(1: record.Record query) throws (1: FirstRefusal a, 2: SecondRefusal b)
 

@@ -44,11 +44,19 @@ Result<MetastoreApi> MetastoreApi::Probe(ThriftSession& session) {
     if (!answer && answer.error().kind == ErrorKind::kUnsupported) break;
     ++major;
   }
-  return MetastoreApi(session, major);
+  MetastoreApi api(session, major);
+  if (major > 1) return api;
+  // Hive 2.1 reads tables as Hive 1 does, and already knows constraints.
+  api.major_ = 2;
+  const Result<bool> constraints = api.HasConstraints({"", "default"}, "hivemend_probe");
+  if (!constraints && constraints.error().kind == ErrorKind::kUnreadable) return std::unexpected(constraints.error());
+  api.is_2_1_ = constraints || constraints.error().kind != ErrorKind::kUnsupported;
+  api.major_ = api.is_2_1_ ? 2 : 1;
+  return api;
 }
 
 std::string MetastoreApi::Version() const {
-  return std::array{"1.2", "2.3", "3.1", "4.0"}.at(static_cast<std::size_t>(major_ - 1));
+  return is_2_1_ ? "2.1" : std::array{"1.2", "2.3", "3.1", "4.0"}.at(static_cast<std::size_t>(major_ - 1));
 }
 
 Result<Strings> MetastoreApi::Catalogs() const {
@@ -80,7 +88,7 @@ Result<Strings> MetastoreApi::TableNames(const DatabaseName& database) const {
 }
 
 Result<Records> MetastoreApi::Tables(const DatabaseName& database, const Strings& names) const {
-  if (major_ < 2) {
+  if (major_ < 2 || is_2_1_) {
     return Fetch<Records>(
         [&](Client& client, Records& out) { client.get_table_objects_by_name(out, database.name, names); });
   }
@@ -153,14 +161,26 @@ Result<Records> MetastoreApi::Events(int count) const {
               }));
     if (page.records.empty()) break;
     query.after = std::max(query.after + 1, page.records.back()[field::event::kId].Integer());
-    for (const Record& event : page.records) {  // Without its message, which is the whole object twice.
+    for (const Record& event : page.records) {  // Most messages are the whole object twice, and are left out.
       Record& kept = events.emplace_back();
       for (const auto part :
            {field::event::kId, field::event::kTime, field::event::kType, field::event::kDatabase, field::event::kTable})
         kept.Set(part, event[part]);
+      if (event[field::event::kType].Text() == "DROP_PARTITION")
+        kept.Set(field::event::kMessage, event[field::event::kMessage]);
     }
   }
   return events;
+}
+
+Result<Strings> MetastoreApi::FunctionResources() const {
+  HM_ASSIGN(const idl::RecordList functions, Fetch<idl::RecordList>(std::mem_fn(&Client::get_all_functions)));
+  Strings resources;
+  for (const Record& function : functions.records) {
+    for (const Record& resource : function[field::function::kResources].Items())
+      resources.push_back(resource[field::function::kResourceUri].Text());
+  }
+  return resources;
 }
 
 Result<bool> MetastoreApi::HasConstraints(const DatabaseName& database, const std::string& table) const {

@@ -38,6 +38,8 @@ class MetastoreApi {
   int major() const { return major_; }
   /// The database that a qualified name stands for on this server.
   DatabaseName DatabaseNamed(std::string_view qualified) const;
+  /// The jars and files of every function.
+  Result<Strings> FunctionResources() const;
   /// One of the server's settings.
   Result<std::string> Setting(const std::string& key, const std::string& fallback) const;
   /// The last so many.
@@ -66,6 +68,7 @@ class MetastoreApi {
 
   ThriftSession* session_;
   int major_;
+  bool is_2_1_ = false;
 };
 
 }  // namespace hivemend

@@ -35,7 +35,8 @@ constexpr auto kTables = std::to_array<std::pair<std::string_view, std::string_v
     {"COLUMNS_V2", "CD_ID COLUMN_NAME TYPE_NAME COMMENT INTEGER_IDX"},
     {"TAB_COL_STATS", "TBL_ID"},
     {"PART_COL_STATS", "PART_ID"},
-    {"NOTIFICATION_LOG", "EVENT_ID EVENT_TIME EVENT_TYPE DB_NAME TBL_NAME"},
+    {"HIVEMEND_TEXTS", "WHAT TEXT"},
+    {"NOTIFICATION_LOG", "EVENT_ID EVENT_TIME EVENT_TYPE DB_NAME TBL_NAME MESSAGE"},
 });
 
 /// The unscaled value is a big-endian two's complement integer of any length.
@@ -176,8 +177,12 @@ void RecordRows::AddStatistics(bool of_partition, std::int64_t owner_id, const R
 
 void RecordRows::AddEvent(const Record& event) {
   namespace part = field::event;
-  Insert("NOTIFICATION_LOG",
-         {event[part::kId], event[part::kTime], event[part::kType], event[part::kDatabase], event[part::kTable]});
+  Insert("NOTIFICATION_LOG", {event[part::kId], event[part::kTime], event[part::kType], event[part::kDatabase],
+                              event[part::kTable], event[part::kMessage]});
+}
+
+void RecordRows::AddText(const std::string& what, const std::string& text) {
+  if (text.contains('/')) Insert("HIVEMEND_TEXTS", {Record::OfText(what), Record::OfText(text)});
 }
 
 Status RecordRows::Finish() {

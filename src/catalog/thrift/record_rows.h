@@ -21,6 +21,8 @@ class RecordRows {
   std::int64_t AddPartition(std::int64_t table_id, const std::string& name, const Record& partition);
   /// `owner_id` is the table's or the partition's.
   void AddStatistics(bool of_partition, std::int64_t owner_id, const Record& statistics);
+  /// A text that may name a place, and that no other row holds.
+  void AddText(const std::string& what, const std::string& text);
   void AddEvent(const Record& event);
   Status Finish();
 

@@ -16,6 +16,10 @@ constexpr std::size_t kMaxOtherPartitions = 5000;
 
 constexpr std::int64_t kRemoteDatabase = 2;
 
+constexpr std::int16_t kDatabaseParameters = 4;
+constexpr std::int16_t kSkewedInfo = 11;
+constexpr std::int16_t kSkewedLocations = 3;
+
 std::vector<Caveat> ThriftCaveats() {
   return {{"column-index-broken", "Thrift does not show INTEGER_IDX", true},
           {"metastore-debris", "Thrift does not show unused rows", true},
@@ -41,6 +45,7 @@ class ThriftCopier {
     HM_TRY(outage_);
     std::ranges::sort(tables_, {}, [](const CopiedTable& table) { return table.name.id; });
     CopyPartitions();
+    if (copy_.scope.for_references || copy_.scope.for_snapshot) CopyFunctions();
     std::ranges::sort(copy_.gaps.unknown_locations);
     return {};
   }
@@ -53,6 +58,8 @@ class ThriftCopier {
     if (database && (*database)[field::database::kType].Integer() != kRemoteDatabase) tables = api_.TableNames(name);
     std::unique_lock lock(copy_.mutex);
     const std::int64_t id = copy_.rows.AddDatabase(name, database.value_or(Record()));
+    for (const auto& [key, value] : database.value_or(Record())[kDatabaseParameters].TextMap())
+      copy_.rows.AddText(key, value);
     if (!database || !tables) {
       const Error& error = database ? tables.error() : database.error();
       if (error.kind == ErrorKind::kUnreadable) outage_ = std::unexpected(error);
@@ -76,6 +83,8 @@ class ThriftCopier {
           tables, [&](const Record& each) { return EqualsIgnoringCase(each[field::table::kName].Text(), name); });
       if (table != tables.end()) {
         tables_.push_back(CopiedTable::From(database, copy_.rows.AddTable(database_id, name, *table), *table));
+        for (const Record& place : (*table)[field::table::kStorage][kSkewedInfo][kSkewedLocations].Items())
+          copy_.rows.AddText("skewed location", place.Text());
         continue;
       }
       copy_.gaps.unread_tables[copy_.rows.AddTable(database_id, name, Record())] =
@@ -83,6 +92,12 @@ class ThriftCopier {
       copy_.gaps.unknown_locations.push_back(
           fmt::format("the table {}.{} could not be read", QualifiedDatabase(database.catalog, database.name), name));
     }
+  }
+
+  void CopyFunctions() {
+    const Result<Strings> resources = api_.FunctionResources();
+    if (!resources) copy_.gaps.omissions.push_back("its functions could not be listed: " + resources.error().message);
+    for (const std::string& resource : resources.value_or(Strings())) copy_.rows.AddText("function resource", resource);
   }
 
   void CopyPartitions() {
@@ -140,7 +155,7 @@ Result<SqliteDatabase> CopyFromThrift(const MetastoreSource& source, const Acces
   HM_TRY(copy.rows.Begin(api.Version()));
   HM_TRY(ThriftCopier(copy).Run());
   // Most users may not read events, and most sites keep none.
-  if (scope.with_events || scope.for_snapshot) {
+  if (scope.with_events || scope.with_partition_drops || scope.for_snapshot) {
     for (const Record& event : api.Events(CatalogHistory::kMaxEvents).value_or(Records())) copy.rows.AddEvent(event);
   }
   HM_TRY(copy.rows.Finish());

@@ -50,8 +50,8 @@ Result<bool> IsInPlace(WritingSession& session, const Plan& plan, const RunRecor
 }
 
 // A table may have been registered between the reading of the metastore and a move.
-void RecheckOrphans(WritingSession& session, const Plan& plan, RunReport& report) {
-  const Status checked = report.run.id.empty() ? Status() : session.PutBackClaimed(plan, report);
+void RecheckMoves(WritingSession& session, const Plan& plan, const Strings& were_in_use, RunReport& report) {
+  const Status checked = report.run.id.empty() ? Status() : session.PutBackClaimed(plan, were_in_use, report);
   if (checked) return;
   report.run.status = run_status::kStopped;
   report.advice.push_back("The metastore could not be read again afterwards: " + checked.error().message);
@@ -60,10 +60,12 @@ void RecheckOrphans(WritingSession& session, const Plan& plan, RunReport& report
 }  // namespace
 
 Result<ExitCode> ApplyCommand(const Arguments& arguments) {
+  if (!arguments.dry_run) NoteAttempt(arguments, "");
   if (!arguments.hash.empty() && arguments.hash.size() < kShortestHash)
     return Invalid("--hash: give at least its first {} digits", kShortestHash);
   std::string text;
   HM_ASSIGN(const Plan plan, LoadPlan(arguments, text));
+  if (!arguments.dry_run) NoteAttempt(arguments, plan.hash);
   const Strings tables = TablesOf(plan, arguments.copy_only);
   if (arguments.copy_only && tables.empty()) return Invalid("--copy-only: the plan rewrites no file");
   HM_ASSIGN(WritingSession session, WritingSession::Open(arguments));
@@ -76,6 +78,8 @@ Result<ExitCode> ApplyCommand(const Arguments& arguments) {
   HM_ASSIGN(const std::optional<RunRecord> earlier, session.Earlier(plan, ""));
   if (earlier && earlier->status == run_status::kDone) {
     HM_ASSIGN(const bool in_place, IsInPlace(session, plan, *earlier));
+    if (in_place && FindRun(session.journal(), "last", &session.metastore()).value_or(RunRecord()).id == earlier->id)
+      ForgetAttempt(arguments);
     if (in_place)
       return session.Finish(
           {.run = run, .advice = {fmt::format("Run {} has applied this plan already.", earlier->id)}});
@@ -93,13 +97,19 @@ Result<ExitCode> ApplyCommand(const Arguments& arguments) {
           arguments, page.text(),
           fmt::format("{} on {}?", run.id.empty() ? "Apply this" : "Resume run " + run.id, session.metastore().name)))
     return session.Refuse(run, "the answer was not yes");
+  const Result<Strings> in_use = session.LocationsInUse(plan);
+  if (!in_use) return session.Refuse(run, in_use.error().message);
   HM_ASSIGN(RunReport report, session.Run(plan, text, run, tables, WorkToApply));
-  plan.tables.at(0).is_orphan ? RecheckOrphans(session, plan, report) : CheckAfterwards(arguments, plan, report);
+  if (!MovesIn(PointersTo(plan.steps)).empty()) RecheckMoves(session, plan, *in_use, report);
+  if (!plan.tables.at(0).is_orphan) CheckAfterwards(arguments, plan, report);
   if (report.run.status != run_status::kRefused) {
-    report.advice.push_back(fmt::format("To go back: hivemend undo {}{}{}", report.run.id, arguments.connection_options,
-                                        StateOption(arguments) + OptionText("--sandbox", {arguments.sandbox})));
+    const std::string options =
+        arguments.connection_options + StateOption(arguments) + OptionText("--sandbox", {arguments.sandbox});
+    report.advice.push_back(fmt::format("To go back: hivemend undo {}{}{}", report.run.id,
+                                        arguments.offline && plan.ChangesFiles() ? " --offline" : "", options));
     if (plan.Quarantined().files > 0 && !arguments.copy_only)
-      report.advice.push_back(fmt::format("To free the quarantine's space later: hivemend purge {}", report.run.id));
+      report.advice.push_back(
+          fmt::format("To free the quarantine's space later: hivemend purge {}{}", report.run.id, options));
   }
   return session.Finish(std::move(report));
 }

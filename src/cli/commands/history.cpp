@@ -18,7 +18,7 @@ Json SampleOf(Arguments arguments, const RunHistory& history, const std::string&
     arguments.metastore = metastore.IsLive() ? metastore.name : metastore.addresses.at(0);
   if (arguments.mappings.empty()) arguments.mappings = history.run.mappings;
   Json row;
-  const Status read = WithTodaysDraft(arguments, history.plan, table, [&](Draft& draft) {
+  const Status read = WithTodaysDraft(arguments, history.plan, table, [&](const ScanContext&, Draft& draft) {
     row = RowBeforeAndAfter(draft, history.plan.StepsOf(table));
     return Status();
   });
@@ -44,7 +44,7 @@ Result<RunHistory> HistoryOf(const Arguments& arguments, const Journal& journal)
 
 Status ShowRuns(const Arguments& arguments, const Journal& journal, bool as_markdown) {
   HM_ASSIGN(const std::vector<RunRecord> runs, journal.Runs());
-  if (as_markdown) return WriteOutput(arguments.output, RunsAsMarkdown(runs));
+  if (as_markdown) return WriteResult(arguments, RunsAsMarkdown(runs));
   const auto as_json = [&] {
     Json::Array list;
     for (const RunRecord& run : runs) list.push_back(ToJson(run));
@@ -64,7 +64,7 @@ Result<ExitCode> HistoryCommand(const Arguments& arguments) {
     return ShowRuns(arguments, journal, as_markdown).transform([] { return ExitCode::kClean; });
   HM_ASSIGN(const RunHistory history, HistoryOf(arguments, journal));
   const Status shown =
-      as_markdown ? WriteOutput(arguments.output, TicketOf(history))
+      as_markdown ? WriteResult(arguments, TicketOf(history))
                   : Emit(arguments, [&] { return ToJson(history); }, [&](Page& page) { WriteHistory(page, history); });
   return shown.transform([] { return ExitCode::kClean; });
 }

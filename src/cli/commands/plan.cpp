@@ -42,19 +42,18 @@ Plan EmptyPlan(const Arguments& arguments, const Session& session) {
 }
 
 /// A server that was read for a few tables is read again, whole.
-Result<References> ReferencesOf(const Warehouse& warehouse, const Strings& others, References::Reach reach,
-                                bool is_whole) {
-  if (is_whole || !warehouse.IsLive()) return References::Read(warehouse, others, reach);
+Result<References> ReferencesOf(const Warehouse& warehouse, const References::Scope& scope) {
+  References::FileMemo memo;
+  if (!scope.garbage_roots.empty() || !warehouse.IsLive()) return References::Read(warehouse, scope, memo);
   HM_ASSIGN(const std::unique_ptr<Warehouse> whole, warehouse.ReadAgain({.for_references = true}));
-  return References::Read(*whole, others, reach);
+  return References::Read(*whole, scope, memo);
 }
 
 Status EmitHiveQl(const Arguments& arguments, const Plan& plan) {
   HM_ASSIGN(const HiveQl sql, HiveQlFor(plan));
-  if (!WantsFormat(arguments, "json"))
-    return WriteOutput(arguments.output, ScriptOf(plan, sql.statements, sql.rollback));
+  if (!WantsFormat(arguments, "json")) return WriteResult(arguments, ScriptOf(plan, sql.statements, sql.rollback));
   Plan sealed = plan;
-  return WriteOutput(arguments.output,
+  return WriteResult(arguments,
                      Seal(sealed).Set("sql", sql.statements).Set("rollback_sql", sql.rollback).Dump(1) + "\n");
 }
 
@@ -80,7 +79,7 @@ Status SaveAndShow(const Arguments& arguments, Plan& plan) {
   Arguments shown = arguments;
   const bool saves = !arguments.output.empty() && (arguments.emit.empty() || arguments.output.ends_with(".json"));
   if (saves) {
-    HM_TRY(WriteOutput(arguments.output, json.Dump(1) + "\n"));
+    HM_TRY(WriteResult(arguments, json.Dump(1) + "\n"));
     if (arguments.output == "-") return {};
     shown.output.clear();
   }
@@ -102,8 +101,6 @@ Result<ExitCode> MakePlan(const Arguments& arguments, const Planner& planner) {
     return Invalid(
         "a plan is proved for the engines that read the tables, so name them all: --engine "
         "hive-2.3,spark-3.5,trino-434, or `engine` in hivemend.toml");
-  if (std::error_code failed; std::filesystem::equivalent(arguments.metastore, arguments.output, failed))
-    return Invalid("{} is the metastore being read", arguments.output);
   HM_ASSIGN(PlanOptions options, PlanOptionsOf(arguments));
   HM_ASSIGN(const Session session, Session::Open(arguments));
   HM_ASSIGN(const std::vector<const TableOutline*> tables, session.warehouse->Select(arguments.subjects));
@@ -118,6 +115,7 @@ Result<ExitCode> MakePlan(const Arguments& arguments, const Planner& planner) {
     const ProgressBar bar(progress, cleans ? 0 : tables.size());
     const ScanContext scan{*session.warehouse, session.scan, workers, progress};
     const RealSurroundings surroundings(session, false);
+    std::optional<Result<References>> references;
     const PlanContext context{scan,
                               surroundings,
                               session.lineage,
@@ -125,8 +123,11 @@ Result<ExitCode> MakePlan(const Arguments& arguments, const Planner& planner) {
                               std::move(options),
                               std::move(limits),
                               session.site.hadoop,
-                              [&](References::Reach reach) {
-                                return ReferencesOf(*session.warehouse, plan.other_metastores, reach, cleans);
+                              [&] {
+                                if (!references)
+                                  references =
+                                      ReferencesOf(*session.warehouse, {plan.other_metastores, arguments.roots});
+                                return references->transform([](const References& each) { return &each; });
                               }};
     HM_TRY(planner(context, tables, plan));
   }

@@ -19,7 +19,7 @@ struct RunToPurge {
 Result<std::vector<RunToPurge>> RunsToPurge(const Arguments& arguments, const WritingSession& session) {
   std::vector<RunToPurge> runs;
   for (const std::string& name : arguments.subjects) {
-    HM_ASSIGN(RunRecord run, FindRun(session.journal(), name, &session.metastore()));
+    HM_ASSIGN(RunRecord run, FindRunToChange(arguments, session.journal(), name, session.metastore()));
     if (!run.undoes.empty()) return Invalid("run {} is the undo of {}, and has no quarantine", run.id, run.undoes);
     // A copy would not know what points to the files today.
     if (!run.metastore.IsSameAs(session.metastore()))
@@ -48,8 +48,7 @@ Result<PurgeReport> PurgeRuns(const Arguments& arguments, WritingSession& sessio
     if (!is_free) return Invalid("another run on this host is working on the plan of run {}", run.id);
     HM_ASSIGN(const FileAccess access, session.FilesFor(plan, deletes));
     Purger purger(session.journal(), access, session.resolver(), run, plan, options);
-    HM_ASSIGN(std::vector<Purge> purges,
-              purger.Survey([&] { return session.ReadReferences(plan, References::Reach::kFiles); }));
+    HM_ASSIGN(std::vector<Purge> purges, purger.Survey([&] { return session.ReadReferences(plan); }));
     if (deletes && arguments.yes && std::ranges::contains(purges, std::string_view(run_status::kReady), &Purge::status))
       TellPurges(purges);
     for (Purge& purge : purges) {

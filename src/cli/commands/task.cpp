@@ -30,6 +30,7 @@ Result<Json> CopyOnExecutor(const Arguments& arguments, const Json& task) {
   HM_ASSIGN(const Site site, Site::Load(arguments));
   HM_ASSIGN(Resolver resolver, Resolver::Create(arguments.mappings, site.access));
   resolver.SetWarehouse(plan.warehouse);
+  resolver.SetWholeSeconds(plan.has_whole_second_times);
   const Json& sandbox = task["sandbox"];
   const FileAccess access(resolver, sandbox.IsString() ? std::optional(sandbox.AsString()) : std::nullopt, 1, true);
   Copier copier(access, plan.tables.at(0));

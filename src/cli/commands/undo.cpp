@@ -5,6 +5,7 @@
 #include "cli/state_directory.h"
 #include "cli/writing_session.h"
 #include "repair/proof/later_files.h"
+#include "repair/run/moving_work.h"
 
 namespace hivemend {
 namespace {
@@ -18,11 +19,26 @@ Result<Strings> TablesWritten(const Journal& journal, const RunRecord& run, cons
   return tables;
 }
 
+/// Why the undo needs --offline; empty if it does not.
+Result<std::string> ReasonForOffline(const Journal& journal, const RunRecord& run, const Plan& plan) {
+  for (const PlannedTable& table : plan.tables) {
+    HM_ASSIGN(const JournalEntries entries,
+              table.offline.empty() ? JournalEntries() : journal.Entries(run.id, table.name));
+    if (HasMoves(entries) ||
+        std::ranges::contains(entries, std::string_view(step_kind::kReplaceFiles), &JournalEntry::kind))
+      return fmt::format(
+          "{} must not be read while its files go back: between the steps, {}. Stop its readers, and give --offline",
+          table.name, table.offline);
+  }
+  return "";
+}
+
 }  // namespace
 
 Result<ExitCode> UndoCommand(const Arguments& arguments) {
   HM_ASSIGN(WritingSession session, WritingSession::Open(arguments));
-  HM_ASSIGN(const RunRecord applied, FindRun(session.journal(), arguments.subjects[0], &session.metastore()));
+  HM_ASSIGN(const RunRecord applied,
+            FindRunToChange(arguments, session.journal(), arguments.subjects[0], session.metastore()));
   if (!applied.undoes.empty())
     return Invalid("run {} is the undo of {}; to finish it undo that, and to reverse it apply the plan again",
                    applied.id, applied.undoes);
@@ -42,15 +58,21 @@ Result<ExitCode> UndoCommand(const Arguments& arguments) {
 
   const UndoPreview preview = [&](const std::string& table, const std::vector<const PlanStep*>& steps,
                                   const Strings& later) {
-    return WithTodaysDraft(arguments, plan, table, [&](Draft& today) { return CheckUndoSpares(today, steps, later); });
+    return WithTodaysDraft(arguments, plan, table, [&](const ScanContext& context, Draft& today) {
+      return CheckUndoSpares(context, today, steps, later);
+    });
   };
   const WorkFinder find_work = [&](RunContext& context, const PlannedTable& table) {
-    return WorkToUndo(context, table, preview);
+    return WorkToUndo(context, table, [&](const std::string& name, const auto& steps, const Strings& later) {
+      return context.keep_lease_during([&] { return preview(name, steps, later); });
+    });
   };
   if (arguments.dry_run)
     return session.Rehearse(plan, run, tables, find_work).and_then([&](RunReport report) {
       return session.Finish(std::move(report));
     });
+  HM_ASSIGN(std::string offline, arguments.offline ? "" : ReasonForOffline(session.journal(), applied, plan));
+  if (!offline.empty()) return session.Refuse(run, std::move(offline));
   const std::string question = fmt::format(
       "Undo run {} ({}), with {} on {}?{}", applied.id, applied.purpose, Count(applied.changes, "change"),
       session.metastore().name, plan.RequiresOffline() ? " Its tables must be offline again meanwhile." : "");

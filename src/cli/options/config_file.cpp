@@ -102,8 +102,9 @@ Status ReadSections(const toml::node& node, std::string_view name, Result<Sectio
 }
 
 void Rebase(ConfigFile::Option& option, const std::filesystem::path& directory) {
-  const bool is_path = Contains(
-      {"metastore", "conf-dir", "keytab", "ca-file", "password-file", "state-dir", "baseline", "sql-dir"}, option.name);
+  const bool is_path = Contains({"metastore", "also-metastore", "conf-dir", "keytab", "ca-file", "password-file",
+                                 "state-dir", "baseline", "sql-dir"},
+                                option.name);
   for (std::string& value : option.values) {
     if (is_path && !value.contains("://") && value != "-") value = directory / value;
     for (std::size_t equals = value.find('='); option.name == "map" && equals != std::string::npos;

@@ -214,7 +214,7 @@ void AddRewriteOptions(CLI::App& repair, CLI::App& reorder, Arguments& arguments
   AddList(reorder, "--columns", arguments.columns, "Every column, in the order wanted", "A,B,C")
       ->delimiter(',')
       ->required();
-  reorder.add_option("--via", arguments.via, "The route; by default the one that is recommended")
+  reorder.add_option("--via", arguments.via, "The route; rewrite by default")
       ->check(CLI::IsMember({"view", "rewrite", "metadata"}));
   reorder.add_option("--view-name", arguments.view_name, "TABLE_reordered by default")->type_name("NAME");
   repair.add_option("--via", arguments.via, "Rewrite no file, or rewrite them in place of changing the table's order")
@@ -226,8 +226,8 @@ void AddRewriteOptions(CLI::App& repair, CLI::App& reorder, Arguments& arguments
   for (CLI::App* command : {&repair, &reorder}) {
     AddList(*command, "--renamed", arguments.renamed,
             "The table's name for a column of its files, or - if it was dropped; repeatable", "OLD=NEW");
-    command->add_flag("--no-backup-table", arguments.no_backup_table,
-                      "Keep a rewrite's old files with no table over them");
+    command->add_flag("--backup-table,!--no-backup-table", arguments.backup_table,
+                      "Make a table over a rewrite's old files. No policy of the first table covers it");
   }
 }
 
@@ -322,8 +322,7 @@ void AddRuns(CLI::App& app, Arguments& arguments) {
         ->type_name("DIR");
   }
   for (CLI::App* command : {&apply, &undo}) {
-    command->add_flag("--offline", arguments.offline, "Nothing reads the tables meanwhile")
-        ->group(command == &apply ? "Options" : "");
+    command->add_flag("--offline", arguments.offline, "Nothing reads or writes the tables meanwhile");
     command
         ->add_option("--batch-size", arguments.batch_size,
                      "Partitions or files to a write; by default as many as take two seconds")

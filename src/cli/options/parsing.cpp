@@ -1,5 +1,8 @@
 #include "cli/options/parsing.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <filesystem>
 
@@ -11,6 +14,33 @@
 namespace hivemend {
 namespace {
 
+/// A file that is only found could be planted in a shared folder, to send a password elsewhere or to shorten a
+/// retention.
+Status CheckIsOwn(const std::string& path) {
+  for (const auto look : {lstat, stat}) {
+    struct stat status{};
+    if (look(path.c_str(), &status) != 0) continue;
+    const bool is_open = S_ISREG(status.st_mode) && (status.st_mode & S_IWOTH) != 0;
+    if (is_open || (status.st_uid != geteuid() && status.st_uid != 0))
+      return Invalid("./{0} {1}; if you trust it, name it with --config {0}", path,
+                     is_open ? "may be written by any user" : "belongs to another user");
+  }
+  return {};
+}
+
+/// Whether the file's value is for other commands than this one.
+bool IsMeantForOthers(const std::string& command, const std::string& name, const std::string& value) {
+  // What a nightly check looks at is no request to repair it.
+  if (command.starts_with("plan") && Contains({"rule", "notes", "depth"}, name)) return true;
+  if (name == "partition")
+    return Contains({"plan alter", "plan reorder", "plan rename", "plan clean", "rehearse"}, command);
+  if (name == "depth") return value == "data" && command != "check";
+  if (name != "format") return false;
+  return value == "markdown" ? command != "history"
+                             : Contains({"html", "junit", "sarif", "prometheus"}, value) &&
+                                   !Contains({"check", "merge", "preview"}, command);
+}
+
 /// What the command line leaves unsaid is taken from the file, through the same checks.
 Status ApplyConfigFile(CLI::App& app, Arguments& arguments) {
   std::error_code failed;
@@ -18,6 +48,7 @@ Status ApplyConfigFile(CLI::App& app, Arguments& arguments) {
   const std::string path =
       arguments.config.empty() && std::filesystem::exists("hivemend.toml", failed) ? "hivemend.toml" : arguments.config;
   if (!looks || path.empty()) return {};
+  if (arguments.config.empty()) HM_TRY(CheckIsOwn(path));
   HM_ASSIGN(ConfigFile config, ConfigFile::Read(path));
   arguments.settings = std::move(config.settings);
   arguments.ignores = std::move(config.ignores);
@@ -30,17 +61,15 @@ Status ApplyConfigFile(CLI::App& app, Arguments& arguments) {
   std::erase_if(known, [](const std::string& name) {
     return Contains({"help", "config", "output", "execute", "fix", "shard"}, name);
   });
-  known.append_range(
-      Strings{"batch-size", "settle", "before", "after", "also-metastore", "quarantine", "quiet-for", "retention"});
+  known.append_range(Strings{"batch-size", "settle", "before", "after", "also-metastore", "quarantine", "quiet-for",
+                             "retention", "backup-table"});
   CLI::App* chosen = &app;
   while (!chosen->get_subcommands().empty()) chosen = chosen->get_subcommands()[0];
   for (const auto& [name, values] : config.options) {
     if (!Contains(known, name)) return Invalid("{}: {}", path, NoSuch("option", name, known));
     CLI::Option* option = chosen->get_option_no_throw("--" + name);
     if (option == nullptr || !option->empty() || values.empty()) continue;
-    // What a nightly check looks at is no request to repair it.
-    if (arguments.command.starts_with("plan") && Contains({"rule", "notes", "depth"}, name)) continue;
-    if (name == "depth" && values[0] == "data" && arguments.command != "check") continue;
+    if (IsMeantForOthers(arguments.command, name, values[0])) continue;
     if (Contains({"before", "after", "spark-submit"}, name) && arguments.config.empty())
       return Invalid("{0} has a hook, and a file that is only found must not run commands; name it with --config {0}",
                      path);

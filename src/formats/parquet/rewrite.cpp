@@ -134,6 +134,8 @@ class ParquetRewriter {
       HM_ASSIGN(const std::string pages, file.Read(Unsigned(chunk[kOffsetIndex]), Unsigned(chunk[kOffsetIndexSize])));
       HM_ASSIGN(indexes.of_offsets, ShiftedPages(pages, shift, file.Size()));
     }
+    chunk.Unset(kColumnIndex).Unset(kColumnIndexSize).Unset(kOffsetIndex).Unset(kOffsetIndexSize);
+    is_all_indexed_ = is_all_indexed_ && !indexes.of_offsets.empty();
     group.chunks.push_back(std::move(chunk.Set(kDetails, std::move(details))));
     return {};
   }
@@ -188,7 +190,7 @@ class ParquetRewriter {
       for (Group& group : groups_) {
         for (std::size_t leaf = 0; leaf < group.chunks.size(); ++leaf) {
           const std::string& index = of_column ? group.indexes[leaf].of_column : group.indexes[leaf].of_offsets;
-          if (index.empty()) continue;
+          if (index.empty() || !is_all_indexed_) continue;
           group.chunks[leaf]
               .Set(offset, Record::OfInt64(Position() + std::ssize(all)))
               .Set(size, Record::OfInt32(std::ssize(index)));
@@ -210,6 +212,7 @@ class ParquetRewriter {
   NewSchema schema_;
   std::vector<Group> groups_;
   ChunkHashes copied_;
+  bool is_all_indexed_ = true;  ///< Trino fails a filtered query if only some chunks have a page index.
 };
 
 }  // namespace

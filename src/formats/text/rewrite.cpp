@@ -1,9 +1,10 @@
 #include <algorithm>
 
 #include "base/compressor.h"
-#include "base/hash.h"
+#include "base/wording.h"
 #include "formats/text/lines.h"
 #include "formats/text/text.h"
+#include "formats/text/verify.h"
 #include "model/delimited.h"
 
 namespace hivemend {
@@ -13,53 +14,22 @@ using Cells = std::vector<std::string_view>;
 
 constexpr std::size_t kWrittenAtOnce = std::size_t{768} << 10;
 
-/// Cuts lines into fields, as they are stored and as they are read.
-class LineCutter {
- public:
-  explicit LineCutter(const FileFormat& format) : text_(format.text), is_csv_(format.serde != Serde::kDelimited) {}
+bool HasOddQuotes(std::string_view cell) { return std::ranges::count(cell, '"') % 2 == 1; }
 
-  /// False if a quotation is never closed.
-  bool Cut(std::string_view line) {
-    if (!is_csv_) {
-      SplitDelimited(line, text_.field_delimiter, text_.escape, stored_);
-      return true;
-    }
-    unquoted_ = SplitCsv(line, text_, &stored_);
-    return unquoted_.size() == stored_.size();
-  }
-
-  const Cells& stored() const { return stored_; }
-
-  /// CSV has no NULL, so there a missing field differs from every text.
-  std::string_view Read(std::size_t field) const {
-    if (field >= stored_.size()) return is_csv_ ? "\n" : std::string_view(text_.null_text);
-    return is_csv_ ? unquoted_[field] : stored_[field];
-  }
-
- private:
-  const TextOptions& text_;
-  bool is_csv_;
-  Cells stored_;
-  Strings unquoted_;
-};
-
-/// A checksum for each column, and one more for the fields past them.
-struct LineSums {
-  std::uint64_t lines = 0;
-  std::vector<std::uint64_t> columns;
-
-  void Add(const LineCutter& cutter, const std::vector<std::size_t>& fields, std::size_t width) {
-    ++lines;
-    columns.resize(fields.size() + 1);
-    for (std::size_t i = 0; i < fields.size(); ++i) columns[i] = Hash(cutter.Read(fields[i]), columns[i]);
-    for (std::size_t i = width; i < cutter.stored().size(); ++i)
-      columns.back() = Hash(cutter.Read(i), columns.back() + lines);
-  }
-};
+/// Whether the line looks like quoted CSV that the delimiter, or the line's end, cuts within a value.
+bool CutsQuotedValue(const Cells& cells) {
+  const auto open =
+      std::ranges::find_if(cells, [](std::string_view cell) { return cell.starts_with('"') && HasOddQuotes(cell); });
+  return open != cells.end() &&
+         (open + 1 == cells.end() || std::any_of(open + 1, cells.end(), [](std::string_view cell) {
+            return cell.ends_with('"') && HasOddQuotes(cell);
+          }));
+}
 
 class LineRewriter {
  public:
-  LineRewriter(const FileFormat& format, const Rewrite::Recipe& recipe) : format_(format), recipe_(recipe) {
+  LineRewriter(const FileFormat& format, std::size_t usual_fields, const Rewrite::Recipe& recipe)
+      : format_(format), is_csv_(format.serde != Serde::kDelimited), usual_fields_(usual_fields), recipe_(recipe) {
     for (const ColumnSource& source : recipe.mapping) fields_.push_back(source.from.value_or(SIZE_MAX));
   }
 
@@ -73,15 +43,13 @@ class LineRewriter {
       pending_.clear();
       return appended;
     };
-    LineCutter cutter(format_);
     Status status;
     HM_TRY(ReadLines(source, codec, [&](std::string_view line) {
-      status = cutter.Cut(line) ? AddLine(cutter.stored()) : Invalid("a quotation is never closed");
-      if (!status) {
-        status = Within(fmt::format("line {}", sums_.lines + 1), status.error());
-        return false;
-      }
-      sums_.Add(cutter, fields_, recipe_.width);
+      ++lines_;
+      status = is_csv_ ? AddCsvLine(line) : AddDelimitedLine(line);
+      if (!status) status = Within(fmt::format("line {}", lines_), status.error());
+      if (status) status = CheckShape(line);
+      if (!status) return false;
       if (pending_.size() >= kWrittenAtOnce) status = flush();
       return status.has_value();
     }));
@@ -90,38 +58,45 @@ class LineRewriter {
     return flush();
   }
 
-  Result<RewrittenFile> Verify(const InputFile& output, Codec codec) const {
-    std::vector<std::size_t> in_order;
-    while (in_order.size() < fields_.size()) in_order.push_back(in_order.size());
-    LineCutter cutter(format_);
-    LineSums found;
-    HM_TRY(ReadLines(output, codec, [&](std::string_view line) {
-      const bool is_whole = cutter.Cut(line);
-      if (is_whole) found.Add(cutter, in_order, in_order.size());
-      return is_whole;
-    }));
-    if (found.lines != sums_.lines)
-      return FailsVerification(fmt::format("it has {} lines for {}", found.lines, sums_.lines));
-    RewrittenFile file{found.lines};
-    for (std::size_t i = 0; i < found.columns.size(); ++i) {
-      if (found.columns[i] != sums_.columns[i])
-        return FailsVerification(
-            fmt::format("{} would not read the same, as when a line ends in the escape character",
-                        i < fields_.size() ? recipe_.mapping[i].name : "what follows the last column"));
-      file.checksum = Hash("", file.checksum ^ found.columns[i]);
-    }
-    const std::int64_t skipped = std::max<std::int64_t>(format_.text.header_lines + format_.text.footer_lines, 0);
-    file.rows -= std::min(file.rows, static_cast<std::uint64_t>(skipped));
-    return file;
+ private:
+  /// A line of another shape is a value with a delimiter or a line break in it, or is in another order. Only the
+  /// header, the footer and blank lines may differ.
+  Status CheckShape(std::string_view line) {
+    const bool is_cut = !is_csv_ && format_.text.field_delimiter != "\x01" && CutsQuotedValue(cells_);
+    if (!odd_line_ && lines_ > format_.text.header_lines && !line.empty() && (is_cut || cells_.size() != usual_fields_))
+      odd_line_ = {lines_, is_cut ? "has a quoted value, which the table's serde cuts apart"
+                                  : fmt::format("has {}, where the first lines have {}", Count(cells_.size(), "field"),
+                                                usual_fields_)};
+    if (!odd_line_ || lines_ - odd_line_->first < format_.text.footer_lines) return {};
+    return Invalid("line {} {}, so its fields cannot be moved safely; mend that line", odd_line_->first,
+                   odd_line_->second);
   }
 
- private:
+  Status AddDelimitedLine(std::string_view line) {
+    SplitDelimited(line, format_.text.field_delimiter, format_.text.escape, cells_);
+    return AddLine(cells_);
+  }
+
+  /// OpenCSV reads a stray quote by its place in the line.
+  Status AddCsvLine(std::string_view line) {
+    const Strings values = SplitCsv(line, format_.text, &cells_);
+    if (values.size() != cells_.size()) return Invalid("a quotation is never closed");
+    const std::size_t start = pending_.size();
+    HM_TRY(AddLine(cells_));
+    const Strings moved = SplitCsv(std::string_view(pending_).substr(start, pending_.size() - start - 1), format_.text);
+    for (std::size_t i = 0; i < fields_.size(); ++i) {
+      if (fields_[i] < values.size() && (i >= moved.size() || moved[i] != values[fields_[i]]))
+        return Invalid("{} has a stray quote, and would not read the same in its new place", recipe_.mapping[i].name);
+    }
+    return {};
+  }
+
   Status AddLine(const Cells& cells) {
     const std::string& delimiter = format_.text.field_delimiter;
     const std::size_t start = pending_.size();
     bool has_ended = false;
     for (const std::size_t field : fields_) {
-      if (field >= cells.size() && format_.serde != Serde::kDelimited) {
+      if (field >= cells.size() && is_csv_) {
         has_ended = true;
         continue;
       }
@@ -136,19 +111,22 @@ class LineRewriter {
   }
 
   const FileFormat& format_;
+  bool is_csv_;
+  std::size_t usual_fields_;
   const Rewrite::Recipe& recipe_;
   std::vector<std::size_t> fields_;
   std::string pending_;
-  LineSums sums_;
+  Cells cells_;
+  std::int64_t lines_ = 0;
+  std::optional<std::pair<std::int64_t, std::string>> odd_line_;  ///< The first, which may yet prove to be the footer.
 };
 
 }  // namespace
 
-Result<RewrittenFile> RewriteLines(const InputFile& source, const FileFormat& format, Codec codec,
+Result<RewrittenFile> RewriteLines(const InputFile& source, const FileFormat& format, const FileTraits& traits,
                                    const Rewrite::Recipe& recipe, NewFile& output) {
-  LineRewriter rewriter(format, recipe);
-  HM_TRY(rewriter.Write(source, codec, output));
-  return rewriter.Verify(output, codec);
+  HM_TRY(LineRewriter(format, traits.schema->columns.size(), recipe).Write(source, traits.codec, output));
+  return VerifyLines(source, output, format, traits.codec, recipe);
 }
 
 }  // namespace hivemend

@@ -20,7 +20,7 @@ Status DescribeLines(const InputFile& file, const Expectation& expected, SchemaC
 Status ReadLineRows(const InputFile& file, const FileFormat& format, const FileTraits& traits, const RowSink& sink);
 
 /// Moves each line's fields as they are stored. See RewriteFile.
-Result<RewrittenFile> RewriteLines(const InputFile& source, const FileFormat& format, Codec codec,
+Result<RewrittenFile> RewriteLines(const InputFile& source, const FileFormat& format, const FileTraits& traits,
                                    const Rewrite::Recipe& recipe, NewFile& output);
 
 }  // namespace hivemend

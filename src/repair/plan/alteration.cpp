@@ -82,6 +82,7 @@ Status ProposeAlterations(TablePlanner& planner, const TableAlterations& alterat
   const bool appends =
       after->fields.size() >= count &&
       SameFields(before.columns(), {after->fields.begin(), after->fields.begin() + static_cast<std::ptrdiff_t>(count)});
+  Evidence evidence = Proved("no chosen engine then reads any file worse, and every value fits its column");
   if (const std::string blind = planner.Blindness(); !blind.empty()) {
     const bool lists_agree = std::ranges::all_of(planner.scanned.storages, [&](const auto& storage) {
       return SameFields(storage->columns->fields, before.columns());
@@ -89,8 +90,7 @@ Status ProposeAlterations(TablePlanner& planner, const TableAlterations& alterat
     if (!appends || !lists_agree) return Invalid("{}", blind);
     if (planner.scanned.depth > Depth::kMetastore)
       return Invalid("{}; --depth metastore adds columns at the end without a look at the files", blind);
-    trial.cautions.emplace_back(
-        "The files were not read. One that has more fields than the table has columns will feed the new columns.");
+    evidence = Stated("--depth metastore vouches that no file has more fields than the table has columns");
   }
   const Strings invalidated = ColumnsInvalidated(before.storage->columns->records, after->records);
   if (before.storage->buckets > 0 && std::ranges::any_of(invalidated, [&](const std::string& name) {
@@ -100,7 +100,7 @@ Status ProposeAlterations(TablePlanner& planner, const TableAlterations& alterat
   std::erase_if(trial.names, [](const auto& each) { return each.first == each.second; });
   HM_TRY(ProposeColumns(planner, {.summary = appends && after->fields.size() > count ? "add columns at the end"
                                                                                      : "change the table's columns",
-                                  .why_safe = "no chosen engine then reads any file worse",
+                                  .evidence = evidence,
                                   .columns = after->records,
                                   .renames = trial.names}));
   for (const std::string& caution : trial.cautions) planner.Caution(caution);

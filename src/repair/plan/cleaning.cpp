@@ -44,14 +44,21 @@ Status AddMove(const PlanContext& context, const References& references, const G
   const std::string age = Age(std::max<std::int64_t>(Now() - garbage.newest, 0));
   if (plan.older_than > 0 && garbage.newest > Now() - plan.older_than)
     return Invalid("something in it was written {} ago, and it must be older than {}", age, Age(plan.older_than));
+  // A dump tells its time in a zone that is not known.
+  if (const auto& copy = references.oldest_copy();
+      copy && garbage.newest + std::min(plan.older_than, kSecondsPerDay) > copy->first)
+    return Invalid("something in it was written {} ago, and {} is a copy from {} ago, which may not know its table",
+                   age, copy->second, Age(std::max<std::int64_t>(Now() - copy->first, 0)));
   HM_ASSIGN(const std::string target,
             PlaceInQuarantine(resolver, references, garbage.location, context.options.quarantine));
-  PlanStep step =
-      MoveStep(kOrphanRule, garbage.is_staging ? "quarantine a job's scratch directory" : "quarantine it",
-               fmt::format("nothing points to it, it was last written {} ago, and it is kept until `purge`", age),
-               {{{garbage.location},
-                 {{state::kPlace, garbage.location}, {state::kListing, garbage.listing}},
-                 {{state::kPlace, target}}}});
+  PlanStep step = MoveStep(
+      kOrphanRule, garbage.is_staging ? "quarantine a job's scratch directory" : "quarantine it",
+      Proved(fmt::format(
+          "it holds only what jobs write, nothing names it, it was last written {} ago, and it is kept until `purge`",
+          age)),
+      {{{garbage.location},
+        {{state::kPlace, garbage.location}, {state::kListing, garbage.listing}},
+        {{state::kPlace, target}}}});
   step.table = garbage.location;
   step.id = static_cast<int>(plan.steps.size()) + 1;
   HM_TRY(CheckMovable(resolver, {&step}));
@@ -64,14 +71,14 @@ Status AddMove(const PlanContext& context, const References& references, const G
 }  // namespace
 
 void PlanCleaning(const PlanContext& context, const CleaningOptions& options, Plan& plan) {
-  const Result<References> references = context.read_references(References::Reach::kFiles);
-  const auto found = references.and_then([&](const References& read) { return GarbageUnder(context, read, options); });
+  const Result<const References*> references = context.references();
+  const auto found = references.and_then([&](const References* read) { return GarbageUnder(context, *read, options); });
   if (!found) return plan.declined.push_back({Listed(options.roots), kOrphanRule, found.error().message});
-  plan.cautions = references->cautions();
+
   for (const auto& [identity, garbage] : *found) {
     // A running job's own directory is not worth a word.
     if (garbage.is_staging && plan.older_than > 0 && garbage.newest > Now() - plan.older_than) continue;
-    if (const Status added = AddMove(context, *references, garbage, plan); !added)
+    if (const Status added = AddMove(context, **references, garbage, plan); !added)
       plan.declined.push_back({garbage.location, kOrphanRule,
                                fmt::format("{} ({})", added.error().message, Tally::In(garbage.listing).Words())});
   }

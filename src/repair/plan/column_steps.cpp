@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/spark_schema.h"
-#include "repair/plan/file_order.h"
 #include "rules/analysis/intent.h"
 
 namespace hivemend {
@@ -47,6 +46,7 @@ class Cascader {
       return {};
     }
     for (auto& [list, names] : stale) LeaveOut(cascaded, *list, names);
+    if (!table_changes_) LeaveOutLosses(stale);
     std::vector<PlanStep> steps{of_table_, CascadeStep(change_, stale)};
     if (table_changes_ && steps[1].ItemCount() > 0 && !planner_.HarmInBetween(steps).empty() &&
         planner_.HarmInBetween({steps[1], steps[0]}).empty())
@@ -74,6 +74,8 @@ class Cascader {
       if (!worse.empty()) {
         reason = fmt::format("under the table's list {}; {}the files need a rewrite", worse,
                              reordered ? "the partition's own list records their order, and " : "");
+      } else if (planner_.doubts().contains(name)) {
+        reason = planner_.doubts().at(name);
       } else if (reordered && facts->directory.presence != Presence::kPresent) {
         reason =
             "the directory is gone, and should its files come back, only the partition's own list records their order";
@@ -81,6 +83,18 @@ class Cascader {
       if (!reason.empty()) left_[reason].push_back(name);
       return !reason.empty();
     });
+  }
+
+  /// Only those that the model finds no fault with are read whole.
+  void LeaveOutLosses(PartitionsByList& stale) {
+    const Parameters losses = planner_.Losses(planner_.draft.Try({CascadeStep(change_, stale)}), {});
+    for (auto& [list, names] : stale)
+      std::erase_if(names, [&](const std::string& name) { return losses.contains(name); });
+    Strings names;
+    for (const auto& [name, loss] : losses) names.push_back(name);
+    if (!losses.empty())
+      left_[fmt::format("the table's list would lose values, as in {}; widen the table's column",
+                        losses.begin()->second)] = names;
   }
 
   TablePlanner& planner_;
@@ -121,8 +135,8 @@ PlanStep CascadeStep(const ColumnChange& change, const PartitionsByList& partiti
   }
   std::ranges::sort(step.changes, {}, [](const Change& each) { return each.items[0]; });
   step.summary = fmt::format("give {} the table's columns", Count(step.ItemCount(), "partition"));
-  step.why_safe =
-      "no chosen engine then reads a file of theirs worse, and no list goes that alone records a file's order";
+  step.evidence =
+      Proved("no chosen engine then reads a file of theirs worse, and no list goes that alone records a file's order");
   return step;
 }
 
@@ -145,7 +159,8 @@ std::vector<PlanStep> StatisticsSteps(const TablePlanner& planner, const ColumnC
     if (planner.context.limits.clears_partition_statistics) of_partitions = NamesOf(table.columns());
   }
   std::ranges::sort(names);
-  return {StatisticsStep(change.rule, {""}, of_table, why), StatisticsStep(change.rule, names, of_partitions, why)};
+  return {StatisticsStep(change.rule, {""}, of_table, Proved(why)),
+          StatisticsStep(change.rule, names, of_partitions, Proved(why))};
 }
 
 Status CheckColumnsAreOurs(const TablePlanner& planner, bool needs_files) {
@@ -161,14 +176,16 @@ Status CheckColumnsAreOurs(const TablePlanner& planner, bool needs_files) {
   if (const std::string blind = planner.Blindness(); needs_files && !blind.empty()) return Invalid("{}", blind);
   if (StateOf(facts.table).contains(state::kSwitching)) return Invalid("{}", kHalfSwitched);
   if (facts.table.parameters.contains(kBackupOf)) return Invalid("it is the backup of a rewrite, and stays as it was");
-  const std::string contradiction = planner.context.options.stated_orders.empty() ? "" : Contradiction(planner.stated);
-  return contradiction.empty() ? Status() : Invalid("{}", contradiction);
+  for (const FileBatch& batch : planner.batches) {
+    if (!batch.contradiction.empty()) return Invalid("{}", batch.contradiction);
+  }
+  return {};
 }
 
 Status ProposeColumns(TablePlanner& planner, const ColumnChange& change) {
   const Table& before = planner.draft.table();
   HM_ASSIGN(const Table after, WithColumns(before, change.columns));
-  PlanStep of_table = TableStep(before, after, change.rule, change.summary, change.why_safe);
+  PlanStep of_table = TableStep(before, after, change.rule, change.summary, change.evidence);
   of_table.renames = change.renames;
   if (!of_table.changes.empty() && !planner.context.scan.options.filter.empty())
     return Invalid(
@@ -186,12 +203,12 @@ Result<Table> WithFreshSparkSchema(Table table) {
   return table;
 }
 
-PlanStep StatisticsStep(std::string rule, Strings items, const Strings& columns, std::string why_safe) {
+PlanStep StatisticsStep(std::string rule, Strings items, const Strings& columns, Evidence evidence) {
   PlanStep step{.kind = step_kind::kResetStatistics,
                 .rule = std::move(rule),
                 .summary = fmt::format("drop the statistics of {} that {} may have", Listed(columns),
                                        items == Strings{""} ? "the table" : Count(items.size(), "partition")),
-                .why_safe = std::move(why_safe)};
+                .evidence = std::move(evidence)};
   if (columns.empty()) return step;
   Change& change = step.changes.emplace_back(std::move(items));
   for (const std::string& column : columns) change.unset.push_back(state::kStatistics + column);

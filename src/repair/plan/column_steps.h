@@ -9,7 +9,7 @@ namespace hivemend {
 struct ColumnChange {
   std::string rule;
   std::string summary;
-  std::string why_safe;
+  Evidence evidence;
   std::vector<ColumnRecord> columns;
   Renames renames;
   Strings distrusted;  ///< Columns whose statistics go although they keep their name and type.
@@ -31,6 +31,6 @@ std::vector<PlanStep> StatisticsSteps(const TablePlanner& planner, const ColumnC
 /// The table with Spark's copy of its columns written anew, if it has one.
 Result<Table> WithFreshSparkSchema(Table table);
 /// The step that drops the statistics of some columns, in the partitions named or the table itself.
-PlanStep StatisticsStep(std::string rule, Strings items, const Strings& columns, std::string why_safe);
+PlanStep StatisticsStep(std::string rule, Strings items, const Strings& columns, Evidence evidence);
 
 }  // namespace hivemend

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/analysis/specimen.h"
+#include "repair/plan/stated_order.h"
 
 namespace hivemend {
 
@@ -8,17 +8,13 @@ namespace hivemend {
 struct FileOrder {
   Strings columns;  ///< A field that belongs to no column has the file's own name for it, or none that the table has.
   Strings partitions;
-  bool proven = true;  ///< Otherwise their values only suggest it.
+  Grade grade = Grade::kSuspected;  ///< The worst of its files'.
+  bool assumes_rename = false;      ///< Of a column of named files that has moved too.
 };
 
-/// Whether anything but the look of their values speaks for this order of a specimen's files.
-bool IsProven(const TableFacts& facts, const Specimen& specimen, const Strings& order);
 /// One for each order. Files that end early count with an order that goes on.
-std::vector<FileOrder> FileOrders(const TableFacts& facts);
-/// Whether the values of every nameless file fit the table's list clearly better than this other one.
-bool ValuesRuleOut(const TableFacts& facts, const Fields& rival);
-/// How the values of a nameless file rule out the order that was stated for it; empty if none does.
-std::string Contradiction(const TableFacts& stated);
+std::vector<FileOrder> FileOrders(const TableFacts& facts, const std::vector<FileBatch>& batches);
+
 /// The type with its struct fields, at every depth, in the order that the stored one has them.
 Type InStoredOrder(Type declared, const Type& stored);
 

@@ -83,13 +83,13 @@ Result<std::string> PlaceInQuarantine(const Resolver& resolver, const References
                      std::random_device()());
 }
 
-PlanStep MoveStep(std::string rule, std::string_view what, std::string why_safe, std::vector<Change> changes) {
+PlanStep MoveStep(std::string rule, std::string_view what, Evidence evidence, std::vector<Change> changes) {
   Tally tally;
   for (const Change& change : changes) tally.Add(Tally::In(Lookup(change.before, state::kListing)));
   return {.kind = step_kind::kMoveFiles,
           .rule = std::move(rule),
           .summary = fmt::format("{} ({})", what, tally.Words()),
-          .why_safe = std::move(why_safe),
+          .evidence = std::move(evidence),
           .changes = std::move(changes)};
 }
 

@@ -41,7 +41,7 @@ Result<std::string> PlaceInQuarantine(const Resolver& resolver, const References
                                       const std::string& location, const std::string& chosen);
 
 /// `what` is followed by the totals.
-PlanStep MoveStep(std::string rule, std::string_view what, std::string why_safe, std::vector<Change> changes);
+PlanStep MoveStep(std::string rule, std::string_view what, Evidence evidence, std::vector<Change> changes);
 
 /// Says so if the files that would move may not be those that the metastore's users read.
 std::string CopyCaution(const Warehouse& warehouse, const std::string& location);

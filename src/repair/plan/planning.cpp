@@ -58,8 +58,8 @@ struct Share {
   static Share Of(TablePlanner& planner) {
     if (planner.steps.empty()) return {.declined = std::move(planner.declined)};
     PlannedTable planned = Summarised(planner);
-    const Status quiet =
-        CheckQuiet(planner.context.scan.warehouse.resolver(), planned, planner.context.options.quiet_seconds);
+    const Status quiet = CheckQuiet(planner.context.scan.warehouse.resolver(), planned,
+                                    planner.context.options.quiet_seconds.value_or(0));
     if (quiet) return {std::move(planned), std::move(planner.steps), std::move(planner.declined)};
     planner.declined.insert(planner.declined.begin(), {planned.name, planner.steps[0].rule, quiet.error().message});
     return {.declined = std::move(planner.declined)};

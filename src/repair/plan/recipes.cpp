@@ -35,14 +35,20 @@ Fields WithLastFields(const FileBatch& batch, const Fields& columns) {
 void FindRenames(const Fields& stored, const Fields& declared, const ColumnMapping& mapping, const std::string& above,
                  Kind parent, const MappingWishes& wishes, Strings& renames) {
   const Intent intent = IntendedSources(declared, stored);
-  for (std::size_t i = 0; i < mapping.size(); ++i) {
-    const std::optional<std::size_t> source = mapping[i].from.or_else([&] { return intent[i]; });
+  for (std::size_t i = 0; i < declared.size(); ++i) {
+    // An engine that goes by position takes a column of any type for the one in its place.
+    const bool is_stranger =
+        i < stored.size() && !FindField(declared, stored[i].name) && !std::ranges::contains(intent, i);
+    const std::optional<std::size_t> source = mapping[i].from.or_else([&] { return intent[i]; }).or_else([&] {
+      return is_stranger ? std::optional(i) : std::nullopt;
+    });
     if (!source) continue;
     const Field& old = stored[*source];
     const std::string path = ChildPath(above, parent, old.name);
     if (!mapping[i].from && !wishes.renamed.contains(Lower(path))) renames.push_back(path + "=" + declared[i].name);
-    FindRenames(old.type.children, declared[i].type.children, mapping[i].children, path, old.type.kind, wishes,
-                renames);
+    if (!mapping[i].children.empty())
+      FindRenames(old.type.children, declared[i].type.children, mapping[i].children, path, old.type.kind, wishes,
+                  renames);
   }
 }
 
@@ -68,27 +74,12 @@ std::string MappedPath(const BatchRewrite& batch, const DecimalAudit& audit, con
                     source);
 }
 
-/// A range, if one selects just these files. Otherwise every file, of which it confirms those that seem to be so.
-std::string SelectorOf(const TableFacts& facts, const FileBatch& batch) {
-  const std::string& first = facts.partitions[batch.partitions.front()].name;
-  const std::string& last = facts.partitions[batch.partitions.back()].name;
-  const std::string range = first == last ? first : ReplaceAll(first, "=", ">=") + "," + ReplaceAll(last, "=", "<=");
-  const Result<PartitionFilter> filter = PartitionFilter::Parse({range});
-  for (std::uint32_t i = 0; filter && !first.empty() && i < facts.partitions.size(); ++i) {
-    if (filter->Matches(facts.partitions[i].name, facts.table.keys()) !=
-        std::ranges::binary_search(batch.partitions, i))
-      return "*";
-  }
-  return filter && !first.empty() ? range : "*";
-}
-
-void FindOrderObstacle(const TableFacts& facts, BatchRewrite& rewrite) {
+void FindOrderObstacle(const TablePlanner& planner, BatchRewrite& rewrite) {
   const FileBatch& batch = *rewrite.batch;
   const std::size_t fields = batch.truth.size();
-  if (!batch.is_proven) {
-    rewrite.obstacle = "the files have no column names, and nothing proves their order; confirm it on a raw file";
-    rewrite.request = "--file-columns " +
-                      ShellQuoted(SelectorOf(facts, batch) + ":" + Join(OrderOf(batch, facts.table.columns()), ","));
+  if (batch.grade == Grade::kSuspected) {
+    rewrite.obstacle = kOrderUnproved;
+    rewrite.request = StatementFor(planner.scanned, planner.batches, batch);
   } else if (batch.stated != nullptr && batch.stated->columns.size() < fields) {
     rewrite.obstacle =
         fmt::format("--file-columns names {}, and {} has {}; write {} for one that belongs to no column",
@@ -125,7 +116,10 @@ void SetEncodings(Fields& written, const ColumnMapping& mapping) {
 }  // namespace
 
 bool BatchRewrite::ChangesAnything() const {
-  return batch->layout->HasRows() && !IsUnchanged(stored, mapping, batch->layout->traits.schema->named);
+  const Layout& layout = *batch->layout;
+  // Spark refuses nameless ORC that has more columns than the table, and reads it once they have names.
+  return layout.HasRows() && (!IsUnchanged(stored, mapping, layout.traits.schema->named) ||
+                              (batch->IsNameless() && layout.format.HasSchema() && keeps_undeclared));
 }
 
 bool BatchRewrite::HasLostDecimals() const { return !LostColumnsOf(*this).empty(); }
@@ -176,8 +170,11 @@ FileGroup BatchRewrite::Written() const {
 }
 
 BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch, const Fields& declared,
-                            const MappingWishes& wishes) {
+                            MappingWishes wishes) {
   const Layout& layout = *batch.layout;
+  // Nameless fields already go by the names that their columns have now.
+  if (batch.IsNameless())
+    std::erase_if(wishes.renamed, [&](const auto& each) { return FindField(declared, each.first).has_value(); });
   BatchRewrite rewrite{.batch = &batch, .stored = batch.truth};
   if (const std::string obstacle = RewriteObstacle(layout.format, layout.traits); !obstacle.empty())
     rewrite.obstacle = fmt::format("{} cannot be rewritten: {}", batch.files.at(0).location, obstacle);
@@ -185,8 +182,15 @@ BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch,
   if (layout.format.container == Container::kText)
     rewrite.stored = WithLastFields(batch, planner.scanned.table.columns());
   rewrite.mapping = MapColumns(layout.format.container, rewrite.stored, declared, wishes);
+  rewrite.keeps_undeclared = rewrite.mapping.size() > declared.size();
   if (!rewrite.obstacle.empty() || !layout.HasRows()) return rewrite;
-  if (!layout.traits.schema->named) FindOrderObstacle(planner.scanned, rewrite);
+  if (const std::string name = NameTakenTwice(rewrite.mapping); !name.empty()) {
+    rewrite.obstacle = fmt::format("{} would have two columns called {}. If the one that it has now may go, say so",
+                                   batch.files.at(0).location, name);
+    rewrite.request = "--renamed " + ShellQuoted(fmt::format("{}={}", name, kNoColumn));
+    return rewrite;
+  }
+  if (!layout.traits.schema->named) FindOrderObstacle(planner, rewrite);
   // A rename shows by its place in the table's present order.
   const Fields& present = planner.draft.table().columns();
   Strings renames;
@@ -200,7 +204,7 @@ BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch,
   for (const std::string& rename : renames) {
     rewrite.obstacle = fmt::format(
         "a column of the files seems to have been renamed, but dropping it and adding another looks the same. If it "
-        "was dropped, write {} for its new name; if not, confirm it",
+        "was dropped, write {} for its new name, or its old one to keep it in the files; if not, confirm it",
         kNoColumn);
     rewrite.request += (rewrite.request.empty() ? "--renamed " : " --renamed ") + ShellQuoted(rename);
   }

@@ -9,6 +9,7 @@ struct BatchRewrite {
   const FileBatch* batch = nullptr;
   Fields stored;  ///< Under their true names. Lines of text are taken to have their last fields too.
   ColumnMapping mapping;
+  bool keeps_undeclared = false;  ///< After the table's columns.
   std::string obstacle;
   std::string request;  ///< The options by which the user can remove the obstacle.
 
@@ -20,7 +21,7 @@ struct BatchRewrite {
 };
 
 BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch, const Fields& declared,
-                            const MappingWishes& wishes);
+                            MappingWishes wishes);
 
 /// For the partitions named, which are sorted. Batches that are rewritten alike share one.
 std::vector<Rewrite::Recipe> RecipesOf(const TableFacts& facts, const std::vector<BatchRewrite>& batches,

@@ -34,7 +34,7 @@ class Renamer {
                       before_.DropDeletesData() ? "one that was chosen by hand" : "an external table's"));
     }
     PlanStep last = TableStep(before_, after_, "", "rename the table",
-                              "name, LOCATION and `path` change in one write, so the server moves nothing");
+                              Proved("name, LOCATION and `path` change in one write, so the server moves nothing"));
     if (last.changes.empty()) last.changes.push_back({{""}});
     last.changes[0].before[state::kName] = before_.FullName();
     last.changes[0].after[state::kName] = after_.FullName();
@@ -94,8 +94,9 @@ class Renamer {
   void DropPartitionStatistics() {
     Strings names;
     for (const PartitionFacts& partition : planner_.scanned.partitions) names.push_back(partition.name);
-    steps_.push_back(StatisticsStep("", std::move(names), NamesOf(before_.columns()),
-                                    "the server would leave them under the old name, and the journal keeps them"));
+    steps_.push_back(
+        StatisticsStep("", std::move(names), NamesOf(before_.columns()),
+                       Proved("the server would leave them under the old name, and the journal keeps them")));
     planner_.Caution(
         "Through Thrift the partitions lose their column statistics. ANALYZE computes them again; a direct write keeps "
         "them.");
@@ -148,8 +149,8 @@ class Renamer {
     reliance.vacated = {tree.location()};
     reliance.gathered[after_.location] = DataMarkOf(tree.Part(""));
     if (tree.EverHad("")) {
-      steps_.push_back(
-          MoveStep("", "move its directory", "nothing else points to either place", {tree.Take("", after_.location)}));
+      steps_.push_back(MoveStep("", "move its directory", Proved("nothing else points to either place"),
+                                {tree.Take("", after_.location)}));
       planner_.planned.offline = "its files are not where the metastore says";
     }
     MovePartitions();

@@ -12,7 +12,7 @@ namespace {
 
 ColumnChange InWantedOrder(const Table& table, const Strings& order) {
   ColumnChange change{.summary = "put the columns in the new order",
-                      .why_safe = "every chosen engine then reads every partition rightly"};
+                      .evidence = Proved("every chosen engine then reads every partition rightly")};
   for (const std::string& name : order) {
     change.columns.push_back(table.storage->columns->records.at(FindField(table.columns(), name).value_or(0)));
     change.columns.back().index = std::ssize(change.columns) - 1;
@@ -68,7 +68,7 @@ Status ReorderByView(TablePlanner& planner, const Reorder& order) {
   }
   HM_TRY(planner.Propose({{.kind = step_kind::kCreateTable,
                            .summary = "create the view " + name,
-                           .why_safe = "the table and its files stay as they are",
+                           .evidence = Proved("the table and its files stay as they are"),
                            .changes = {{.items = {""},
                                         .after = {{state::kExists, "true"},
                                                   {state::kType, "VIRTUAL_VIEW"},
@@ -97,8 +97,8 @@ Status ReorderByMetadata(TablePlanner& planner, const Reorder& order) {
 /// Hive can copy any table that it reads rightly, whatever its format.
 bool HiveCanCopy(const TablePlanner& planner) {
   return planner.scanned.kind == TableKind::kAcid ||
-         (planner.current.harms.empty() && planner.Blindness().empty() && !planner.Wants("orc-decimal-lost") &&
-          CheckColumnsAreOurs(planner));
+         (planner.current.harms.empty() && planner.doubts().empty() && planner.Blindness().empty() &&
+          !planner.Wants("orc-decimal-lost") && CheckColumnsAreOurs(planner));
 }
 
 Status ReorderByRewrite(TablePlanner& planner, const Reorder& order) {
@@ -116,7 +116,7 @@ Status ReorderByRewrite(TablePlanner& planner, const Reorder& order) {
   std::set<std::string> names;
   for (const PartitionFacts& partition : stays ? std::span<const PartitionFacts>() : facts.partitions)
     names.insert(partition.name);
-  for (const FileBatch& batch : FileBatches(facts, planner.context.options.stated_orders)) {
+  for (const FileBatch& batch : planner.batches) {
     if (!IsRewritable(batch.layout->format))
       return Invalid("only Parquet, ORC and delimited text are rewritten, and it has {}; --emit sql has Hive do it",
                      NameOf(batch.layout->format));
@@ -151,16 +151,15 @@ std::string CostOf(Via via, const TablePlanner& planner) {
 std::unique_ptr<TablePlanner> PlanReordering(const PlanContext& context, const TableFacts& facts,
                                              const Reorder& order) {
   using Route = std::tuple<Via, const char*, Status (*)(TablePlanner&, const Reorder&)>;
+  const Via wanted = context.options.via.value_or(Via::kRewrite);
   std::unique_ptr<TablePlanner> chosen;
   Strings costs;
-  bool has_recommended = false;
   for (const auto& [via, name, plan] :
-       {Route{Via::kMetadata, "metadata", ReorderByMetadata}, Route{Via::kRewrite, "rewrite", ReorderByRewrite},
+       {Route{Via::kRewrite, "rewrite", ReorderByRewrite}, Route{Via::kMetadata, "metadata", ReorderByMetadata},
         Route{Via::kView, "view", ReorderByView}}) {
     auto planner = std::make_unique<TablePlanner>(context, facts);
     const Status planned = facts.table.problem.empty() ? plan(*planner, order) : Invalid("{}", facts.table.problem);
-    const bool recommended = planned && !std::exchange(has_recommended, true);
-    costs.push_back(fmt::format("--via {}{}: {}", name, recommended ? " (recommended)" : "",
+    costs.push_back(fmt::format("--via {}{}: {}", name, planned && via == Via::kRewrite ? " (recommended)" : "",
                                 planned ? CostOf(via, *planner) : "refused: " + planned.error().message));
     if (!planned) {
       planner->steps.clear();
@@ -168,7 +167,7 @@ std::unique_ptr<TablePlanner> PlanReordering(const PlanContext& context, const T
     } else if (via != Via::kView && !IsInWantedOrder(facts.table, order.columns)) {
       WarnOfDependents(*planner);
     }
-    if (context.options.via ? context.options.via == via : recommended || !chosen) chosen = std::move(planner);
+    if (via == wanted) chosen = std::move(planner);
   }
   Strings& details = chosen->declined.empty() ? chosen->planned.details : chosen->declined[0].details;
   details.insert_range(details.begin(), costs);

@@ -18,9 +18,6 @@ void RepairUnregistered(TablePlanner& planner);
 void RepairMissing(TablePlanner& planner);
 void RepairStatistics(TablePlanner& planner);
 
-/// Whether a job seems to be writing at a location, or that cannot be told; in words, or empty.
-std::string SignOfWriter(const Resolver& resolver, const std::string& location);
-
 /// Why a directory's name would make a partition that engines name otherwise, or cannot load; empty if it would not.
 std::string PartitionNameProblem(const Fields& keys, const std::string& directory);
 

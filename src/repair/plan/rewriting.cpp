@@ -23,7 +23,7 @@ class RewritePlanner {
         change_(request.change),
         takes_all_(request.takes_all),
         declared_(ColumnList::From(request.change.columns)->fields),
-        batches_(FileBatches(facts_, options_.stated_orders)),
+        batches_(planner.batches),
         chosen_(request.partitions) {}
 
   Status Run() {
@@ -48,6 +48,7 @@ class RewritePlanner {
       return Invalid("its `path` is not its LOCATION; heal that first: hivemend plan repair {}",
                      ShellQuoted(facts_.table.FullName()));
     if (!facts_.partitions_sharing_files.empty()) return Invalid("some of its partitions share a directory");
+    HM_TRY(CheckRenamesAreClear());
     HM_TRY(MapBatches());
     if (chosen_.empty()) return {};
     Refill();
@@ -59,7 +60,7 @@ class RewritePlanner {
     Strings locations;
     for (const std::string& name : chosen_) locations.push_back(LocationOf(name));
     HM_TRY(CheckDirectories(rewrite, locations));
-    HM_ASSIGN(const References* const references, planner_.references());
+    HM_ASSIGN(const References* const references, planner_.context.references());
     HM_ASSIGN(const std::string shared, PlaceInQuarantine(resolver_, *references, rewrite.root, options_.quarantine));
     rewrite.place = OwnQuarantine(shared, rewrite);
     planner_.planned.rewrite = rewrite;
@@ -95,6 +96,23 @@ class RewritePlanner {
     if (takes_all_ && !names.empty()) return Invalid("{}", reason);
     if (!names.empty()) left_[reason].append_range(names);
     std::erase_if(chosen_, [&](const std::string& name) { return std::ranges::binary_search(names, name); });
+    return {};
+  }
+
+  /// A name that the table has too may mean one column in older files and another in newer ones.
+  Status CheckRenamesAreClear() const {
+    for (const auto& [old, name] : options_.wishes.renamed) {
+      std::set<Strings> schemas;
+      for (const FileBatch& batch : batches_) {
+        if (!batch.IsNameless() && FindField(batch.truth, old) && !PartitionsOf(facts_, batch, chosen_).empty())
+          schemas.insert(NamesOf(batch.truth));
+      }
+      if (schemas.size() > 1 && FindField(facts_.table.columns(), old) && !EqualsIgnoringCase(old, name))
+        return Invalid(
+            "--renamed {0}={1}: files with different columns have {0}, and so has the table, so some may mean that "
+            "one. Repair the older files first, with --partition",
+            old, name);
+    }
     return {};
   }
 
@@ -211,7 +229,7 @@ class RewritePlanner {
     }
     if (!dropped.empty())
       planner_.Caution(fmt::format(
-          "The new files lack {}, which the table has no column for. `purge` ends the last copy.", Listed(dropped)));
+          "As you stated, the new files lack {}. After `purge` those values are gone for good.", Listed(dropped)));
   }
 
   Status CheckDirectories(const Rewrite& rewrite, Strings locations) const {
@@ -249,7 +267,7 @@ class RewritePlanner {
   const ColumnChange& change_;
   bool takes_all_;
   Fields declared_;
-  std::vector<FileBatch> batches_;
+  const std::vector<FileBatch>& batches_;
   std::vector<BatchRewrite> rewrites_;
   Strings lost_cells_;  ///< For each of those.
   Strings chosen_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/unicode.h"
 #include "repair/plan/hiveql.h"
 
 namespace hivemend {
@@ -10,6 +11,40 @@ namespace {
 constexpr const char* kTypeCheck = "hive.metastore.disallow.incompatible.col.type.changes";
 
 Fields FieldsIn(const State& state) { return ColumnList::From(ColumnsIn(Lookup(state, state::kColumns)))->fields; }
+
+/// A server over Hive's stock MySQL schema stores "?" for what latin1 lacks, and Thrift does not tell which it has. So
+/// such text is written only where the metastore already holds some.
+Status CheckTextSurvives(CatalogReader& catalog, const PlanStep& step) {
+  struct Place {
+    std::string_view table;
+    std::string_view column;
+    bool operator<(const Place& other) const { return column < other.column; }
+  };
+  std::map<Place, std::string> wide;
+  const auto note = [&](const Place& place, const std::string& text) {
+    // In UTF-8, U+0100 and all above it start with such a byte.
+    if (std::ranges::any_of(text, [](unsigned char c) { return c >= 0xC4; })) wide.emplace(place, text);
+  };
+  for (const Change& change : step.changes) {
+    for (const ColumnRecord& column : ColumnsIn(Lookup(change.after, state::kColumns))) {
+      note({"COLUMNS_V2", "COLUMN_NAME"}, column.name);
+      note({"COLUMNS_V2", "TYPE_NAME"}, column.type);
+      note({"COLUMNS_V2", "COMMENT"}, column.comment);
+    }
+    for (const auto& [key, value] : FieldsUnder(change.after, state::kParameter))
+      note({"TABLE_PARAMS", "PARAM_VALUE"}, value);
+    note({"SDS", "LOCATION"}, std::string(Lookup(change.after, state::kLocation)));
+  }
+  for (const auto& [place, text] : wide) {
+    HM_ASSIGN(const bool holds, catalog.HoldsWideText(place.table, place.column));
+    if (!holds)
+      return Invalid(
+          "the metastore's {}.{} may be latin1, which would store '{}' with question marks, and Thrift cannot tell; "
+          "give -m with the database, or keep to latin1",
+          place.table, place.column, FirstCharacters(text, 40));
+  }
+  return {};
+}
 
 Status FitTypeCheck(const PlanContext& context, PlanStep& step, Strings& cautions) {
   const std::string version = context.surroundings.MetastoreVersion();
@@ -52,6 +87,7 @@ Status FitToRoute(const PlanContext& context, const Table& table, PlanStep& step
     return {};
   }
   HM_TRY(CheckThriftWrites(version));
+  HM_TRY(CheckTextSurvives(context.scan.warehouse.catalog(), step));
   HM_TRY(CheckTypeSurvives(version, StateOf(table)));
   if (step.kind == step_kind::kDropPartitions)
     cautions.emplace_back("An undo through Thrift makes the server create the missing directories, empty.");

@@ -5,6 +5,7 @@
 #include "base/wording.h"
 #include "model/datetime.h"
 #include "model/partition_name.h"
+#include "model/shown_parameters.h"
 #include "repair/plan/hiveql.h"
 #include "repair/plan/switch_steps.h"
 #include "sql/ddl_text.h"
@@ -29,6 +30,23 @@ std::string QuotedNames(const Strings& names) {
   return Join(quoted, ", ");
 }
 
+Parameters Shown(Parameters parameters) {
+  std::erase_if(parameters, [](const auto& each) { return !MayBeShown(state::kParameter + each.first, each.second); });
+  return parameters;
+}
+
+/// The keys that a script leaves out, since their values may be secret.
+Strings KeysWithheld(const Table& table) {
+  Strings keys;
+  for (const Parameters* parameters : {&table.parameters, &table.storage->serde_parameters}) {
+    for (const auto& [key, value] : *parameters) {
+      const std::string field = state::kParameter + key;
+      if (!MayBeShown(field, value) && !IsStatistic(field) && !IsStamp(field)) keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
 std::string CreateStatement(const Table& table, const Storage& storage, bool is_external) {
   std::string text = fmt::format("CREATE {}TABLE {} {}", is_external ? "EXTERNAL " : "", HiveName(table.name),
                                  HiveDefinitions(*storage.columns));
@@ -36,11 +54,13 @@ std::string CreateStatement(const Table& table, const Storage& storage, bool is_
   if (storage.buckets > 0)
     text += fmt::format(" CLUSTERED BY ({}) INTO {} BUCKETS", QuotedNames(storage.bucket_columns), storage.buckets);
   text += " ROW FORMAT SERDE " + HiveString(storage.serde);
-  if (!storage.serde_parameters.empty()) text += " WITH SERDEPROPERTIES " + HivePairs(storage.serde_parameters);
+  if (const Parameters shown = Shown(storage.serde_parameters); !shown.empty())
+    text += " WITH SERDEPROPERTIES " + HivePairs(shown);
   text += fmt::format(" STORED AS INPUTFORMAT {} OUTPUTFORMAT {}", HiveString(storage.input_format),
                       HiveString(OutputFormatOf(DeclaredFormat(table, storage))));
   if (is_external) text += " LOCATION " + HiveString(table.location);
-  return text + (table.parameters.empty() ? "" : " TBLPROPERTIES " + HivePairs(table.parameters));
+  const Parameters shown = Shown(table.parameters);
+  return text + (shown.empty() ? "" : " TBLPROPERTIES " + HivePairs(shown));
 }
 
 /// A table over the files of one layout, under their true names and types.
@@ -106,7 +126,7 @@ class ShadowScript {
     shadow_.location = is_managed ? "" : fmt::format("{}_{}", stem, Now());
     std::erase_if(shadow_.parameters, [](const auto& each) {
       const std::string field = state::kParameter + each.first;
-      return IsStatistic(field) || IsStamp(field) || HoldsSecret(field, each.second) ||
+      return IsStatistic(field) || IsStamp(field) ||
              Contains({"EXTERNAL", "TRANSLATED_TO_EXTERNAL", "columns", "columns.types"}, each.first);
     });
   }
@@ -244,15 +264,19 @@ Status ProposeShadowSql(TablePlanner& planner, const ColumnChange& change, const
   ShadowScript script(planner, std::move(after));
   if (const Status written = readers.and_then([&](const auto& each) { return script.Write(each); }); !written)
     return Invalid("{}; plan it without --emit sql", written.error().message);
-  planner.steps.push_back({.kind = step_kind::kRunSql,
-                           .table = planner.planned.name,
-                           .rule = change.rule,
-                           .summary = fmt::format("copy the rows into {}, and keep the old table as {}",
-                                                  script.shadow().name, script.backup()),
-                           .why_safe = "each column is selected by name, and the script stops unless the counts agree",
-                           .changes = {{{""}}},
-                           .sql = std::move(script.sql.statements),
-                           .rollback_sql = std::move(script.sql.rollback)});
+  planner.steps.push_back(
+      {.kind = step_kind::kRunSql,
+       .table = planner.planned.name,
+       .rule = change.rule,
+       .summary =
+           fmt::format("copy the rows into {}, and keep the old table as {}", script.shadow().name, script.backup()),
+       .evidence = Proved("each column is selected by name, and the script stops unless the counts agree"),
+       .changes = {{{""}}},
+       .sql = std::move(script.sql.statements),
+       .rollback_sql = std::move(script.sql.rollback)});
+  if (const Strings keys = KeysWithheld(planner.scanned.table); !keys.empty())
+    planner.Caution(fmt::format("The script leaves out {}, whose values may be secret. Copy them from {} afterwards.",
+                                Listed(keys, keys.size()), script.backup()));
   planner.planned.offline = "rows that are written to it are not copied, and for a moment no table has its name";
   planner.Caution(fmt::format(
       "The new table has a new owner, and no grants, constraints or SORTED BY{}. Drop {} once it is no longer needed.",

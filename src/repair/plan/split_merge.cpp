@@ -5,6 +5,7 @@
 #include "repair/plan/repairs.h"
 #include "repair/plan/split_sides.h"
 #include "repair/reliance.h"
+#include "storage/new_file.h"
 
 namespace hivemend {
 namespace {
@@ -50,7 +51,7 @@ class Merger {
   Status Run() {
     if (keep_ == "location" && !home_.EverHad(""))
       return Invalid("LOCATION does not exist, so there is nothing to keep there");
-    HM_ASSIGN(const References* const references, planner_.references());
+    HM_ASSIGN(const References* const references, planner_.context.references());
     HM_ASSIGN(quarantine_, PlaceInQuarantine(planner_.context.scan.warehouse.resolver(), *references, home_.location(),
                                              planner_.context.options.quarantine));
     const TableFiles of_home = FilesOf(sides_.at_home);
@@ -62,19 +63,21 @@ class Merger {
     after.spark_path = table_.location;
     std::vector<PlanStep> steps = StatisticsSteps();
     steps.push_back(MoveStep(kSplitRule, "quarantine the side that is not kept",
-                             "it is kept until `purge`, and an undo brings it back", std::move(dropped_)));
-    steps.push_back(
-        MoveStep(kSplitRule, "merge `path` into LOCATION",
-                 "no name is taken twice, files keep their owner, mode and ACL, and no chosen engine reads them worse",
-                 std::move(merged_)));
+                             Proved("it is kept until `purge`, and an undo brings it back"), std::move(dropped_)));
+    steps.push_back(MoveStep(kSplitRule, "quarantine the files of `path` that LOCATION has too",
+                             Proved("each has the size and checksum of a file that stays"), std::move(doubles_)));
+    steps.push_back(MoveStep(
+        kSplitRule, "merge `path` into LOCATION",
+        Proved("no name is taken twice, files keep their owner, mode and ACL, and no chosen engine reads them worse"),
+        std::move(merged_)));
     if (!path_.Part("").empty())
-      steps.push_back(
-          MoveStep(kSplitRule, path_.HasData("") ? "quarantine `path`" : "quarantine what is left of `path`",
-                   "it is kept until `purge`, and an undo brings it back", {path_.Take("", quarantine_ + "/path")}));
+      steps.push_back(MoveStep(
+          kSplitRule, path_.HasData("") ? "quarantine `path`" : "quarantine what is left of `path`",
+          Proved("it is kept until `purge`, and an undo brings it back"), {path_.Take("", quarantine_ + "/path")}));
     steps.push_back(RelocationStep(kSplitRule, std::move(relocations_)));
     steps.push_back(RegisterStep(table_, added_, kSplitRule));
-    steps.push_back(
-        TableStep(table_, after, kSplitRule, "point Spark's `path` at LOCATION", "nothing is left under the old one"));
+    steps.push_back(TableStep(table_, after, kSplitRule, "point Spark's `path` at LOCATION",
+                              Proved("nothing is left under the old one")));
     planner_.planned.relies_on.vacated = {path_.location()};
     planner_.planned.relies_on.directories[table_.spark_path] = ListingMark(PathDirectory(planner_));
     planner_.planned.offline = ReasonForOffline();
@@ -101,6 +104,7 @@ class Merger {
     if (!keeps_path && table_.IsPartitioned())
       dropped_.push_back(path_.Take(leaf.below, quarantine_ + "/not-kept" + leaf.below));
     if (!keeps_home) DropFromHome(leaf.below);
+    HM_ASSIGN(const Tally doubles, keeps_path && keeps_home && contested ? DropDoubles(leaf.below) : Tally());
     if (!keeps_path && !leaf.is_live && table_.IsPartitioned()) return {};
     const std::string location = home_.location() + leaf.below;
     if (leaf.is_live) {
@@ -115,10 +119,47 @@ class Merger {
     Directory kept{{.presence = Presence::kPresent, .rows_exact = true}};
     if (keeps_home && of_home.partitions.contains(leaf.name)) AddFiles(kept, of_home.partitions.at(leaf.name));
     if (keeps_path) AddFiles(kept, of_path.partitions.at(leaf.name));
+    kept.facts.files -= static_cast<std::uint32_t>(doubles.files);
+    kept.facts.bytes -= doubles.bytes;
+    kept.facts.rows_exact = kept.facts.rows_exact && doubles.files == 0;
     if (kept.facts.files == 0 && !home_.EverHad(leaf.below) && !path_.EverHad(leaf.below))
       kept.facts.presence = Presence::kAbsent;
     planner_.draft.Refill(location, kept);
     return {};
+  }
+
+  Result<std::uint64_t> HashOfFile(const std::string& location) const {
+    HM_ASSIGN(const std::unique_ptr<InputFile> file,
+              planner_.context.scan.warehouse.resolver().Resolve(location).and_then(&Address::Open));
+    const Result<std::uint64_t> hash = HashOfRange(*file, 0, file->Size());
+    return hash ? hash : Within(location, hash.error());
+  }
+
+  /// A file that was copied from one side to the other is kept once, under whatever name.
+  Result<Tally> DropDoubles(const std::string& below) {
+    std::map<std::uint64_t, Strings> unread;  // Of LOCATION, by size.
+    for (const InventoryItem& file : home_.Part(below)) {
+      if (file.IsData() && file.size > 0) unread[file.size].push_back(home_.location() + below + file.suffix);
+    }
+    std::multimap<std::uint64_t, std::uint64_t> sizes_by_hash;
+    Tally doubles;
+    for (const InventoryItem& file : path_.Part(below)) {
+      if (!file.IsData() || !unread.contains(file.size)) continue;
+      for (const std::string& location : std::exchange(unread.at(file.size), {})) {
+        HM_ASSIGN(const std::uint64_t hash, HashOfFile(location));
+        sizes_by_hash.emplace(hash, file.size);
+      }
+      const std::string place = below + file.suffix;
+      HM_ASSIGN(const std::uint64_t own, HashOfFile(path_.location() + place));
+      const auto twin = sizes_by_hash.find(own);
+      if (twin == sizes_by_hash.end() || twin->second != file.size) continue;
+      sizes_by_hash.erase(twin);
+      doubles.Add({1, file.size});
+      for (const std::string& each : {place, ChecksumOf(place)}) {
+        if (path_.EverHad(each)) doubles_.push_back(path_.Take(each, quarantine_ + "/doubles" + each));
+      }
+    }
+    return doubles;
   }
 
   /// A directory that the other side has too stays, so that no place is both left and filled.
@@ -192,7 +233,7 @@ class Merger {
                       .rule = kSplitRule,
                       .summary = "drop the statistics of " +
                                  (items == Strings{""} ? "the table" : Count(items.size(), "partition")),
-                      .why_safe = "they count the rows of one side, and ANALYZE computes them again",
+                      .evidence = Proved("they count the rows of one side, and ANALYZE computes them again"),
                       .changes = {{.items = items, .unset = unset}}};
     };
     return {step({""}, of_table), step(table_.IsPartitioned() ? recounted_ : Strings(), fields)};
@@ -215,6 +256,7 @@ class Merger {
   FileTree& path_;
   std::string quarantine_;
   std::vector<Change> dropped_;
+  std::vector<Change> doubles_;
   std::vector<Change> merged_;
   std::vector<Change> relocations_;
   ItemsByPath arrivals_;  ///< By their places below LOCATION.

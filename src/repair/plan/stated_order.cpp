@@ -1,12 +1,14 @@
 #include "repair/plan/stated_order.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/hash.h"
+#include "base/wording.h"
 #include "model/column_mapping.h"
 #include "model/location.h"
-#include "repair/plan/file_order.h"
+#include "rules/analysis/specimen.h"
 #include "whatif/table_files.h"
 
 namespace hivemend {
@@ -20,20 +22,16 @@ bool AgreeAsFarAsBothGo(const Strings& a, const Strings& b) {
 
 bool Selects(const StatedOrder& statement, const TableFacts& facts, const FileReference& file) {
   return statement.partitions.Matches(facts.partitions[file.partition].name, facts.table.keys()) &&
-         (statement.files.empty() || GlobMatches(statement.files, std::string(BaseName(file.location))));
+         (statement.files.empty() ||
+          GlobMatches(statement.files,
+                      statement.files.starts_with("*/") ? file.location : std::string(BaseName(file.location))));
 }
 
-/// A field that is read by position under a new name has been renamed. One that has moved as well may have been.
 FileBatch InferredBatch(const TableFacts& facts, const Specimen& specimen) {
   const Fields& columns = facts.table.columns();
   FileBatch batch{.layout = specimen.layout, .truth = specimen.truth};
   const Strings owners = KnowledgeOf(specimen, columns).owners;
-  for (std::size_t i = 0; i < owners.size(); ++i) {
-    if (!EqualsIgnoringCase(owners[i], batch.truth[i].name) && FindField(columns, owners[i]) != i)
-      batch.is_proven = false;
-    batch.truth[i].name = owners[i];
-  }
-  batch.is_proven = batch.is_proven && (specimen.basis == Basis::kTableList || IsProven(facts, specimen, owners));
+  for (std::size_t i = 0; i < owners.size(); ++i) batch.truth[i].name = owners[i];
   return batch;
 }
 
@@ -79,20 +77,26 @@ std::vector<FileBatch> InferredBatches(const TableFacts& facts) {
   return batches;
 }
 
-bool IsNameless(const FileBatch& batch) { return batch.layout->traits.schema && !batch.layout->traits.schema->named; }
+/// One range, if it selects just these partitions; otherwise each by its name.
+Strings SelectorsOf(const TableFacts& facts, std::span<const std::uint32_t> run) {
+  const std::string& first = facts.partitions[run.front()].name;
+  const std::string& last = facts.partitions[run.back()].name;
+  if (first.empty()) return {"*"};
+  const std::string range = ReplaceAll(first, "=", ">=") + "," + ReplaceAll(last, "=", "<=");
+  const Result<PartitionFilter> filter = PartitionFilter::Parse({range});
+  bool is_exact = filter && run.size() > 1;
+  for (std::uint32_t i = 0; is_exact && i < facts.partitions.size(); ++i)
+    is_exact = filter->Matches(facts.partitions[i].name, facts.table.keys()) == std::ranges::binary_search(run, i);
+  if (is_exact) return {range};
+  Strings names;
+  for (const std::uint32_t partition : run) names.push_back(facts.partitions[partition].name);
+  return names;
+}
 
-bool SelectsSeveralOrders(const StatedOrder& statement, const TableFacts& facts,
-                          const std::vector<FileBatch>& batches) {
-  std::vector<Strings> orders;
-  for (const FileBatch& batch : batches) {
-    if (!IsNameless(batch) || !batch.layout->HasRows() ||
-        std::ranges::none_of(batch.files, [&](const FileReference& file) { return Selects(statement, facts, file); }))
-      continue;
-    const Strings order = OrderOf(batch, facts.table.columns());
-    if (!std::ranges::all_of(orders, [&](const Strings& each) { return AgreeAsFarAsBothGo(each, order); })) return true;
-    orders.push_back(order);
-  }
-  return false;
+std::string GlobOfOnly(std::string_view path) {
+  std::string glob = "*/";
+  for (const char c : path) glob += std::string_view("*?[\\").contains(c) ? std::string{'\\', c} : std::string{c};
+  return glob;
 }
 
 FileBatch StatedBatch(const Layout& layout, const StatedOrder& statement, const Fields& columns) {
@@ -129,7 +133,7 @@ std::string SpentStatement(const TableFacts& facts, const std::vector<StatedOrde
     for (const StatedOrder& statement : statements) {
       if (!spent || spent->columns != Strings{DigestOf(statement)}) continue;
       for (const FileBatch& batch : batches) {
-        if (!IsNameless(batch) || AgreeAsFarAsBothGo(statement.columns, OrderOf(batch, facts.table.columns())))
+        if (!batch.IsNameless() || AgreeAsFarAsBothGo(statement.columns, OrderOf(batch, facts.table.columns())))
           continue;
         const auto file = std::ranges::find_if(batch.files, [&](const FileReference& each) {
           return Selects(statement, facts, each) && Selects(*spent, facts, each);
@@ -151,7 +155,7 @@ Result<StatedOrder> StatedOrder::Parse(const std::string& text) {
   StatedOrder statement{.selector = selector};
   for (const std::string_view name : Split(std::string_view(text).substr(colon + 1), ','))
     statement.columns.emplace_back(Trim(name));
-  if (selector.find_first_of("=<>") == std::string::npos) {
+  if (selector.starts_with("*/") || selector.find_first_of("=<>") == std::string::npos) {
     statement.files = selector;
     return statement;
   }
@@ -168,29 +172,23 @@ Strings OrderOf(const FileBatch& batch, const Fields& columns) {
 }
 
 std::vector<FileBatch> FileBatches(const TableFacts& facts, const std::vector<StatedOrder>& statements) {
-  std::vector<FileBatch> inferred = InferredBatches(facts);
-  std::set<const StatedOrder*> only_confirming;
-  for (const StatedOrder& statement : statements) {
-    if (SelectsSeveralOrders(statement, facts, inferred)) only_confirming.insert(&statement);
-  }
   std::vector<FileBatch> batches;
-  for (FileBatch& whole : inferred) {
-    if (!IsNameless(whole)) {
+  for (FileBatch& whole : InferredBatches(facts)) {
+    if (!whole.IsNameless()) {
       batches.push_back(std::move(whole));
       continue;
     }
     const Strings order = OrderOf(whole, facts.table.columns());
     std::map<const StatedOrder*, std::vector<FileReference>> parts;
     for (FileReference& file : std::exchange(whole.files, {})) {
-      const auto found = std::ranges::find_if(statements, [&](const StatedOrder& each) {
-        return Selects(each, facts, file) &&
-               (!only_confirming.contains(&each) || AgreeAsFarAsBothGo(each.columns, order));
-      });
+      const auto found =
+          std::ranges::find_if(statements, [&](const StatedOrder& each) { return Selects(each, facts, file); });
       parts[found == statements.end() ? nullptr : &*found].push_back(std::move(file));
     }
     for (auto& [statement, files] : parts) {
       FileBatch& batch = batches.emplace_back(
           statement == nullptr ? whole : StatedBatch(*whole.layout, *statement, facts.table.columns()));
+      batch.seems_as_stated = statement != nullptr && AgreeAsFarAsBothGo(OrderOf(batch, facts.table.columns()), order);
       batch.files = std::move(files);
       SettleFiles(batch, *whole.layout);
     }
@@ -198,20 +196,50 @@ std::vector<FileBatch> FileBatches(const TableFacts& facts, const std::vector<St
   return batches;
 }
 
-TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<StatedOrder>& statements) {
+TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<FileBatch>& batches) {
   TableFacts stated = facts;
-  if (statements.empty()) return stated;
+  if (std::ranges::none_of(batches, &FileBatch::stated)) return stated;
   stated.layouts.clear();
-  for (FileBatch& batch : FileBatches(facts, statements)) {
+  for (const FileBatch& batch : batches) {
     Layout& layout = stated.layouts.emplace_back(*batch.layout);
-    if (!IsNameless(batch)) continue;
-    if (batch.stated != nullptr || !batch.is_proven) layout.known = {batch.truth, NamesOf(batch.truth)};
+    if (!batch.IsNameless()) continue;
+    layout.known = {batch.truth, NamesOf(batch.truth)};
     if (batch.files.size() < layout.examples.size()) layout.files = batch.files.size();
-    layout.partitions = std::move(batch.partitions);
-    layout.examples = std::move(batch.files);
-    layout.samples = std::move(batch.samples);
+    layout.partitions = batch.partitions;
+    layout.examples = batch.files;
+    layout.samples = batch.samples;
   }
   return stated;
+}
+
+std::string StatementFor(const TableFacts& facts, const std::vector<FileBatch>& batches, const FileBatch& batch) {
+  constexpr std::size_t kMostSelectors = 50;  // The next plan asks for the rest.
+  const Strings order = OrderOf(batch, facts.table.columns());
+  PartitionSet alike;
+  PartitionSet mixed;
+  for (const FileBatch& each : batches) {
+    if (!each.IsNameless() || !each.layout->HasRows()) continue;
+    const bool agrees = OrderOf(each, facts.table.columns()) == order;
+    if (!agrees || each.grade == Grade::kSuspected) AddTo(agrees ? alike : mixed, each.partitions);
+  }
+  PartitionSet whole;
+  std::ranges::set_difference(alike, mixed, std::back_inserter(whole));
+  Strings selectors;
+  for (const auto run : whole | std::views::chunk_by([](std::uint32_t a, std::uint32_t b) { return a + 1 == b; })) {
+    if (selectors.size() < kMostSelectors) selectors.append_range(SelectorsOf(facts, run));
+  }
+  for (const FileReference& file : batch.files) {
+    const std::string directory = facts.LocationOf(file.partition);
+    const std::size_t shown = facts.partitions[file.partition].odd_location.empty()
+                                  ? ParentPath(facts.DataLocation()).size()
+                                  : ParentPath(directory).size();
+    if (std::ranges::binary_search(mixed, file.partition))
+      selectors.push_back(GlobOfOnly(std::string_view(file.location).substr(shown + 1)));
+  }
+  selectors.resize(std::min(selectors.size(), kMostSelectors));
+  for (std::string& selector : selectors)
+    selector = "--file-columns " + ShellQuoted(fmt::format("{}:{}", selector, Join(order, ",")));
+  return Join(selectors, " ");
 }
 
 }  // namespace hivemend

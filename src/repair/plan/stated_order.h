@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/evidence.h"
 #include "model/facts.h"
 #include "model/partition_filter.h"
 
@@ -9,7 +10,7 @@ namespace hivemend {
 struct StatedOrder {
   Strings columns;
   PartitionFilter partitions;
-  std::string files;  ///< A glob over their names; empty for any.
+  std::string files;  ///< A glob over their names or, if it starts with "*/", their locations. Empty for any.
   std::string selector;
 
   /// "SELECTOR:A,B,C", where the selector is as for --partition, or else a glob.
@@ -24,15 +25,21 @@ struct FileBatch {
   std::vector<FileReference> files;  ///< All of them, if they are nameless or damaged.
   std::vector<ValueGroup> samples;
   const StatedOrder* stated = nullptr;
-  bool is_proven = true;  ///< Otherwise only their values suggest it.
+  bool seems_as_stated = false;     ///< `check` suspects that very order.
+  Grade grade = Grade::kSuspected;  ///< Of `truth`.
+  std::string contradiction;        ///< How the files speak against what was stated; empty if they do not.
+
+  bool IsNameless() const { return layout->traits.schema && !layout->traits.schema->named; }
 };
 
-/// Where the files that a statement selects are clearly in several orders, it confirms just those that seem to be in
-/// its own. The scan must have sampled every nameless file.
+/// A statement holds for every nameless file that it selects, and the others are as `check` takes them. None is graded.
 std::vector<FileBatch> FileBatches(const TableFacts& facts, const std::vector<StatedOrder>& statements);
 
 /// The facts, with it known whose values the files hold that the user spoke of.
-TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<StatedOrder>& statements);
+TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<FileBatch>& batches);
+
+/// The options that state the order which a batch seems to be in, and select none but its files.
+std::string StatementFor(const TableFacts& facts, const std::vector<FileBatch>& batches, const FileBatch& batch);
 
 /// Nothing in a nameless file shows that it was rewritten, and a second rewrite from the same order would scramble it.
 /// So the table's parameter keeps the latest statements that were acted on.

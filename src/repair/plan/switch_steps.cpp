@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "base/wording.h"
 #include "model/datetime.h"
+#include "model/shown_parameters.h"
 #include "repair/plan/file_tree.h"
 
 namespace hivemend {
@@ -29,6 +30,7 @@ State BackupState(const Table& table, const Rewrite& rewrite) {
   State backup = StateOf(table);
   std::erase_if(backup, [](const auto& each) {
     const std::string& field = each.first;
+    if (!MayBeShown(field, each.second)) return true;
     if (field.starts_with(state::kParameter))
       return !BearsOnReading(field) &&
              !Contains({"parameter:bucketing_version", "parameter:spark.sql.partitionProvider",
@@ -65,20 +67,18 @@ void AddBackupSteps(TablePlanner& planner, Rewrite& rewrite, const std::string& 
   steps.push_back({.kind = step_kind::kCreateTable,
                    .rule = rule,
                    .summary = fmt::format("keep the old files as the table {}", rewrite.backup_table),
-                   .why_safe = "it is external, and `purge` or an undo drops it",
+                   .evidence = Proved("it is external, and `purge` or an undo drops it"),
                    .changes = {{.items = {""}, .after = backup}},
                    .subject = rewrite.backup_table});
   if (table.IsPartitioned())
     steps.push_back({.kind = step_kind::kAddPartitions,
                      .rule = rule,
                      .summary = "give it each partition that had files",
-                     .why_safe = "they keep their old columns",
+                     .evidence = Proved("they keep their old columns"),
                      .changes = {{.items = rewrite.partitions, .after = {{state::kExists, "true"}}}},
                      .subject = rewrite.backup_table});
   planner.Caution(
-      fmt::format("{} gets no grants, and no Ranger or Sentry policy that names the table. If one masks its rows, give "
-                  "--no-backup-table.",
-                  rewrite.backup_table));
+      fmt::format("{} gets no grants, and no Ranger or Sentry policy that names the table.", rewrite.backup_table));
 }
 
 /// The statistics of a column that an engine misread may be another's.
@@ -90,7 +90,7 @@ std::vector<PlanStep> StatisticsToDrop(const TablePlanner& planner, const Column
     return planner.current.HarmIn(name).of_columns.empty() && rewrite.wishes.fills.empty();
   });
   steps.push_back(StatisticsStep(change.rule, std::move(misread), NamesOf(planner.draft.table().columns()),
-                                 "they may have been computed from other values"));
+                                 Proved("they may have been computed from other values")));
   return steps;
 }
 
@@ -101,38 +101,39 @@ Result<std::vector<PlanStep>> ColumnSteps(const TablePlanner& planner, const Col
   const Table& before = planner.draft.table();
   HM_ASSIGN(const Table after, WithColumns(before, change.columns));
   return std::vector{CascadeStep(change, ListsToChange(planner, change, partitions)),
-                     TableStep(before, after, change.rule, change.summary, change.why_safe)};
+                     TableStep(before, after, change.rule, change.summary, change.evidence)};
 }
 
 Status ProposeSwitch(TablePlanner& planner, const ColumnChange& change) {
   if (!planner.planned.rewrite) return {};
   Rewrite& rewrite = *planner.planned.rewrite;
-  const auto of_each = [&](const char* kind, std::string summary, std::string why_safe) {
+  const auto of_each = [&](const char* kind, std::string summary, Evidence evidence) {
     return PlanStep{.kind = kind,
                     .rule = change.rule,
                     .summary = std::move(summary),
-                    .why_safe = std::move(why_safe),
+                    .evidence = std::move(evidence),
                     .changes = {{rewrite.partitions}}};
   };
   const State mark{{state::kSwitching, std::string(BaseName(rewrite.place))}};
   std::vector<PlanStep> steps{
       of_each(step_kind::kRewriteFiles, fmt::format("write and verify a new copy of {}", rewrite.tally.Words()),
-              "nothing reads the copies yet, and each must have its file's rows and column checksums"),
+              Proved("nothing reads the copies yet, and each must have its file's rows and column checksums")),
       {.kind = step_kind::kAlterTable,
        .rule = change.rule,
        .summary = "mark the table as being switched",
-       .why_safe = "no other plan then builds on a mix of old and new files",
+       .evidence = Proved("no other plan then builds on a mix of old and new files"),
        .changes = {{.items = {""}, .after = mark}}}};
   steps.append_range(StatisticsToDrop(planner, change, rewrite));
-  steps.push_back(of_each(step_kind::kReplaceFiles, "put each copy in its file's place, and the file into quarantine",
-                          "names, owners and permissions stay, and a file that was written meanwhile stops it"));
+  steps.push_back(
+      of_each(step_kind::kReplaceFiles, "put each copy in its file's place, and the file into quarantine",
+              Proved("names, owners and permissions stay, and a file that was written meanwhile stops it")));
   HM_ASSIGN(const std::vector<PlanStep> of_columns, ColumnSteps(planner, change, rewrite.partitions));
   steps.append_range(of_columns);
   PlanStep& closing = steps.back();
   if (closing.changes.empty()) {
     closing.changes.push_back({{""}});
     closing.summary = "take the mark off the table";
-    closing.why_safe = "every file has been switched";
+    closing.evidence = Proved("every file has been switched");
   }
   closing.changes[0].before.insert_range(mark);
   closing.changes[0].unset.emplace_back(state::kSwitching);
@@ -142,7 +143,7 @@ Status ProposeSwitch(TablePlanner& planner, const ColumnChange& change) {
     closing.changes[0].after[field] = WithSpent(planner.draft.table(), stated);
   }
   steps.push_back(of_each(step_kind::kWriteStatistics, "write fresh counts of rows, files and bytes",
-                          "they are those of the verified copies"));
+                          Proved("they are those of the verified copies")));
   AddBackupSteps(planner, rewrite, change.rule, steps);
   planner.planned.offline = "its directories hold some old files and some new, so its writers must pause too";
   const std::size_t first = planner.steps.size();

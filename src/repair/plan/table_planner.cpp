@@ -5,6 +5,8 @@
 #include "base/wording.h"
 #include "repair/move_safety.h"
 #include "repair/plan/file_tree.h"
+#include "repair/plan/known_writers.h"
+#include "repair/plan/order_evidence.h"
 #include "repair/plan/route_limits.h"
 #include "rules/table_case.h"
 #include "whatif/worsening.h"
@@ -42,8 +44,7 @@ bool IsWanted(const PlanOptions& options, const Finding& finding) {
          Contains(options.named_tables, Lower(finding.table));
 }
 
-PlanStep TableStep(const Table& before, const Table& after, std::string rule, std::string summary,
-                   std::string why_safe) {
+PlanStep TableStep(const Table& before, const Table& after, std::string rule, std::string summary, Evidence evidence) {
   const Transition whole{"", StateOf(before), StateOf(after)};
   const Strings fields = whole.Changed();
   Change change{{""}, Patched({}, fields, whole.from), Patched({}, fields, whole.to)};
@@ -52,7 +53,7 @@ PlanStep TableStep(const Table& before, const Table& after, std::string rule, st
   return {.kind = step_kind::kAlterTable,
           .rule = std::move(rule),
           .summary = std::move(summary),
-          .why_safe = std::move(why_safe),
+          .evidence = std::move(evidence),
           .changes = fields.empty() ? std::vector<Change>() : std::vector{std::move(change)}};
 }
 
@@ -64,20 +65,48 @@ PlanStep RelocationStep(std::string rule, std::vector<Change> relocations) {
   return {.kind = step_kind::kAlterPartitions,
           .rule = std::move(rule),
           .summary = fmt::format("point {} at where the files are then", Count(relocations.size(), "partition")),
-          .why_safe = "only the location changes",
+          .evidence = Proved("only the location changes"),
           .changes = std::move(relocations)};
 }
 
 TablePlanner::TablePlanner(const PlanContext& plan_context, TableFacts facts)
     : context(plan_context),
       scanned(std::move(facts)),
-      stated(WithStatedOrders(scanned, context.options.stated_orders)),
+      batches(GradedBatches(context.scan, scanned, context.options.stated_orders)),
+      stated(WithStatedOrders(scanned, batches)),
       found(CheckTable(AllRules(), TableCase(stated, context.options_for(scanned.table.FullName())))),
       draft(context.surroundings, stated, context.options_for(scanned.table.FullName())),
       first(draft.Examine()),
       current(first),
       planned{scanned.table.FullName()},
-      spent_statement_(SpentStatement(scanned, context.options.stated_orders)) {}
+      spent_statement_(SpentStatement(scanned, context.options.stated_orders)),
+      fit_(context.scan, ValueFit::Drops::kAreMeant, [this](const std::string& location) {
+        return orders_.contains(location) ? orders_.at(location) : nullptr;
+      }) {
+  for (const FileBatch& batch : batches) {
+    if (batch.grade == Grade::kSuspected) {
+      const std::string doubt = fmt::format("{}: {} {}", kOrderUnproved, context.options.CommandFor(planned.name),
+                                            StatementFor(scanned, batches, batch));
+      for (const std::uint32_t partition : batch.partitions) doubts_.emplace(scanned.partitions[partition].name, doubt);
+    }
+    const bool is_unlisted =
+        batch.stated != nullptr || MovesColumns(batch.truth, batch.layout->storage->columns->fields, {});
+    for (const FileReference& file :
+         batch.IsNameless() && is_unlisted ? std::span(batch.files) : std::span<const FileReference>())
+      orders_.emplace(file.location, &batch.truth);
+  }
+}
+
+Grade TablePlanner::GradeOfOrders() const {
+  return batches.empty() ? Grade::kProved : std::ranges::min_element(batches, {}, &FileBatch::grade)->grade;
+}
+
+bool TablePlanner::RestsOnUsersWord() const {
+  const PlanOptions& options = context.options;
+  return scanned.depth == Depth::kMetastore || std::ranges::contains(batches, Grade::kStated, &FileBatch::grade) ||
+         !options.wishes.renamed.empty() || !options.wishes.fills.empty() ||
+         (!options.keep.empty() && !planned.relies_on.vacated.empty());
+}
 
 std::vector<const Finding*> TablePlanner::Wanted(std::string_view rule) const {
   std::vector<const Finding*> wanted;
@@ -108,18 +137,39 @@ std::string TablePlanner::HarmInBetween(const std::vector<PlanStep>& proposed) {
   return "";
 }
 
-Result<const References*> TablePlanner::references() {
-  if (!references_) {
-    HM_ASSIGN(references_, context.read_references(References::Reach::kCatalog));
+Status TablePlanner::CheckEvidence(const std::vector<PlanStep>& proposed, const Outlook& after,
+                                   const Renames& renames) {
+  for (const PlanStep& step : proposed) {
+    if (step.evidence.grade == Grade::kSuspected) return Invalid("nothing proves that it is safe to {}", step.summary);
+    if (step.kind != step_kind::kAlterPartitions) continue;
+    for (const Change& change : step.changes) {
+      // A partition that is in step with the table keeps no record of its own.
+      if (!change.after.contains(state::kColumns) ||
+          SameFields(ColumnList::From(ColumnsIn(Lookup(change.before, state::kColumns)))->fields,
+                     draft.table().columns()))
+        continue;
+      for (const std::string& item : change.items) {
+        if (doubts_.contains(item)) return Invalid("{}{}", InPartition(item), doubts_.at(item));
+      }
+    }
   }
-  return &*references_;
+  const Table& was = current.facts.table;
+  const Table& is = after.facts.table;
+  const bool moves = MovesColumns(was.columns(), is.columns(), renames);
+  if (!doubts_.empty() && (moves || RivalOrders(is).size() < RivalOrders(was).size()))
+    return Invalid("{}{}", InPartition(doubts_.begin()->first), doubts_.begin()->second);
+  if (moves)
+    HM_TRY(CheckWritersFollow(
+        context.lineage, [&](const std::string& name) { return draft.model().Lookup(name); }, was, is));
+  const Parameters losses = Losses(after, renames);
+  return losses.empty() ? Status() : Invalid("in {}", losses.begin()->second);
 }
 
 Status TablePlanner::CheckMoves(const std::vector<PlanStep>& proposed) {
   const std::vector<const PlanStep*> pointers = PointersTo(proposed);
   if (MovesIn(pointers).empty()) return {};
   const Warehouse& warehouse = context.scan.warehouse;
-  HM_ASSIGN(const References* const known, references());
+  HM_ASSIGN(const References* const known, context.references());
   HM_TRY(CheckOthersAreSpared(*known, warehouse.resolver(), planned, pointers));
   HM_TRY(CheckMovable(warehouse.resolver(), pointers));
   if (!known->through_thrift().empty())
@@ -146,6 +196,10 @@ Status TablePlanner::Propose(std::vector<PlanStep> proposed) {
   const Renames renames = RenamesIn(proposed);
   for (const std::string& worse : {Worsening(current, after, renames), NewAlarm(current, after, renames)}) {
     if (!worse.empty()) return Invalid("afterwards, {}", worse);
+  }
+  HM_TRY(CheckEvidence(proposed, after, renames));
+  for (PlanStep& step : proposed) {
+    if (RestsOnUsersWord() && step.kind != step_kind::kResetStatistics) step.evidence.grade = Grade::kStated;
   }
   Strings cautions;
   for (PlanStep& step : proposed) HM_TRY(FitToRoute(context, draft.table(), step, cautions));

@@ -3,6 +3,7 @@
 #include "catalog/write_limits.h"
 #include "repair/plan/stated_order.h"
 #include "repair/proof/draft.h"
+#include "repair/proof/value_fit.h"
 #include "rules/ignores.h"
 #include "scan/references.h"
 #include "scan/table_scan.h"
@@ -23,11 +24,11 @@ struct PlanOptions {
   bool as_hiveql = false;  ///< Only what HiveQL can say may be planned.
   std::string keep;        ///< Of a split table: location, path or both.
   std::string quarantine;  ///< Where to make it; empty for the nearest place.
-  std::int64_t quiet_seconds = 0;
+  std::optional<std::int64_t> quiet_seconds;
   std::vector<StatedOrder> stated_orders;  ///< Those for some files, and then `file_columns`.
   MappingWishes wishes;
   std::optional<Via> via;
-  bool makes_backup_table = true;
+  bool makes_backup_table = false;
   std::string command;
   std::string options_given;
 
@@ -44,7 +45,7 @@ struct PlanContext {
   PlanOptions options;
   WriteLimits limits;
   Settings site;
-  std::function<Result<References>(References::Reach)> read_references;
+  std::function<Result<const References*>()> references;  ///< Read when first wanted.
 };
 
 /// The steps for one table while they are gathered. Nothing gets in without its proof.
@@ -57,8 +58,8 @@ class TablePlanner {
   std::vector<const Finding*> Wanted(std::string_view rule) const;
   bool Wants(std::string_view rule) const { return !Wanted(rule).empty(); }
 
-  /// Takes the steps if the route can write them and their inverse, and no engine reads anything worse after them. If
-  /// one does in between, the table must be offline meanwhile.
+  /// Takes the steps if they rest on no guess, the route can write them and their inverse, and no engine reads anything
+  /// worse after them. If one does in between, the table must be offline meanwhile.
   Status Propose(std::vector<PlanStep> proposed);
   /// Why the steps, in this order, need the table offline; empty if they do not.
   std::string HarmInBetween(const std::vector<PlanStep>& proposed);
@@ -73,14 +74,23 @@ class TablePlanner {
   /// Whether a finding of the scan would still be made after the steps.
   bool Remains(const Finding& finding) const;
 
-  /// Read when first wanted.
-  Result<const References*> references();
-
   /// Why not all of the files are known; empty if they are.
   std::string Blindness() const;
 
+  /// Of the order of fields in the files as a whole: the worst batch's.
+  Grade GradeOfOrders() const;
+  /// Whether the user's word, and not the files alone, decides what the steps do.
+  bool RestsOnUsersWord() const;
+  /// By partition, where the order of some files is only suspected: the command that would settle it.
+  const Parameters& doubts() const { return doubts_; }
+  /// By partition, a value that would not survive the way from the table as it is planned so far to this.
+  Parameters Losses(const Outlook& after, const Renames& renames) {
+    return fit_.Losses(current.facts, after.facts, renames);
+  }
+
   const PlanContext& context;
   const TableFacts scanned;
+  const std::vector<FileBatch> batches;
   const TableFacts stated;  ///< The same, with the user's word on its files.
   const Findings found;
   Draft draft;
@@ -93,19 +103,24 @@ class TablePlanner {
 
  private:
   Status CheckMoves(const std::vector<PlanStep>& proposed);
+  Status CheckEvidence(const std::vector<PlanStep>& proposed, const Outlook& after, const Renames& renames);
 
-  std::string spent_statement_;  ///< As SpentStatement gives it.
-  std::optional<References> references_;
+  std::string spent_statement_;                       ///< As SpentStatement gives it.
+  std::map<std::string_view, const Fields*> orders_;  ///< Of nameless files whose order is known, by location.
+  ValueFit fit_;
+  Parameters doubts_;
   std::set<std::string> repaired_;
 };
+
+inline constexpr std::string_view kOrderUnproved =
+    "the files have no column names, and nothing proves their order; confirm it on a raw file";
 
 inline constexpr std::string_view kHalfSwitched =
     "a rewrite is halfway through switching its files; resume or undo that run, which `hivemend history` lists";
 
 bool IsWanted(const PlanOptions& options, const Finding& finding);
 /// The step that makes one table of the other.
-PlanStep TableStep(const Table& before, const Table& after, std::string rule, std::string summary,
-                   std::string why_safe);
+PlanStep TableStep(const Table& before, const Table& after, std::string rule, std::string summary, Evidence evidence);
 
 Change Relocation(const std::string& partition, const std::string& from, const std::string& to);
 

@@ -14,7 +14,15 @@ namespace {
 
 constexpr std::size_t kPartitionsVerified = 3;
 
-std::string ReadsIn(const std::vector<const Finding*>& findings, const std::string& engine) {
+/// What is said where the model finds no fault. It is "right" only if the model was given no guess.
+std::string WordsForSound(const TablePlanner& planner) {
+  if (planner.scanned.depth < Depth::kFooters) return "not known, since no file was read";
+  if (!planner.Blindness().empty()) return "not known, since not all could be read";
+  if (planner.GradeOfOrders() == Grade::kSuspected) return "not known, since the order of some files is not proved";
+  return std::string(planner.RestsOnUsersWord() ? kReadsAsStated : kReadsRight);
+}
+
+std::string ReadsIn(const std::vector<const Finding*>& findings, const std::string& engine, const std::string& sound) {
   Strings harms;
   for (const Finding* finding : findings) {
     const auto effect = finding->engines.find(engine);
@@ -24,7 +32,7 @@ std::string ReadsIn(const std::vector<const Finding*>& findings, const std::stri
     AddOnce(harms, fmt::format("{}{} ({})", ReplaceAll(NameOf(effect->second), "-", " "), extent,
                                finding->engine_details.at(engine)));
   }
-  return harms.empty() ? "right" : Join(harms, "; ");
+  return harms.empty() ? sound : Join(harms, "; ");
 }
 
 /// Hive, Spark and Trino all take this, but for a name that needs quotes.
@@ -118,8 +126,9 @@ PlannedTable Summarised(TablePlanner& planner) {
   for (const Finding* finding : after) {
     if (finding->severity > Severity::kNote) AddOnce(table.remaining, finding->rule);
   }
+  const std::string sound = WordsForSound(planner);
   for (const EngineProfile& engine : planner.draft.options().engines)
-    table.reads.push_back({engine.name, ReadsIn(before, engine.name), ReadsIn(after, engine.name)});
+    table.reads.push_back({engine.name, ReadsIn(before, engine.name, sound), ReadsIn(after, engine.name, sound)});
   table.consumers = planner.context.lineage.ConsumersOf(table.name);
   table.verifications = VerificationsOf(planner);
   if (planner.draft.options().samples) AddSampleVerification(planner, table.verifications);

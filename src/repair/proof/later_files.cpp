@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "repair/proof/value_fit.h"
 #include "whatif/worsening.h"
 
 namespace hivemend {
@@ -28,7 +29,8 @@ std::string HiddenColumn(const Outlook& now, const Outlook& undone, const std::s
   return "";
 }
 
-std::string HarmToLater(Draft& today, const std::vector<const PlanStep*>& steps, const Strings& later) {
+std::string HarmToLater(const ScanContext& context, Draft& today, const std::vector<const PlanStep*>& steps,
+                        const Strings& later) {
   const Outlook now = today.Examine();
   Renames renames;
   for (const PlanStep* step : std::views::reverse(steps)) {
@@ -53,13 +55,18 @@ std::string HarmToLater(Draft& today, const std::vector<const PlanStep*>& steps,
         Contains({"path-location-split", "spark-schema-stale", "location-shared"}, finding.rule);
     if (of_whole_table && !finding.engines.empty()) return finding.message;
   }
-  return HiddenColumn(now, undone, names);
+  if (std::string hidden = HiddenColumn(now, undone, names); !hidden.empty()) return hidden;
+  const Strings sorted(names.begin(), names.end());
+  const Parameters losses =
+      ValueFit(context, ValueFit::Drops::kMustBeEmpty).Losses(now.facts, undone.facts, renames, &sorted);
+  return losses.empty() ? "" : "in " + losses.begin()->second;
 }
 
 }  // namespace
 
-Status CheckUndoSpares(Draft& today, const std::vector<const PlanStep*>& steps, const Strings& later) {
-  const std::string harm = HarmToLater(today, steps, later);
+Status CheckUndoSpares(const ScanContext& context, Draft& today, const std::vector<const PlanStep*>& steps,
+                       const Strings& later) {
+  const std::string harm = HarmToLater(context, today, steps, later);
   return harm.empty() ? Status() : Invalid("after an undo, {}", harm);
 }
 

@@ -19,9 +19,9 @@ Status CheckArrived(const NewFile& sent, const Address& target) {
   return meant == found ? Status() : FailsVerification("the store gives back other bytes than it was sent");
 }
 
-Result<std::string> MarkAt(const Address& address) {
+Result<std::string> MarkAt(const Address& address, std::string (*mark)(const InventoryItem&) = FileMark) {
   return FileAccess::Look(address).transform(
-      [](const Inventory& found) { return found.empty() ? "" : FileMark(found[0]); });
+      [&](const Inventory& found) { return found.empty() ? "" : mark(found[0]); });
 }
 
 /// The stores have tried again as often as they may, so no failure is left in doubt.
@@ -32,6 +32,10 @@ Result<State> OrRefusal(const CopyJob& job, Result<State> copy) {
 }  // namespace
 
 std::string FileMark(const InventoryItem& file) { return fmt::format("{}/{}", file.size, file.version); }
+
+std::string SourceMark(const InventoryItem& file) {
+  return file.fine.serial == 0 ? FileMark(file) : fmt::format("{}/{:x}", FileMark(file), file.fine.serial);
+}
 
 Copier::Copier(const FileAccess& access, const PlannedTable& table) : access_(access), rewrite_(table.rewrite.value()) {
   Restate(table_, Patched(table.relies_on.table, {state::kColumns}, {{state::kColumns, rewrite_.old_columns}}));
@@ -54,10 +58,20 @@ Result<Rewrite::Recipe> Copier::RecipeFor(const CopyJob& job, const FileFormat& 
   if (format.container == Container::kText) stored.resize(std::max(stored.size(), table_.columns().size()));
   if (!schema.named) stored = NamedInOrder(std::move(stored), table_.columns());
   const Fields declared = ColumnList::From(ColumnsIn(rewrite_.new_columns))->fields;
+  for (const auto& [old, name] : rewrite_.wishes.renamed) {
+    if (FindField(stored, old) && FindField(declared, old))
+      return Invalid(
+          "it came after the plan was made, so its {} may not be the one that --renamed means; undo this run, and plan "
+          "again",
+          old);
+  }
   const ColumnMapping mapping = MapColumns(format.container, stored, declared, rewrite_.wishes);
   if (const Strings dropped = DroppedBy(stored, mapping); !dropped.empty())
     return Invalid("it came after the plan was made, and would lose {}; undo this run, and plan again",
                    Listed(dropped));
+  if (const std::string name = NameTakenTwice(mapping); !name.empty())
+    return Invalid(
+        "it came after the plan was made, and would have two columns called {}; undo this run, and plan again", name);
   return Rewrite::Recipe{.width = stored.size(), .mapping = mapping};
 }
 
@@ -84,6 +98,7 @@ FileFormat Copier::FormatOf(const CopyJob& job) const {
 
 Result<State> Copier::Write(const CopyJob& job, const Address& home, const Address& target, StoreWriter& writer) {
   HM_ASSIGN(std::unique_ptr<InputFile> source, home.Open());
+  HM_TRY(home.CheckClosed({{.size = source->Size()}}));
   if (home.store->IsRemote()) {
     HM_ASSIGN(source, NewFile::Fetch(*source));
   }
@@ -103,7 +118,7 @@ Result<State> Copier::Write(const CopyJob& job, const Address& home, const Addre
   }
   HM_TRY(output->Finish());
   if (target.store->IsRemote()) HM_TRY(CheckArrived(*output, target));
-  HM_ASSIGN(const std::string source_mark, MarkAt(home));
+  HM_ASSIGN(const std::string source_mark, MarkAt(home, SourceMark));
   if (source_mark != job.mark) return Invalid("it was written while it was copied; the same command copies it again");
   HM_ASSIGN(const std::string mark, MarkAt(target));
   return State{{state::kExists, "true"},
@@ -142,7 +157,7 @@ Result<State> Copier::Attempt(const CopyJob& job) {
 
 Status Copier::CheckAttempt(const CopyJob& job, const Address& attempt, const State& reported) {
   HM_ASSIGN(const Address home, access_.Reach(job.location));
-  HM_ASSIGN(const std::string source_mark, MarkAt(home));
+  HM_ASSIGN(const std::string source_mark, MarkAt(home, SourceMark));
   HM_ASSIGN(const std::string mark, MarkAt(attempt));
   if (source_mark != job.mark || mark != Lookup(reported, state::kReplacement))
     return FailsVerification("it, or its file, is not as the worker left it");

@@ -14,7 +14,7 @@ struct CopyJob {
   std::string location;
   std::string partition;
   std::shared_ptr<const Storage> storage;
-  std::string mark;            ///< FileMark, when it was listed.
+  std::string mark;            ///< SourceMark, when it was listed.
   bool is_as_planned = false;  ///< Its directory has just the files that the plan saw.
 };
 
@@ -23,6 +23,8 @@ using CopyService = std::function<Result<std::vector<Result<State>>>(const Plann
 
 /// "SIZE/VERSION".
 std::string FileMark(const InventoryItem& file);
+/// The same with all else that the store knows a file by. It does not outlast a move.
+std::string SourceMark(const InventoryItem& file);
 
 /// Makes the verified copies of one table's files. Safe to share between threads.
 class Copier {

@@ -7,6 +7,7 @@
 #include "base/workers.h"
 #include "model/location.h"
 #include "model/partition_filter.h"
+#include "model/shown_parameters.h"
 #include "repair/reliance.h"
 #include "scan/directory_scan.h"
 
@@ -70,6 +71,7 @@ void DriftFinder::Compare(const std::string& item, const State& planned, const S
              SameValue(field, value, FieldOf(change.after, field));
     });
     if (is_ours || SameValue(field, value, FieldOf(planned, field)) ||
+        (value && Concealed(field, *value) == FieldOf(planned, field)) ||
         (!planned.contains(field) && HoldsSecret(field, value.value_or(""))))
       continue;
     drifts.push_back({item, ChangeWords(field, FieldOf(planned, field), value)});

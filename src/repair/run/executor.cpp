@@ -132,6 +132,7 @@ Status Executor::AwaitLanding(const std::vector<Transition>& batch, const Error&
 Status Executor::Confirm(const std::vector<Transition>& batch) {
   if (batch.empty()) return {};
   HM_ASSIGN(const std::vector<State> seen, kind_.Observe(step_, ItemsOf(batch), StepKind::Purpose::kToLook));
+  Status faithful;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     Transition& kept = begun_.at(batch[i].item);
     if (seen[i].empty() != batch[i].to.empty())
@@ -141,14 +142,21 @@ Status Executor::Confirm(const std::vector<Transition>& batch) {
     kept.to = Patched(std::move(kept.to), kind_.FoundOut(), seen[i]);
     for (const std::string& field : Transition{"", batch[i].to, seen[i]}.Changed()) {
       const bool written = kept.from.contains(field) || kept.to.contains(field);
-      if (written && kind_.IsExact(field) && !SameValue(field, FieldOf(batch[i].to, field), FieldOf(seen[i], field)))
-        return Invalid("{} does not read back as it was written: {}", ItemWords(kept.item),
-                       ChangeWords(field, FieldOf(batch[i].to, field), FieldOf(seen[i], field)));
+      if (written && kind_.IsExact(field) && !SameValue(field, FieldOf(batch[i].to, field), FieldOf(seen[i], field))) {
+        faithful = Invalid("{} does not read back as it was written: {}", ItemWords(kept.item),
+                           ChangeWords(field, FieldOf(batch[i].to, field), FieldOf(seen[i], field)));
+        // An undo must expect what is there, and not what was meant.
+        if (MetastoreSteps::Takes(step_.kind)) kept.to = Patched(std::move(kept.to), {field}, seen[i]);
+      }
       // A server has its own say in statistics and versions, and undo must know what it found and left.
       if ((!IsStatistic(field) && field != state::kVersion) || kept.from.empty()) continue;
       if (!written) kept.from = Patched(std::move(kept.from), {field}, batch[i].from);
       kept.to = Patched(std::move(kept.to), {field}, seen[i]);
     }
+  }
+  if (!faithful) {
+    if (MetastoreSteps::Takes(step_.kind)) garbled_ = batch.size();
+    return Record(batch, 0).and_then([&] { return faithful; });
   }
   done_.insert_range(ItemsOf(batch));
   HM_TRY(Record(batch, 0));
@@ -171,7 +179,9 @@ Result<std::size_t> Executor::Carry(const Strings& items, const Aimer& aim) {
     std::vector<Transition> changes;
     std::ranges::copy_if(*batch, std::back_inserter(changes),
                          [](const Transition& each) { return each.from != each.to; });
-    if (const Status written = kind_.Write(step_, changes); !written) {
+    const auto write = [&] { return kind_.Write(step_, changes); };
+    if (const Status written = MetastoreSteps::Takes(step_.kind) ? write() : context_.keep_lease_during(write);
+        !written) {
       const bool unanswered = written.error().kind == ErrorKind::kUnreadable;
       if (unanswered && kind_.SettlesByLooking(step_) && failures < policy.retries) continue;
       if (!unanswered || kind_.SettlesByLooking(step_)) {

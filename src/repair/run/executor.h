@@ -22,6 +22,9 @@ class Executor {
   /// The number that Carry would change. It only reads.
   Result<std::size_t> Rehearse(const Strings& items, const Aimer& aim);
 
+  /// The items of a batch that was written, and did not read back the same.
+  std::size_t garbled() const { return garbled_; }
+
  private:
   Result<std::vector<Transition>> Prepare(const Strings& items, const Aimer& aim, StepKind::Purpose purpose);
   Result<State> AimBegun(const Transition& begun, const State& now) const;
@@ -33,6 +36,7 @@ class Executor {
   const PlanStep& step_;
   StepKind& kind_;
   std::set<std::string> done_;
+  std::size_t garbled_ = 0;
   std::map<std::string, Transition> begun_;  ///< As journalled.
 };
 

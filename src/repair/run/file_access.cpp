@@ -26,7 +26,9 @@ Result<Inventory> FileAccess::Look(const Address& address) {
 
 Result<std::unique_ptr<StoreWriter>> FileAccess::WriterFor(const Address& address) const {
   if (!writes_) return Invalid("a dry run changes no file");
-  return address.store->OpenWriter();
+  std::unique_ptr<StoreWriter> writer = address.store->OpenWriter();
+  if (is_offline_) writer->AssumeNoOtherWriter();
+  return writer;
 }
 
 Status FileAccess::MakeWayTo(const Address& address) const {

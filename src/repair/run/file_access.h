@@ -11,8 +11,13 @@ namespace hivemend {
 class FileAccess {
  public:
   /// `sandbox` is an identity, empty if a snapshot was given none, and nothing for a live metastore.
-  FileAccess(const Resolver& resolver, std::optional<std::string> sandbox, int max_requests, bool writes)
-      : resolver_(resolver), sandbox_(std::move(sandbox)), max_requests_(max_requests), writes_(writes) {}
+  FileAccess(const Resolver& resolver, std::optional<std::string> sandbox, int max_requests, bool writes,
+             bool is_offline = false)
+      : resolver_(resolver),
+        sandbox_(std::move(sandbox)),
+        max_requests_(max_requests),
+        writes_(writes),
+        is_offline_(is_offline) {}
 
   const std::optional<std::string>& sandbox() const { return sandbox_; }
 
@@ -42,6 +47,7 @@ class FileAccess {
   std::optional<std::string> sandbox_;
   int max_requests_;
   bool writes_;
+  bool is_offline_;
 };
 
 }  // namespace hivemend

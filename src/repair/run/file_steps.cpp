@@ -175,6 +175,8 @@ Status FileSteps::Move(const Way& way, const Transition& change) const {
   const Address& to = goes_home ? way.home : way.away;
   HM_ASSIGN(const std::unique_ptr<StoreWriter> writer, access_.WriterFor(from));
   if (from.store->objects() != nullptr) return writer->Move(from.path, to.path);
+  if (!goes_home && from.store->IsRemote())
+    HM_TRY(FileAccess::Look(from).and_then([&](const Inventory& files) { return from.CheckClosed(files); }));
   HM_TRY(access_.MakeWayTo(to));
   HM_ASSIGN(const Inventory in_the_way, FileAccess::Look(to));
   if (IsEmptyDirectory(in_the_way)) HM_TRY(writer->Remove(to.path + "/"));

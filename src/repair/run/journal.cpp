@@ -1,5 +1,7 @@
 #include "repair/run/journal.h"
 
+#include <sys/stat.h>
+
 #include <filesystem>
 #include <fstream>
 
@@ -38,8 +40,9 @@ Result<Journal> Journal::Open(const std::string& directory, Use use) {
   namespace fs = std::filesystem;
   std::error_code failed;
   const std::string path = fs::absolute(fs::path(directory) / "journal.db", failed);
-  if (use == Use::kWrite && fs::create_directories(directory, failed))
-    fs::permissions(directory, fs::perms::owner_all, failed);
+  // SQLite gives its other files the mode of this one.
+  if (use == Use::kWrite && !fs::exists(path, failed)) mknod(path.c_str(), S_IFREG | 0600, 0);
+  fs::permissions(path, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, failed);
   const bool exists = fs::exists(path, failed);
   // Even a reader must be able to roll back what a killed run left half written. SQLite falls back to reading only.
   Result<SqliteDatabase> database =
@@ -149,7 +152,7 @@ Result<JournalEntries> Journal::EntriesWhere(std::string_view test, std::initial
                            state_in(row.Text(6)), row.Integer(7) != 0, row.Integer(8), row.Integer(9)});
       }));
   // An empty state means that the thing did not exist, so a lost one must not pass for that.
-  if (damaged) return Invalid("the journal {} is damaged: a state that it refers to is missing", path_);
+  if (damaged) return Damaged("a state that it refers to is missing");
   return entries;
 }
 
@@ -190,7 +193,8 @@ Status Journal::EndSitting(const std::string& run, const std::string& status, co
     HM_TRY(Query(
         "UPDATE sittings SET ended_at = ?, outcome = ? WHERE number = (SELECT max(number) FROM sittings WHERE run = ?)",
         {Now(), outcome, run}));
-    return SetStatus(run, status);
+    HM_TRY(SetStatus(run, status));
+    return Seal(run);
   });
 }
 

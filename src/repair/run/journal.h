@@ -18,6 +18,9 @@ class Journal {
   /// A journal that does not exist reads as an empty one.
   static Result<Journal> Open(const std::string& directory, Use use);
   const std::string& path() const { return path_; }
+  /// Refuses a journal that is damaged, or whose record of this run is not as its last sitting left it.
+  Status Verify(const std::string& run) const;
+
   /// Excludes the other processes that use this journal. Null if one holds the name.
   Result<FileLock> Claim(std::string_view name) const;
 
@@ -58,6 +61,10 @@ class Journal {
   Status Query(std::string_view sql, std::initializer_list<Argument> arguments, const Visitor& visit = nullptr) const;
   Status Transaction(const std::function<Status()>& work);
   Status Prepare();
+  /// A digest of all the changes of a run.
+  Result<std::string> SealOf(const std::string& run) const;
+  Status Seal(const std::string& run);
+  std::unexpected<Error> Damaged(std::string_view how) const;
   Result<std::int64_t> StateId(const State& state);
   Result<JournalEntries> EntriesWhere(std::string_view test, std::initializer_list<Argument> arguments) const;
 

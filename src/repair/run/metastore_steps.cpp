@@ -36,6 +36,18 @@ Status CheckNameIsFree(const State& now, const State& wanted) {
   return taken && taken == FieldOf(wanted, state::kName) ? Invalid("another table is called {}", *taken) : Status();
 }
 
+/// Each run of question marks and characters beyond ASCII becomes one question mark.
+std::string WithQuestionMarks(std::string_view text) {
+  std::string marked;
+  for (const char c : text) {
+    if (IsAscii(c) && c != '?')
+      marked += c;
+    else if (!marked.ends_with('?'))
+      marked += '?';
+  }
+  return marked;
+}
+
 Strings FieldsIn(const State& state) {
   Strings fields;
   for (const auto& [field, value] : state) fields.push_back(field);
@@ -101,7 +113,12 @@ Result<State> MetastoreSteps::AimBack(const JournalEntry& entry, const State& no
   Strings statistics = exact;
   std::erase_if(exact, [&](const std::string& field) { return !IsExact(field); });
   std::erase_if(statistics, std::not_fn(IsStatistic));
-  HM_TRY(CheckEither(exact, now, entry.to, entry.from));
+  // A run may have died before it saw what a latin1 column made of its text.
+  State left = entry.to;
+  for (auto& [field, value] : left) {
+    if (!entry.done && WithQuestionMarks(value) == WithQuestionMarks(Lookup(now, field))) value = Lookup(now, field);
+  }
+  HM_TRY(CheckEither(exact, now, left, entry.from));
   HM_TRY(CheckNameIsFree(now, entry.from));
   if (entry.from.empty()) return State();
   // What a later load or ANALYZE stored is newer than what the journal has.

@@ -51,8 +51,7 @@ Status Purger::Examine(const PlannedTable& table, const JournalEntries& entries,
   for (const auto& [source, target] : MovesIn(plan_.StepsOf(table.name))) {
     if (!IsInQuarantine(target)) continue;
     HM_TRY(CheckPlaceIsUnused(references, resolver_, target));
-    const Reference* heir =
-        table.is_orphan && !options_.allows_reused ? references.Keeping(resolver_.Identity(source)) : nullptr;
+    const Reference* heir = table.is_orphan && !options_.allows_reused ? references.Keeping(source) : nullptr;
     if (heir != nullptr)
       return Invalid(
           "{} has come to reach its old place. If that is waiting for these files, undo the run; if not, give "
@@ -117,7 +116,8 @@ Status Purger::DeleteFiles(const Purge& purge, const BackupDropper& drop_backup)
   });
   const auto remove = [&](std::size_t i) -> Status {
     HM_ASSIGN(const Address address, access_.Reach(files[i].suffix));
-    return access_.WriterFor(address).and_then([&](const auto& writer) { return writer->Remove(address.path); });
+    return access_.WriterFor(address).and_then(
+        [&](const auto& writer) { return writer->RemoveVersion(address.path, files[i].version); });
   };
   const auto count = static_cast<std::size_t>(std::ranges::count(files, false, &InventoryItem::IsDirectory));
   const Result<Address> first = access_.Reach(files.empty() ? "" : files[0].suffix);

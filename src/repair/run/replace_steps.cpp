@@ -45,7 +45,7 @@ struct ReplaceSteps::Places {
   State Seen() const {
     if (at_home.empty() && at_backup.empty()) return {};
     InventoryItem old = (at_backup.empty() ? at_home : at_backup)[0];
-    State state{{state::kExists, "true"}, {state::kSource, FileMark(old)}};
+    State state{{state::kExists, "true"}, {state::kSource, SourceMark(old)}};
     if (home.store->objects() != nullptr) state[state::kVersion] = std::exchange(old.version, "");
     state[state::kListing] = MarkOf({old});
     const Inventory& fresh = at_backup.empty() || !at_copy.empty() ? at_copy : at_home;
@@ -136,6 +136,7 @@ Status ReplaceSteps::Write(const PlanStep& step, std::span<const Transition> tra
     if (Lookup(change.to, state::kPlace) == change.item) return places.Back(*writer);
     if (places.HasCopy() && places.at_copy.empty() && places.at_backup.empty())
       return Invalid("the copy of {} is gone; the same command makes it again", change.item);
+    if (places.at_backup.empty()) HM_TRY(places.home.CheckClosed(places.at_home));
     if (const Status made = copier.MakeWay(change.item, places.backup_location); !made)
       return Invalid("{}", made.error().message);
     return places.Forward(*writer);

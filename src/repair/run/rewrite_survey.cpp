@@ -30,7 +30,7 @@ Status ListPlace(const Resolver& resolver, std::string_view planned, WatchedPlac
       place.scratch = place.location + item.suffix;
     if (!item.IsDirectory() && IsByProduct(item.suffix)) place.by_products.push_back(place.location + item.suffix);
     if (!item.IsData()) continue;
-    listing.files.push_back({item.suffix.substr(item.suffix.empty() ? 0 : 1), item.size, item.modified});
+    listing.files.push_back({item.suffix.substr(item.suffix.empty() ? 0 : 1), item.size, item.modified, {}, item.fine});
     item.suffix.insert(0, place.location);
     place.files.push_back(std::move(item));
   }
@@ -100,7 +100,7 @@ bool RewriteLedger::IsOurs(const InventoryItem& file) const {
 
 bool RewriteLedger::IsCopied(const InventoryItem& file) const {
   const auto found = copies.find(file.suffix);
-  return found != copies.end() && Lookup(found->second, state::kSource) == FileMark(file);
+  return found != copies.end() && Lookup(found->second, state::kSource) == SourceMark(file);
 }
 
 }  // namespace hivemend

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/wording.h"
+#include "model/shown_parameters.h"
 #include "repair/move_safety.h"
 #include "repair/run/rewrite_survey.h"
 
@@ -131,7 +132,7 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
           kept.insert(file.suffix);
           continue;
         }
-        jobs.push_back({file.suffix, place.name, storage, FileMark(file), place.is_as_planned});
+        jobs.push_back({file.suffix, place.name, storage, SourceMark(file), place.is_as_planned});
         to_copy_.push_back(file.suffix);
         room.Add({1, file.size});
       }
@@ -278,7 +279,7 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
     State partition =
         Patched({}, {state::kExists, state::kColumns, state::kInputFormat, state::kSerde}, *place.storage);
     for (const auto& [key, value] : FieldsUnder(*place.storage, state::kSerdeParameter)) {
-      if (key != "path" && !HoldsSecret(key, value)) partition[SerdeField(key)] = value;
+      if (key != "path" && MayBeShown(SerdeField(key), value)) partition[SerdeField(key)] = value;
     }
     if (place.is_later) partition[state::kColumns] = rewrite_.old_columns;
     partition[state::kLocation] = rewrite_.BackupOf(place.location);

@@ -27,6 +27,9 @@ struct RunOptions {
   std::function<void(const std::string& line, bool passing)> tell;
 };
 
+/// Does long work, which must use neither the journal nor the catalog, while the table's lease is renewed.
+using LeaseKeeper = std::function<Status(const std::function<Status()>&)>;
+
 /// What one sitting of a run works with.
 struct RunContext {
   const Plan& plan;
@@ -40,6 +43,7 @@ struct RunContext {
   const Resolver& resolver;
   /// What the metastores point to: as read just now if asked so, and otherwise earlier in this sitting.
   std::function<Result<const References*>(bool afresh)> references;
+  LeaseKeeper& keep_lease_during;  ///< Set by whoever holds a lease.
   RunOptions options;
   bool marks_undone = false;  ///< It is an undo, and no rehearsal of one on another copy.
 

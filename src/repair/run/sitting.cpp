@@ -46,6 +46,8 @@ class TableSitting {
       : context_(context), table_(table), lock_(context, table.name), result_{table.name} {}
 
   TableResult Run(const WorkFinder& find_work) && {
+    const LeaseKeeper outer =
+        std::exchange(context_.keep_lease_during, [this](const auto& work) { return lock_.KeepDuring(work); });
     Status status = Enter();
     if (status) {
       status = Hook("--before", context_.options.before_hook)
@@ -56,6 +58,7 @@ class TableSitting {
     } else {
       Conclude(status);
     }
+    context_.keep_lease_during = outer;
     Conclude(lock_.Release());
     if (result_.status == run_status::kDone) Conclude(context_.journal.FinishTable(context_.run.id, table_.name));
     if (!status && has_begun_ && !table_.offline.empty() && !result_.awaits_switch)
@@ -103,12 +106,14 @@ class TableSitting {
 
   Status Hook(std::string_view option, const std::string& command) const {
     if (command.empty() || table_.is_orphan) return {};
-    const Status ran = RunShell(command, {{"HIVEMEND_TABLE", table_.name},
-                                          {"HIVEMEND_NEW_NAME", table_.renamed_to},
-                                          {"HIVEMEND_RUN", context_.run.id},
-                                          {"HIVEMEND_ACTION", context_.run.undoes.empty() ? "apply" : "undo"},
-                                          {"HIVEMEND_OUTCOME", result_.status},
-                                          {"HIVEMEND_PASSWORD", ""}});
+    const Status ran = context_.keep_lease_during([&] {
+      return RunShell(command, {{"HIVEMEND_TABLE", table_.name},
+                                {"HIVEMEND_NEW_NAME", table_.renamed_to},
+                                {"HIVEMEND_RUN", context_.run.id},
+                                {"HIVEMEND_ACTION", context_.run.undoes.empty() ? "apply" : "undo"},
+                                {"HIVEMEND_OUTCOME", result_.status},
+                                {"HIVEMEND_PASSWORD", ""}});
+    });
     return ran ? ran : Within(fmt::format("the {} hook failed", option), ran.error());
   }
 
@@ -137,8 +142,10 @@ class TableSitting {
         if (task.precondition) HM_TRY(task.precondition());
         HM_TRY(NoteBeginning());
         has_only_copied_ = has_only_copied_ && task.step->kind == step_kind::kRewriteFiles;
-        HM_ASSIGN(const std::size_t changed, executor.Carry(batch, task.aim));
-        result_.changes += changed;
+        const Result<std::size_t> changed = executor.Carry(batch, task.aim);
+        result_.changes += changed.value_or(executor.garbled());
+        result_.can_resume = executor.garbled() == 0;
+        HM_TRY(changed);
         first += batch.size();
         pace.Took(std::chrono::steady_clock::now() - began);
         context_.options.tell(fmt::format("{}: step {} ({}): {} of {}", table_.name, task.step->id, task.step->kind,

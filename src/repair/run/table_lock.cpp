@@ -1,6 +1,8 @@
 #include "repair/run/table_lock.h"
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
 
 #include "base/environment.h"
@@ -10,7 +12,8 @@
 namespace hivemend {
 namespace {
 
-constexpr std::int64_t kLeaseSeconds = 600;
+/// Tests make it shorter.
+std::int64_t LeaseSeconds() { return ParseInteger(Environment("HIVEMEND_LEASE_SECONDS")).value_or(600); }
 
 }  // namespace
 
@@ -35,7 +38,7 @@ Status TableLock::CheckFree(std::string_view lease) const {
 
 Status TableLock::WriteLease(bool holds) {
   const std::string old = lease_;
-  const std::string fresh = fmt::format("{} {} {}", context_.run.id, Now() + kLeaseSeconds, WhoAndWhere());
+  const std::string fresh = fmt::format("{} {} {}", context_.run.id, Now() + LeaseSeconds(), WhoAndWhere());
   return Executor(context_, step_, context_.metastore_steps, {})
       .Carry({""},
              [&](const std::string&, const State& now) -> Result<State> {
@@ -44,7 +47,7 @@ Status TableLock::WriteLease(bool holds) {
                if (now.empty()) return Invalid("it is gone");
                HM_TRY(CheckFree(found));
                lease_ = fresh;
-               renew_at_ = Now() + kLeaseSeconds / 2;
+               renew_at_ = Now() + LeaseSeconds() / 2;
                return Patched(now, {state::kLock}, {{state::kLock, fresh}});
              })
       .transform([](std::size_t) {});
@@ -71,6 +74,20 @@ Status TableLock::Keep(const State& table) {
     return Invalid("its lock is gone, so something else has written the table meanwhile");
   }
   return Now() < renew_at_ ? Status() : WriteLease(true);
+}
+
+Status TableLock::KeepDuring(const std::function<Status()>& work) {
+  if (lease_.empty()) return work();
+  const std::jthread keeper([this](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any timer;
+    while (!timer.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); })) {
+      if (Now() < renew_at_) continue;
+      if (!context_.catalog.ReadTable(step_.table).and_then([&](const State& table) { return Keep(table); })) return;
+    }
+  });
+  return work();
 }
 
 Status TableLock::Release() {

@@ -16,6 +16,8 @@ class TableLock {
   Status TakeLease();
   /// Before each batch, given the table as it is now. Fails if the lease has gone to another run.
   Status Keep(const State& table);
+  /// A LeaseKeeper. A renewal that fails shows at the next Keep.
+  Status KeepDuring(const std::function<Status()>& work);
   Status Release();
 
  private:

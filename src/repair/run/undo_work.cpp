@@ -17,6 +17,26 @@ Strings LaterItems(const Drifts& drifts) {
   return items;
 }
 
+/// An item that does not exist has nothing to undo, so a damaged name would pass unseen. A rewrite finds its own items.
+Status CheckEntriesArePlanned(const Journal& journal, const PlannedTable& table,
+                              const std::vector<const PlanStep*>& steps, const JournalEntries& entries) {
+  std::set<std::pair<int, std::string_view>> planned;
+  for (const PlanStep* step : steps) {
+    for (const Change& change : step->changes) {
+      for (const std::string& item : change.items) planned.emplace(step->id, item);
+    }
+  }
+  for (const JournalEntry& entry : entries) {
+    const auto step = std::ranges::find(steps, entry.step, &PlanStep::id);
+    const auto is_planned = [&](const std::string& item) { return planned.contains({entry.step, item}); };
+    if (step == steps.end() || (*step)->kind != entry.kind ||
+        (!table.rewrite && MetastoreSteps::Takes(entry.kind) && !std::ranges::all_of(entry.items, is_planned)))
+      return Invalid("the journal {} is damaged: it has a change that is not in its plan; restore it from a backup",
+                     journal.path());
+  }
+  return {};
+}
+
 /// Where no list of columns goes back, later files are read as they are now.
 Status CheckRewriteCanBeUndone(RunContext& context, const PlannedTable& table, const JournalEntries& applied,
                                const std::vector<const PlanStep*>& steps, const UndoPreview& preview) {
@@ -41,6 +61,7 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
   HM_ASSIGN(JournalEntries loaded, context.journal.Entries(context.run.undoes, table.name));
   const auto applied = std::make_shared<const JournalEntries>(std::move(loaded));
   std::vector<const PlanStep*> steps = context.plan.StepsOf(table.name);
+  HM_TRY(CheckEntriesArePlanned(context.journal, table, steps, *applied));
   std::erase_if(steps,
                 [&](const PlanStep* step) { return !std::ranges::contains(*applied, step->id, &JournalEntry::step); });
   for (const PlanStep* step : std::views::reverse(steps)) {
@@ -74,9 +95,14 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
   const auto finder = std::make_shared<DriftFinder>(context, table);
   HM_ASSIGN(const State now, context.catalog.ReadTable(table.name));
   HM_ASSIGN(const Drifts drifts, finder->OfEverything(now, false));
-  if (const Strings later = LaterItems(drifts); !later.empty()) {
+  // A plan that listed no file cannot tell which came later.
+  const bool is_unlisted =
+      context.plan.depth == kDepthNames[0] &&
+      std::ranges::any_of(*applied, [](const JournalEntry& entry) { return entry.from.contains(state::kColumns); });
+  if (const Strings later = is_unlisted ? Strings{""} : LaterItems(drifts); !later.empty()) {
     if (const Status spared = preview(table.name, steps, later); !spared)
-      return Invalid("{}. Since the run, {}", spared.error().message, DriftWords(drifts));
+      return drifts.empty() ? std::unexpected(spared.error())
+                            : Invalid("{}. Since the run, {}", spared.error().message, DriftWords(drifts));
   }
   std::set<std::string> judged;
   for (const Drift& drift : drifts) judged.insert(drift.item + drift.what);

@@ -137,14 +137,31 @@ std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<Specimen>
   return in_order;
 }
 
-/// Of files that fit equally well, the latest are right if the table was ever altered, and else the commonest.
+/// When the first of a specimen's partitions was last written.
+std::int64_t FirstWritten(const TableFacts& facts, const Candidate& candidate) {
+  std::int64_t first = INT64_MAX;
+  for (const std::uint32_t partition : candidate.specimen->partitions)
+    first = std::min(first, facts.partitions[partition].directory.newest);
+  return first;
+}
+
+/// Files with a field for each column are right before others, and then those that fit the types best. Of equals, the
+/// latest are if the table was altered after the first were written, and else the first. How many are alike plays no
+/// part, or the blame would flip as a broken feed goes on.
 void CompareWithEachOther(const TableFacts& facts, std::vector<Candidate>& candidates) {
   if (candidates.size() < 2) return;
-  const bool altered = facts.table.parameters.contains("last_modified_time");
+  constexpr std::int64_t kOneLoad = 3600;  // Within it, partitions go by their names.
+  std::int64_t began = INT64_MAX;
+  for (const Candidate& candidate : candidates) began = std::min(began, FirstWritten(facts, candidate));
+  const bool altered =
+      ParseInteger(Lookup(facts.table.parameters, "last_modified_time")).value_or(INT64_MIN) >= began - kOneLoad;
   const auto rank = [&](const Candidate& candidate) {
     const PartitionSet& partitions = candidate.specimen->partitions;
-    return std::tuple(-static_cast<int>(candidate.misfit), altered ? 0 : partitions.size(), partitions.back(),
-                      &candidate);
+    const std::int64_t lateness = (FirstWritten(facts, candidate) - began) / kOneLoad;
+    return std::tuple(candidate.evidence.stored.size() == facts.table.columns().size(),
+                      -static_cast<int>(candidate.misfit), altered ? std::int64_t{partitions.back()} : -lateness,
+                      -std::int64_t{partitions.front()},
+                      altered ? &candidate - candidates.data() : candidates.data() - &candidate);
   };
   const Candidate& reference = *std::ranges::max_element(candidates, {}, rank);
   for (Candidate& candidate : candidates) {

@@ -1,3 +1,5 @@
+#include "engines/table_reading.h"
+#include "model/table_kind.h"
 #include "rules/rule.h"
 #include "rules/statement_case.h"
 #include "sql/ddl_text.h"
@@ -13,7 +15,8 @@ It is a warning when the star takes a table's or a view's columns, and a note wh
 further in. `CREATE TABLE ... AS` and `INSERT ... BY NAME` are not reported.
 
 **Cure.** List the columns. With a metastore, `preview --fix` writes today's list in place of the star, which changes
-no result.
+no result. It leaves a star alone if a variable, a statement that was not understood or the choice of engine could change
+that list.
 )";
 
 std::string Expansion(const Select& select, const SelectItem& star, const ResultShape& shape) {
@@ -26,6 +29,20 @@ std::string Expansion(const Select& select, const SelectItem& star, const Result
   std::string list = Join(names, ", ");
   std::ranges::sort(names);
   return shape.complete && std::ranges::adjacent_find(names) == names.end() ? list : "";
+}
+
+/// Spark, an Avro schema or a table format may give a star other columns than the metastore lists.
+bool IsSameInEveryEngine(const Table* table) {
+  if (table == nullptr) return true;
+  const TableKind kind = KindOf(*table);
+  if (kind == TableKind::kView || kind == TableKind::kAcid) return true;
+  return kind == TableKind::kPlain && !HasAvroSchemaProperty(*table) &&
+         std::ranges::all_of(KnownEngines(), [&](const EngineProfile& engine) {
+           const TableReading reading = ReadTableAs(engine, *table, "");
+           return !reading.refusal && (reading.unknown.empty() || SparkProvider(*table).empty()) &&
+                  std::ranges::equal(NamesOf(reading.columns), NamesOf(table->columns()), EqualsIgnoringCase) &&
+                  std::ranges::equal(NamesOf(reading.keys), NamesOf(table->keys()), EqualsIgnoringCase);
+         });
 }
 
 void CheckStar(const StatementCase& subject, const InsertTarget& target, const Select& select, const SelectItem& star,
@@ -41,7 +58,9 @@ void CheckStar(const StatementCase& subject, const InsertTarget& target, const S
                            shape.starred.empty() ? "the source" : Listed(shape.starred));
   const std::string list = Expansion(select, star, shape);
   finding.next_step = "List the columns.";
-  if (!list.empty() && star.expression.editable) {
+  const bool is_certain =
+      subject.are_tables_certain && std::ranges::all_of(shape.starred, IsSameInEveryEngine, subject.tables);
+  if (!list.empty() && star.expression.editable && is_certain) {
     // SELECT*FROM needs no spaces, and a list does.
     const auto gap = [&](std::size_t offset) {
       return IsWordCharacter(subject.script.text()[offset]) && IsAscii(subject.script.text()[offset]) ? " " : "";

@@ -15,7 +15,8 @@ A zero is reported when only literals below 1 decide the type of a column that i
 is one inserted into a column that the metastore shows to be wider. It is a warning, or a note when the new table is
 not ORC, or is written by Spark's own writer and Hive 1.2 is not among the engines.
 
-**Cure.** `CAST(0.00 AS DECIMAL(3,2))`, which `preview --fix` writes. At 38 decimal places it gives up the last, since
+**Cure.** `CAST(0.00 AS DECIMAL(3,2))`, which `preview --fix` writes, unless a Hive before 2.3 runs the script and
+takes the literal for a double. At 38 decimal places it gives up the last, since
 no type is wider. Or cure the writer: `USING ORC` in place of `STORED AS ORC` in Spark 2.4, or Spark 3 and Hive 2.3
 and later, which keep the zero.
 )";
@@ -34,8 +35,10 @@ Finding About(const StatementCase& subject, const Expression& zero, const Qualif
   const std::string literal = zero.editable ? std::string(subject.script.Slice(zero.at))
                                             : "0." + std::string(static_cast<std::size_t>(kept), '0');
   finding.alternative = fmt::format("CAST({} AS DECIMAL({},{}))", literal, kept + 1, kept);
-  if (zero.editable) finding.fix = {{zero.at, finding.alternative}};
-  finding.next_step = fmt::format("Give it a type{}. {}", zero.editable ? ", which --fix does" : "", kWriterCures);
+  // Before 2.3, Hive takes the literal for a double, and a cast would narrow the column.
+  const bool is_fixed = zero.editable && !(subject.engine.starts_with("hive-") && subject.engine < "hive-2.3");
+  if (is_fixed) finding.fix = {{zero.at, finding.alternative}};
+  finding.next_step = fmt::format("Give it a type{}. {}", is_fixed ? ", which --fix does" : "", kWriterCures);
   return finding;
 }
 

@@ -45,29 +45,30 @@ std::string AskForOrder(const Table& table, const Strings& order) {
 /// The one order of all the files. Where they differ, it declines each kind, and gives none.
 std::optional<Strings> AgreedOrder(TablePlanner& planner, const std::string& rule) {
   const Table& table = planner.scanned.table;
-  const Strings& stated = planner.context.options.file_columns;
-  const std::vector<FileOrder> orders = FileOrders(planner.scanned);
+  const std::vector<FileOrder> orders = FileOrders(planner.scanned, planner.batches);
   if (orders.size() > 1) {
     for (const FileOrder& order : orders) {
       if (std::ranges::equal(order.columns, NamesOf(table.columns()), EqualsIgnoringCase)) continue;
       planner.LeaveForRewrite(
           rule,
           fmt::format("these files {} the order ({}) and others in another, so no list suits all; they need a rewrite",
-                      order.proven ? "are in" : "seem to be in", Join(order.columns, ", ")),
+                      order.grade == Grade::kSuspected ? "seem to be in" : "are in", Join(order.columns, ", ")),
           order.partitions);
     }
     return std::nullopt;
   }
-  if (!stated.empty() || orders.empty()) return stated;
+  if (orders.empty()) return planner.context.options.file_columns;
   const Strings& order = orders[0].columns;
   const auto dropped =
       std::ranges::find_if(order, [&](const std::string& name) { return !FindField(table.columns(), name); });
   if (dropped != order.end()) {
+    planner.LeaveForRewrite(rule, fmt::format("the files hold {} in place {}, and the table has no such column; put it "
+                                              "back with `plan alter`, or rewrite the files",
+                                              *dropped, dropped - order.begin() + 1));
+  } else if (orders[0].assumes_rename) {
     planner.LeaveForRewrite(rule,
-                            fmt::format("the files hold {} in place {}, and the table has no such column; put it back "
-                                        "with `plan alter`, or rewrite the files without it",
-                                        *dropped, dropped - order.begin() + 1));
-  } else if (!orders[0].proven) {
+                            "a column of the files seems to have been both moved and renamed, which nothing proves");
+  } else if (orders[0].grade == Grade::kSuspected) {
     planner.Decline(rule, AskForOrder(table, order));
   } else {
     return order;
@@ -85,9 +86,9 @@ void RenumberKeys(TablePlanner& planner) {
   if (HasTies(after.partition_keys->records) && planner.scanned.partitions.empty())
     return planner.Decline("column-index-broken", "it has no partition whose name would show the order of its keys");
   after.partition_keys = ColumnList::From(InOrderOf(after.partition_keys->records, order));
-  planner.ProposeOrDecline("column-index-broken",
-                           {TableStep(planner.draft.table(), after, "column-index-broken",
-                                      "number the partition keys from 0", "the partitions' names show their order")});
+  planner.ProposeOrDecline("column-index-broken", {TableStep(planner.draft.table(), after, "column-index-broken",
+                                                             "number the partition keys from 0",
+                                                             Proved("the partitions' names show their order"))});
 }
 
 /// Whether a misbinding is the table's own, and would outlast bringing every partition to its list.
@@ -139,10 +140,10 @@ void RepairColumnOrder(TablePlanner& planner) {
     if (before[i].name != change.columns[i].name) change.distrusted.push_back(before[i].name);
   }
   change.summary = shifted ? "put the columns in the files' order" : "number the columns from 0";
-  change.why_safe = order->empty() ? "their order stays as it is"
+  change.evidence = order->empty() ? Proved("their order stays as it is")
                     : planner.context.options.file_columns.empty()
-                        ? "every file is in this order, as its names, its types or an older list prove"
-                        : "--file-columns states this order, and no file contradicts it";
+                        ? Proved("every file is in this order, by its column names or the values of all its rows")
+                        : Stated("--file-columns gives this order, and no file contradicts it");
   const std::size_t steps = planner.steps.size();
   if (const Status taken = ProposeColumns(planner, change); !taken) return planner.Decline(rule, taken.error().message);
   if (!change.distrusted.empty() && planner.steps.size() > steps)

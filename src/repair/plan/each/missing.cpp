@@ -9,9 +9,9 @@ void RepairMissing(TablePlanner& planner) {
   PlanStep step{
       .kind = step_kind::kDropPartitions,
       .rule = rule,
-      .why_safe =
-          "the directories are provably gone, no data is deleted, and the journal keeps each partition with its "
-          "statistics and grants"};
+      .evidence =
+          Proved("the directories are provably gone, no data is deleted, and the journal keeps each partition with its "
+                 "statistics and grants")};
   Strings names;
   for (std::uint32_t i = 0; i < facts.partitions.size(); ++i) {
     if (facts.partitions[i].directory.presence != Presence::kAbsent) continue;

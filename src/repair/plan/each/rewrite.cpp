@@ -39,8 +39,7 @@ RewriteRequest MisreadPartitions(const TablePlanner& planner) {
   // Where new files would be just like the old ones, or cannot be written, the rule's own advice stands.
   const TableFacts& facts = planner.scanned;
   std::set<std::string> helped;
-  for (const FileBatch& batch :
-       names.empty() ? std::vector<FileBatch>() : FileBatches(facts, planner.context.options.stated_orders)) {
+  for (const FileBatch& batch : names.empty() ? std::span<const FileBatch>() : planner.batches) {
     const BatchRewrite rewrite = RewriteOfBatch(planner, batch, now.table.columns(), planner.context.options.wishes);
     if (!IsRewritable(batch.layout->format) || (!rewrite.ChangesAnything() && !rewrite.HasLostDecimals())) continue;
     for (const std::uint32_t partition : batch.partitions) helped.insert(facts.partitions[partition].name);
@@ -90,7 +89,7 @@ void RepairLostDecimals(TablePlanner& planner) {
     return;
   request.change = {.rule = kLostRule,
                     .summary = "give the decimal a whole digit, so that the old writer keeps its zeros",
-                    .why_safe = "every value fits the wider type",
+                    .evidence = Proved("every value fits the wider type"),
                     .columns = *std::move(columns)};
   request.takes_all = true;
   PlanRewrite(planner, std::move(request));

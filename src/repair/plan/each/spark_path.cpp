@@ -1,4 +1,5 @@
 #include "repair/plan/repairs.h"
+#include "repair/plan/signs_of_writing.h"
 #include "repair/plan/split_merge.h"
 #include "repair/reliance.h"
 #include "rules/table_case.h"
@@ -19,16 +20,6 @@ Status CheckNothingIsThere(const TablePlanner& planner, const SplitPath& split) 
 
 }  // namespace
 
-std::string SignOfWriter(const Resolver& resolver, const std::string& location) {
-  const Result<std::vector<Entry>> entries = resolver.Resolve(location).and_then(&Address::List);
-  if (!entries) return entries.error().kind == ErrorKind::kAbsent ? "" : entries.error().message;
-  for (const Entry& entry : *entries) {
-    if (IsStagingName(entry.name) || entry.name.ends_with("._COPYING_"))
-      return "a job seems to be writing, or has died and left its scratch files";
-  }
-  return "";
-}
-
 void RepairSparkPath(TablePlanner& planner) {
   const std::string rule = "path-location-split";
   const std::optional<SplitPath>& split = planner.scanned.split_path;
@@ -38,8 +29,9 @@ void RepairSparkPath(TablePlanner& planner) {
   if (SparkProvider(table).empty()) {
     // Set to LOCATION, it would make Spark 2.4 read each row twice.
     after.spark_path.clear();
-    planner.ProposeOrDecline(rule, {TableStep(table, after, rule, "remove the `path` that it inherited",
-                                              "no engine writes this table's rows to `path`, and no file moves")});
+    planner.ProposeOrDecline(rule,
+                             {TableStep(table, after, rule, "remove the `path` that it inherited",
+                                        Proved("no engine writes this table's rows to `path`, and no file moves"))});
     return;
   }
   if (!planner.context.scan.options.filter.empty())
@@ -51,7 +43,7 @@ void RepairSparkPath(TablePlanner& planner) {
   const std::string why =
       fmt::format("the old directory {}, and no partition lies under it",
                   split->directory.presence == Presence::kAbsent ? "does not exist" : "holds no file");
-  if (planner.ProposeOrDecline(rule, {TableStep(table, after, rule, "point Spark's `path` at LOCATION", why)}))
+  if (planner.ProposeOrDecline(rule, {TableStep(table, after, rule, "point Spark's `path` at LOCATION", Proved(why))}))
     planner.planned.relies_on.directories[planner.scanned.table.spark_path] = ListingMark(split->directory);
 }
 

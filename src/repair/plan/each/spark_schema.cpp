@@ -24,7 +24,7 @@ Status ProposeSparkSchema(TablePlanner& planner, const std::string& rule) {
   }
   HM_ASSIGN(const Table after, WithFreshSparkSchema(table));
   HM_TRY(planner.Propose({TableStep(table, after, rule, "write Spark's schema again from the table's columns",
-                                    "Spark then reads no file worse, and no other engine reads it")}));
+                                    Proved("Spark then reads no file worse, and no other engine reads it"))}));
   if (reordered && !SparkProvider(after).empty())
     planner.Caution(
         "Spark's order of the columns changes. Its jobs that insert by position must follow the metastore's order from "

@@ -27,7 +27,7 @@ std::vector<PlanStep> CountSteps(const TableFacts& facts, const std::string& rul
   PlanStep step{
       .kind = step_kind::kResetStatistics,
       .rule = rule,
-      .why_safe = "Hive then counts the files' rows in place of answering from these, until the next ANALYZE"};
+      .evidence = Proved("Hive then counts the files' rows in place of answering from these, until the next ANALYZE")};
   for (const std::uint32_t partition : FindMiscounts(facts).partitions)
     step.changes.push_back(Recount(facts, facts.partitions[partition]));
   step.summary = fmt::format("correct the counts of {}, and no longer mark them accurate",
@@ -46,7 +46,8 @@ std::vector<PlanStep> ColumnStatisticsSteps(const TableFacts& facts, const std::
   Strings names;
   for (const PartitionFacts& partition : facts.partitions) names.push_back(partition.name);
   const std::string why = "they only guide planners, and ANALYZE computes them again";
-  return {StatisticsStep(rule, {""}, of_table, why), StatisticsStep(rule, std::move(names), of_partitions, why)};
+  return {StatisticsStep(rule, {""}, of_table, Proved(why)),
+          StatisticsStep(rule, std::move(names), of_partitions, Proved(why))};
 }
 
 }  // namespace

@@ -5,10 +5,23 @@
 #include "model/location.h"
 #include "model/partition_name.h"
 #include "repair/plan/repairs.h"
+#include "repair/plan/signs_of_writing.h"
 #include "repair/reliance.h"
 
 namespace hivemend {
 namespace {
+
+/// Why a directory is not, or no longer, meant to be seen; empty if nothing says so.
+std::string ReasonToWait(LoadWatch& loads, const std::vector<PartitionDrop>& drops, const std::string& name) {
+  const Result<std::int64_t> oldest = loads.CheckFinished(name);
+  if (!oldest) return oldest.error().message;
+  const bool was_dropped = std::ranges::any_of(drops, [&](const PartitionDrop& drop) {
+    return (drop.partition.empty() || drop.partition == name) && drop.at >= *oldest;
+  });
+  return was_dropped ? "the metastore's events show a DROP PARTITION that left these files; if they are wanted again, "
+                       "run ALTER TABLE ADD PARTITION"
+                     : "";
+}
 
 std::string Objection(const Harm& harm) {
   if (!harm.failures.empty())
@@ -51,7 +64,8 @@ PlanStep RegisterStep(const Table& table, const Strings& names, const std::strin
       .rule = rule,
       .summary =
           fmt::format("register {} as {}", Count(names.size(), "directory"), Agree(names, "a partition", "partitions")),
-      .why_safe = "every chosen engine reads the files rightly under the table's columns, and no job is writing there"};
+      .evidence = Proved(
+          "the files fit the table's columns, no job is writing there, and no event says that they were dropped")};
   for (const std::string& name : names)
     step.changes.push_back(
         {{name}, {}, {{state::kExists, "true"}, {state::kLocation, JoinPath(table.location, name)}}});
@@ -68,6 +82,11 @@ void RepairUnregistered(TablePlanner& planner) {
     return planner.Decline(rule, fmt::format("it is a table of the kind {}, whose own engine must add its partitions",
                                              NameOf(planner.scanned.kind)));
   if (planner.scanned.depth < Depth::kFooters) return planner.Decline(rule, planner.Blindness());
+  const Warehouse& warehouse = planner.context.scan.warehouse;
+  const Result<std::vector<PartitionDrop>> drops = warehouse.catalog().PartitionDrops(table);
+  if (!drops) return planner.Decline(rule, "the metastore's events could not be read: " + drops.error().message);
+  LoadWatch loads(warehouse.resolver(), table.location,
+                  planner.context.options.quiet_seconds.value_or(LoadWatch::kDefaultQuietSeconds));
   std::map<std::string, Strings> left;
   std::vector<Partition> candidates;
   for (const StrayDirectory& stray : planner.scanned.strays) {
@@ -76,7 +95,7 @@ void RepairUnregistered(TablePlanner& planner) {
     std::string problem = PartitionNameProblem(table.keys(), stray.name);
     if (planner.draft.subject().FindPartition(stray.name) != nullptr)
       problem = "a partition of that name points to another directory";
-    if (problem.empty()) problem = SignOfWriter(planner.context.scan.warehouse.resolver(), location);
+    if (problem.empty()) problem = ReasonToWait(loads, *drops, stray.name);
     problem.empty() ? candidates.push_back({stray.name, location, planner.scanned.table.storage})
                     : left[problem].push_back(stray.name);
   }
