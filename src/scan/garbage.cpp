@@ -61,6 +61,14 @@ class GarbageFinder {
     const std::string identity = resolver_.Identity(location);
     if (!IsWithin(identity, root_) && !IsWithin(root_, identity)) return;
     if (IsWithin(identity, root_) && references_.Keeping(location) == nullptr) return Measure(location, depth);
+    // What a text or a pattern names within a directory may be only an example of what is read there.
+    const auto is_location = [](const Reference& each) {
+      return each.kind == Reference::Kind::kData || each.kind == Reference::Kind::kDatabase;
+    };
+    const auto is_data = [](const Reference& each) { return each.kind == Reference::Kind::kData; };
+    if (!IsWithin(root_, identity) && references_.Within(identity, is_location) == nullptr &&
+        references_.Above(identity + "/x", is_data) == nullptr)
+      return;
     // One listing of a whole table costs an object store less than one of each directory.
     const bool is_table = references_.Within(identity, [](const Reference& each) {
       return each.kind == Reference::Kind::kDatabase;

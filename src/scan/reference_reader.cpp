@@ -151,7 +151,8 @@ class ReferenceReader {
     const Result<std::vector<Entry>> entries = address->List();
     const Result<std::string_view> format =
         entries.and_then([&](const auto& listed) { return FormatAt(*address, listed); });
-    // The search for garbage reports what it cannot list.
+    if (!format && search.is_exhaustive && format.error().kind != ErrorKind::kAbsent)
+      return hivemend::Within("cannot list " + location, format.error());
     if (!format) return {};
     if (!format->empty()) {
       const Result<IndirectPlaces> found = FindIndirectPlaces(search, location);

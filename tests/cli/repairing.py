@@ -114,7 +114,7 @@ class Desk:
         return self._expect(code, "apply", self.plan_file, "--yes", *arguments)
 
     def undo(self, which="last", *arguments, code=0):
-        return self._expect(code, "undo", which, "--yes", *arguments)
+        return self._expect(code, "undo", which, "--yes", "--offline", *arguments)
 
     def purge(self, *arguments, code=0):
         return self._expect(code, "purge", "last", "--yes", "--retention", 0, *arguments)
@@ -127,6 +127,10 @@ class Desk:
     def sql(self, script):
         with closing(sqlite3.connect(self.metastore)) as database:
             database.executescript(script)
+
+    def query(self, sql):
+        with closing(sqlite3.connect(self.metastore)) as database:
+            return database.execute(sql).fetchall()
 
     def rows(self, table, engine="hive-2.3"):
         return sorted(self.json("read", table, "--engine", engine, "--limit", 0)["rows"], key=str)

@@ -5,6 +5,7 @@ from harness import ORDERS, orders
 WANTED = "pay_amount,order_id,user_id"
 REORDER = ("reorder", "shop.orders", "--columns", WANTED)
 REWRITE = (*REORDER, "--via", "rewrite")
+BACKED_UP = (*REWRITE, "--backup-table")
 LINES = "ORD-1\x018800123401\x0119.95\nORD-2\x018800456702\x017.25\n"
 ROWS = [["19.95", "ORD-1", "8800123401"], ["7.25", "ORD-2", "8800456702"]]
 

@@ -15,7 +15,7 @@ import pytest
 
 from harness import ORDERS, orders, run
 from metastore_dump import ROOT
-from repairing import Desk, contents, kinds
+from repairing import Desk, age, contents, kinds
 
 WITH_COUPON = orders() | {"coupon": ["a", "b"]}
 
@@ -41,6 +41,7 @@ def varied(warehouse):
     warehouse.add_partition(table, "dt=gone", parameters={"numRows": "7"})
     warehouse.put(table, orders(), "dt=new/000000_0")
     warehouse.rows["TAB_COL_STATS"].append([table.id, "user_id", "string", *[None] * 6, 10, 10])
+    age(warehouse.files)
     desk = Desk.on_snapshot(warehouse)
     plan = desk.plan("repair", "--rule", "location-missing,column-misbound,partition-unregistered")
     assert len({step["kind"] for step in plan["steps"]}) == 5
@@ -236,12 +237,13 @@ def test_only_the_approved_plan_is_applied_however_it_was_saved(stale):
 
 def test_a_dump_is_not_written_and_a_server_is_not_taken_for_a_snapshot(stale, warehouse):
     stale.apply()
+    first = stale.json("history", "last")["id"]
     for metastore, code, message in [
         (warehouse.dump(), 2, "hivemend snapshot"),
         ("thrift://127.0.0.1:1", 1, "and not for"),
     ]:
         other = Desk(stale.folder, metastore, stale.mapping)
-        assert message in other.apply(code=code) and message in other.undo(code=code)
+        assert message in other.apply(code=code) and message in other.undo(first, code=code)
 
 
 def test_an_undo_on_a_copy_is_a_rehearsal(stale, tmp_path):
@@ -298,7 +300,7 @@ def test_no_secret_reaches_the_plan_or_the_journal(warehouse):
     desk = Desk.on_snapshot(warehouse)
     desk.plan("repair", "--rule", "location-missing")
     assert "holds a secret" in desk.apply(code=1)
-    desk.plan("repair", "--rule", "partition-unregistered")
+    desk.plan("repair", "--rule", "partition-unregistered", "--quiet-for", 0)
     desk.apply()
     assert str(contents(desk.metastore)["shop.orders/dt=1"]).count("hunter2") == 2
     shown = desk.run("history", "last", "--format", "markdown").stdout + desk.undo()

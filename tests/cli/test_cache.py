@@ -1,8 +1,12 @@
 """A second check opens only what has changed, and never says anything else for it."""
 
+import ctypes
 import json
 import os
 import shutil
+import struct
+from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -25,40 +29,53 @@ def cached(warehouse, tmp_path):
     return paths, check
 
 
-def spoil_unnoticeably(path):
-    """Only a check that opens the file can tell."""
-    status = path.stat()
-    path.write_bytes(bytes(status.st_size))
-    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+def opened_by(action, paths):
+    """The numbers of the paths that it opens, as the kernel reports them."""
+    libc, in_open, events = ctypes.CDLL(None), 0x20, b""
+    watcher = libc.inotify_init1(os.O_NONBLOCK)
+    watches = [libc.inotify_add_watch(watcher, bytes(path), in_open) for path in paths]
+    action()
+    with suppress(BlockingIOError):
+        events = os.read(watcher, 1 << 16)
+    os.close(watcher)
+    return sorted({watches.index(watch) for (watch,) in struct.iter_unpack("i12x", events)})
 
 
 DAMAGED = [("shop.orders", "file-corrupt")]
 
 
-def test_a_file_is_opened_again_once_its_size_or_time_changes(cached):
+def test_only_a_changed_file_is_opened_again(cached):
     paths, check = cached
-    spoil_unnoticeably(paths[0])
-    assert check() == [] and check("--no-cache") == check("--depth", "data") == DAMAGED
-    os.utime(paths[0], (0, paths[0].stat().st_mtime + 1))
+    assert opened_by(check, paths) == []
+    for options in (["--no-cache"], ["--depth", "data"]):
+        assert opened_by(partial(check, *options), paths) == [0, 1, 2]
+    os.utime(paths[1], (0, 1000))
+    assert (opened_by(check, paths), opened_by(check, paths)) == ([1], [])
+
+
+@pytest.mark.parametrize("in_place", [True, False])
+def test_another_content_of_the_same_size_and_time_is_noticed(cached, in_place):
+    (path, *_), check = cached
+    status = path.stat()
+    if not in_place:
+        path.unlink()
+    path.write_bytes(bytes(status.st_size))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert check() == check() == DAMAGED
 
 
 def test_a_narrow_check_does_not_forget_the_rest(cached):
     paths, check = cached
     os.utime(paths[1], (0, 1000))
-    spoil_unnoticeably(paths[0])
-    assert check("--partition", "dt=1") == check("--sample", 1) == check() == []
+    assert check("--partition", "dt=1") == check("--sample", 1) == [] and opened_by(check, paths) == []
 
 
 def test_a_young_file_and_a_plan_do_without_it(warehouse):
-    old, young = (warehouse.put(warehouse.table(f"shop.{name}"), orders()) for name in ("old", "young"))
-    age(old.parent)
+    paths = [warehouse.put(warehouse.table(f"shop.{name}"), orders()) for name in ("old", "young")]
+    age(paths[0].parent)
     desk = Desk.on_snapshot(warehouse)
     assert alarms(desk.check()) == []
-    for path in (old, young):
-        spoil_unnoticeably(path)
-    assert alarms(desk.check()) == [("shop.young", "file-corrupt")]
-    assert [each["table"] for each in desk.plan("repair")["declined"]] == ["shop.old", "shop.young"]
+    assert (opened_by(desk.check, paths), opened_by(partial(desk.plan, "repair"), paths)) == ([1], [0, 1])
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-3], lambda data: data[:40] + b"x" + data[41:], lambda _: b""])
@@ -66,11 +83,7 @@ def test_a_damaged_cache_is_rebuilt(cached, tmp_path, damage):
     paths, check = cached
     (kept,) = (tmp_path / "state/cache").iterdir()
     kept.write_bytes(damage(kept.read_bytes()))
-    spoil_unnoticeably(paths[0])
-    assert check() == DAMAGED
-    paths[0].unlink()
-    spoil_unnoticeably(paths[1])
-    assert check() == []
+    assert (opened_by(check, paths), opened_by(check, paths)) == ([0, 1, 2], [])
 
 
 def test_a_cache_that_cannot_be_kept_is_done_without_and_a_stale_one_goes(cached, tmp_path):

@@ -42,7 +42,7 @@ def test_history_has_who_when_and_each_before_and_after(on_copy):
 
 
 def test_the_ticket_has_describe_and_with_samples_a_row(on_copy):
-    on_copy.plan("repair", "reorder.text_partitioned_no_cascade", "split_path.renamed_in_hive")
+    on_copy.plan("repair", "reorder.text_partitioned_no_cascade", "--file-columns", "order_id,user_id,pay_amount")
     on_copy.apply()
     ticket = on_copy.run("history", "last", "--format", "markdown").stdout
     before, after = ticket.split("**DESCRIBE before**")[1].split("**DESCRIBE after**")
@@ -53,7 +53,6 @@ def test_the_ticket_has_describe_and_with_samples_a_row(on_copy):
         "| the raw file |  | field 1 = ORD-1001, field 2 = 8800123401, field 3 = 19.95 |",
         "| hive-2.3 | before | order_id = ORD-1001, pay_amount = 8800123401.00, user_id = 19.95 |",
         "| hive-2.3 | after | order_id = ORD-1001, user_id = 8800123401, pay_amount = 19.95 |",
-        "| spark-3.5 | before | no such row |",
     ):
         assert line in ticket
 

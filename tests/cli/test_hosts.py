@@ -68,12 +68,12 @@ def test_names_that_are_not_utf8_are_declined_and_the_rest_is_repaired(warehouse
     warehouse.put(f"{ROOT}/{LATIN1}", "x")
     warehouse.put(f"{ROOT}/plain", "x", LATIN1)
     desk, start = Desk.on_snapshot(warehouse), tree(warehouse.files)
-    assert "not UTF-8" in reasons(desk.plan("repair"))
+    assert "not UTF-8" in reasons(desk.plan("repair", "--quiet-for", 0))
     desk.apply()
     assert [row[-1] for row in desk.rows("shop.orders")][:3] == ["1", "2", "3"]
     assert "UTF-8" in reasons(desk.plan("clean", "--root", ROOT, "--older-than", 0))
     desk.apply()
-    desk.undo()
+    desk.undo(desk.json("history", "last")["id"])
     assert tree(warehouse.files) == start
 
 

@@ -51,7 +51,7 @@ def script_of(page):
     for block in blocks(PAGES[page], "sh"):
         script += on_this_site(block)
         if "-o plan.json" in block and "hivemend apply" not in block:
-            script += "hivemend apply plan.json --offline\nhivemend undo last\n"
+            script += "hivemend apply plan.json --offline\nhivemend undo last --offline\n"
     return script
 
 

@@ -1,7 +1,6 @@
 """What `plan` proposes, and the near misses that it must decline."""
 
 import json
-import os
 from dataclasses import replace
 
 import pyarrow as pa
@@ -9,7 +8,7 @@ import pytest
 
 from harness import DATA, EXTERNAL, ORDERS, Storage, alarms, orders, run
 from metastore_dump import ROOT
-from repairing import THREE_ENGINES, Desk, contents, kinds, reasons
+from repairing import THREE_ENGINES, Desk, age, contents, kinds, reasons
 
 SWAPPED = "order_id string; pay_amount decimal(18,2); user_id string"
 PARQUET = {"spark.sql.sources.provider": "parquet"}
@@ -89,11 +88,13 @@ def test_the_configurations_rules_ask_for_nothing_and_its_ignores_hold(warehouse
 def test_only_the_partitions_that_then_read_rightly_are_cascaded(warehouse):
     """Of 1,500 files a check samples 512, so the one in the old order is easily among the rest."""
     daily(warehouse, lambda day: LINES if day == 1001 else SWAPPED_LINES, 1500, SWAPPED, ORDERS, "text")
-    plan, made, _ = repaired(warehouse, "repair", "--via", "metadata")
+    request = ("repair", "shop.orders", "--via", "metadata")
+    assert "nothing proves their order" in declined(warehouse, *request)
+    stated = [f"--file-columns={days}:order_id,pay_amount,user_id" for days in ("dt<1001", "dt>1001")]
+    plan, made, _ = repaired(warehouse, *request, *stated)
     assert columns(made["shop.orders/dt=1001"]) == ["order_id", "user_id", "pay_amount"]
     assert columns(made["shop.orders/dt=1000"]) == columns(made["shop.orders"]) == ["order_id", "pay_amount", "user_id"]
     assert {name for each in plan["declined"] for name in each["partitions"]} == {"dt=1001"}
-    assert "own list records their order" in reasons(plan)
 
 
 def test_a_filter_narrows_a_cascade_and_forbids_a_change_of_the_table(warehouse):
@@ -104,25 +105,6 @@ def test_a_filter_narrows_a_cascade_and_forbids_a_change_of_the_table(warehouse)
     plan, made, _ = repaired(warehouse, "repair", "--partition", "dt>0000")
     assert [len(columns(made[f"shop.orders/dt=000{day}"])) for day in range(3)] == [3, 4, 4]
     assert "without --partition" in reasons(plan)
-
-
-@pytest.mark.parametrize(("written", "kept"), [(1000, True), (3000, False)])
-def test_an_old_list_speaks_for_look_alike_columns_only_in_files_older_than_the_alter(warehouse, written, kept):
-    listed, own, stamp = "seller string; buyer string", "buyer string; seller string", {"last_modified_time": "2000"}
-    daily(warehouse, "a1\x01b2\n" * 9, 1, listed, own, "text", parameters=stamp)
-    os.utime(next(warehouse.files.rglob("000000_0")), (written, written))
-    if kept:
-        assert columns(repaired(warehouse, "repair")[1]["shop.orders"]) == ["buyer", "seller"]
-    else:
-        assert "--file-columns buyer,seller" in declined(warehouse, "repair")
-
-
-def test_text_is_reordered_unasked_only_where_types_leave_no_choice(warehouse):
-    warehouse.put(warehouse.table("shop.sure", SWAPPED, "text"), LINES)
-    warehouse.put(warehouse.table("shop.unsure", SWAPPED, "text"), LINES.replace("ORD-", ""))
-    plan, made, _ = repaired(warehouse, "repair")
-    assert columns(made["shop.sure"]) == ["order_id", "user_id", "pay_amount"]
-    assert [each["table"] for each in plan["declined"]] == ["shop.unsure"]
 
 
 def test_the_user_may_state_an_order_that_leaves_no_trace_but_not_one_that_the_files_contradict(warehouse):
@@ -195,7 +177,7 @@ def test_a_column_that_only_spark_has_is_not_taken_from_it(warehouse):
 def test_a_second_list_stays_while_it_may_be_the_only_record(warehouse):
     rival = {"columns": "buyer,seller", "columns.types": "string:string"}
     warehouse.put(warehouse.table("shop.orders", "seller string; buyer string", "text", parameters=rival), "a1\x01b2\n")
-    assert "only record" in declined(warehouse, "repair", engines="hive-1.2")
+    assert "nothing proves their order" in declined(warehouse, "repair", engines="hive-1.2")
     _, made, _ = repaired(
         warehouse, "repair", "shop.orders", "--file-columns", "buyer,seller", engines="hive-1.2,hive-2.3"
     )
@@ -226,6 +208,7 @@ def test_directories_are_registered_only_if_sound_and_finished(warehouse):
         warehouse.put(table, orders(), f"{name}/000000_0")
     warehouse.put(table, "x", "mon=5/city=a/_temporary/0")
     warehouse.put(table, "no Parquet", "mon=6/city=a/000000_0")
+    age(warehouse.files)
     plan, made, _ = repaired(warehouse, "repair")
     assert sorted(name for name in made if "/" in name) == sorted(f"shop.orders/{name}" for name in good)
     first = made[f"shop.orders/{good[0]}"]
@@ -322,6 +305,8 @@ def test_unseen_files_stop_every_change_but_an_append_that_is_asked_for_blind(wa
     )
     assert kinds(desk.plan(*add, "--depth", "metastore")) == ["alter-table", "alter-partitions"]
     desk.apply()
+    assert "not all of today's files can be read" in desk.undo(code=1)
+    desk.mapping = f"{ROOT}={warehouse.files}"
     desk.undo()
 
 
@@ -341,10 +326,10 @@ def test_alter_takes_nothing_else(warehouse, statement):
 
 
 def test_the_text_says_what_why_for_whom_and_what_is_declined(on_corpus):
-    tables = ("reorder.text_partitioned_no_cascade", "split_path.like_source")
+    tables = ("reorder.orc_named_change_after", "split_path.like_source")
     done = on_corpus("plan", "repair", *tables, "--engine", THREE_ENGINES)
-    for words in ("+  columns  order_id string, user_id", "safe because", "after   right", "type check", "privileges",
-                  "hash", "the view reorder.view_over_shifted_table", "declined[path-location-split]"):  # fmt: skip
+    for words in ("+  columns  order_id string, user_id", "safe because", "  right", "type check", "privileges",
+                  "hash", "proved", "declined[path-location-split]"):  # fmt: skip
         assert words in done.stdout
     assert done.returncode == 1 and "8800123401" not in done.stdout
 
@@ -352,7 +337,7 @@ def test_the_text_says_what_why_for_whom_and_what_is_declined(on_corpus):
 def test_emitted_sql_never_drops_a_managed_tables_data_and_keeps_text_as_text(warehouse):
     table = warehouse.table("shop.orders", keys="dt string")
     warehouse.put(table, orders(), "dt=a%27%3Ab;$x/000000_0")
-    emit = ("plan", "repair", "--engine", THREE_ENGINES, "--emit", "sql")
+    emit = ("plan", "repair", "--engine", THREE_ENGINES, "--emit", "sql", "--quiet-for", 0)
     script, both = warehouse.run(*emit).stdout, warehouse.json(*emit)
     assert [line for line in script.splitlines() if line and not line.startswith("--")] == [
         f"{each};" for each in both["sql"]

@@ -44,7 +44,7 @@ def test_it_registers_only_the_chosen_partitions(warehouse, tmp_path):
     for day in (2, 3):
         warehouse.put(f"{table.storage.location}/dt={day}", orders())
     desk = Desk.on_snapshot(warehouse)
-    desk.plan("repair", "--rule", "partition-unregistered")
+    desk.plan("repair", "--rule", "partition-unregistered", "--quiet-for", 0)
     report = desk.json("rehearse", desk.plan_file, "--into", tmp_path / "copy", "--partition", "dt=3")
     assert {(each["before"], each["after"]) for each in report["readings"]} == {("0 rows", "2 rows")}
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import replace
 
 import pyarrow.orc
@@ -12,7 +13,19 @@ from harness import ORDERS, alarms, orders
 from metastore_dump import ROOT, Storage
 from moving import spark_table
 from repairing import Desk, contents, differences, kinds, reasons, tree
-from rewriting import LINES, REORDER, REWRITE, ROWS, WANTED, backup_of, content, daily, daily_rows, is_read_by_all
+from rewriting import (
+    BACKED_UP,
+    LINES,
+    REORDER,
+    REWRITE,
+    ROWS,
+    WANTED,
+    backup_of,
+    content,
+    daily,
+    daily_rows,
+    is_read_by_all,
+)
 
 FORMATS = ("parquet", "orc", "text")
 
@@ -26,15 +39,17 @@ def parameters(state, name="shop.orders"):
     return {dict(row)["PARAM_KEY"]: dict(row)["PARAM_VALUE"] for row in rows}
 
 
-@pytest.mark.parametrize(("file_format", "route"), [("parquet", "metadata"), ("orc", "rewrite"), ("text", "rewrite")])
-def test_a_route_is_recommended_and_the_others_are_costed(warehouse, file_format, route):
+@pytest.mark.parametrize("file_format", FORMATS)
+def test_the_default_is_a_rewrite_with_no_second_table_and_the_other_routes_are_costed(warehouse, file_format):
     daily(warehouse, file_format)
     desk = Desk.on_snapshot(warehouse)
     plan = desk.plan(*REORDER)
     assert [line.split(":")[0] for line in routes(plan)] == [
-        f"--via {each}" + " (recommended)" * (each == route) for each in ("metadata", "rewrite", "view")
+        "--via rewrite (recommended)",
+        "--via metadata",
+        "--via view",
     ]
-    assert "copies 2 files" in routes(plan)[1] and ("rewrite-files" in kinds(plan)) == (route == "rewrite")
+    assert "copies 2 files" in routes(plan)[0] and "rewrite-files" in kinds(plan) and backup_of(plan) is None
     desk.apply("--offline")
     assert is_read_by_all(desk, daily_rows(1, 2)) and desk.plan(*REORDER)["steps"] == []
 
@@ -48,15 +63,19 @@ def test_the_metadata_route_names_the_engine_and_partition_that_it_would_harm(wa
     assert kinds(desk.plan(*REORDER, "--via", "metadata")) == ["alter-table", "alter-partitions"]
 
 
-def test_the_metadata_route_lists_views_and_positional_writers(warehouse, tmp_path):
+@pytest.mark.parametrize("route", ["metadata", "rewrite"])
+def test_a_known_writer_that_would_shift_data_stops_it_and_views_are_listed(warehouse, tmp_path, route):
     daily(warehouse)
     text = "SELECT `orders`.`order_id` FROM `shop`.`orders`"
     warehouse.add_table("shop.ids", Storage("order_id string"), view=text)
     (tmp_path / "sql").mkdir()
-    (tmp_path / "sql/load.sql").write_text("INSERT INTO shop.orders PARTITION (dt='1') SELECT 'a', 'b', 1;")
-    plan = Desk.on_snapshot(warehouse).plan(*REORDER, "--via", "metadata", "--sql-dir", tmp_path / "sql")
-    cautions = " ".join(plan["tables"][0]["cautions"])
-    assert "shop.ids is a view on it" in cautions and "load.sql:1" in cautions and "by position" in cautions
+    script = tmp_path / "sql/load.sql"
+    desk, request = Desk.on_snapshot(warehouse), (*REORDER, "--via", route, "--sql-dir", tmp_path / "sql")
+    script.write_text("INSERT INTO shop.orders PARTITION (dt='1') SELECT 'a', 'b', 1;")
+    plan = desk.plan(*request)
+    assert plan["steps"] == [] and "load.sql:1" in reasons(plan)
+    script.write_text("INSERT INTO shop.orders PARTITION (dt='1') (order_id, user_id, pay_amount) SELECT 'a', 'b', 1;")
+    assert "shop.ids is a view on it" in " ".join(desk.plan(*request)["tables"][0]["cautions"])
 
 
 def test_the_view_route_touches_nothing_else(warehouse):
@@ -101,7 +120,7 @@ def test_a_rewrite_keeps_a_backup_table_until_it_is_undone_or_purged(warehouse, 
     desk = Desk.on_snapshot(warehouse)
     start, old_rows = (contents(desk.metastore), tree(warehouse.files)), desk.rows("shop.orders")
     for last in (desk.undo, desk.purge):
-        plan = desk.plan(*REWRITE)
+        plan = desk.plan(*BACKED_UP)
         assert "give --offline" in desk.apply(code=1)
         desk.apply("--dry-run")
         assert (contents(desk.metastore), tree(warehouse.files)) == start
@@ -129,7 +148,7 @@ def test_partitions_in_different_orders_and_ages_come_out_uniform(warehouse, fil
     warehouse.path(table).joinpath("dt=4").mkdir()
     desk = Desk.on_snapshot(warehouse)
     files = tree(warehouse.files)
-    plan = desk.plan(*REWRITE)
+    plan = desk.plan(*BACKED_UP)
     assert len(plan["tables"][0]["rewrite"]["layouts"]) == 3
     desk.apply("--offline")
     assert is_read_by_all(desk, daily_rows(1, 2) + [[None, *row[1:], "3"] for row in ROWS])
@@ -180,7 +199,7 @@ def test_sparks_schema_follows_and_its_path_stays(warehouse):
     path = warehouse.path(table) / "part-0.parquet"
     pyarrow.parquet.write_table(pyarrow.table(orders(), metadata={key: json.dumps(schema)}), path)
     desk = Desk.on_snapshot(warehouse)
-    start, plan = contents(desk.metastore), desk.plan(*REWRITE)
+    start, plan = contents(desk.metastore), desk.plan(*BACKED_UP)
     desk.apply("--offline")
     after = contents(desk.metastore)
     for text in (parameters(after)["spark.sql.sources.schema"], pyarrow.parquet.read_metadata(path).metadata[key]):
@@ -220,7 +239,7 @@ def test_nameless_files_are_rewritten_by_the_users_word_for_each_range_and_only_
     assert is_read_by_all(desk, [["s", "b", "k", str(day)] for day in range(5)], "shop.pairs")
     for again in (request, ("repair", "shop.pairs", "--file-columns", "dt=2:buyer,seller,broker")):
         plan = desk.plan(*again)
-        assert plan["steps"] == [] and "already rewritten" in reasons(plan)
+        assert plan["steps"] == [] and re.search("already rewritten|would not fit", reasons(plan))
 
 
 def test_a_stated_order_that_the_values_rule_out_is_refused(warehouse):

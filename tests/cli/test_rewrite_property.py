@@ -4,6 +4,7 @@ import datetime
 import os
 import random
 from decimal import Decimal
+from functools import reduce
 from itertools import count
 
 import pyarrow as pa
@@ -94,6 +95,23 @@ def as_type(value, kind):
     return [(key, as_type(item, kind[1])) for key, item in value]
 
 
+def kept(declared, stored):
+    """The declared type, with the fields that only the files have at the end of each struct."""
+    if isinstance(declared, dict):
+        return {name: kept(each, stored.get(name, each)) for name, each in declared.items()} | {
+            name: each for name, each in stored.items() if name not in declared
+        }
+    return declared if isinstance(declared, str) else (declared[0], kept(declared[1], stored[1]))
+
+
+def without(kind, path):
+    if isinstance(kind, tuple):
+        return kind[0], without(kind[1], path)
+    if isinstance(kind, str):
+        return kind
+    return {name: without(each, path) for name, each in kind.items() if name != path.split(".")[-1]}
+
+
 def write(pick, table, path, file_format):
     if file_format == "orc":
         return pyarrow.orc.write_table(
@@ -145,6 +163,8 @@ def test_every_value_comes_out_under_its_own_name(warehouse, seed, file_format):
     if "--renamed" in reasons(plan):  # A dropped field and a new one in its place look like a rename.
         dropped = [word.strip("'").split("=")[0] for word in reasons(plan).split("--renamed ")[1:]]
         plan = desk.plan(*request, *(f"--renamed={path}=-" for path in set(dropped)))
+        stored = reduce(without, dropped, stored)
+    wanted = kept(wanted, stored)
     assert plan["declined"] == []
     desk.apply("--offline")
     for path, rows in files.items():

@@ -15,7 +15,8 @@ from repairing import THREE_ENGINES, Desk, age, contents, quarantined, reasons, 
 def heal(desk, files, keep, expected):
     start, before = contents(desk.metastore), tree(files)
     plan = desk.plan(*MERGE, keep)
-    assert plan["declined"] == [] and {each["after"] for each in plan["tables"][0]["reads"]} == {"right"}
+    after = {each["after"] for each in plan["tables"][0]["reads"]}
+    assert plan["declined"] == [] and after == {"as you stated"}
     assert "--offline" in desk.apply(code=1) and "to make" in desk.apply("--dry-run") and tree(files) == before
     desk.apply("--offline")
     assert [ids(desk, engine) for engine in THREE_ENGINES.split(",")] == [expected] * 3

@@ -7,7 +7,7 @@ import pytest
 
 from harness import orders
 from repairing import Desk, contents, quarantined, reasons, saved_state, struck_everywhere, tree
-from rewriting import LINES, REWRITE, backup_of, content, daily, daily_rows, is_read_by_all, live_files
+from rewriting import BACKED_UP, LINES, REWRITE, backup_of, content, daily, daily_rows, is_read_by_all, live_files
 
 ONE_BY_ONE = ("--offline", "--jobs", 1, "--batch-size", 1)
 
@@ -16,7 +16,7 @@ def add_partition(desk, warehouse, table, day, file_format):
     """As Hive would, by a plan on a second desk."""
     warehouse.put(f"{table.storage.location}/dt={day}", content(file_format))
     other = Desk(warehouse.folder / "other", desk.metastore, desk.mapping)
-    assert other.plan("repair", "--rule", "partition-unregistered")["steps"]
+    assert other.plan("repair", "--rule", "partition-unregistered", "--quiet-for", 0)["steps"]
     other.apply()
 
 
@@ -27,7 +27,7 @@ def test_a_kill_at_any_moment_is_resumed_or_undone(warehouse, tmp_path, then):
     daily(warehouse, "text")
     desk = Desk.on_snapshot(warehouse)
     start, old = (contents(desk.metastore), tree(warehouse.files)), live_files(warehouse)
-    plan = desk.plan(*REWRITE)
+    plan = desk.plan(*BACKED_UP)
     for moment in struck_everywhere(desk, warehouse.files, tmp_path / "saved", "apply", desk.plan_file, *ONE_BY_ONE):
         assert [*live_files(warehouse).values(), *quarantined(warehouse.files)].count(LINES.encode()) == 2, moment
         if contents(desk.metastore) == start[0]:
@@ -81,7 +81,7 @@ def test_a_file_that_is_written_at_any_moment_of_the_switch_is_taken_in(warehous
 def test_what_is_written_after_the_copies_is_taken_in_on_resuming(warehouse, file_format):
     table = daily(warehouse, file_format, [1, 2, 3])
     desk = Desk.on_snapshot(warehouse)
-    plan, before = desk.plan(*REWRITE), (contents(desk.metastore), live_files(warehouse))
+    plan, before = desk.plan(*BACKED_UP), (contents(desk.metastore), live_files(warehouse))
     desk.apply("--copy-only")
     assert (contents(desk.metastore), live_files(warehouse)) == before and len(quarantined(warehouse.files)) == 3
     warehouse.put(f"{table.storage.location}/dt=1", content(file_format), "late")

@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 
 from cluster import CORPUS
 from lab.errors import StatementError
@@ -11,15 +11,34 @@ from metastore_dump import ROOT
 from repairing import is_right, tree
 
 
-def corpus_at(root, path):
-    """A snapshot of the corpus whose locations lie below another root."""
-    with closing(sqlite3.connect(shutil.copy(CORPUS, path))) as database, database:
+def corpus_at(root, path, snapshot=CORPUS):
+    """A copy of a snapshot whose locations lie below another root."""
+    with closing(sqlite3.connect(shutil.copy(snapshot, path))) as database, database:
         for table, column in [("DBS", "DB_LOCATION_URI"), ("SDS", "LOCATION"), ("SERDE_PARAMS", "PARAM_VALUE")]:
             database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (ROOT, root))
     return path
 
 
-def misread(engines, corpus, tables):
+def misread_in_part(engine, table, whole, quote):
+    """The queries of one column, and with a filter, that disagree with the whole: they take other paths in a reader."""
+    wrong, filters = [], []
+    for number, name in enumerate(whole.columns):
+        cells = [[row[number]] for row in whole.rows]
+        query = f"SELECT {quote}{name}{quote} FROM {table}"
+        wrong += [query] * (sorted(engine.execute(query, {}).rows, key=str) != sorted(cells, key=str))
+        filters += [(number, name, cell) for (cell,) in cells[:1] if isinstance(cell, str) and cell.isascii()]
+    for number, name, cell in filters[:1]:
+        for value in (f"'{cell}'", cell):  # Trino does not compare a number with text.
+            with suppress(StatementError):
+                rows = engine.execute(f"SELECT * FROM {table} WHERE {quote}{name}{quote} = {value}", {}).rows
+                if sorted(rows, key=str) == sorted((row for row in whole.rows if row[number] == cell), key=str):
+                    break
+        else:
+            wrong.append(f"{name} = {cell}")
+    return wrong
+
+
+def misread(engines, corpus, tables, in_part=False):
     wrong = {}
     for table in tables:
         engines["spark-3.5"].execute(f"REFRESH TABLE {table}", {})
@@ -27,6 +46,8 @@ def misread(engines, corpus, tables):
             try:
                 result = engine.execute(f"SELECT * FROM {table}", {})
                 answer = {"columns": result.columns, "rows": result.rows}
+                if in_part and (queries := misread_in_part(engine, table, result, '"' if "trino" in name else "`")):
+                    answer = {"error": queries}
             except StatementError as error:
                 answer = {"error": str(error)}
             if not is_right(corpus.cases[table], answer):

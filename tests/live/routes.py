@@ -70,7 +70,7 @@ class Stage:
 class Route(Desk):
     def __init__(self, name, stage, folder):
         self.stage, self.is_thrift = stage(*ROUTES[name]), name.startswith("thrift")
-        self.version, self.privileges = ROUTES[name][1], set()
+        self.name, self.version, self.privileges = name, ROUTES[name][1], set()
         reader = self.stage.thrift.uri if self.is_thrift else self.stage.server.url(self.stage.name)
         super().__init__(folder / "desk", reader, engines=THREE_ENGINES, env=PASSWORD)
         self.port = self.stage.thrift.port if self.is_thrift else self.stage.server.port

@@ -1,9 +1,11 @@
 """A made-up warehouse on HDFS or S3, behind a proxy, with a way to see it that is not the program's."""
 
 import json
-from contextlib import contextmanager
+import time
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from itertools import count
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -26,6 +28,20 @@ class OnHdfs:
         url = f"{api}{quote(self.root + path)}?user.name=superuser&op={query}"
         with build_opener(ProxyHandler({})).open(Request(url, method=method), timeout=60) as answer:
             return json.loads(answer.read() or "null")
+
+    @contextmanager
+    def appending(self, path, data):
+        """Keeps the file open for writing, by holding back the last byte of the request."""
+        query = f"/webhdfs/v1{quote(self.root + path)}?user.name=superuser&op=APPEND"
+        with closing(HTTPConnection(self.cluster.http_addresses[-1], timeout=60)) as namenode:
+            namenode.request("POST", query)
+            target = urlsplit(namenode.getresponse().headers["Location"])
+        with closing(HTTPConnection(target.netloc, timeout=60)) as datanode:
+            datanode.request("POST", f"{target.path}?{target.query}", data[:-1], {"Content-Length": str(len(data))})
+            time.sleep(2)
+            yield
+            datanode.send(data[-1:])
+            assert datanode.getresponse().status == 200
 
     def upload(self, folder):
         self.cluster.upload(folder, self.root)

@@ -52,10 +52,10 @@ def test_odd_names_and_empty_directories_move(store, warehouse):
         desk.apply("--offline")
         assert store.tree() == {name.replace("/orders", "/sales"): each for name, each in start.items()}
         assert len(desk.plan(*CLEAN, "--older-than", 0)["steps"]) == len(ODD_VALUES)
-        desk.apply()
+        desk.apply("--offline")
         desk.undo()
         desk.plan(*CLEAN, "--older-than", 0)
-        desk.apply()
+        desk.apply("--offline")
         desk.purge()
         assert ids(desk, table="shop.sales") == rows and not any(
             "/x" in name or "quarantine" in name for name in store.tree()
@@ -211,3 +211,15 @@ def test_an_object_that_is_written_during_its_move_stays(store, warehouse):
         assert "PreconditionFailed" in desk.apply("--offline", "--max-requests", 1, code=1)
         desk.undo()
         assert ids(desk, "spark-3.5") == "late path2"
+
+
+@on_stores("s3")
+def test_a_delete_is_conditional_and_a_store_that_ignores_that_needs_the_table_offline(store, warehouse):
+    orphans(warehouse)
+    with desk_on(store, warehouse) as (desk, between):
+        start, deletes = store.tree(), []
+        desk.plan(*CLEAN, "--older-than", 0)
+        assert "--offline" in desk.apply(code=1) and store.tree() == start
+        between.rule = lambda sent: deletes.append(sent) if sent.startswith(b"DELETE ") and b"dropped" in sent else None
+        desk.apply("--offline")
+        assert deletes and all(b"if-match:" in each.lower() for each in deletes)

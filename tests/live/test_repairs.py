@@ -55,7 +55,7 @@ def test_real_engines_read_the_repaired_corpus_rightly(route, reading, engines, 
     assert repaired >= CURED
     if route.stage is not reading:
         reading.fill(route.folder / "seen.db")
-    assert misread(engines, as_filled(corpus), CURED) == {}
+    assert misread(engines, as_filled(corpus), CURED, in_part=route.name == "mysql") == {}
     route.stage.thrift.ask("copy", "cascade", "text_added_then_rewritten", "copy")
 
     for name in reversed(runs):

@@ -3,14 +3,16 @@
 import os
 import shutil
 
+import pyarrow as pa
 import pytest
 
 from cluster import ODD_VALUES
 from lab.engines import start_engine
 from lab.servers.metastore import Metastore
+from moving import RENAME
 from readers import corpus_at, misread, run_script
 from repairing import REWRITTEN, THREE_ENGINES, Desk, as_filled, contents, corpus_requests, differences, reasons
-from rewriting import REORDER, REWRITE, backup_of, daily, daily_rows, is_read_by_all
+from rewriting import BACKED_UP, LINES, REORDER, REWRITE, backup_of, daily, daily_rows, is_read_by_all
 from routes import on_routes
 from stores import desk_on, on_stores
 
@@ -79,7 +81,7 @@ def test_real_engines_read_the_rewritten_corpus_from_each_store(store, reading, 
 def test_each_engine_reads_the_same_cells_after_a_reorder_and_in_the_backup(desk, engines, storage):
     fill_by_both(engines, "field.wide", storage)
     before, selected = by_name(engines, "field.wide"), by_name(engines, "field.wide", "WHERE id = 7 AND note = 'n7'")
-    plan = desk.plan("reorder", "field.wide", "--columns", WANTED, "--via", "rewrite")
+    plan = desk.plan("reorder", "field.wide", "--columns", WANTED, "--backup-table")
     desk.apply("--offline")
     assert engines["trino-434"].execute("SELECT * FROM field.wide", {}).columns == [*reversed(COLUMNS), "dt"]
     assert by_name(engines, "field.wide") == by_name(engines, backup_of(plan)) == before
@@ -88,6 +90,21 @@ def test_each_engine_reads_the_same_cells_after_a_reorder_and_in_the_backup(desk
     )
     desk.purge()
     assert by_name(engines, "field.wide") == before and len(before["hive-2.3"]) == 230
+
+
+@pytest.mark.parametrize("is_indexed", [True, False])
+def test_each_engine_filters_a_file_in_which_one_column_was_converted(reading, engines, warehouse, is_indexed):
+    table = warehouse.table("shop.t", "id bigint; buyer string; later int")
+    columns = {"id": pa.array(range(300_000), pa.int32()), "buyer": [f"u{n % 1000}" for n in range(300_000)]}
+    warehouse.put(table, columns, write_page_index=is_indexed, data_page_size=8192)
+    snapshot = Desk.on_snapshot(warehouse).metastore
+    reading.fill(corpus_at(f"file:{warehouse.files}", warehouse.folder / "moved.db", snapshot))
+    desk = Desk(warehouse.folder / "desk", reading.thrift.uri)
+    desk.plan("reorder", "shop.t", "--columns", "later,buyer,id")
+    desk.apply("--offline")
+    for where in ("id = 250007", "buyer = 'u7' AND id > 250000 AND id < 251000 AND later IS NULL"):
+        found = by_name(engines, "shop.t", f"WHERE {where}")
+        assert list(found.values()) == [[{"buyer": "u7", "id": "250007", "later": None}]] * len(engines)
 
 
 def test_spark_reads_and_writes_its_own_bucketed_table_after_a_reorder(desk, engines):
@@ -161,7 +178,7 @@ def test_odd_names_are_rewritten_rehearsed_undone_and_purged(store, warehouse, t
     with desk_on(store, warehouse) as (desk, _):
         start, rows = (contents(desk.metastore), store.tree()), desk.rows("shop.orders")
         for last in (desk.undo, desk.purge):
-            plan = desk.plan(*REWRITE)
+            plan = desk.plan(*BACKED_UP)
             assert desk.run("rehearse", desk.plan_file, "--into", tmp_path / last.__name__).returncode == 0
             desk.apply("--offline")
             assert is_read_by_all(desk, [[row[2], *row[:2], row[3]] for row in rows])
@@ -191,6 +208,19 @@ def test_on_hdfs_a_copy_has_its_files_owner_acl_and_replication_and_a_quota_is_m
         desk.apply("--offline")
         assert store.ask("GET", path, "GETACLSTATUS") == before and desk.rows("shop.orders") == daily_rows(1)
         assert store.ask("GET", path, "GETFILESTATUS")["FileStatus"]["replication"] == 2
+
+
+@on_stores("hdfs-2.7", "hdfs-3.3", "httpfs")
+def test_a_file_that_a_writer_holds_open_is_neither_copied_nor_moved(store, warehouse):
+    daily(warehouse, "text", [1])
+    with desk_on(store, warehouse) as (desk, _):
+        start = contents(desk.metastore)
+        with store.appending("/shop.db/orders/dt=1/000000_0", LINES.encode() * 5000):
+            for request in (REWRITE, RENAME):
+                plan = desk.plan(*request)
+                assert "open" in (desk.apply("--offline", code=1) if plan["steps"] else reasons(plan))
+                assert contents(desk.metastore) == start
+        assert len(desk.rows("shop.orders")) == 10_002
 
 
 @on_stores("s3", "hdfs-3.3")

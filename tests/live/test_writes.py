@@ -9,7 +9,7 @@ import pytest
 
 from harness import EXTERNAL, ORDERS, orders
 from lab.proxy import DROP, MUTE, when
-from repairing import Desk, differences, kinds, reasons
+from repairing import Desk, age, differences, kinds, reasons
 from routes import on_routes
 
 SWAPPED = "order_id string; pay_amount decimal(18,2); user_id string"
@@ -29,6 +29,7 @@ def varied(route, warehouse):
     table = daily(warehouse, "user_id string; order_id string; pay_amount decimal(18,2)", "orc", parameters=EXTERNAL)
     warehouse.add_partition(table, "dt=gone", parameters={"numRows": "7"})
     warehouse.put(table, orders(), "dt=new/000000_0")
+    age(warehouse.files)
     route.fill(warehouse)
     route.stage.thrift.ask("furnish", "shop", "orders", "user_id")
 
@@ -142,6 +143,41 @@ def test_runs_from_two_hosts_exclude_each_other(route, warehouse, tmp_path):
     assert "hivemend.lock" not in str(route.contents())
 
 
+@on_routes("thrift-3.1", "mysql")
+def test_a_lease_is_renewed_while_long_work_goes_on(route, warehouse, tmp_path):
+    daily(warehouse)
+    route.fill(warehouse)
+    route.plan(*ADD)
+    rival = Desk(tmp_path / "rival", route.metastore, route.mapping, env=route.env)
+    rival.plan("alter", "-e", "ALTER TABLE shop.orders ADD COLUMNS (c int)")
+    route.env = route.env | {"HIVEMEND_LEASE_SECONDS": "4"}
+    hold = f"sleep 6; touch {tmp_path}/in; timeout 60 sh -c 'until [ -e {tmp_path}/go ]; do sleep 0.05; done'"
+    with route.start("apply", route.plan_file, "--yes", "--before", hold) as first:
+        while not (tmp_path / "in").exists() and first.poll() is None:
+            time.sleep(0.02)
+        refusal = rival.apply(code=1)
+        (tmp_path / "go").touch()
+    assert first.returncode == 0 and "is working on it" in refusal
+
+
+@on_routes("thrift-2.3")
+def test_text_that_a_latin1_metastore_would_garble_is_refused_and_a_garbled_write_is_undone(route, warehouse):
+    request = ("alter", "-e", "ALTER TABLE shop.orders ADD COLUMNS (x int COMMENT '仓库ID')")
+    daily(warehouse)
+    route.fill(warehouse)
+    assert "latin1" in reasons(route.plan(*request))
+    start = route.contents()
+    route.plan(*ADD[:2], "ALTER TABLE shop.orders ADD COLUMNS (x int COMMENT 'abc')")
+    change = 'CREATE TRIGGER garble BEFORE INSERT ON "COLUMNS_V2" FOR EACH ROW SET NEW."COMMENT" = upper(NEW."COMMENT")'
+    route.stage.sql(change)
+    try:
+        assert "undo it" in route.apply(code=1)
+        route.undo()
+    finally:
+        route.stage.sql("DROP TRIGGER garble")
+    assert differences(start, route.contents()) == {}
+
+
 @on_routes("thrift-2.3", "thrift-3.1", "thrift-4.0")
 def test_the_type_check_is_foreseen_with_the_way_round(route, warehouse):
     daily(warehouse, SWAPPED, "orc")
@@ -178,6 +214,7 @@ def test_names_and_comments_of_any_script_survive(route, warehouse):
     filled = orders() | {"coupon": ["a", "b"]}
     warehouse.put(warehouse.add_partition(table, "city=北京", replace(table.storage, columns=ORDERS)), filled)
     warehouse.put(table, filled, "city=上海 %27%5C/000000_0")
+    age(warehouse.files)
     route.fill(warehouse)
     start = route.contents()
     assert kinds(route.plan("repair")) == ["alter-partitions", "add-partitions"]

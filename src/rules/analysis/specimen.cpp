@@ -1,6 +1,8 @@
 #include "rules/analysis/specimen.h"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 
 #include "engines/text_value.h"
 
@@ -163,14 +165,21 @@ void CompareWithEachOther(const TableFacts& facts, std::vector<Candidate>& candi
                       -std::int64_t{partitions.front()},
                       altered ? &candidate - candidates.data() : candidates.data() - &candidate);
   };
-  const Candidate& reference = *std::ranges::max_element(candidates, {}, rank);
-  for (Candidate& candidate : candidates) {
-    if (&candidate == &reference) continue;
-    candidate.evidence.reference = reference.evidence.profiles;
-    if (std::optional<Reordering> reordering = FindTrueOrder(candidate.evidence, facts.table.columns())) {
-      Adopt(*candidate.specimen, *std::move(reordering), facts.table.columns());
-      candidate.specimen->compared_with = reference.specimen->example;
-    }
+  std::vector<Candidate*> ranked;
+  for (Candidate& candidate : candidates) ranked.push_back(&candidate);
+  std::ranges::stable_sort(ranked, std::greater(), [&](const Candidate* each) { return rank(*each); });
+  // Values drift, so a candidate that is far from the first is also held against the nearest that passed.
+  const Candidate* nearest = ranked[0];
+  for (Candidate* candidate : ranked | std::views::drop(1)) {
+    const auto is_shifted_from = [&](const Candidate& reference) {
+      candidate->evidence.reference = reference.evidence.profiles;
+      std::optional<Reordering> reordering = FindTrueOrder(candidate->evidence, facts.table.columns());
+      if (!reordering) return false;
+      Adopt(*candidate->specimen, *std::move(reordering), facts.table.columns());
+      candidate->specimen->compared_with = reference.specimen->example;
+      return true;
+    };
+    if (!is_shifted_from(*ranked[0]) && (nearest == ranked[0] || !is_shifted_from(*nearest))) nearest = candidate;
   }
 }
 

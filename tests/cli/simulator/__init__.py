@@ -1,0 +1,1 @@
+"""Lives through a warehouse's history from a seed, and knows the true owner of every cell and directory."""
