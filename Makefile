@@ -23,7 +23,7 @@ CONFIGURE = $(BIN)/cmake -S . -B $(@D) -G Ninja --log-level=WARNING -DCMAKE_PREF
   -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS=
 BUILD = $(BIN)/ninja -j $(JOBS) -C
 
-.PHONY: all install package toolchain demo test test-release test-sanitized test-threads test-live test-servers test-engines lab lint format docs bench fuzz clean help
+.PHONY: all install package toolchain demo test test-release test-sanitized test-threads simulate test-live test-servers test-engines lab lint format docs bench fuzz clean help
 .NOTPARALLEL:
 
 all: build/release/build.ninja ## Build build/release/hivemend
@@ -51,6 +51,10 @@ test-release test-sanitized test-threads: test-%: build/%/build.ninja
 	build/$*/unit_tests --gtest_brief=1
 	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q -n $(JOBS) --dist worksteal \
 	  $(if $(filter-out release,$*),-m 'not exhaustive' $(if $(BRIEF),--every-nth-variant=3))
+
+simulate: all ## Look for harm in 2,000 simulated histories, or HIVEMEND_SEEDS
+	HIVEMEND=$(CURDIR)/$(PROGRAM) HIVEMEND_SEEDS=$(or $(HIVEMEND_SEEDS),2000) \
+	  $(BIN)/pytest -q -n $(JOBS) -o tmp_path_retention_policy=failed tests/cli/test_simulator.py
 
 test-live: test-servers test-engines ## Both of the following, on loopback
 

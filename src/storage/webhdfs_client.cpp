@@ -11,6 +11,10 @@ struct Refusal {
   std::string exception;
   std::string message;
 
+  bool IsOfUnknownOperation() const {
+    return message.contains(".LISTSTATUS_BATCH") || message.contains(".GET_BLOCK_LOCATIONS");
+  }
+
   static Refusal In(const HttpResponse& response) {
     const Json body = Json::Parse(response.body).value_or(Json());
     const std::string& message = body["RemoteException"]["message"].AsString();
@@ -31,7 +35,8 @@ Attempt SetbackIn(const HttpResponse& response) {
   if (refusal.exception == "RetriableException" || response.status == 429 || response.status == 503) {
     return Setback{fmt::format("it is busy ({})", refusal.message.empty() ? status : refusal.message), true};
   }
-  if (refusal.exception == "AccessControlException") return std::nullopt;  // HttpFS gives it as a 500.
+  // HttpFS gives these as a 500.
+  if (refusal.exception == "AccessControlException" || refusal.IsOfUnknownOperation()) return std::nullopt;
   if (response.status >= 500) return Setback{refusal.message.empty() ? status : refusal.message};
   if (!refusal.exception.empty()) return std::nullopt;
   if (response.negotiated) {
@@ -46,10 +51,8 @@ std::unexpected<Error> Refused(const HttpResponse& response) {
   if (response.status == 404 && refusal.exception == "FileNotFoundException") {
     return Fail(ErrorKind::kAbsent, "no such file or directory");
   }
-  const bool unknown_operation = response.status == 400 && (refusal.message.contains("LISTSTATUS_BATCH") ||
-                                                            refusal.message.contains("GET_BLOCK_LOCATIONS"));
   return Fail(
-      unknown_operation ? ErrorKind::kUnsupported : ErrorKind::kUnreadable, "{}",
+      refusal.IsOfUnknownOperation() ? ErrorKind::kUnsupported : ErrorKind::kUnreadable, "{}",
       refusal.message.empty() ? fmt::format("HTTP {} {}", response.status, refusal.exception) : refusal.message);
 }
 

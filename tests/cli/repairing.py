@@ -128,6 +128,10 @@ class Desk:
         with closing(sqlite3.connect(self.metastore)) as database:
             database.executescript(script)
 
+    def renew_snapshot(self):
+        """As if it were taken again. One that is older than a directory cannot show it to be dead."""
+        self.sql(f"UPDATE HIVEMEND_SNAPSHOT SET COPIED_AT = {int(time.time()) + 1}")
+
     def query(self, sql):
         with closing(sqlite3.connect(self.metastore)) as database:
             return database.execute(sql).fetchall()

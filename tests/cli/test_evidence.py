@@ -1,4 +1,4 @@
-"""A repair rests on what is proved or stated. Each kind of near proof is declined, beside the case that is still done."""
+"""A repair rests on what is proved or stated. Each near proof is declined, beside a case that is still done."""
 
 import json
 import os

@@ -9,11 +9,12 @@ from cluster import CORPUS
 from lab.errors import StatementError
 from metastore_dump import ROOT
 from repairing import is_right, tree
+from replay import comparable
 
 
-def corpus_at(root, path, snapshot=CORPUS):
-    """A copy of a snapshot whose locations lie below another root."""
-    with closing(sqlite3.connect(shutil.copy(snapshot, path))) as database, database:
+def corpus_at(root, path):
+    """A snapshot of the corpus whose locations lie below another root."""
+    with closing(sqlite3.connect(shutil.copy(CORPUS, path))) as database, database:
         for table, column in [("DBS", "DB_LOCATION_URI"), ("SDS", "LOCATION"), ("SERDE_PARAMS", "PARAM_VALUE")]:
             database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (ROOT, root))
     return path
@@ -31,14 +32,15 @@ def misread_in_part(engine, table, whole, quote):
         for value in (f"'{cell}'", cell):  # Trino does not compare a number with text.
             with suppress(StatementError):
                 rows = engine.execute(f"SELECT * FROM {table} WHERE {quote}{name}{quote} = {value}", {}).rows
-                if sorted(rows, key=str) == sorted((row for row in whole.rows if row[number] == cell), key=str):
+                meant = [row for row in whole.rows if row[number] == cell]
+                if sorted(comparable(rows), key=str) == sorted(comparable(meant), key=str):
                     break
         else:
             wrong.append(f"{name} = {cell}")
     return wrong
 
 
-def misread(engines, corpus, tables, in_part=False):
+def misread(engines, corpus, tables, in_part=()):
     wrong = {}
     for table in tables:
         engines["spark-3.5"].execute(f"REFRESH TABLE {table}", {})
@@ -46,7 +48,8 @@ def misread(engines, corpus, tables, in_part=False):
             try:
                 result = engine.execute(f"SELECT * FROM {table}", {})
                 answer = {"columns": result.columns, "rows": result.rows}
-                if in_part and (queries := misread_in_part(engine, table, result, '"' if "trino" in name else "`")):
+                quote = '"' if "trino" in name else "`"
+                if table in in_part and (queries := misread_in_part(engine, table, result, quote)):
                     answer = {"error": queries}
             except StatementError as error:
                 answer = {"error": str(error)}

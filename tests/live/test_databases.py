@@ -185,6 +185,22 @@ def test_the_account_comes_from_the_site_or_a_file_and_is_never_shown(corpus_in,
     assert "javax.jdo.option.ConnectionURL in" in message and "HIVEMEND_PASSWORD" in message and "secret" not in message
 
 
+@pytest.mark.parametrize("kind", ["mysql", "postgresql"])
+def test_a_table_that_the_account_may_not_read_is_not_taken_for_empty(database, warehouse, kind):
+    daily_table(warehouse)
+    warehouse.put(f"{ROOT}/shop.db/unknown", "a\n")
+    server = database(kind)
+    name, quote = load(server, warehouse), '"' if kind == "postgresql" else "`"
+    readable = [each for each in server.columns(name) if each not in ("FUNC_RU", "TAB_COL_STATS")]
+    script = [f"CREATE USER partly {'PASSWORD' if kind == 'postgresql' else 'IDENTIFIED BY'} '{server.password}'"]
+    server.execute(";".join(script + [f"GRANT SELECT ON {quote}{each}{quote} TO partly" for each in readable]), name)
+    options = ("-m", server.url(name).replace("reader", "partly"), "--map", f"{ROOT}={warehouse.files}")
+    assert "TAB_COL_STATS" in str(check(*options)["not_checked"])
+    clean = ("plan", "clean", "--root", ROOT, "--older-than", 0, "--engine", "hive-2.3")
+    done = run(*clean, *options, env={"HIVEMEND_PASSWORD": server.password})
+    assert done.returncode != 0 and "FUNC_RU" in done.stdout + done.stderr and "unknown" not in done.stdout
+
+
 def test_a_missing_grant_or_database_is_named(corpus_in):
     server, name = corpus_in("mariadb", "2.3")
     server.execute(f"CREATE USER narrow IDENTIFIED BY '{server.password}'; GRANT SELECT ON {name}.TBLS TO narrow")

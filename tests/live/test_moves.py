@@ -29,6 +29,7 @@ def test_each_kind_of_plan_is_applied_undone_and_purged(store, warehouse, scene)
     with desk_on(store, warehouse) as (desk, _):
         start = contents(desk.metastore), store.tree()
         for last in (desk.undo, desk.purge):
+            desk.renew_snapshot()
             assert desk.plan(*request)["declined"] == []
             desk.apply("--dry-run")
             desk.apply("--offline")
@@ -54,6 +55,7 @@ def test_odd_names_and_empty_directories_move(store, warehouse):
         assert len(desk.plan(*CLEAN, "--older-than", 0)["steps"]) == len(ODD_VALUES)
         desk.apply("--offline")
         desk.undo()
+        desk.renew_snapshot()
         desk.plan(*CLEAN, "--older-than", 0)
         desk.apply("--offline")
         desk.purge()
@@ -186,11 +188,12 @@ def test_a_large_object_is_copied_in_parts_with_its_metadata(store, warehouse):
         key = f"{store.root}/shop.db/dropped/large"
         store.minio.put("lake", key, content, headers)
         desk.env["HIVEMEND_S3_PART_SIZE"] = str(5 << 20)
+        desk.renew_snapshot()
         desk.plan(*CLEAN, "--older-than", 0)
         between.rule = when(b"DELETE /lake/" + key.encode(), DROP)
-        assert "in doubt" in desk.apply("--timeout", 1, code=1) and between.count(b"partNumber") == 3
+        assert "in doubt" in desk.apply("--offline", "--timeout", 1, code=1) and between.count(b"partNumber") == 3
         between.rule = lambda sent: None
-        desk.apply("--settle", 0)
+        desk.apply("--offline", "--settle", 0)
         desk.undo()
         found, body = store.minio.get("lake", key)
         assert body == content and (found["content-type"], found["x-amz-meta-job"], found["x-amz-tagging-count"]) == (

@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pyarrow as pa
+import pyarrow.parquet
 import pytest
 
 from cluster import ODD_VALUES
@@ -93,17 +94,15 @@ def test_each_engine_reads_the_same_cells_after_a_reorder_and_in_the_backup(desk
 
 
 @pytest.mark.parametrize("is_indexed", [True, False])
-def test_each_engine_filters_a_file_in_which_one_column_was_converted(reading, engines, warehouse, is_indexed):
-    table = warehouse.table("shop.t", "id bigint; buyer string; later int")
+def test_each_engine_filters_a_file_in_which_one_column_was_converted(desk, engines, local_corpus, is_indexed):
+    engines["hive-2.3"].execute("CREATE TABLE field.t (id bigint, buyer string, later int) STORED AS PARQUET", {})
     columns = {"id": pa.array(range(300_000), pa.int32()), "buyer": [f"u{n % 1000}" for n in range(300_000)]}
-    warehouse.put(table, columns, write_page_index=is_indexed, data_page_size=8192)
-    snapshot = Desk.on_snapshot(warehouse).metastore
-    reading.fill(corpus_at(f"file:{warehouse.files}", warehouse.folder / "moved.db", snapshot))
-    desk = Desk(warehouse.folder / "desk", reading.thrift.uri)
-    desk.plan("reorder", "shop.t", "--columns", "later,buyer,id")
+    path = local_corpus[0] / "field.db/t/000000_0"
+    pyarrow.parquet.write_table(pa.table(columns), path, write_page_index=is_indexed, data_page_size=8192)
+    desk.plan("reorder", "field.t", "--columns", "later,buyer,id")
     desk.apply("--offline")
     for where in ("id = 250007", "buyer = 'u7' AND id > 250000 AND id < 251000 AND later IS NULL"):
-        found = by_name(engines, "shop.t", f"WHERE {where}")
+        found = by_name(engines, "field.t", f"WHERE {where}")
         assert list(found.values()) == [[{"buyer": "u7", "id": "250007", "later": None}]] * len(engines)
 
 

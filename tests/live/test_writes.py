@@ -118,13 +118,14 @@ def test_no_undo_passes_a_write_that_may_still_land(route, warehouse):
 
 
 @on_routes("thrift-3.1", "mysql", "postgresql")
-def test_runs_from_two_hosts_exclude_each_other(route, warehouse, tmp_path):
+def test_runs_from_two_hosts_exclude_each_other_for_longer_than_one_lease(route, warehouse, tmp_path):
     daily(warehouse)
     route.fill(warehouse)
     route.plan(*ADD)
     rival = Desk(tmp_path / "rival", route.metastore, route.mapping, env=route.env)
     rival.plan("alter", "-e", "ALTER TABLE shop.orders ADD COLUMNS (c int)")
-    hold = f"touch {tmp_path}/in; timeout 60 sh -c 'until [ -e {tmp_path}/go ]; do sleep 0.05; done'"
+    route.env = route.env | {"HIVEMEND_LEASE_SECONDS": "4"}
+    hold = f"sleep 5; touch {tmp_path}/in; timeout 60 sh -c 'until [ -e {tmp_path}/go ]; do sleep 0.05; done'"
     with route.start("apply", route.plan_file, "--yes", "--before", hold) as first:
         while not (tmp_path / "in").exists() and first.poll() is None:
             time.sleep(0.02)
@@ -141,23 +142,6 @@ def test_runs_from_two_hosts_exclude_each_other(route, warehouse, tmp_path):
         assert sorted([one.returncode, two.returncode]) == [0, 1], outputs
         (route if one.returncode == 0 else rival).undo()
     assert "hivemend.lock" not in str(route.contents())
-
-
-@on_routes("thrift-3.1", "mysql")
-def test_a_lease_is_renewed_while_long_work_goes_on(route, warehouse, tmp_path):
-    daily(warehouse)
-    route.fill(warehouse)
-    route.plan(*ADD)
-    rival = Desk(tmp_path / "rival", route.metastore, route.mapping, env=route.env)
-    rival.plan("alter", "-e", "ALTER TABLE shop.orders ADD COLUMNS (c int)")
-    route.env = route.env | {"HIVEMEND_LEASE_SECONDS": "4"}
-    hold = f"sleep 6; touch {tmp_path}/in; timeout 60 sh -c 'until [ -e {tmp_path}/go ]; do sleep 0.05; done'"
-    with route.start("apply", route.plan_file, "--yes", "--before", hold) as first:
-        while not (tmp_path / "in").exists() and first.poll() is None:
-            time.sleep(0.02)
-        refusal = rival.apply(code=1)
-        (tmp_path / "go").touch()
-    assert first.returncode == 0 and "is working on it" in refusal
 
 
 @on_routes("thrift-2.3")
