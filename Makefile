@@ -2,9 +2,6 @@
 TOOLCHAIN ?= $(CURDIR)/.toolchain
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
-# `make clean all BATCHES=OFF` compiles file by file: slower from nothing, quicker after an edit.
-BATCHES ?= ON
-
 # The machine's own micromamba knows the site's certificates, so the lab takes it before the toolchain's.
 HIVEMEND_CONDA ?= $(shell command -v micromamba)
 export HIVEMEND_CONDA := $(HIVEMEND_CONDA)
@@ -23,7 +20,7 @@ CONFIGURE = $(BIN)/cmake -S . -B $(@D) -G Ninja --log-level=WARNING -DCMAKE_PREF
   -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_CXX_FLAGS= -DCMAKE_EXE_LINKER_FLAGS=
 BUILD = $(BIN)/ninja -j $(JOBS) -C
 
-.PHONY: all install package toolchain demo test test-release test-sanitized test-threads simulate test-live test-servers test-engines lab lint format docs bench fuzz clean help
+.PHONY: all install package toolchain demo one test test-release test-sanitized test-threads simulate test-live test-servers test-engines lab lint format docs bench fuzz clean help
 .NOTPARALLEL:
 
 all: build/release/build.ninja ## Build build/release/hivemend
@@ -51,6 +48,15 @@ test-release test-sanitized test-threads: test-%: build/%/build.ninja
 	build/$*/unit_tests --gtest_brief=1
 	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q -n $(JOBS) --dist worksteal \
 	  $(if $(filter-out release,$*),-m 'not exhaustive' $(if $(BRIEF),--every-nth-variant=3))
+
+one: build/quick/build.ninja ## Rebuild after an edit, and run one test: T='Planner.*' of tests/unit, or T=tests/cli/test_plan.py::NAME
+ifeq ($(findstring .py,$(T)),)
+	$(BUILD) build/quick unit_tests
+	build/quick/unit_tests --gtest_brief=1 --gtest_filter='$(or $(T),*)'
+else
+	$(BUILD) build/quick hivemend batch_read faults
+	HIVEMEND=$(CURDIR)/build/quick/hivemend $(BIN)/pytest -q $(T)
+endif
 
 simulate: all ## Look for harm in 2,000 simulated histories, or HIVEMEND_SEEDS
 	HIVEMEND=$(CURDIR)/$(PROGRAM) HIVEMEND_SEEDS=$(or $(HIVEMEND_SEEDS),2000) \
@@ -105,14 +111,18 @@ $(INSTALLED): environment.yml
 	cp $< $@
 
 build/release/build.ninja: $(INSTALLED)
-	$(CONFIGURE) -DCMAKE_BUILD_TYPE=Release -DHIVEMEND_BATCHES=$(BATCHES)
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON
+
+# File by file and unoptimised: slower from nothing, and quickest after an edit.
+build/quick/build.ninja: $(INSTALLED)
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER_LAUNCHER=
 
 build/sanitized/build.ninja: $(INSTALLED)
-	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=address,undefined -DHIVEMEND_BATCHES=ON
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=address,undefined -DCMAKE_UNITY_BUILD=ON
 
 build/threads/build.ninja: $(INSTALLED)
-	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=thread -DHIVEMEND_BATCHES=ON
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=thread -DCMAKE_UNITY_BUILD=ON
 
 build/fuzz/build.ninja: $(INSTALLED)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=$(BIN)/clang++-22 -DCMAKE_CXX_FLAGS=-O1 \
-	  -DHIVEMEND_SANITIZE=fuzzer-no-link,address,undefined -DHIVEMEND_BATCHES=ON
+	  -DHIVEMEND_SANITIZE=fuzzer-no-link,address,undefined -DCMAKE_UNITY_BUILD=ON

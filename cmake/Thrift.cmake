@@ -1,7 +1,7 @@
 # The metastore's client, generated from our own IDL. record.thrift is not generated: record_types.h stands for it.
 set(idl ${CMAKE_SOURCE_DIR}/src/catalog/thrift)
 set(generated ${CMAKE_BINARY_DIR}/idl)
-file(CONFIGURE OUTPUT ${generated}/record_types.h CONTENT "#include \"base/thrift_record.h\"\n")
+file(CONFIGURE OUTPUT ${generated}/record_types.h CONTENT "#include \"net/thrift_record.h\"\n")
 add_custom_command(OUTPUT ${generated}/Metastore.cpp ${generated}/Metastore.h ${generated}/metastore_types.cpp
   COMMAND ${THRIFT_COMPILER} --gen cpp:no_skeleton,no_default_operators -out ${generated} ${idl}/metastore.thrift
   DEPENDS ${idl}/metastore.thrift ${idl}/record.thrift)

@@ -3,7 +3,7 @@
 
 #include <iostream>
 
-#include "engines/switches.h"
+#include "engines/engine_settings.h"
 #include "report/report_json.h"
 #include "scan/engine_read.h"
 

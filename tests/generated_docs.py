@@ -60,7 +60,7 @@ def _engine_page(engines: list[Any]) -> str:
         "# Engine behaviour",
         "What each engine does at its default settings. [The engine model](engines.md) says how it is tested.",
         _table(["", *names], behaviour),
-        "## Switches",
+        "## Settings",
         _table(["Engine", "`--set ENGINE:KEY=VALUE` takes"], switches),
         "## Conversions",
         "A row is a stored type. Under each engine is a letter for each declared type, in this order:\n"

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "base/environment.h"
-#include "base/installation.h"
-#include "base/output_file.h"
 #include "fuzz/targets.h"
+#include "host/environment.h"
+#include "host/installation.h"
+#include "host/output_file.h"
 
 namespace {
 

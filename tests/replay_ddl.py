@@ -19,7 +19,7 @@ from metastore_dump import ROOT, Metastore
 TYPE_CHECK = "hive.metastore.disallow.incompatible.col.type.changes"
 VERSIONS = {"hive-3.1": "3.1.0", "hive-4.0": "4.0.0"}
 # The rest are the server's own bookkeeping: times, statistics and versions.
-PARAMETERS = ("team", "EXTERNAL", "external.table.purge", "spark.sql.sources.provider")
+PARAMETERS = ("EXTERNAL", "external.table.purge", "spark.sql.sources.provider")
 
 
 def comparable(table: Any) -> dict[str, Any]:
@@ -30,6 +30,7 @@ def comparable(table: Any) -> dict[str, Any]:
         return {"type": table["type"], "columns": [column.split()[0] for column in table["columns"]]}
     flat = {key: value for key, value in table.items() if key not in ("parameters", "partitions")}
     flat |= {key: table["parameters"].get(key) for key in PARAMETERS}
+    flat["team"] = "team" in table["parameters"]  # The value of a user's own parameter is never shown.
     for name, partition in table["partitions"].items():
         flat |= {f"{name} {key}": value for key, value in partition.items()}
     return flat

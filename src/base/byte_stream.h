@@ -13,11 +13,6 @@ using ByteSource = std::move_only_function<Result<std::string>()>;
 
 /// The bytes of one string, in one piece.
 ByteSource SourceOf(std::string bytes);
-/// A local file or pipe. "-" is standard input.
-Result<ByteSource> OpenLocalSource(const std::string& path);
-/// UTF-8 without a byte-order mark, from UTF-8 or from UTF-16 that has one.
-ByteSource AsUtf8(ByteSource source);
-
 /// A source with look-ahead. Views that it returns last until the next call.
 class ByteStream {
  public:

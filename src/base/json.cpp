@@ -5,7 +5,6 @@
 #include <optional>
 
 namespace hivemend {
-namespace {
 
 using Library = nlohmann::ordered_json;
 
@@ -22,9 +21,13 @@ class JsonBuilder : public nlohmann::json_sax<Library> {
   bool boolean(bool value) override { return Add(value); }
   bool number_integer(std::int64_t value) override { return Add(value); }
   bool number_unsigned(std::uint64_t value) override {
-    return Add(value > INT64_MAX ? Json(static_cast<double>(value)) : Json(value));
+    return value > INT64_MAX ? number_float(static_cast<double>(value), std::to_string(value)) : Add(value);
   }
-  bool number_float(double value, const std::string& /*text*/) override { return Add(value); }
+  bool number_float(double value, const std::string& text) override {
+    Json number;
+    number.value_ = Json::Fraction{value, text};
+    return Add(std::move(number));
+  }
   bool string(std::string& value) override { return Add(value); }
   bool binary(binary_t& /*value*/) override { return Add(Json()); }
   bool start_object(std::size_t /*size*/) override { return Begin(true); }
@@ -96,6 +99,8 @@ class JsonBuilder : public nlohmann::json_sax<Library> {
   std::optional<Error> failure_;
 };
 
+namespace {
+
 /// The library searches an object for each key that is added, which suits only small ones.
 constexpr std::size_t kSearchedMembers = 64;
 
@@ -133,7 +138,7 @@ const T& GetOrEmpty(const Variant& variant) {
 
 Json::Json() = default;
 Json::Json(bool value) : value_(value) {}
-Json::Json(double value) : value_(value) {}
+Json::Json(double value) : value_(Fraction{value, ""}) {}
 Json::Json(std::string value) : value_(std::move(value)) {}
 Json::Json(std::string_view value) : value_(std::string(value)) {}
 Json::Json(const char* value) : value_(std::string(value)) {}
@@ -160,9 +165,20 @@ std::string Json::Dump(int indent) const {
 
 std::string Json::DumpAscii() const { return ToLibrary(*this).dump(-1, ' ', true, Library::error_handler_t::replace); }
 
+std::string Json::DumpExactly() const {
+  if (const std::string& spelling = GetOrEmpty<Fraction>(value_).spelling; !spelling.empty()) return spelling;
+  if (!IsArray() && !IsObject()) return Dump();
+  Strings parts;
+  for (const Json& item : Items()) parts.push_back(item.DumpExactly());
+  for (const auto& [key, member] : Members()) parts.push_back(Json(key).Dump() + ":" + member.DumpExactly());
+  return IsArray() ? "[" + Join(parts, ",") + "]" : "{" + Join(parts, ",") + "}";
+}
+
 bool Json::AsBool() const { return GetOrEmpty<bool>(value_); }
 std::int64_t Json::AsInteger() const { return GetOrEmpty<std::int64_t>(value_); }
-double Json::AsDouble() const { return IsInteger() ? static_cast<double>(AsInteger()) : GetOrEmpty<double>(value_); }
+double Json::AsDouble() const {
+  return IsInteger() ? static_cast<double>(AsInteger()) : GetOrEmpty<Fraction>(value_).value;
+}
 const std::string& Json::AsString() const { return GetOrEmpty<std::string>(value_); }
 const Json::Array& Json::Items() const { return GetOrEmpty<Array>(value_); }
 const Json::Object& Json::Members() const { return GetOrEmpty<Object>(value_); }

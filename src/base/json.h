@@ -45,11 +45,13 @@ class Json {
   std::string Dump(int indent = -1) const;
   /// One line, with escapes for all but printable ASCII.
   std::string DumpAscii() const;
+  /// One line, in which a parsed number keeps its digits. A double has 17, and a decimal column up to 38.
+  std::string DumpExactly() const;
 
   bool IsNull() const { return std::holds_alternative<std::monostate>(value_); }
   bool IsBool() const { return std::holds_alternative<bool>(value_); }
   bool IsInteger() const { return std::holds_alternative<std::int64_t>(value_); }
-  bool IsDouble() const { return std::holds_alternative<double>(value_); }
+  bool IsDouble() const { return std::holds_alternative<Fraction>(value_); }
   bool IsString() const { return std::holds_alternative<std::string>(value_); }
   bool IsArray() const { return std::holds_alternative<Array>(value_); }
   bool IsObject() const { return std::holds_alternative<Object>(value_); }
@@ -68,7 +70,14 @@ class Json {
   Json& Set(std::string_view key, Json value);
 
  private:
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object> value_;
+  friend class JsonBuilder;
+
+  struct Fraction {
+    double value = 0;
+    std::string spelling;  ///< Empty unless it was parsed.
+  };
+
+  std::variant<std::monostate, bool, std::int64_t, Fraction, std::string, Array, Object> value_;
 };
 
 }  // namespace hivemend

@@ -15,6 +15,7 @@ enum class ErrorKind : std::uint8_t {
   kUnreadable,   ///< It may be there, but could not be reached. Proves nothing.
   kInvalid,      ///< It was read, and is malformed.
   kUnsupported,  ///< It may be sound, but is beyond a stated limit or a feature that hivemend lacks.
+  kNotSent,      ///< Of one request: it provably reached no server.
 };
 
 struct Error {

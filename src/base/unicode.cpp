@@ -27,22 +27,6 @@ Character TakeCharacter(std::string_view& text) {
 
 bool OverridesDirection(utf8proc_int32_t c) { return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069); }
 
-// MySQL's latin1 is Windows-1252: these are its bytes 0x80 to 0x9F.
-constexpr std::u16string_view kWindows1252 = u"€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ";
-
-std::optional<std::string> DecodedOnce(std::string_view text) {
-  if (std::ranges::all_of(text, IsAscii)) return std::nullopt;
-  std::string bytes;
-  while (!text.empty()) {
-    const utf8proc_int32_t c = TakeCharacter(text).code_point;
-    if (c < 0 || c > 0xFFFF) return std::nullopt;
-    const std::size_t special = kWindows1252.find(static_cast<char16_t>(c));
-    if (c > 0xFF && special == std::u16string_view::npos) return std::nullopt;
-    bytes += c > 0xFF ? static_cast<char>(0x80 + special) : static_cast<char>(c);
-  }
-  return IsUtf8(bytes) ? std::optional(bytes) : std::nullopt;
-}
-
 }  // namespace
 
 bool IsUtf8(std::string_view text) {
@@ -88,16 +72,10 @@ void AppendUtf8(std::string& text, char32_t code_point) {
   text.append(bytes.begin(), bytes.begin() + size);
 }
 
-bool IsDoubleEncoded(std::string_view text) { return DecodedOnce(text).has_value(); }
-
-std::string FromLatin1Column(std::string_view text) {
-  if (IsUtf8(text)) return DecodedOnce(text).value_or(std::string(text));
-  std::string converted;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    AppendUtf8(converted, byte >= 0x80 && byte < 0xA0 ? kWindows1252[byte - 0x80U] : byte);
-  }
-  return converted;
+std::u32string CodePointsOf(std::string_view text) {
+  std::u32string code_points;
+  while (!text.empty()) code_points += static_cast<char32_t>(TakeCharacter(text).code_point);
+  return code_points;
 }
 
 }  // namespace hivemend

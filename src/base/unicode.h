@@ -15,10 +15,7 @@ std::string Printable(std::string_view text);
 /// The first `count` code points.
 std::string_view FirstCharacters(std::string_view text, std::size_t count);
 void AppendUtf8(std::string& text, char32_t code_point);
-/// Whether the text is UTF-8 that was read as latin1 and encoded again.
-bool IsDoubleEncoded(std::string_view text);
-/// The text of a latin1 column as UTF-8, whether the column holds latin1 or UTF-8, and whether or not the server has
-/// converted it on the way.
-std::string FromLatin1Column(std::string_view text);
+/// The text must be UTF-8.
+std::u32string CodePointsOf(std::string_view text);
 
 }  // namespace hivemend

@@ -24,7 +24,6 @@ struct Side {
     return Side{SqlStates(*std::move(rows)), std::move(gaps)};
   }
 
-  bool IsFromThrift() const { return std::ranges::contains(gaps.caveats, "column-index-broken", &Caveat::rule); }
   bool Lacks(const StoredItem& table) const { return gaps.unread_tables.contains(ParseInteger(table.id).value_or(-1)); }
 };
 
@@ -42,13 +41,13 @@ std::string RowWords(const Json& rows, const Strings& columns) {
   return Join(lines, ", ");
 }
 
-State Comparable(State state, bool through_thrift) {
+State Comparable(State state, bool skips_statistics_and_grants) {
   const auto rows = [&](const std::string& field) { return Json::Parse(Lookup(state, field)).value_or(Json()); };
   const Json record = rows(state::kRecord);
   const Json grants = rows(state::kGrants);
   std::erase_if(state, [&](const auto& each) {
     return Contains({state::kRecord, state::kGrants, state::kCreated, state::kDdlTime}, each.first) ||
-           (through_thrift && each.first.starts_with(state::kStatistics));
+           (skips_statistics_and_grants && each.first.starts_with(state::kStatistics));
   });
   const auto add = [&](const std::string& field, const std::string& words) {
     if (!words.empty()) state[field] = words;
@@ -58,7 +57,7 @@ State Comparable(State state, bool through_thrift) {
   add("subdirectories", RowWords(record["SDS"], {"IS_STOREDASSUBDIRECTORIES"}) == "1" ? "true" : "");
   for (const Json& row : record["SD_PARAMS"].Items())
     state["storage:" + row["PARAM_KEY"].AsString()] = row["PARAM_VALUE"].AsString();
-  for (const auto& [table, held] : through_thrift ? Json::Object() : grants.Members())
+  for (const auto& [table, held] : skips_statistics_and_grants ? Json::Object() : grants.Members())
     add(table.contains("_COL_") ? "column_privileges" : "privileges",
         RowWords(held, {"PRINCIPAL_TYPE", "PRINCIPAL_NAME", "COLUMN_NAME", "TBL_PRIV", "TBL_COL_PRIV", "PART_PRIV",
                         "PART_COL_PRIV", "GRANT_OPTION"}));
@@ -82,8 +81,9 @@ class CatalogComparison {
   CatalogComparison(Side before, Side after)
       : before_(std::move(before)),
         after_(std::move(after)),
-        through_thrift_(before_.IsFromThrift() || after_.IsFromThrift()) {
-    if (through_thrift_)
+        skips_statistics_and_grants_(before_.gaps.lacks_statistics_and_grants ||
+                                     after_.gaps.lacks_statistics_and_grants) {
+    if (skips_statistics_and_grants_)
       found_.not_compared.emplace_back("column statistics and grants, which a copy through Thrift lacks");
   }
 
@@ -101,8 +101,8 @@ class CatalogComparison {
   void Note(Difference difference) {
     Transition& change = difference.change;
     if (change.from.empty() == change.to.empty()) {
-      change = {change.item, Comparable(std::move(change.from), through_thrift_),
-                Comparable(std::move(change.to), through_thrift_)};
+      change = {change.item, Comparable(std::move(change.from), skips_statistics_and_grants_),
+                Comparable(std::move(change.to), skips_statistics_and_grants_)};
       Strings fields = change.Changed();
       std::erase_if(fields, [&](const std::string& field) {
         return SameValue(field, FieldOf(change.from, field), FieldOf(change.to, field));
@@ -129,7 +129,7 @@ class CatalogComparison {
     HM_ASSIGN(const StoredItem was, before_.states.ReadTable(table, whole));
     HM_ASSIGN(const StoredItem is, after_.states.ReadTable(table, whole));
     if (before_.Lacks(was) || after_.Lacks(is)) {
-      found_.not_compared.push_back(table + ", which a server would not hand over");
+      found_.not_compared.push_back(table + ", which the server did not return");
       found_.is_complete = false;
       return {};
     }
@@ -150,7 +150,7 @@ class CatalogComparison {
 
   Side before_;
   Side after_;
-  bool through_thrift_;
+  bool skips_statistics_and_grants_;
   Differences found_;
 };
 

@@ -19,7 +19,8 @@ struct CatalogInfo {
   std::vector<Caveat> caveats;
   Strings unknown_locations;  ///< Why some places that it points to are not known, so that none can be an orphan.
   bool has_saved_files = false;
-  Strings omissions;  ///< Why it may lack rows that name places.
+  Strings omissions;             ///< Why it may lack rows that name places.
+  bool may_hide_tables = false;  ///< Those that this user may not see are left out, with no error.
 };
 
 inline constexpr std::string_view kDroppedMeanwhile = "it was dropped or renamed during the scan";
@@ -56,7 +57,8 @@ class CatalogReader {
   /// Every table, by name.
   virtual Result<std::vector<TableOutline>> Outlines() = 0;
   virtual Result<Table> ReadTable(const TableOutline& outline) = 0;
-  /// Hands over the partitions by name, in batches. Those stored alike share one Storage: the table's, if it is alike.
+  /// Hands over the partitions by name, in batches. Those stored alike share one StorageDescriptor: the table's, if it
+  /// is alike.
   virtual Status ReadPartitions(const Table& table, const PartitionVisitor& visit) = 0;
   virtual Result<std::size_t> CountPartitions(const Table& table) = 0;
   /// The table's own statistics, and those of the partitions named.

@@ -1,16 +1,13 @@
 #include "catalog/catalog_writer.h"
 
 #include "base/batches.h"
-#include "catalog/rows/sql_writer.h"
-#include "catalog/thrift/thrift_writer.h"
+#include "catalog/back_end.h"
 
 namespace hivemend {
 namespace {
 
-Result<std::unique_ptr<CatalogWriter>> OpenByRoute(const MetastoreSource& source, const Access& access, bool writes) {
-  Result<std::unique_ptr<CatalogWriter>> writer = source.kind == MetastoreSource::Kind::kThrift
-                                                      ? OpenThriftWriter(source, access)
-                                                      : OpenSqlWriter(source, access, writes);
+Result<std::unique_ptr<CatalogWriter>> OpenWriter(const MetastoreSource& source, const Access& access, bool writes) {
+  Result<std::unique_ptr<CatalogWriter>> writer = source.back_end->open_writer(source, access, writes);
   if (!writer) return Within("cannot use the metastore " + source.Described(), writer.error());
   return writer;
 }
@@ -36,11 +33,11 @@ Status DropItems(CatalogWriter& catalog, const std::string& table, const Strings
 }
 
 Result<std::unique_ptr<StateReader>> OpenStateReader(const MetastoreSource& source, const Access& access) {
-  return OpenByRoute(source, access, false);
+  return OpenWriter(source, access, false);
 }
 
 Result<std::unique_ptr<CatalogWriter>> OpenCatalogWriter(const MetastoreSource& source, const Access& access) {
-  return OpenByRoute(source, access, true);
+  return OpenWriter(source, access, true);
 }
 
 }  // namespace hivemend

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "base/result.h"
-#include "base/sqlite.h"
 #include "base/text.h"
+#include "host/sqlite.h"
 
 namespace hivemend {
 

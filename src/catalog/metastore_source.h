@@ -2,19 +2,21 @@
 
 #include <string>
 
-#include "base/access.h"
-#include "base/endpoint.h"
 #include "model/metastore_name.h"
+#include "net/endpoint.h"
+#include "site/access.h"
 
 namespace hivemend {
 
 enum class TlsMode : std::uint8_t { kDisable, kPrefer, kRequire, kVerifyAuthority, kVerifyHost };
 
+struct BackEnd;
+/// A dump or a snapshot.
+extern const BackEnd kFileBackEnd;
+
 /// Where the metastore is.
 struct MetastoreSource {
-  enum class Kind : std::uint8_t { kFile, kThrift, kMySql, kPostgreSql };
-
-  Kind kind = Kind::kFile;
+  const BackEnd* back_end = &kFileBackEnd;
   std::string name;    ///< A path, or a URL without secrets.
   std::string origin;  ///< The setting that gave it; empty for `-m`.
   Endpoints servers;
@@ -25,10 +27,13 @@ struct MetastoreSource {
   TlsMode tls = TlsMode::kPrefer;
   std::string ca_file;
 
-  bool IsLive() const { return kind != Kind::kFile; }
+  bool IsLive() const;
   /// The name, and the setting that it came from.
   std::string Described() const { return origin.empty() ? name : name + " (from " + origin + ")"; }
 };
+
+/// "mysql", for "jdbc:mysql:replication://" too.
+std::string SchemeOfMetastore(std::string_view url);
 
 /// What plans and journals know it by.
 MetastoreName NameOf(const MetastoreSource& source);

@@ -5,14 +5,15 @@
 #include <filesystem>
 #include <fstream>
 
-#include "base/output_file.h"
+#include "catalog/back_end.h"
 #include "catalog/copy/copy_gaps.h"
-#include "catalog/database/database_copy.h"
 #include "catalog/dump/dump_loader.h"
 #include "catalog/metastore_schema.h"
+#include "catalog/rows/sql_writer.h"
 #include "catalog/sql_catalog.h"
-#include "catalog/thrift/thrift_copy.h"
-#include "model/datetime.h"
+#include "host/local_file.h"
+#include "host/output_file.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -20,11 +21,6 @@ namespace {
 // docs/metastore.md describes the format.
 constexpr std::int64_t kFormatVersion = 1;
 constexpr std::string_view kSqliteMark = "SQLite format 3";
-
-struct MetastoreCopy {
-  SqliteDatabase database;
-  std::int64_t copied_at = 0;
-};
 
 std::int64_t ModifiedAt(const std::string& path) {
   struct stat status{};
@@ -58,7 +54,8 @@ Result<MetastoreCopy> OpenSnapshot(const std::string& path) {
   return MetastoreCopy{std::move(database), copied_at};
 }
 
-Result<MetastoreCopy> OpenFile(const std::string& path) {
+Result<MetastoreCopy> OpenFile(const MetastoreSource& source, const Access& /*access*/, const CopyScope& /*scope*/) {
+  const std::string& path = source.name;
   if (std::error_code failed; !std::filesystem::is_directory(path, failed)) {
     HM_ASSIGN(ByteSource bytes, OpenLocalSource(path));
     ByteStream stream(std::move(bytes));
@@ -72,14 +69,11 @@ Result<MetastoreCopy> OpenFile(const std::string& path) {
   return MetastoreCopy{std::move(dump.database), ModifiedAt(path)};
 }
 
-Result<MetastoreCopy> OpenCopy(const MetastoreSource& source, const Access& access, const CopyScope& scope) {
-  if (!source.IsLive()) return OpenFile(source.name);
-  const std::int64_t began = Now();
-  HM_ASSIGN(SqliteDatabase database, source.kind == MetastoreSource::Kind::kThrift
-                                         ? CopyFromThrift(source, access, scope)
-                                         : CopyFromDatabase(source, access, scope));
-  return MetastoreCopy{std::move(database), began};
+Result<MetastoreSource> LocateFile(const Setting& path, const Access& /*access*/) {
+  return MetastoreSource{.name = path.value};
 }
+
+Strings SnapshotPrivileges(CatalogWrite /*write*/) { return {"write the snapshot and its directory"}; }
 
 std::unexpected<Error> CannotRead(const MetastoreSource& source, const Error& error) {
   return Within("cannot read the metastore " + source.Described(), error);
@@ -107,17 +101,28 @@ Status AddFiles(const std::string& path, const FileSurvey& survey) {
 
 }  // namespace
 
+const BackEnd kFileBackEnd{.name = "file",
+                           .schemes = {},
+                           .capabilities = {.is_live = false, .opens_by_name = true},
+                           .find_in_site = NotInSite,
+                           .locate = LocateFile,
+                           .copy = OpenFile,
+                           .open_writer = OpenSqlWriter,
+                           .read_write_limits = NoWriteLimits,
+                           .privileges = SnapshotPrivileges};
+
 Result<std::unique_ptr<CatalogReader>> OpenCatalog(const MetastoreSource& source, const Access& access,
                                                    const CopyScope& scope) {
-  Result<std::unique_ptr<CatalogReader>> catalog = OpenCopy(source, access, scope).and_then([&](MetastoreCopy copy) {
-    return MakeSqlCatalog(std::move(copy.database), source.IsLive() ? std::nullopt : std::optional(copy.copied_at));
-  });
+  Result<std::unique_ptr<CatalogReader>> catalog =
+      source.back_end->copy(source, access, scope).and_then([&](MetastoreCopy copy) {
+        return MakeSqlCatalog(std::move(copy.database), source.IsLive() ? std::nullopt : std::optional(copy.copied_at));
+      });
   if (!catalog) return CannotRead(source, catalog.error());
   return catalog;
 }
 
 Result<SqliteDatabase> OpenMetastoreCopy(const MetastoreSource& source, const Access& access, const CopyScope& scope) {
-  Result<MetastoreCopy> copy = OpenCopy(source, access, scope);
+  Result<MetastoreCopy> copy = source.back_end->copy(source, access, scope);
   if (!copy) return CannotRead(source, copy.error());
   return std::move(copy->database);
 }
@@ -134,7 +139,8 @@ Result<SqliteDatabase> OpenSnapshotFile(const std::string& path, bool writes) {
   if (!std::filesystem::exists(path, failed) && path != "-") return Invalid("there is no file {}", path);
   if (!IsSnapshot(path))
     return Invalid(
-        "{0} is no snapshot, and a dump cannot be changed; make one with `hivemend snapshot -m {0} -o FILE.db`", path);
+        "{0} is not a snapshot, and a dump cannot be changed; make one with `hivemend snapshot -m {0} -o FILE.db`",
+        path);
   {
     HM_ASSIGN(MetastoreCopy copy, OpenSnapshot(path));
     if (!writes) return std::move(copy.database);
@@ -150,7 +156,7 @@ Result<Strings> WriteSnapshot(const MetastoreSource& source, const Access& acces
   if (std::filesystem::exists(target, ignored) && !std::filesystem::is_regular_file(target, ignored)) {
     return Invalid("cannot write a snapshot to {}: it is not a regular file", target);
   }
-  const Result<MetastoreCopy> copy = OpenCopy(source, access, {.for_snapshot = true});
+  const Result<MetastoreCopy> copy = source.back_end->copy(source, access, {.for_snapshot = true});
   if (!copy) return CannotRead(source, copy.error());
   if (const Result<MetastoreSchema> schema = MetastoreSchema::Read(copy->database); !schema) {
     return CannotRead(source, schema.error());

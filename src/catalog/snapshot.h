@@ -3,10 +3,10 @@
 #include <memory>
 #include <string>
 
-#include "base/sqlite.h"
 #include "catalog/catalog_reader.h"
 #include "catalog/copy/copy_scope.h"
 #include "catalog/metastore_source.h"
+#include "host/sqlite.h"
 
 namespace hivemend {
 

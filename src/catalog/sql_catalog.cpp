@@ -9,7 +9,7 @@
 #include "catalog/sql_mentions.h"
 #include "catalog/sql_storage.h"
 #include "model/location.h"
-#include "model/rewrite.h"
+#include "model/table_kind.h"
 
 namespace hivemend {
 namespace {
@@ -258,9 +258,13 @@ Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, s
   HM_ASSIGN(CopyGaps gaps, CopyGaps::Load(database));
   SqlSession session(std::move(database), std::move(schema));
   HM_ASSIGN(std::string version, HiveVersion(session));
-  CatalogInfo info{
-      std::move(version), copied_at, gaps.caveats, gaps.unknown_locations, session.schema().Has("HIVEMEND_FILES"),
-      gaps.omissions};
+  CatalogInfo info{std::move(version),
+                   copied_at,
+                   gaps.caveats,
+                   gaps.unknown_locations,
+                   session.schema().Has("HIVEMEND_FILES"),
+                   gaps.omissions,
+                   gaps.may_hide_tables};
   return std::make_unique<SqlCatalog>(std::move(session), std::move(info), std::move(gaps));
 }
 

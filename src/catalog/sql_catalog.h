@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "base/sqlite.h"
 #include "catalog/catalog_reader.h"
+#include "host/sqlite.h"
 
 namespace hivemend {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <variant>
 
-#include "base/sqlite.h"
 #include "catalog/metastore_schema.h"
+#include "host/sqlite.h"
 
 namespace hivemend {
 

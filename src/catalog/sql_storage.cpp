@@ -19,7 +19,7 @@ std::uint64_t HashOf(const std::vector<ColumnRecord>& records) {
 }
 
 /// Column lists are already shared, so their address stands for them.
-std::uint64_t HashOf(const Storage& storage) {
+std::uint64_t HashOf(const StorageDescriptor& storage) {
   std::uint64_t hash = reinterpret_cast<std::uintptr_t>(storage.columns.get()) +
                        (static_cast<std::uint64_t>(storage.buckets) << 1) + (storage.stored_as_subdirectories ? 1 : 0);
   hash = Hash(storage.input_format, Hash(storage.serde, hash));
@@ -55,7 +55,7 @@ SqlStorageReader::Descriptor SqlStorageReader::DescriptorFrom(const SqlRow& row)
   if (row.IsNull(2)) {
     problem = "it has no storage descriptor (SD_ID is NULL)";
   } else if (row.Integer(2) == kUnreturnedDescriptor) {
-    problem = "the metastore named it and did not hand it over; it may have been dropped during the scan";
+    problem = "the metastore listed it but did not return it; it may have been dropped during the scan";
   } else if (row.IsNull(3)) {
     problem = fmt::format("its SD_ID {} has no row in SDS", row.Integer(2));
   } else if (row.IsNull(10)) {
@@ -125,8 +125,8 @@ Result<std::shared_ptr<const ColumnList>> SqlStorageReader::ColumnsOf(std::int64
 Status SqlStorageReader::Intern(Descriptor& descriptor) {
   if (!descriptor.partition.problem.empty()) return {};
   HM_ASSIGN(descriptor.storage.columns, ColumnsOf(descriptor.column_list_id));
-  std::shared_ptr<const Storage>& shared = storages_[HashOf(descriptor.storage)];
-  if (!shared) shared = std::make_shared<Storage>(std::move(descriptor.storage));
+  std::shared_ptr<const StorageDescriptor>& shared = storages_[HashOf(descriptor.storage)];
+  if (!shared) shared = std::make_shared<StorageDescriptor>(std::move(descriptor.storage));
   descriptor.partition.storage = shared;
   return {};
 }

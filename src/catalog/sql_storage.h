@@ -27,7 +27,7 @@ class SqlStorageReader {
     std::int64_t id = 0;
     std::int64_t column_list_id = 0;
     std::string spark_path;
-    Storage storage;
+    StorageDescriptor storage;
   };
 
   Descriptor DescriptorFrom(const SqlRow& row) const;
@@ -42,7 +42,7 @@ class SqlStorageReader {
   std::int64_t last_list_id_ = 0;
   std::shared_ptr<const ColumnList> last_list_;
   std::unordered_map<std::uint64_t, std::shared_ptr<const ColumnList>> lists_;
-  std::unordered_map<std::uint64_t, std::shared_ptr<const Storage>> storages_;
+  std::unordered_map<std::uint64_t, std::shared_ptr<const StorageDescriptor>> storages_;
 };
 
 /// A row of name, type, comment and index.

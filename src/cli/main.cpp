@@ -3,15 +3,12 @@
 
 #include <csignal>
 #include <cstdlib>
-#include <map>
 
-#include "base/installation.h"
-#include "cli/commands/commands.h"
 #include "cli/options/parsing.h"
-#include "cli/output.h"
 #include "cli/output_guard.h"
-#include "cli/state_directory.h"
-#include "storage/s3_client.h"
+#include "host/installation.h"
+#include "operations/state_directory.h"
+#include "storage/s3/s3_client.h"
 
 namespace hivemend {
 namespace {
@@ -35,37 +32,16 @@ Status UseStateDirectory(const std::string& directory) {
 
 Result<ExitCode> Run(int count, const char* const* values) {
   PrepareProcess();
-  const std::variant<Arguments, ExitCode> parsed = ParseArguments(count, values);
+  const Commands commands = AllCommands();
+  const std::variant<Command*, ExitCode> parsed = ParseCommandLine(commands, count, values);
   if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;
-  const auto& arguments = std::get<Arguments>(parsed);
-  HM_TRY(CheckOutputSparesInputs(arguments));
-  if (!arguments.state_directory.empty()) HM_TRY(UseStateDirectory(arguments.state_directory));
-  const std::map<std::string, Result<ExitCode> (*)(const Arguments&)> commands{
-      {"check", CheckCommand},
-      {"merge", MergeCommand},
-      {"task", TaskCommand},
-      {"demo", DemoCommand},
-      {"engines", EnginesCommand},
-      {"explain", ExplainCommand},
-      {"inspect", InspectCommand},
-      {"preview", PreviewCommand},
-      {"read", ReadCommand},
-      {"rules", RulesCommand},
-      {"snapshot", SnapshotCommand},
-      {"plan repair", PlanRepairCommand},
-      {"plan alter", PlanAlterCommand},
-      {"plan reorder", PlanReorderCommand},
-      {"plan rename", PlanRenameCommand},
-      {"plan clean", PlanCleanCommand},
-      {"purge", PurgeCommand},
-      {"apply", ApplyCommand},
-      {"rehearse", RehearseCommand},
-      {"undo", UndoCommand},
-      {"history", HistoryCommand},
-      {"diff", DiffCommand},
-      {"usage", UsageCommand},
-  };
-  return commands.at(arguments.command)(arguments);
+  Command& command = *std::get<Command*>(parsed);
+  const std::string& state = command.connection.state_directory;
+  const Status ready =
+      CheckOutputSparesInputs(command).and_then([&] { return state.empty() ? Status() : UseStateDirectory(state); });
+  if (!ready) command.NoteRefusal();
+  HM_TRY(ready);
+  return command.Run();
 }
 
 }  // namespace

@@ -2,36 +2,22 @@
 
 #include <unistd.h>
 
-#include <cstdio>
-
-#include "base/environment.h"
-#include "base/output_file.h"
-#include "base/unicode.h"
+#include "cli/terminal.h"
+#include "host/environment.h"
 
 namespace hivemend {
 
-void Notify(std::string_view text) { std::fwrite(text.begin(), 1, text.size(), stderr); }
-
-void Complain(std::string_view message) { Notify("hivemend: " + Printable(message) + "\n"); }
-
-bool IsTerminal(int descriptor) { return isatty(descriptor) == 1 && Environment("TERM") != "dumb"; }
-
-bool WantsFormat(const Arguments& arguments, const std::string& format) {
-  return arguments.format == format || (arguments.format.empty() && arguments.output.ends_with("." + format));
+bool Output::Wants(const std::string& name) const {
+  return format == name || (format.empty() && path.ends_with("." + name));
 }
 
-Status WriteResult(const Arguments& arguments, std::string_view text) {
-  const bool is_findings = Contains({"check", "merge", "preview", "demo", "rules", "engines"}, arguments.command);
-  const bool is_public = is_findings && !arguments.samples && !arguments.show_tables;
-  return WriteOutput(arguments.output, text, is_public ? Readers::kAsUsual : Readers::kOwner);
-}
+Status Output::Write(std::string_view text) const { return WriteOutput(path, text, readers); }
 
-Status Emit(const Arguments& arguments, const std::function<Json()>& as_json,
-            const std::function<void(Page&)>& as_text) {
-  if (WantsFormat(arguments, "json")) return WriteResult(arguments, as_json().Dump(1) + "\n");
-  Page page(arguments.output.empty() && IsTerminal(STDOUT_FILENO) && Environment("NO_COLOR").empty());
+Status Output::Emit(const std::function<Json()>& as_json, const std::function<void(Page&)>& as_text) const {
+  if (Wants("json")) return Write(as_json().Dump(1) + "\n");
+  Page page(path.empty() && IsTerminal(STDOUT_FILENO) && Environment("NO_COLOR").empty());
   as_text(page);
-  return WriteResult(arguments, page.text());
+  return Write(page.text());
 }
 
 }  // namespace hivemend

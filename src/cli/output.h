@@ -2,26 +2,22 @@
 
 #include <functional>
 
-#include "cli/arguments.h"
+#include "host/output_file.h"
 #include "report/page.h"
 
 namespace hivemend {
 
-bool WantsFormat(const Arguments& arguments, const std::string& format);
+/// Where a command's result goes, and in which form.
+struct Output {
+  std::string format;                 ///< Empty when not given.
+  std::string path;                   ///< Empty for standard output.
+  Readers readers = Readers::kOwner;  ///< Others may read only what holds no cells, statistics or parameters.
 
-/// Writes a command's result where and how the arguments say. Only a terminal gets colour.
-Status Emit(const Arguments& arguments, const std::function<Json()>& as_json,
-            const std::function<void(Page&)>& as_text);
-
-/// Writes to standard error. If nobody is there any more, the work goes on.
-void Notify(std::string_view text);
-/// The same for one line after the program's name, with any control characters spelt out.
-void Complain(std::string_view message);
-
-/// Whether a descriptor is a terminal that can take control sequences.
-bool IsTerminal(int descriptor);
-
-/// To -o, or else standard output. A file that may hold cells, statistics or parameters is its owner's alone.
-Status WriteResult(const Arguments& arguments, std::string_view text);
+  /// By --format, or else by the file's ending.
+  bool Wants(const std::string& name) const;
+  Status Write(std::string_view text) const;
+  /// As JSON or as text. Only a terminal gets colour.
+  Status Emit(const std::function<Json()>& as_json, const std::function<void(Page&)>& as_text) const;
+};
 
 }  // namespace hivemend

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "base/result.h"
-#include "cli/arguments.h"
+#include "cli/command.h"
 
 namespace hivemend {
 
 /// Refuses an -o that would replace something that the command reads, or a journal.
-Status CheckOutputSparesInputs(const Arguments& arguments);
+Status CheckOutputSparesInputs(const Command& command);
 
 }  // namespace hivemend

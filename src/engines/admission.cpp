@@ -20,13 +20,16 @@ bool AdmitByPath(const BindingContext& context, Placement placement, Binding& bi
       (placement.copying && context.reading.only_format) || (placement.temporary && family == Family::kImpala);
   if (hidden) return React(Reaction::kSkips, {}, binding);
   return !placement.nested ||
-         React(OnSubdirectory(context), {Cause::kSubdirectory, "it takes a sub-directory for a file"}, binding);
+         React(OnSubdirectory(context), {Cause::kSubdirectory, "it tries to read a sub-directory as a file"}, binding);
 }
 
 bool AdmitByFormat(const BindingContext& context, const FileTraits& file, Binding& binding) {
   const Container expected = binding.format.container;
   if (KindOf(context.table) == TableKind::kSparkOnly && context.engine.family != Family::kSpark) {
-    return React(Reaction::kFails, {Cause::kLacksMeans, "only Spark's own properties describe these files"}, binding);
+    return React(Reaction::kFails,
+                 {Cause::kUnsupported, "only Spark's own properties describe these files",
+                  "Create the table with STORED AS in place of USING, and copy the rows into it."},
+                 binding);
   }
   if (file.container == expected && !file.unnamed_codec) return true;
   // A text reader takes any bytes for lines, and returns them as garbage.
@@ -88,7 +91,8 @@ bool Admit(const BindingContext& context, const FileTraits& file, Binding& bindi
   const bool lacks_codec = std::ranges::contains(rules.lacking_codecs, file.codec);
   return React(
       lacks_codec ? Reaction::kFails : Reaction::kReads,
-      {Cause::kLacksMeans, fmt::format("it has no {} codec for {}", NameOf(file.codec), NameOf(file.container))},
+      {Cause::kUnsupported, fmt::format("it has no {} codec for {}", NameOf(file.codec), NameOf(file.container)),
+       fmt::format("Write the files with another codec than {}, such as snappy.", NameOf(file.codec))},
       binding);
 }
 

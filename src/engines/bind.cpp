@@ -4,7 +4,7 @@
 
 #include "engines/admission.h"
 #include "engines/calendar.h"
-#include "engines/switches.h"
+#include "engines/engine_settings.h"
 
 namespace hivemend {
 namespace {
@@ -122,7 +122,8 @@ class Binder {
     const std::string& name = stored[found].name;
     if (std::ranges::count_if(stored, [&](const Field& each) { return EqualsIgnoringCase(each.name, name); }) > 1) {
       binding_.refusal = {Cause::kAmbiguousName,
-                          fmt::format("the file has several columns named {} but for case", name)};
+                          fmt::format("the file has several columns named {} that differ only in case", name),
+                          "Write the files with column names that differ in more than case."};
     }
   }
 
@@ -251,9 +252,10 @@ bool CanCoerce(const ConversionGrid& grid, const Type& from, const Type& to) {
   return true;
 }
 
-void MatchNamelessOrc(const EngineProfile& engine, Binding& binding) {
-  if (binding.matching != Matching::kPosition && engine.nameless_orc_fails_by_name) {
-    binding.refusal = {Cause::kLacksMeans, "it is set to match ORC columns by name, and the file has only _colN"};
+void MatchPositionalOrc(const EngineProfile& engine, Binding& binding) {
+  if (binding.matching != Matching::kPosition && engine.positional_orc_fails_by_name) {
+    binding.refusal = {Cause::kUnsupported, "it is set to match ORC columns by name, and the file has only _colN",
+                       "Have the engine match ORC columns by position, or rewrite the files with column names."};
   }
   binding.matching = Matching::kPosition;
 }
@@ -292,10 +294,11 @@ std::optional<Refusal> CheckPartitionList(const BindingContext& context) {
   const bool is_partition = context.table.IsPartitioned();
   if (is_partition && context.storage.columns->has_derived_types &&
       (rules.partition_list == PartitionList::kCoerces || context.engine.derived_types_fail)) {
-    return Refusal{Cause::kLacksMeans, "it cannot parse the types that Hive 2 left in the partition's list"};
+    return Refusal{Cause::kUnsupported, "it cannot parse the types that Hive 2 left in the partition's columns",
+                   "Give the partitions the table's columns; `hivemend plan repair` does that."};
   }
   if (context.engine.family == Family::kHive && format.IsJson() && !SameFields(listed, context.reading.columns)) {
-    return Refusal{Cause::kPartitionList, "it cannot convert JSON rows from the partition's list to the table's"};
+    return Refusal{Cause::kPartitionList, "it cannot convert JSON rows from the partition's columns to the table's"};
   }
   if (rules.partition_list != PartitionList::kCoerces) return std::nullopt;
   const Fields& shown = context.reading.columns;
@@ -331,10 +334,11 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
   if (context.reading.only_format && !engine.pads_char_itself) binding.dialect.pads_char = false;
   if (file.container == Container::kRcFile) binding.dialect.overruns_varchar = binding.dialect.HasOwnRcFileReader();
   if (binding.format.serde == Serde::kOrc) {
-    if (!schema.named) MatchNamelessOrc(engine, binding);
+    if (!schema.named) MatchPositionalOrc(engine, binding);
     if (binding.matching == Matching::kPosition && engine.extra_orc_columns_fail &&
         schema.columns.size() > listed.size()) {
-      binding.refusal = {Cause::kExtraColumns, "by position, it refuses a file with more columns than the table"};
+      binding.refusal = {Cause::kExtraColumns, "by position, it refuses a file with more columns than the table",
+                         "Add the missing columns to the table, or rewrite the files with column names."};
     }
   }
   // Any line may have more fields than is usual in its file, so every column of a text table is bound.

@@ -45,7 +45,7 @@ struct BindingContext {
   const EngineProfile& engine;
   const Table& table;
   const TableReading& reading;
-  const Storage& storage;
+  const StorageDescriptor& storage;
 };
 
 /// The pure function at the heart of hivemend: how the engine feeds each column from such a file.

@@ -18,7 +18,8 @@ std::optional<std::uint32_t> JavaHash(const Value& value, const Type& type) {
 
 }  // namespace
 
-Status CheckRowBucket(const Table& table, const Storage& storage, const Values& row, std::int64_t file_bucket) {
+Status CheckRowBucket(const Table& table, const StorageDescriptor& storage, const Values& row,
+                      std::int64_t file_bucket) {
   std::uint32_t hash = 0;
   for (const std::string& name : storage.bucket_columns) {
     const std::optional<std::size_t> column = FindField(table.columns(), name);

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "engines/profile.h"
-#include "model/datetime.h"
 #include "model/file_facts.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 

@@ -2,7 +2,7 @@
 
 #include "base/result.h"
 #include "engines/conversion.h"
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

@@ -4,7 +4,7 @@
 
 #include "base/result.h"
 #include "engines/text_dialect.h"
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

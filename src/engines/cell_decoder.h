@@ -5,7 +5,7 @@
 #include "base/result.h"
 #include "engines/reader_memory.h"
 #include "engines/text_dialect.h"
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <string_view>
 
-#include "model/type.h"
+#include "types/type.h"
 
 namespace hivemend {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "engines/switches.h"
+#include "engines/engine_settings.h"
 
 namespace hivemend {
 namespace {
@@ -74,7 +74,7 @@ Json DescribeEngine(const EngineProfile& engine) {
   return Json::Object{{"name", engine.name},
                       {"tested", engine.tested},
                       {"behaviour", behaviour},
-                      {"switches", SwitchNames(engine)},
+                      {"switches", SettingNames(engine)},
                       {"declared_types", ConversionGrid::kColumns},
                       {"conversions", std::move(conversions)}};
 }

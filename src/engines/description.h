@@ -5,7 +5,7 @@
 
 namespace hivemend {
 
-/// A profile in words, with its switches and conversion grids: what `hivemend engines` and the manual show.
+/// A profile in words, with its cut-overes and conversion grids: what `hivemend engines` and the manual show.
 Json DescribeEngine(const EngineProfile& engine);
 
 }  // namespace hivemend

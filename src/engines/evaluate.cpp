@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "base/json_slices.h"
+#include "base/json.h"
 #include "engines/calendar.h"
 #include "engines/cast.h"
 #include "engines/cell_decoder.h"
@@ -13,8 +13,8 @@
 #include "engines/rcfile_text.h"
 #include "engines/text_cut.h"
 #include "engines/text_value.h"
-#include "model/delimited.h"
 #include "model/partition_name.h"
+#include "schema/delimited.h"
 
 namespace hivemend {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "engines/bind.h"
 #include "engines/reader_memory.h"
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

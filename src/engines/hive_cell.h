@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

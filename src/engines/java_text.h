@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

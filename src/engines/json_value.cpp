@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/json_slices.h"
+#include "base/json.h"
 #include "engines/cast.h"
 #include "engines/java_text.h"
 #include "engines/text_value.h"
@@ -14,7 +14,7 @@ std::unexpected<Error> NotModelled(const Type& type) {
   return Unsupported("a JSON value of another kind than {} is not modelled", ToString(type));
 }
 
-Value Cell(std::string_view json) { return json == "null" ? Value() : Value{std::string(json)}; }
+Value Cell(const Json& json) { return json.IsNull() ? Value() : Value{json.DumpExactly()}; }
 
 std::unexpected<Error> NotValidJson(const Type& type) {
   return Invalid("a JSON value is not a valid {}", ToString(type));
@@ -66,6 +66,10 @@ Result<Value> Time(const std::string& text, const Type& type, const TextDialect&
 
 }  // namespace
 
+std::string JsonScalarText(std::string_view json) {
+  return json.starts_with('"') ? Json::Parse(json).value_or(Json()).AsString() : std::string(json);
+}
+
 Result<Value> ParseJsonValue(std::string_view json, const Type& type, const TextDialect& dialect) {
   if (type.IsNested() || json.starts_with('{') || json.starts_with('[') || type.kind == Kind::kBinary)
     return NotModelled(type);
@@ -90,13 +94,15 @@ Result<Value> ParseJsonValue(std::string_view json, const Type& type, const Text
 Result<Values> SplitJsonValue(std::string_view json, const Type& type) {
   if (!json.starts_with(type.kind == Kind::kArray ? '[' : '{')) return NotModelled(type);
   Values parts(type.kind == Kind::kStruct ? type.children.size() : 0);
-  for (const auto& [key, text] : SliceJson(json)) {
+  HM_ASSIGN(const Json container, Json::Parse(json));
+  for (const Json& item : container.Items()) parts.push_back(Cell(item));
+  for (const auto& [key, member] : container.Members()) {
     if (type.kind == Kind::kMap)
       parts.push_back({type.children[0].type.IsText() || !ParseDouble(key) ? Json(key).Dump() : key});
     if (type.kind != Kind::kStruct) {
-      parts.push_back(Cell(text));
+      parts.push_back(Cell(member));
     } else if (const std::optional<std::size_t> field = FindField(type.children, key)) {
-      parts[*field] = Cell(text);
+      parts[*field] = Cell(member);
     }
   }
   return parts;

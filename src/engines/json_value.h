@@ -4,7 +4,7 @@
 
 #include "base/result.h"
 #include "engines/text_dialect.h"
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 
@@ -12,5 +12,8 @@ namespace hivemend {
 Result<Value> ParseJsonValue(std::string_view json, const Type& type, const TextDialect& dialect);
 /// The JSON text of an array's elements, a map's keys and values, or a struct's fields in the type's order.
 Result<Values> SplitJsonValue(std::string_view json, const Type& type);
+
+/// A JSON string without its quotes and escapes; any other JSON value as it is spelt.
+std::string JsonScalarText(std::string_view json);
 
 }  // namespace hivemend

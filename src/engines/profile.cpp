@@ -1,5 +1,7 @@
 #include "engines/profile.h"
 
+#include <algorithm>
+
 #include "base/wording.h"
 #include "engines/grids.h"
 
@@ -46,7 +48,13 @@ EngineProfile Hive12() {
           .ignored_collection_key = "collection.delim",
           .reads_fraction_zero = false,
           .obeys_columns_property = true,
-          .empty_hadoop_file = Reaction::kFails};
+          .empty_hadoop_file = Reaction::kFails,
+          .ddl = {.is_modelled = true,
+                  .has_cascade = true,
+                  .location_needs_file_system = true,
+                  .writes_orc_column_names = false,
+                  .takes_fraction_for_double = true,
+                  .alters_partitions_in_any_database = false}};
 }
 
 EngineProfile Hive23() {
@@ -70,6 +78,9 @@ EngineProfile Hive23() {
   engine.reads_fraction_zero = true;
   engine.obeys_columns_property = false;
   engine.counts_from_statistics = true;
+  engine.ddl.location_needs_file_system = engine.ddl.takes_fraction_for_double = false;
+  engine.ddl.writes_orc_column_names = engine.ddl.replaces_orc_columns = true;
+  engine.ddl.guards_schema_evolution = engine.ddl.refuses_avro_column_changes = true;
   return engine;
 }
 
@@ -79,6 +90,7 @@ EngineProfile Hive21() {
   engine.name = "hive-2.1";
   engine.tested = false;
   engine.orc.columns = engine.orc.fields = kPosition;
+  engine.ddl.takes_fraction_for_double = true;
   return engine;
 }
 
@@ -96,6 +108,8 @@ EngineProfile Hive31() {
   engine.parquet.lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli};
   engine.parquet.native_codecs = {Codec::kLz4, Codec::kZstd};
   engine.trusts_external_statistics = false;
+  engine.ddl.misspells_collection_key = false;
+  engine.ddl.guards_parquet_replace = engine.ddl.alters_partitions_in_any_database = true;
   engine.old_days = OldDays::kGregorian;
   return engine;
 }
@@ -119,6 +133,7 @@ EngineProfile Hive40() {
                          .unescapes_line_breaks = true,
                          .lenient_json = true};
   engine.derived_types_fail = true;
+  engine.ddl.guards_bucket_columns = engine.ddl.selects_into_any_table = true;
   engine.parquet.lacking_codecs = {Codec::kBrotli};
   engine.parquet.native_codecs = {Codec::kLz4};
   engine.parquet.empty_file = engine.orc.subdirectory = Reaction::kSkips;
@@ -142,6 +157,7 @@ EngineProfile SparkOver(const EngineProfile& hive, std::string name) {
   engine.text_dialect.prints_unset_decimal = false;
   engine.extra_orc_columns_fail = true;
   engine.skips_header = false;
+  engine.ddl = {.is_modelled = true};
   engine.counts_from_statistics = false;
   engine.missing_table_directory = Reaction::kFails;
   return engine;
@@ -161,6 +177,7 @@ EngineProfile Spark24() {
   engine.pads_char_itself = false;
   engine.parquet.native_codecs = {Codec::kLz4, Codec::kZstd};
   engine.infers_from_first_file = true;
+  engine.ddl.like_tracks_partitions = false;
   engine.overlooks_text_sizes = engine.has_spark2_schema = true;
   return engine;
 }
@@ -168,6 +185,8 @@ EngineProfile Spark24() {
 EngineProfile Spark35() {
   EngineProfile engine = SparkOver(Hive23(), "spark-3.5");
   engine.old_days = OldDays::kSparkRefuses;
+  engine.ddl.has_alter_column = engine.ddl.alter_table_renames_view = engine.ddl.fails_on_missing_files = true;
+  engine.ddl.creates_hive_table_by_default = "true";
   engine.text_dialect.spells_far_days = true;
   engine.empty_hadoop_file = Reaction::kSkips;
   return engine;
@@ -177,6 +196,8 @@ EngineProfile Spark41() {
   EngineProfile engine = Spark35();
   engine.name = "spark-4.1";
   engine.old_days = OldDays::kSparkAssumes;
+  engine.ddl.unsets_missing_property = true;
+  engine.ddl.creates_hive_table_by_default = "false";
   engine.rejects_bad_partition_values = true;
   engine.overlooks_text_sizes = true;
   engine.parquet.conversions = &grids::ForParquet().spark_4;
@@ -214,7 +235,7 @@ EngineProfile Trino434() {
                            .timestamp_digits = 3,
                            .rounds_timestamps = true},
 
-          .nameless_orc_fails_by_name = true,
+          .positional_orc_fails_by_name = true,
           .reads_hive_views = false,
           .checks_buckets = true,
           .checks_rows_bucket = true,
@@ -280,6 +301,12 @@ Result<EngineProfile> FindEngine(std::string_view name) {
     names.push_back(engine.name);
   }
   return Invalid("{}. The engines are {}", NoSuch("engine", name, names), Listed(names, names.size()));
+}
+
+const EngineProfile& EngineNamed(std::string_view name) {
+  static const EngineProfile none;
+  const auto found = std::ranges::find(KnownEngines(), name, &EngineProfile::name);
+  return found == KnownEngines().end() ? none : *found;
 }
 
 Strings DefaultEngineNames(std::string_view metastore_version) {

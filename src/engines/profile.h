@@ -7,6 +7,7 @@
 #include "base/codec.h"
 #include "base/result.h"
 #include "engines/conversion.h"
+#include "engines/ddl_behaviour.h"
 #include "engines/text_dialect.h"
 #include "model/file_format.h"
 
@@ -76,10 +77,10 @@ struct EngineProfile {
   TextDialect text_dialect;
   std::string_view ignored_collection_key;  ///< Hive misspelt that of the collection delimiter until 3.0.
 
-  bool nameless_orc_fails_by_name = false;  ///< Otherwise it falls back to position.
-  bool derived_types_fail = false;          ///< The "<derived from deserializer>" that Hive 2 stores for OpenCSV.
-  bool extra_orc_columns_fail = false;      ///< When matching by position.
-  bool reads_fraction_zero = true;          ///< Zero in a decimal(p,p).
+  bool positional_orc_fails_by_name = false;  ///< Otherwise it falls back to position.
+  bool derived_types_fail = false;            ///< The "<derived from deserializer>" that Hive 2 stores for OpenCSV.
+  bool extra_orc_columns_fail = false;        ///< When matching by position.
+  bool reads_fraction_zero = true;            ///< Zero in a decimal(p,p).
   bool reads_hive_views = true;
   bool reads_stray_path = false;  ///< A serde `path` on a table that Spark did not make, as well as LOCATION.
   bool obeys_columns_property = false;
@@ -102,6 +103,8 @@ struct EngineProfile {
   Reaction missing_table_directory = Reaction::kSkips;
   Reaction missing_partition_directory = Reaction::kSkips;
 
+  DdlBehaviour ddl;
+
   Strings switches;  ///< Those that were set, as KEY=VALUE.
 
   const FormatRules& RulesFor(Container container) const;
@@ -111,6 +114,9 @@ using Engines = std::vector<EngineProfile>;
 
 const Engines& KnownEngines();
 Result<EngineProfile> FindEngine(std::string_view name);
+/// By its exact name, at its default settings. One with no name, which runs no statement, if there is none.
+const EngineProfile& EngineNamed(std::string_view name);
+
 /// The engines assumed when none are named: the metastore's own Hive, Spark 3.5 and Trino.
 Strings DefaultEngineNames(std::string_view metastore_version);
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

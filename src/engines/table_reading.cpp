@@ -1,9 +1,9 @@
 #include "engines/table_reading.h"
 
-#include "model/avro_schema.h"
-#include "model/spark_schema.h"
 #include "model/table_kind.h"
-#include "model/type_parser.h"
+#include "schema/avro_schema.h"
+#include "schema/spark_schema.h"
+#include "types/type_parser.h"
 
 namespace hivemend {
 namespace {
@@ -98,7 +98,9 @@ TableReading ReadTableAs(const EngineProfile& engine, const Table& table, std::s
   const FileFormat format = DeclaredFormat(table, *table.storage);
   if (engine.family == Family::kSpark) ReadAsHiveTableInSpark(engine, table, reading);
   if (engine.derived_types_fail && table.storage->columns->has_derived_types) {
-    reading.refusal = {Cause::kLacksMeans, "it cannot parse the types that Hive 2 left in the column list"};
+    reading.refusal = {
+        Cause::kUnsupported, "it cannot parse the types that Hive 2 left in the column list",
+        "Declare those columns again with ALTER TABLE CHANGE COLUMN, in a type that all your engines know."};
   }
   if (format.serde == Serde::kOpenCsv) ReadCsvColumns(engine, table, reading);
   if (format.serde == Serde::kAvro && !avro_schema.empty()) {
@@ -110,7 +112,8 @@ TableReading ReadTableAs(const EngineProfile& engine, const Table& table, std::s
     if (schema) reading.columns = schema->type.children;
   }
   if (engine.family == Family::kImpala && (format.serde == Serde::kOpenCsv || format.serde == Serde::kColumnarBinary)) {
-    reading.refusal = {Cause::kLacksMeans, "it has no reader for this serde"};
+    reading.refusal = {Cause::kUnsupported, "it does not support this serde",
+                       "Copy the rows into a Parquet or ORC table."};
   }
   if (engine.obeys_columns_property && !reading.only_format) {
     const std::optional<Fields> rival = ColumnsProperty(table.parameters, reading.columns);

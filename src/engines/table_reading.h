@@ -12,7 +12,7 @@ namespace hivemend {
 enum class Cause : std::uint8_t {
   kCorruptFile,
   kWrongFormat,
-  kLacksMeans,
+  kUnsupported,
   kSubdirectory,
   kPartitionList,
   kExtraColumns,
@@ -22,8 +22,9 @@ enum class Cause : std::uint8_t {
 };
 
 struct Refusal {
-  Cause cause = Cause::kLacksMeans;
+  Cause cause = Cause::kUnsupported;
   std::string reason;
+  std::string advice;  ///< For what is intact but unsupported: how to make it readable.
 };
 
 /// What an engine makes of a table before it opens any file.

@@ -7,7 +7,7 @@
 #include "engines/cast.h"
 #include "engines/java_text.h"
 #include "engines/text_cut.h"
-#include "model/delimited.h"
+#include "schema/delimited.h"
 
 namespace hivemend {
 namespace {

@@ -56,7 +56,7 @@ Result<FileFacts> DescribeSound(const InputFile& file, std::string_view name, co
     facts.traits.codec = header.codec;
     if (container == Container::kRcFile) {
       const Encoding encoding = expected.format.serde == Serde::kColumnarText ? Encoding::kText : Encoding::kHiveBytes;
-      facts.traits.schema = schemas.Intern(NamelessSchema(header.columns, encoding));
+      facts.traits.schema = schemas.Intern(PositionalSchema(header.columns, encoding));
       facts.counts = {.rows = header.has_records ? 1U : 0U, .rows_exact = !header.has_records};
       return facts;
     }

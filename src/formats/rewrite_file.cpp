@@ -69,7 +69,7 @@ std::string RewriteObstacle(const FileFormat& format, const FileTraits& traits) 
 }
 
 Result<RewrittenFile> RewriteFile(const InputFile& source, const FileFormat& format, const FileTraits& traits,
-                                  const Rewrite::Recipe& recipe, NewFile& output) {
+                                  const RewriteRecipe& recipe, NewFile& output) {
   if (format.container == Container::kText) return RewriteLines(source, format, traits, recipe, output);
   HM_TRY(CheckMappingFits(traits.schema->columns, recipe.mapping));
   return (format.container == Container::kOrc ? RewriteOrc : RewriteParquet)(source, recipe.mapping, output);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/file_facts.h"
-#include "model/rewrite.h"
+#include "schema/rewrite_recipe.h"
 #include "storage/new_file.h"
 
 namespace hivemend {
@@ -14,7 +14,7 @@ struct RewrittenFile {
 /// Writes a sound file anew by a recipe, then reads the output back and compares it with the source, column by column.
 /// It holds no more than one column of a row group or stripe. The output is left to be finished.
 Result<RewrittenFile> RewriteFile(const InputFile& source, const FileFormat& format, const FileTraits& traits,
-                                  const Rewrite::Recipe& recipe, NewFile& output);
+                                  const RewriteRecipe& recipe, NewFile& output);
 
 /// Why files like this one cannot be rewritten; empty if they can.
 std::string RewriteObstacle(const FileFormat& format, const FileTraits& traits);

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/result.h"
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

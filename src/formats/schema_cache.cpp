@@ -34,7 +34,7 @@ std::shared_ptr<const FileSchema> SchemaCache::Intern(FileSchema schema) {
   return shared;
 }
 
-FileSchema NamelessSchema(std::size_t count, Encoding encoding) {
+FileSchema PositionalSchema(std::size_t count, Encoding encoding) {
   FileSchema schema{.named = false};
   const Type type{.kind = encoding == Encoding::kText ? Kind::kString : Kind::kBinary, .encoding = encoding};
   for (std::size_t i = 0; i < count; ++i) schema.columns.push_back({fmt::format("field {}", i + 1), type});

@@ -42,6 +42,6 @@ class SchemaCache {
 };
 
 /// The schema of a file that holds `count` fields and no names.
-FileSchema NamelessSchema(std::size_t count, Encoding encoding);
+FileSchema PositionalSchema(std::size_t count, Encoding encoding);
 
 }  // namespace hivemend

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

@@ -30,8 +30,8 @@ bool IsBucketedByHive(const Table& table) {
   return table.storage->buckets > 0 && !table.parameters.contains("spark.sql.sources.schema.numBuckets");
 }
 
-std::string BucketFault(const Table& table, const Storage& storage, const BucketFiles& files) {
-  const Storage& declared = *table.storage;
+std::string BucketFault(const Table& table, const StorageDescriptor& storage, const BucketFiles& files) {
+  const StorageDescriptor& declared = *table.storage;
   if (!IsBucketedByHive(table)) return "";
   if (storage.buckets <= 0) return "the table is bucketed and the partition is not";
   const auto [fewer, more] = std::minmax(declared.buckets, storage.buckets);

@@ -23,6 +23,6 @@ struct BucketFiles {
 };
 
 /// Why a partition cannot be read bucket by bucket, as its table says that it can; empty if it can.
-std::string BucketFault(const Table& table, const Storage& storage, const BucketFiles& files);
+std::string BucketFault(const Table& table, const StorageDescriptor& storage, const BucketFiles& files);
 
 }  // namespace hivemend

@@ -7,6 +7,11 @@
 
 namespace hivemend {
 
+std::optional<Depth> DepthNamed(std::string_view name) {
+  const auto* const found = std::ranges::find(kDepthNames, name);
+  return found == kDepthNames.end() ? std::nullopt : std::optional(static_cast<Depth>(found - kDepthNames.begin()));
+}
+
 std::string TableFacts::LocationOf(std::uint32_t partition) const {
   const PartitionFacts& facts = partitions[partition];
   return facts.odd_location.empty() ? JoinPath(DataLocation(), facts.name) : facts.odd_location;

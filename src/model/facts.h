@@ -12,13 +12,15 @@
 #include "model/finding.h"
 #include "model/table.h"
 #include "model/table_kind.h"
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 
 enum class Depth : std::uint8_t { kMetastore, kListing, kFooters, kData };
 
 inline constexpr std::array<std::string_view, 4> kDepthNames{"metastore", "listing", "footers", "data"};
+
+std::optional<Depth> DepthNamed(std::string_view name);
 
 /// kUnknown covers both "not looked at" and "the listing failed": neither proves anything.
 enum class Presence : std::uint8_t { kUnknown, kPresent, kAbsent };
@@ -41,7 +43,7 @@ using PartitionSet = std::vector<std::uint32_t>;
 struct PartitionFacts {
   std::string name;
   std::string odd_location;  ///< Empty when it lies where its name says, below the table.
-  const Storage* storage = nullptr;
+  const StorageDescriptor* storage = nullptr;
   BasicStatistics statistics;
   DirectoryFacts directory;
   BucketFiles buckets;
@@ -65,13 +67,13 @@ struct ValueGroup {
 
 /// Whose values a file's columns hold, where that is known and need not be inferred.
 struct KnownColumns {
-  Fields truth;    ///< The file's columns; nameless ones under the names that they belong to.
+  Fields truth;    ///< The file's columns; positional ones under the names that they belong to.
   Strings owners;  ///< For each, what its column is called now.
 };
 
 /// All files of a table that are declared alike and are alike: the unit that is bound and judged.
 struct Layout {
-  const Storage* storage = nullptr;
+  const StorageDescriptor* storage = nullptr;
   FileFormat format;
   FileTraits traits;
   FileCounts counts;
@@ -126,7 +128,7 @@ struct TableFacts {
   Table table;
   TableKind kind = TableKind::kPlain;
   Depth depth = Depth::kFooters;
-  std::vector<std::shared_ptr<const Storage>> storages;  ///< Owns what partitions and layouts point to.
+  std::vector<std::shared_ptr<const StorageDescriptor>> storages;  ///< Owns what partitions and layouts point to.
   std::vector<PartitionFacts> partitions;
   std::vector<Layout> layouts;
   Presence root = Presence::kUnknown;

@@ -7,7 +7,7 @@
 
 #include "base/codec.h"
 #include "model/file_format.h"
-#include "model/type.h"
+#include "types/type.h"
 
 namespace hivemend {
 

@@ -98,7 +98,7 @@ FileFormat FormatOfProvider(const Table& table) {
 
 }  // namespace
 
-FileFormat DeclaredFormat(const Table& table, const Storage& storage, std::string_view ignored_key) {
+FileFormat DeclaredFormat(const Table& table, const StorageDescriptor& storage, std::string_view ignored_key) {
   FileFormat format{.container = ContainerOf(storage.input_format)};
   if (UnknownProperty(table, storage, format.container).empty())
     format.serde = SerdeOf(storage.serde, format.container);
@@ -121,7 +121,7 @@ FileFormat ProviderFormat(const Table& table) {
   return UnknownProperty(table, *table.storage, format.container).empty() ? format : FileFormat();
 }
 
-std::string WhyFormatIsUnknown(const Table& table, const Storage& storage) {
+std::string WhyFormatIsUnknown(const Table& table, const StorageDescriptor& storage) {
   const Container container =
       KindOf(table) == TableKind::kSparkOnly ? FormatOfProvider(table).container : ContainerOf(storage.input_format);
   if (const std::string key = UnknownProperty(table, storage, container); !key.empty())
@@ -129,7 +129,7 @@ std::string WhyFormatIsUnknown(const Table& table, const Storage& storage) {
   return fmt::format("files of the serde {} over {} are not modelled", storage.serde, storage.input_format);
 }
 
-FileFormat IntendedFormat(const Table& table, const Storage& storage) {
+FileFormat IntendedFormat(const Table& table, const StorageDescriptor& storage) {
   return KindOf(table) == TableKind::kSparkOnly ? ProviderFormat(table) : DeclaredFormat(table, storage);
 }
 

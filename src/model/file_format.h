@@ -56,14 +56,14 @@ struct FileFormat {
 /// The format that a storage descriptor declares. Table parameters override the table's serde parameters, and a
 /// partition's serde parameters override both. Its serde is unknown if a property steers it in a way that is not
 /// modelled.
-FileFormat DeclaredFormat(const Table& table, const Storage& storage, std::string_view ignored_key = {});
+FileFormat DeclaredFormat(const Table& table, const StorageDescriptor& storage, std::string_view ignored_key = {});
 
 /// Names that property, or else the serde.
-std::string WhyFormatIsUnknown(const Table& table, const Storage& storage);
+std::string WhyFormatIsUnknown(const Table& table, const StorageDescriptor& storage);
 /// The format that Spark's provider and its options declare.
 FileFormat ProviderFormat(const Table& table);
 /// The format that the files of a partition are really meant to have.
-FileFormat IntendedFormat(const Table& table, const Storage& storage);
+FileFormat IntendedFormat(const Table& table, const StorageDescriptor& storage);
 
 std::string_view NameOf(Container container);
 std::string NameOf(const FileFormat& format);

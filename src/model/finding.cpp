@@ -28,4 +28,21 @@ std::optional<Effect> EffectNamed(std::string_view name) {
   return std::nullopt;
 }
 
+Json WithPlace(Json json, const SourcePlace& place) {
+  if (place.line > 0) json.Set("file", place.file).Set("line", place.line).Set("column", place.column);
+  return json;
+}
+
+Json ToJson(const std::vector<Consumer>& consumers) {
+  Json::Array list;
+  for (const Consumer& each : consumers) {
+    list.push_back(WithPlace(Json::Object{{"kind", each.kind},
+                                          {"name", Json::StringOrNull(each.name)},
+                                          {"engine", Json::StringOrNull(each.engine)},
+                                          {"through", Json::StringOrNull(each.through)}},
+                             each.place));
+  }
+  return list;
+}
+
 }  // namespace hivemend

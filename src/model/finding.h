@@ -83,4 +83,9 @@ struct Caveat {
   bool whole_rule = false;  ///< The rule could find nothing at all.
 };
 
+/// Adds the file, line and column, if there are any.
+Json WithPlace(Json json, const SourcePlace& place);
+/// As reports and plans both hold them.
+Json ToJson(const std::vector<Consumer>& consumers);
+
 }  // namespace hivemend

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <compare>
 
-#include "model/decimal.h"
 #include "model/partition_name.h"
+#include "types/decimal.h"
 
 namespace hivemend {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/result.h"
-#include "model/type.h"
+#include "types/type.h"
 
 namespace hivemend {
 

@@ -180,7 +180,7 @@ std::string_view TableProperty(const Table& table, std::string_view key) {
   return Lookup(table.parameters.contains(key) ? table.parameters : table.storage->serde_parameters, key);
 }
 
-std::string UnknownProperty(const Table& table, const Storage& storage, Container container) {
+std::string UnknownProperty(const Table& table, const StorageDescriptor& storage, Container container) {
   for (const Parameters* properties : {&table.parameters, &table.storage->serde_parameters}) {
     for (const auto& [key, value] : *properties) {
       if (StandingOf(key, container) == kUnknown) return key;

@@ -21,6 +21,6 @@ Strings SteeringKeyStarts();
 std::string_view TableProperty(const Table& table, std::string_view key);
 
 /// The key that steers the reader of such files in a way that is not modelled; empty if there is none.
-std::string UnknownProperty(const Table& table, const Storage& storage, Container container);
+std::string UnknownProperty(const Table& table, const StorageDescriptor& storage, Container container);
 
 }  // namespace hivemend

@@ -38,7 +38,7 @@ struct Report {
   bool engines_assumed = false;
   Strings untested_engines;
   Strings switches;
-  std::map<std::string, std::string> switch_sources;
+  std::map<std::string, std::string> setting_sources;
   std::string depth;
   std::size_t sample = 0;
   Strings not_looked_at;  ///< By the user's choice.
@@ -57,5 +57,13 @@ struct Report {
 
   std::uint64_t CountOf(Severity severity) const;
 };
+
+/// What only the HTML report shows of a table that has findings.
+struct TableDetail {
+  std::string owner;
+  std::string picture;  ///< JSON, as PictureOf gives it; empty for none.
+};
+
+using TableDetails = std::map<std::string, TableDetail>;
 
 }  // namespace hivemend

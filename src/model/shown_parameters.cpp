@@ -97,4 +97,9 @@ State Concealed(State state) {
   return state;
 }
 
+bool IsSecretKey(std::string_view key) {
+  return std::ranges::any_of(std::initializer_list<std::string_view>{"password", "secret", "token"},
+                             [lower = Lower(key)](std::string_view word) { return lower.contains(word); });
+}
+
 }  // namespace hivemend

@@ -16,4 +16,7 @@ bool MayBeShown(std::string_view field, std::string_view value);
 std::string Concealed(std::string_view field, std::string_view value);
 State Concealed(State state);
 
+/// Whether a key's name says that its value is a password or the like.
+bool IsSecretKey(std::string_view key);
+
 }  // namespace hivemend

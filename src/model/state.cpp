@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/settings.h"
 #include "base/unicode.h"
+#include "model/latin1_column.h"
 #include "model/location.h"
 #include "model/reader_properties.h"
 #include "model/shown_parameters.h"
@@ -119,7 +119,7 @@ Strings ColumnsInvalidated(const std::vector<ColumnRecord>& before, const std::v
   return names;
 }
 
-State StateOf(const Storage& storage) {
+State StateOf(const StorageDescriptor& storage) {
   State state{{state::kExists, "true"},
               {state::kColumns, ColumnsField(storage.columns->records)},
               {state::kInputFormat, storage.input_format},
@@ -145,7 +145,7 @@ State StateOf(const Table& table) {
   return state;
 }
 
-void Restate(Storage& storage, const State& state) {
+void Restate(StorageDescriptor& storage, const State& state) {
   storage.columns = ColumnList::From(ColumnsIn(Lookup(state, state::kColumns)));
   storage.input_format = Lookup(state, state::kInputFormat);
   storage.serde = Lookup(state, state::kSerde);
@@ -154,9 +154,9 @@ void Restate(Storage& storage, const State& state) {
 }
 
 void Restate(Table& table, const State& state) {
-  Storage storage = *table.storage;
+  StorageDescriptor storage = *table.storage;
   Restate(storage, state);
-  table.storage = std::make_shared<Storage>(std::move(storage));
+  table.storage = std::make_shared<StorageDescriptor>(std::move(storage));
   table.partition_keys = ColumnList::From(ColumnsIn(Lookup(state, state::kKeys)));
   table.location = Lookup(state, state::kLocation);
   table.spark_path = Lookup(state, state::kPath);

@@ -25,7 +25,7 @@ inline constexpr const char* kPath = "serde:path";
 inline constexpr const char* kAccuracy = "parameter:COLUMN_STATS_ACCURATE";
 inline constexpr const char* kDdlTime = "parameter:transient_lastDdlTime";
 inline constexpr const char* kLock = "parameter:hivemend.lock";
-inline constexpr const char* kSwitching = "parameter:hivemend.switching";  ///< While its files are old and new.
+inline constexpr const char* kInCutover = "parameter:hivemend.switching";  ///< While its files are old and new.
 inline constexpr const char* kViewText = "view_text";
 // Of a table that is being renamed: its full name, and its other name if some table has that.
 inline constexpr const char* kName = "name";
@@ -79,10 +79,10 @@ std::vector<ColumnRecord> ColumnsIn(std::string_view field);
 Strings ColumnsInvalidated(const std::vector<ColumnRecord>& before, const std::vector<ColumnRecord>& after);
 
 /// As a check read them, less secrets.
-State StateOf(const Storage& storage);
+State StateOf(const StorageDescriptor& storage);
 State StateOf(const Table& table);
 /// Writes the fields that bear on reading into the model's own values.
-void Restate(Storage& storage, const State& state);
+void Restate(StorageDescriptor& storage, const State& state);
 void Restate(Table& table, const State& state);
 
 /// Whether two values mean the same, though a database has spelt one in its own way.

@@ -1,7 +1,7 @@
 #include "model/table.h"
 
 #include "base/unicode.h"
-#include "model/type_parser.h"
+#include "types/type_parser.h"
 
 namespace hivemend {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/result.h"
-#include "model/type.h"
+#include "types/type.h"
 
 namespace hivemend {
 
@@ -39,7 +39,7 @@ struct ColumnList {
 
 /// How the files of a table or partition are to be read: a storage descriptor without its location, so that a
 /// million partitions can share a few.
-struct Storage {
+struct StorageDescriptor {
   std::shared_ptr<const ColumnList> columns = ColumnList::From({});
   std::string input_format;
   std::string serde;
@@ -92,7 +92,7 @@ struct Table {
   std::string owner;
   std::string location;
   std::string spark_path;  ///< The serde parameter `path`.
-  std::shared_ptr<const Storage> storage = std::make_shared<Storage>();
+  std::shared_ptr<const StorageDescriptor> storage = std::make_shared<StorageDescriptor>();
   std::shared_ptr<const ColumnList> partition_keys = ColumnList::From({});
   Parameters parameters;
   std::string view_text;
@@ -110,7 +110,7 @@ struct Table {
 struct Partition {
   std::string name;  ///< Escaped, as in "dt=2024-05-20/city=A%2FB".
   std::string location;
-  std::shared_ptr<const Storage> storage;  ///< Null when `problem` says which row is missing.
+  std::shared_ptr<const StorageDescriptor> storage;  ///< Null when `problem` says which row is missing.
   BasicStatistics statistics;
   std::string problem;
 };
@@ -121,7 +121,7 @@ std::pair<std::string, std::string> SplitTableName(const std::string& full_name)
 /// Whether a pattern such as "db", "db.table" or "db.order_*" covers a table.
 bool PatternCovers(const std::string& pattern, const std::string& full_name);
 
-/// An unpartitioned table, as the one nameless partition that it behaves like.
+/// An unpartitioned table, as the one unnamed partition that it behaves like.
 Partition WholeTable(const Table& table);
 
 }  // namespace hivemend

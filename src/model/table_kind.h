@@ -32,4 +32,7 @@ bool HasPlaceholderLocation(const Table& table);
 /// The table format that a directory of this name is the mark of, or kPlain.
 TableKind KindMarkedBy(std::string_view directory_name);
 
+/// The parameter that marks a table as the old data of another, which it names.
+inline constexpr const char* kBackupOf = "hivemend.backup_of";
+
 }  // namespace hivemend

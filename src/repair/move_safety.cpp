@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/wording.h"
-#include "model/datetime.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -11,10 +11,10 @@ namespace {
 /// The trees that hold all of its files.
 Strings TreesOf(const PlannedTable& table) {
   if (table.is_orphan) return {table.name};
-  const Reliance& reliance = table.relies_on;
-  const std::string_view root = Lookup(reliance.table, state::kLocation);
-  std::set<std::string> places{std::string(root), std::string(Lookup(reliance.table, state::kPath))};
-  for (const Reliance::Place& partition : reliance.partitions) {
+  const Preconditions& preconditions = table.preconditions;
+  const std::string_view root = Lookup(preconditions.table, state::kLocation);
+  std::set<std::string> places{std::string(root), std::string(Lookup(preconditions.table, state::kPath))};
+  for (const Preconditions::Place& partition : preconditions.partitions) {
     if (!IsWithin(partition.location, root)) places.insert(partition.location);
   }
   places.erase("");
@@ -29,9 +29,9 @@ Status CheckEachMove(const Resolver& resolver, const Moves& ways) {
     HM_ASSIGN(const Address from, resolver.Resolve(source));
     const Result<Address> to = resolver.Resolve(target);
     if (!to) return Within(target, to.error());
-    if (from.store != to->store) return Invalid("{} and {} are not on one store", source, target);
+    if (from.store != to->store) return Invalid("{} and {} are not on the same file system", source, target);
     if (IsWithin(from.Identity(), to->Identity()) || IsWithin(to->Identity(), from.Identity()))
-      return Invalid("{} and {} are one place, or one lies within the other", source, target);
+      return Invalid("{} and {} are the same directory, or one is inside the other", source, target);
     HM_TRY(resolver.CheckHoldsNoMount(source));
     HM_TRY(resolver.CheckHoldsNoMount(target));
     by_store[from.store].push_back({from.path, to->path});
@@ -122,7 +122,7 @@ Status CheckRoomFor(const Resolver& resolver, const std::string& place, const Ta
   HM_ASSIGN(const Address address, resolver.Resolve(place));
   HM_ASSIGN(const Address like, resolver.Resolve(example));
   const Status fits = address.store->CheckRoom(address.path, tally, like.path);
-  return fits ? fits : Within("there is too little space", fits.error());
+  return fits ? fits : Within("there is not enough space", fits.error());
 }
 
 Status CheckQuiet(const Resolver& resolver, const PlannedTable& table, std::int64_t seconds) {
@@ -130,7 +130,7 @@ Status CheckQuiet(const Resolver& resolver, const PlannedTable& table, std::int6
     HM_ASSIGN(const Inventory inventory, InventoryAt(resolver, location));
     const auto newest = std::ranges::max_element(inventory, {}, &InventoryItem::modified);
     if (newest != inventory.end() && newest->modified > Now() - seconds)
-      return Invalid("{}{} was written {} ago, and it must have been quiet for {}", location, newest->suffix,
+      return Invalid("{}{} was written {} ago, and must be unchanged for {}", location, newest->suffix,
                      Age(std::max<std::int64_t>(Now() - newest->modified, 0)), Age(seconds));
   }
   return {};

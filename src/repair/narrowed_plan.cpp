@@ -25,9 +25,10 @@ bool NarrowSteps(std::vector<PlanStep>& steps, const std::string& table, const I
 }
 
 void NarrowTable(PlannedTable& table, const IsLeftOut& is_left_out) {
-  std::erase_if(table.relies_on.partitions, [&](const Reliance::Place& place) { return is_left_out(place.name); });
-  const std::string root(Lookup(table.relies_on.table, state::kLocation));
-  std::erase_if(table.relies_on.directories, [&](const auto& each) {
+  std::erase_if(table.preconditions.partitions,
+                [&](const Preconditions::Place& place) { return is_left_out(place.name); });
+  const std::string root(Lookup(table.preconditions.table, state::kLocation));
+  std::erase_if(table.preconditions.directories, [&](const auto& each) {
     return IsWithin(each.first, root) && each.first != root && is_left_out(each.first.substr(root.size() + 1));
   });
   if (table.rewrite) std::erase_if(table.rewrite->partitions, is_left_out);
@@ -38,14 +39,14 @@ void NarrowTable(PlannedTable& table, const IsLeftOut& is_left_out) {
 Result<Plan> Narrowed(Plan plan, const PartitionFilter& filter) {
   bool selects = filter.empty();
   for (PlannedTable& table : plan.tables) {
-    const Fields keys = ColumnList::From(ColumnsIn(Lookup(table.relies_on.table, state::kKeys)))->fields;
+    const Fields keys = ColumnList::From(ColumnsIn(Lookup(table.preconditions.table, state::kKeys)))->fields;
     if (filter.empty() || !filter.AppliesTo(keys)) continue;
     const IsLeftOut is_left_out = [&](const std::string& name) { return !name.empty() && !filter.Matches(name, keys); };
     NarrowTable(table, is_left_out);
     const bool has_steps = NarrowSteps(plan.steps, table.name, is_left_out);
     if (table.rewrite && table.rewrite->partitions.empty())
       return Invalid("--partition selects none of the partitions of {} that the plan rewrites", table.name);
-    selects = selects || has_steps || !table.relies_on.partitions.empty();
+    selects = selects || has_steps || !table.preconditions.partitions.empty();
   }
   if (!selects) return Invalid("--partition {} selects no partition of the plan's tables", filter.text());
   std::erase_if(plan.tables, [&](const PlannedTable& table) { return plan.StepsOf(table.name).empty(); });
@@ -55,9 +56,9 @@ Result<Plan> Narrowed(Plan plan, const PartitionFilter& filter) {
 
 Strings DirectoriesOf(const PlannedTable& table) {
   Strings locations;
-  for (const Reliance::Place& place : table.relies_on.partitions)
-    locations.push_back(table.relies_on.LocationOf(place));
-  for (const auto& [location, listing] : table.relies_on.directories) locations.push_back(location);
+  for (const Preconditions::Place& place : table.preconditions.partitions)
+    locations.push_back(table.preconditions.LocationOf(place));
+  for (const auto& [location, listing] : table.preconditions.directories) locations.push_back(location);
   return locations;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/partition_filter.h"
-#include "model/plan.h"
+#include "repair/plan.h"
 
 namespace hivemend {
 

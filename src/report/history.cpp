@@ -1,9 +1,9 @@
 #include "report/history.h"
 
 #include "base/wording.h"
-#include "model/datetime.h"
 #include "model/shown_parameters.h"
 #include "report/plan_text.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -30,9 +30,9 @@ std::vector<Spans> Headed(const std::vector<Strings>& rows) {
 }  // namespace
 
 Json ToJson(const RunRecord& run) {
-  Json::Array sittings;
-  for (const Sitting& each : run.sittings) {
-    sittings.emplace_back(Json::Object{{"who", each.who},
+  Json::Array attempts;
+  for (const Attempt& each : run.attempts) {
+    attempts.emplace_back(Json::Object{{"who", each.who},
                                        {"began_at", each.began_at},
                                        {"ended_at", each.ended_at == 0 ? Json() : Json(each.ended_at)},
                                        {"outcome", Json::StringOrNull(each.outcome)}});
@@ -44,7 +44,7 @@ Json ToJson(const RunRecord& run) {
                       {"plan_hash", run.plan_hash},
                       {"metastore", run.metastore.name},
                       {"change_count", run.changes},
-                      {"sittings", std::move(sittings)}};
+                      {"sittings", std::move(attempts)}};
 }
 
 Json ToJson(const RunHistory& history) {
@@ -52,7 +52,7 @@ Json ToJson(const RunHistory& history) {
   for (const JournalEntry& entry : history.entries) {
     changes.emplace_back(Json::Object{{"table", entry.table},
                                       {"step", entry.step},
-                                      {"kind", entry.kind},
+                                      {"kind", entry.type->name},
                                       {"items", entry.items},
                                       {"before", Shown(entry.from)},
                                       {"after", Shown(entry.to)},
@@ -75,19 +75,19 @@ Json ToJson(const RunHistory& history) {
 std::vector<Strings> RunRows(const std::vector<RunRecord>& runs) {
   std::vector<Strings> rows{{"run", "when (UTC)", "who", "status", "changes", "metastore", "what"}};
   for (const RunRecord& run : runs) {
-    const Sitting& last = run.sittings.back();
+    const Attempt& last = run.attempts.back();
     rows.push_back({run.id, Timestamp{last.began_at}.ToString(), last.who, run.status, Grouped(run.changes),
                     run.metastore.name, run.undoes.empty() ? run.purpose : "undo " + run.undoes});
   }
   return rows;
 }
 
-std::vector<Strings> SittingRows(const RunHistory& history) {
+std::vector<Strings> AttemptRows(const RunHistory& history) {
   std::vector<Strings> rows{{"action", "began (UTC)", "ended", "who", "outcome"}};
   std::vector<RunRecord> runs{history.run};
   runs.append_range(history.undos);
   for (const RunRecord& run : runs) {
-    for (const Sitting& each : run.sittings) {
+    for (const Attempt& each : run.attempts) {
       rows.push_back({run.undoes.empty() ? "apply" : "undo " + run.id, Timestamp{each.began_at}.ToString(),
                       each.ended_at == 0 ? "-" : Timestamp{each.ended_at}.ToString(), each.who,
                       each.ended_at == 0 ? "still running, or killed" : each.outcome});
@@ -109,12 +109,12 @@ void WriteHistory(Page& page, const RunHistory& history) {
              {{"plan", Style::kDim},
               fmt::format("{}, by {} at {} UTC", run.plan_hash, history.plan.created_by,
                           Timestamp{history.plan.created_at}.ToString())}});
-  page.Grid(Headed(SittingRows(history)));
+  page.Grid(Headed(AttemptRows(history)));
   for (const JournalEntry& entry : history.entries) {
     page.Line();
     page.Line({{entry.table, Style::kBold},
-               fmt::format(", step {} ({}): {}", entry.step, entry.kind, ItemsWords(entry.items)),
-               {entry.done ? "" : " (begun, and not seen to end)", Style::kYellow}});
+               fmt::format(", step {} ({}): {}", entry.step, entry.type->name, ItemsWords(entry.items)),
+               {entry.done ? "" : " (started; its end was not recorded)", Style::kYellow}});
     page.Grid(FieldLines(entry.from, entry.to));
   }
 }

@@ -34,7 +34,7 @@ std::string ScriptOf(const Plan& plan, const Strings& statements, const Strings&
     }
   }
   script += '\n';
-  say("Rollback: run these without their arrows. They bring back no statistics and no grants.");
+  say("Rollback: remove the leading `-->` and run these. They do not restore statistics or grants.");
   for (const std::string& statement : rollback) set_aside(statement);
   return script;
 }

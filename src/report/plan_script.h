@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/plan.h"
+#include "repair/plan.h"
 
 namespace hivemend {
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/wording.h"
+#include "catalog/back_end.h"
 #include "report/report_text.h"
 
 namespace hivemend {
@@ -12,8 +13,8 @@ namespace {
 constexpr std::size_t kChangesShown = 5;
 
 Span MarkOf(const PlanStep& step) {
-  if (step.kind == step_kind::kAddPartitions || step.kind == step_kind::kCreateTable) return {"+", Style::kGreen};
-  return step.kind == step_kind::kDropPartitions ? Span("-", Style::kRed) : Span("~", Style::kYellow);
+  const char mark = step.type->mark;
+  return {std::string(1, mark), mark == '+' ? Style::kGreen : mark == '-' ? Style::kRed : Style::kYellow};
 }
 
 void WriteStep(Page& page, const PlanStep& step) {
@@ -22,7 +23,7 @@ void WriteStep(Page& page, const PlanStep& step) {
              {fmt::format(" step {}: {}", step.id, step.summary), Style::kBold},
              {step.rule.empty() ? "" : " [" + step.rule + "]", Style::kDim}});
   for (const Change& change : std::span(step.changes).first(std::min(kChangesShown, step.changes.size()))) {
-    if (step.kind == step_kind::kMoveFiles) {
+    if (step.type == &step_type::kMoveFiles) {
       page.Grid({{"from", change.items.at(0)}, {"to", std::string(Lookup(change.after, state::kPlace))}}, 6);
       continue;
     }
@@ -108,7 +109,7 @@ void WritePlan(Page& page, const Plan& plan) {
   }
   for (const std::string& caution : plan.cautions) page.Line({{"caution: ", Style::kYellow}, caution});
   if (!plan.declined.empty()) page.Line();
-  const bool cleans = plan.purpose.starts_with("plan clean");
+  const bool cleans = plan.is_cleanup;
   std::vector<Spans> facts{
       {{"metastore", Style::kDim},
        plan.metastore.name + (plan.metastore.IsLive() ? "" : ", so the plan applies only to a snapshot")},
@@ -121,7 +122,7 @@ void WritePlan(Page& page, const Plan& plan) {
     facts.push_back({{"quarantine", Style::kDim}, plan.Quarantined().Words() + ", which `purge` frees"});
   for (const std::string& privilege : plan.privileges)
     facts.push_back({{&privilege == plan.privileges.data() ? "privileges" : "", Style::kDim}, privilege});
-  if (!plan.steps.empty() && !cleans && plan.metastore.IsLive() && plan.metastore.route != "thrift")
+  if (!plan.steps.empty() && !cleans && plan.metastore.IsLive() && !CapabilitiesOf(plan.metastore).fires_events)
     facts.push_back({{"caches", Style::kDim}, std::string(kCacheAdvice)});
   if (!plan.steps.empty()) facts.push_back({{"hash", Style::kDim}, plan.hash});
   page.Grid(facts, 0);

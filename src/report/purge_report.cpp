@@ -2,17 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "model/datetime.h"
+#include "types/datetime.h"
 
 namespace hivemend {
-
-Tally PurgeReport::TallyOf(std::string_view status) const {
-  Tally tally;
-  for (const Purge& purge : purges) {
-    if (purge.status == status) tally.Add(purge.tally);
-  }
-  return tally;
-}
 
 Json ToJson(const PurgeReport& report) {
   Json::Array purges;

@@ -46,7 +46,7 @@ Json ToJson(const RehearsalReport& report) {
                       {"run", ToJson(report.run)},    {"readings", std::move(readings)}};
 }
 
-void WriteRehearsal(Page& page, const RehearsalReport& report) {
+void WriteRehearsal(Page& page, const RehearsalReport& report, std::string_view connection_options) {
   page.Line({fmt::format("Copied the metastore and {} to {}, and ran the plan there.", report.copied.Words(),
                          report.directory)});
   WriteRunReport(page, report.run);
@@ -55,7 +55,7 @@ void WriteRehearsal(Page& page, const RehearsalReport& report) {
   if (report.readings.empty()) return;
   page.Line();
   page.Line({fmt::format("To see rows: hivemend read {} --engine {}{}", report.readings[0].table,
-                         report.readings[0].engine, report.connection_options)});
+                         report.readings[0].engine, connection_options)});
   page.Line({"Nothing else was changed. Remove the directory when you have seen enough."});
 }
 

@@ -10,11 +10,6 @@ Json ListOf(const std::vector<Item>& items) {
   return list;
 }
 
-Json WithPlace(Json json, const SourcePlace& place) {
-  if (place.line > 0) json.Set("file", place.file).Set("line", place.line).Set("column", place.column);
-  return json;
-}
-
 Result<Finding> FindingFromJson(const Json& json) {
   const std::optional<Severity> severity = SeverityNamed(json["severity"].AsString());
   if (!severity || json["id"].AsString().empty()) return Invalid("one of its findings has no id or no severity");
@@ -67,18 +62,6 @@ Json ToJson(const Finding& finding) {
   return WithPlace(std::move(json), finding.place);
 }
 
-Json ToJson(const std::vector<Consumer>& consumers) {
-  Json::Array list;
-  for (const Consumer& each : consumers) {
-    list.push_back(WithPlace(Json::Object{{"kind", each.kind},
-                                          {"name", Json::StringOrNull(each.name)},
-                                          {"engine", Json::StringOrNull(each.engine)},
-                                          {"through", Json::StringOrNull(each.through)}},
-                             each.place));
-  }
-  return list;
-}
-
 Json ToJson(const NotChecked& entry) {
   return WithPlace(Json::Object{{"table", Json::StringOrNull(entry.table)},
                                 {"path", Json::StringOrNull(entry.path)},
@@ -98,25 +81,26 @@ Json ToJson(const Report& report) {
                                       {"message", each.message},
                                       {"reason", each.reason}});
   }
-  Json json = Json::Object{{"format_version", kReportFormatVersion},
-                           {"complete", report.not_checked.empty()},
-                           {"engines", report.engines},
-                           {"engines_assumed", report.engines_assumed},
-                           {"untested_engines", report.untested_engines},
-                           {"switches", report.switches},
-                           {"switch_sources", Json::Object(report.switch_sources.begin(), report.switch_sources.end())},
-                           {"depth", report.depth},
-                           {"summary", Json::Object{{"tables", report.tables},
-                                                    {"partitions", report.partitions},
-                                                    {"files", report.files},
-                                                    {"errors", report.CountOf(Severity::kError)},
-                                                    {"warnings", report.CountOf(Severity::kWarning)},
-                                                    {"notes", report.CountOf(Severity::kNote)}}},
-                           {"findings", ListOf(report.findings)},
-                           {"not_checked", ListOf(report.not_checked)},
-                           {"caveats", std::move(caveats)},
-                           {"ignored", std::move(ignored)},
-                           {"recognised", Json::Object(report.recognised.begin(), report.recognised.end())}};
+  Json json =
+      Json::Object{{"format_version", kReportFormatVersion},
+                   {"complete", report.not_checked.empty()},
+                   {"engines", report.engines},
+                   {"engines_assumed", report.engines_assumed},
+                   {"untested_engines", report.untested_engines},
+                   {"switches", report.switches},
+                   {"switch_sources", Json::Object(report.setting_sources.begin(), report.setting_sources.end())},
+                   {"depth", report.depth},
+                   {"summary", Json::Object{{"tables", report.tables},
+                                            {"partitions", report.partitions},
+                                            {"files", report.files},
+                                            {"errors", report.CountOf(Severity::kError)},
+                                            {"warnings", report.CountOf(Severity::kWarning)},
+                                            {"notes", report.CountOf(Severity::kNote)}}},
+                   {"findings", ListOf(report.findings)},
+                   {"not_checked", ListOf(report.not_checked)},
+                   {"caveats", std::move(caveats)},
+                   {"ignored", std::move(ignored)},
+                   {"recognised", Json::Object(report.recognised.begin(), report.recognised.end())}};
   if (!report.preview)
     json.Set("coverage", Json::Object{{"files_read", report.files_read},
                                       {"sample", report.sample > 0 ? Json(report.sample) : Json()},

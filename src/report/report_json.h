@@ -10,7 +10,6 @@ inline constexpr int kReportFormatVersion = 1;
 
 Json ToJson(const Finding& finding);
 Json ToJson(const NotChecked& entry);
-Json ToJson(const std::vector<Consumer>& consumers);
 Json ToJson(const Report& report);
 Json ToJson(const Answer& answer);
 

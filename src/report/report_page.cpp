@@ -1,16 +1,16 @@
 #include "report/report_page.h"
 
-#include "model/datetime.h"
 #include "report/report_json.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 
-std::string ToHtml(const Report& report, const Portraits& tables, const Json& fixes, const Json& rules) {
-  Json::Object portraits;
+std::string ToHtml(const Report& report, const TableDetails& tables, const Json& fixes, const Json& rules) {
+  Json::Object details;
   for (const auto& [name, table] : tables)
-    portraits.emplace_back(name, Json::Object{{"owner", table.owner}, {"picture", table.picture}});
+    details.emplace_back(name, Json::Object{{"owner", table.owner}, {"picture", table.picture}});
   const Json data = Json::Object{{"report", ToJson(report)},
-                                 {"tables", std::move(portraits)},
+                                 {"tables", std::move(details)},
                                  {"fixes", fixes},
                                  {"rules", rules},
                                  {"made_at", Timestamp{Now()}.ToString()}};

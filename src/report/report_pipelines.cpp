@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "base/unicode.h"
-#include "model/datetime.h"
 #include "report/report_text.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {

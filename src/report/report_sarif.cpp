@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/http.h"
 #include "base/result.h"
+#include "net/http.h"
 #include "report/report_json.h"
 
 namespace hivemend {

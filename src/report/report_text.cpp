@@ -171,14 +171,14 @@ void WriteCaveats(Page& page, const std::vector<Caveat>& caveats) {
 void WriteEngines(Page& page, const Report& report) {
   Strings switches;
   for (const std::string& setting : report.switches) {
-    const auto source = report.switch_sources.find(setting);
-    const bool from_file = source != report.switch_sources.end() && source->second != "--set";
+    const auto source = report.setting_sources.find(setting);
+    const bool from_file = source != report.setting_sources.end() && source->second != "--set";
     switches.push_back(from_file ? fmt::format("{} (from {})", setting, source->second) : setting);
   }
   page.Line({fmt::format("Engines{}: {}{}.", report.engines_assumed ? " (assumed; name yours with --engine)" : "",
                          Join(report.engines, ", "), switches.empty() ? "" : ", with " + Join(switches, ", "))});
   if (!report.untested_engines.empty())
-    page.Line({"Modelled from source and untested: " + Join(report.untested_engines, ", ") + "."});
+    page.Line({"Modelled from source code and untested: " + Join(report.untested_engines, ", ") + "."});
 }
 
 void WriteReport(Page& page, const Report& report, const ReportStyle& options) {

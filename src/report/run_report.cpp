@@ -5,15 +5,6 @@
 #include "report/report_text.h"
 
 namespace hivemend {
-namespace {
-
-std::uint64_t ChangesIn(const RunReport& report) {
-  std::uint64_t changes = 0;
-  for (const TableResult& table : report.tables) changes += table.changes;
-  return changes;
-}
-
-}  // namespace
 
 Json ToJson(const RunReport& report) {
   Json::Array tables;
@@ -28,7 +19,7 @@ Json ToJson(const RunReport& report) {
                       {"plan_hash", report.run.plan_hash},
                       {"dry_run", report.dry_run},
                       {"status", report.run.status},
-                      {"changes", ChangesIn(report)},
+                      {"changes", report.Changes()},
                       {"tables", std::move(tables)},
                       {"findings", std::move(findings)},
                       {"advice", report.advice}};
@@ -47,24 +38,13 @@ void WriteRunReport(Page& page, const RunReport& report) {
   const std::string action =
       report.run.undoes.empty() ? "Run " + report.run.id : "The undo of run " + report.run.undoes;
   if (report.dry_run) {
-    page.Line({{fmt::format("A dry run, which wrote nothing: {} to make.", Count(ChangesIn(report), "change")),
+    page.Line({{fmt::format("A dry run, which wrote nothing: {} to make.", Count(report.Changes(), "change")),
                 Style::kBold}});
   } else if (!report.run.id.empty()) {
-    page.Line({{fmt::format("{} is {}, with {}.", action, report.run.status, Count(ChangesIn(report), "change")),
+    page.Line({{fmt::format("{} is {}, with {}.", action, report.run.status, Count(report.Changes(), "change")),
                 Style::kBold}});
   }
   for (const std::string& line : report.advice) page.Line({line});
-}
-
-std::string OutcomeOf(const RunReport& report) {
-  Strings parts{Count(ChangesIn(report), "change")};
-  for (const TableResult& table : report.tables) {
-    if (!table.messages.empty())
-      parts.push_back(fmt::format("{} {}: {}", table.table, table.status, Join(table.messages, "; ")));
-  }
-  for (const Finding& finding : report.unexpected)
-    parts.push_back(fmt::format("afterwards, {} {}: {}", finding.table, finding.rule, finding.message));
-  return Join(parts, "; ");
 }
 
 }  // namespace hivemend

@@ -4,9 +4,9 @@
 
 #include "base/unicode.h"
 #include "base/wording.h"
-#include "model/datetime.h"
 #include "report/history.h"
 #include "report/plan_text.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -56,18 +56,18 @@ std::string Describe(const std::string& title, const State& state) {
 }
 
 std::string DescribeBoth(const PlannedTable& table, const std::vector<const JournalEntry*>& entries) {
-  State before = table.relies_on.table;
+  State before = table.preconditions.table;
   State after = before;
   std::string of_partitions;
   std::set<std::string> changed;
   for (const JournalEntry* entry : entries) {
-    if (entry->items == Strings{""} && entry->kind != step_kind::kCreateTable) {
+    if (entry->items == Strings{""} && entry->type != &step_type::kCreateTable) {
       const Strings fields = Transition{"", entry->from, entry->to}.Changed();
       Strings first = fields;
       std::erase_if(first, [&](const std::string& field) { return !changed.insert(field).second; });
       before = Patched(std::move(before), first, entry->from);
       after = Patched(std::move(after), fields, entry->to);
-    } else if (entry->kind == step_kind::kAlterPartitions && entry->to.contains(state::kColumns) &&
+    } else if (entry->type == &step_type::kAlterPartitions && entry->to.contains(state::kColumns) &&
                of_partitions.empty()) {
       const std::string title = fmt::format("DESCRIBE of the partition {}, ", entry->items[0]);
       of_partitions = Describe(title + "before", entry->from) + Describe(title + "after", entry->to);
@@ -81,7 +81,7 @@ std::string Changes(const std::vector<const JournalEntry*>& entries) {
   for (const JournalEntry* entry : std::span(entries).first(std::min(entries.size(), kEntriesInTicket))) {
     for (const std::string& field : Transition{"", entry->from, entry->to}.Changed()) {
       if (field == state::kRecord) continue;
-      rows.push_back({fmt::format("{}{}", entry->step, entry->done ? "" : " (not seen to end)"),
+      rows.push_back({fmt::format("{}{}", entry->step, entry->done ? "" : " (its end was not recorded)"),
                       ItemsWords(entry->items), FieldWords(field), ValueWords(field, FieldOf(entry->from, field)),
                       ValueWords(field, FieldOf(entry->to, field))});
     }
@@ -146,13 +146,13 @@ std::string TicketOf(const RunHistory& history) {
        {"engines", Join(plan.engines, ", ")},
        {"plan", plan.hash},
        {"planned by", fmt::format("{}, at {} UTC", plan.created_by, Timestamp{plan.created_at}.ToString())}});
-  text += MarkdownTable(SittingRows(history));
+  text += MarkdownTable(AttemptRows(history));
   for (const PlannedTable& table : plan.tables) text += TableSection(history, table);
   if (!plan.declined.empty()) text += "## Declined\n\n";
   for (const Declined& each : plan.declined)
     text += fmt::format("- Of {}: {}\n", Plain(each.table), Plain(each.reason));
   if (run.undoes.empty() && run.status != run_status::kUndone && history.purges.size() < plan.tables.size())
-    text += fmt::format("{}## The way back\n\n`hivemend undo {}`\n", plan.declined.empty() ? "" : "\n", Plain(run.id));
+    text += fmt::format("{}## How to undo\n\n`hivemend undo {}`\n", plan.declined.empty() ? "" : "\n", Plain(run.id));
   return text;
 }
 

@@ -1,7 +1,7 @@
 #include "report/timeline_report.h"
 
 #include "base/wording.h"
-#include "model/datetime.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -29,7 +29,7 @@ void WriteTimeline(Page& page, const Timeline& timeline) {
   page.Line({{"Timeline", Style::kBold},
              {timeline.has_metastore_events
                   ? " (UTC)"
-                  : " (UTC; the metastore shows no events, and its stamps keep only the last change)",
+                  : " (UTC; the metastore shows no events, and its timestamps keep only the last change)",
               Style::kDim}});
   std::vector<Spans> rows;
   rows.reserve(timeline.events.size());

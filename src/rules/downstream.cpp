@@ -11,8 +11,7 @@ namespace {
 bool Misreads(const Flow& flow, const Finding& finding) {
   return std::ranges::any_of(finding.engines, [&](const auto& each) {
     const auto& [engine, effect] = each;
-    const bool runs_it =
-        flow.engine.empty() ? engine.starts_with("hive") || engine.starts_with("spark") : engine == flow.engine;
+    const bool runs_it = flow.engine.empty() ? EngineNamed(engine).ddl.is_modelled : engine == flow.engine;
     return runs_it && (effect == Effect::kWrongValues || effect == Effect::kNulls);
   });
 }
@@ -90,8 +89,8 @@ Finding CopiedShift(const Finding& source, const Backfill& copy) {
                                 copy.source == source.table ? "" : ", and so from " + source.table,
                                 Listed(source.columns), Agree(source.columns, "is", "are"));
   finding.evidence.Set("source", source.table).Set("source_rule", source.rule);
-  finding.next_step =
-      fmt::format("Repair {} first, then load again what was copied since it went wrong.", source.table);
+  finding.next_step = fmt::format(
+      "Repair {} first. Then reload the rows that were copied from it since the fault began.", source.table);
   finding.command = source.command;
   return finding;
 }

@@ -4,7 +4,7 @@
 
 #include "base/wording.h"
 #include "engines/evaluate.h"
-#include "model/spark_schema.h"
+#include "schema/spark_schema.h"
 
 namespace hivemend {
 namespace {
@@ -28,7 +28,7 @@ Json ColumnLists(const TableCase& subject) {
     lists.emplace_back(Json::Object{{"title", title}, {"partitions", partitions}, {"columns", ColumnsJson(fields)}});
   };
   add("table", table.columns());
-  for (const std::shared_ptr<const Storage>& storage : subject.facts.storages) {
+  for (const std::shared_ptr<const StorageDescriptor>& storage : subject.facts.storages) {
     const Fields& fields = storage->columns->fields;
     if (std::ranges::any_of(seen, [&](const Fields* each) { return SameFields(*each, fields); })) continue;
     seen.push_back(&fields);
@@ -48,18 +48,19 @@ Json ColumnLists(const TableCase& subject) {
   return lists;
 }
 
-std::string SourceName(const Specimen& specimen, const ColumnBinding& column) {
-  const Fields& stored = specimen.layout->traits.schema->columns;
+std::string SourceName(const FileSample& file_sample, const ColumnBinding& column) {
+  const Fields& stored = file_sample.layout->traits.schema->columns;
   return column.source && *column.source < stored.size() ? stored[*column.source].name : "";
 }
 
 /// The worst that a column, or anything within it, suffers.
-const Symptom* WorstSymptom(const TableCase& subject, const Specimen& specimen, const std::string& engine,
+const Symptom* WorstSymptom(const TableCase& subject, const FileSample& file_sample, const std::string& engine,
                             const std::string& column) {
   const Symptom* worst = nullptr;
   for (const Symptom& symptom : subject.symptoms) {
     const bool within = TopLevelName(symptom.column) == column || symptom.column == column;
-    if (symptom.specimen != &specimen || symptom.engine != engine || !within || symptom.severity == Severity::kNote)
+    if (symptom.file_sample != &file_sample || symptom.engine != engine || !within ||
+        symptom.severity == Severity::kNote)
       continue;
     if (worst == nullptr || symptom.effect > worst->effect) worst = &symptom;
   }
@@ -67,19 +68,19 @@ const Symptom* WorstSymptom(const TableCase& subject, const Specimen& specimen, 
 }
 
 /// A cell differs when it does not say what the file holds for that column.
-bool Differs(const Specimen& specimen, const Binding& binding, const ColumnBinding& column, const Values& stored,
+bool Differs(const FileSample& file_sample, const Binding& binding, const ColumnBinding& column, const Values& stored,
              bool has_symptom) {
   bool harmed = false;
   static_cast<void>(EvaluateColumn(
       binding, column, stored, [&](const ColumnBinding& leaf, const Value& before, const Result<Value>& after) {
         harmed = harmed || (leaf.stored.encoding != Encoding::kHiveBytes && (!after || !SameMeaning(before, *after)));
       }));
-  const bool own_source = column.source && *column.source < specimen.truth.size() && column.children.empty() &&
-                          EqualsIgnoringCase(specimen.truth[*column.source].name, column.name);
+  const bool own_source = column.source && *column.source < file_sample.truth.size() && column.children.empty() &&
+                          EqualsIgnoringCase(file_sample.truth[*column.source].name, column.name);
   return harmed || (has_symptom && !own_source);
 }
 
-Json EngineView(const TableCase& subject, const Specimen& specimen, const BindingContext& context,
+Json EngineView(const TableCase& subject, const FileSample& file_sample, const BindingContext& context,
                 std::span<const Values> rows) {
   if (!context.reading.unknown.empty()) return Json::Object{{"unknown", context.reading.unknown}};
   if (const std::optional<Refusal> refusal =
@@ -88,16 +89,16 @@ Json EngineView(const TableCase& subject, const Specimen& specimen, const Bindin
   }
   if (!subject.table.IsPartitioned() && subject.facts.split_path &&
       !Contains(context.reading.locations, subject.table.location)) {
-    return Json::Object{{"skipped", "it reads the serde's `path` instead"}};
+    return Json::Object{{"skipped", "the engine reads the serde's `path` instead"}};
   }
-  const Binding binding = Bind(context, specimen.layout->traits);
+  const Binding binding = Bind(context, file_sample.layout->traits);
   if (binding.refusal) return Json::Object{{"error", binding.refusal->reason}};
   if (!binding.unknown.empty()) return Json::Object{{"unknown", binding.unknown}};
-  if (binding.skipped) return Json::Object{{"skipped", "it does not read this file"}};
+  if (binding.skipped) return Json::Object{{"skipped", "the engine does not read this file"}};
   Json::Array columns;
   for (const ColumnBinding& column : binding.columns) {
-    const Symptom* symptom = WorstSymptom(subject, specimen, context.engine.name, column.name);
-    const std::string source = SourceName(specimen, column);
+    const Symptom* symptom = WorstSymptom(subject, file_sample, context.engine.name, column.name);
+    const std::string source = SourceName(file_sample, column);
     const std::string effect = symptom != nullptr ? fmt::format(" ({})", NameOf(symptom->effect)) : "";
     const bool renamed = columns.size() >= subject.table.columns().size() ||
                          !EqualsIgnoringCase(subject.table.columns()[columns.size()].name, column.name);
@@ -109,7 +110,7 @@ Json EngineView(const TableCase& subject, const Specimen& specimen, const Bindin
                      {"summary", (renamed ? column.name + ": " : "") + (source.empty() ? "NULL" : source + effect)}});
   }
   Json view = Json::Object{{"columns", columns}};
-  if (const std::optional<Error> obstacle = ObstacleAtOpen(binding, specimen.layout->traits))
+  if (const std::optional<Error> obstacle = ObstacleAtOpen(binding, file_sample.layout->traits))
     return view.Set("error", obstacle->message);
   Json::Array cells;
   Json::Array differs;
@@ -119,7 +120,7 @@ Json EngineView(const TableCase& subject, const Specimen& specimen, const Bindin
     cells.push_back(RowToJson(*row, context.reading.columns));
     Json::Array marks;
     for (const ColumnBinding& column : binding.columns) {
-      marks.emplace_back(Differs(specimen, binding, column, stored, !columns[marks.size()]["effect"].IsNull()));
+      marks.emplace_back(Differs(file_sample, binding, column, stored, !columns[marks.size()]["effect"].IsNull()));
     }
     differs.emplace_back(std::move(marks));
   }
@@ -127,10 +128,10 @@ Json EngineView(const TableCase& subject, const Specimen& specimen, const Bindin
 }
 
 /// Engines that do exactly the same are shown once.
-Json EngineViews(const TableCase& subject, const Specimen& specimen, std::span<const Values> rows) {
+Json EngineViews(const TableCase& subject, const FileSample& file_sample, std::span<const Values> rows) {
   std::vector<std::pair<Json, Strings>> groups;
-  subject.ForEachEngine(*specimen.layout->storage, [&](const BindingContext& context) {
-    const Json view = EngineView(subject, specimen, context, rows);
+  subject.ForEachEngine(*file_sample.layout->storage, [&](const BindingContext& context) {
+    const Json view = EngineView(subject, file_sample, context, rows);
     auto group = std::ranges::find(groups, view.Dump(), [](const auto& each) { return each.first.Dump(); });
     if (group == groups.end()) group = groups.insert(group, {view, {}});
     group->second.push_back(context.engine.name);
@@ -142,11 +143,11 @@ Json EngineViews(const TableCase& subject, const Specimen& specimen, std::span<c
 
 }  // namespace
 
-Json ExplainLayout(const TableCase& subject, const Specimen& specimen, std::size_t row_limit) {
-  const Layout& layout = *specimen.layout;
+Json ExplainLayout(const TableCase& subject, const FileSample& file_sample, std::size_t row_limit) {
+  const Layout& layout = *file_sample.layout;
   const FileTraits& file = layout.traits;
-  const Finding extent = subject.About(specimen.partitions, Severity::kNote);
-  const std::span<const Values> rows = specimen.rows.first(std::min(row_limit, specimen.rows.size()));
+  const Finding extent = subject.About(file_sample.partitions, Severity::kNote);
+  const std::span<const Values> rows = file_sample.rows.first(std::min(row_limit, file_sample.rows.size()));
   const Fields stored = file.schema ? file.schema->columns : Fields();
   Strings summary{std::string(NameOf(file.container))};
   if (layout.samples.size() < 2) summary.push_back(Count(layout.files, "file"));
@@ -155,14 +156,14 @@ Json ExplainLayout(const TableCase& subject, const Specimen& specimen, std::size
   if (!file.writer.empty()) summary.push_back("written by " + file.writer);
   if (file.placement.nested) summary.emplace_back("in a sub-directory");
   if (!layout.problem.empty()) summary.push_back(layout.problem);
-  if (specimen.reordering) summary.push_back("likely holds " + Listed(NamesOf(specimen.truth), 8));
+  if (file_sample.reordering) summary.push_back("likely holds " + Listed(NamesOf(file_sample.truth), 8));
   Json::Array raw;
   for (const Values& row : rows) raw.push_back(RowToJson(row, stored));
   return Json::Object{{"summary", Join(summary, ", ")},  {"format", NameOf(file.container)},
                       {"codec", NameOf(file.codec)},     {"writer", Json::StringOrNull(file.writer)},
                       {"partitions", extent.partitions}, {"partition_count", extent.partition_count},
-                      {"example", specimen.example},     {"columns", ColumnsJson(stored)},
-                      {"rows", std::move(raw)},          {"engines", EngineViews(subject, specimen, rows)}};
+                      {"example", file_sample.example},  {"columns", ColumnsJson(stored)},
+                      {"rows", std::move(raw)},          {"engines", EngineViews(subject, file_sample, rows)}};
 }
 
 Json Explain(const TableCase& subject, std::size_t rows) {
@@ -170,16 +171,17 @@ Json Explain(const TableCase& subject, std::size_t rows) {
   const TableFacts& facts = subject.facts;
   const bool has_files = HasPlainFiles(facts.kind) || facts.kind == TableKind::kAcid;
   // Where there are too many to show, the harmed come first.
-  std::vector<const Specimen*> shown;
-  shown.reserve(subject.specimens.size());
-  for (const Specimen& specimen : subject.specimens) shown.push_back(&specimen);
+  std::vector<const FileSample*> shown;
+  shown.reserve(subject.file_samples.size());
+  for (const FileSample& file_sample : subject.file_samples) shown.push_back(&file_sample);
   if (shown.size() > kMaxLayouts) {
-    std::ranges::stable_partition(
-        shown, [&](const Specimen* each) { return std::ranges::contains(subject.symptoms, each, &Symptom::specimen); });
+    std::ranges::stable_partition(shown, [&](const FileSample* each) {
+      return std::ranges::contains(subject.symptoms, each, &Symptom::file_sample);
+    });
     shown.resize(kMaxLayouts);
   }
   Json::Array layouts;
-  for (const Specimen* specimen : shown) layouts.push_back(ExplainLayout(subject, *specimen, rows));
+  for (const FileSample* file_sample : shown) layouts.push_back(ExplainLayout(subject, *file_sample, rows));
   return Json::Object{
       {"format_version", 1},
       {"table", table.FullName()},
@@ -195,7 +197,7 @@ Json Explain(const TableCase& subject, std::size_t rows) {
       {"path", Json::StringOrNull(table.spark_path)},
       {"path_holds", facts.split_path ? Json(Contents(facts.split_path->directory)) : Json()},
       {"layouts_not_shown",
-       subject.specimens.size() > shown.size() ? Json(subject.specimens.size() - shown.size()) : Json()},
+       subject.file_samples.size() > shown.size() ? Json(subject.file_samples.size() - shown.size()) : Json()},
       {"column_lists", ColumnLists(subject)},
       {"layouts", std::move(layouts)}};
 }

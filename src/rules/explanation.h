@@ -10,6 +10,6 @@ namespace hivemend {
 Json Explain(const TableCase& subject, std::size_t rows);
 
 /// One of its `layouts`.
-Json ExplainLayout(const TableCase& subject, const Specimen& specimen, std::size_t row_limit);
+Json ExplainLayout(const TableCase& subject, const FileSample& file_sample, std::size_t row_limit);
 
 }  // namespace hivemend

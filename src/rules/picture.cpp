@@ -12,7 +12,7 @@ constexpr std::size_t kCellsInStrip = 360;
 constexpr int kNoOneLayout = -1;
 
 /// Where many partitions share a cell it shows the first layout among them, so that a harmed one is not lost.
-Json StripOf(const TableFacts& facts, const std::vector<const Specimen*>& shown) {
+Json StripOf(const TableFacts& facts, const std::vector<const FileSample*>& shown) {
   const std::size_t count = facts.table.IsPartitioned() ? facts.partitions.size() : 0;
   const std::size_t per_cell = count / kCellsInStrip + 1;
   std::vector<int> cells((count + per_cell - 1) / per_cell, kNoOneLayout);
@@ -34,17 +34,17 @@ Json StripOf(const TableFacts& facts, const std::vector<const Specimen*>& shown)
 }  // namespace
 
 Json PictureOf(const TableCase& subject, std::size_t rows) {
-  std::vector<const Specimen*> shown;
-  shown.reserve(subject.specimens.size());
-  for (const Specimen& specimen : subject.specimens) shown.push_back(&specimen);
-  std::ranges::stable_partition(shown, [&](const Specimen* each) {
+  std::vector<const FileSample*> shown;
+  shown.reserve(subject.file_samples.size());
+  for (const FileSample& file_sample : subject.file_samples) shown.push_back(&file_sample);
+  std::ranges::stable_partition(shown, [&](const FileSample* each) {
     return std::ranges::any_of(subject.symptoms, [&](const Symptom& symptom) {
-      return symptom.specimen == each && symptom.severity > Severity::kNote;
+      return symptom.file_sample == each && symptom.severity > Severity::kNote;
     });
   });
   shown.resize(std::min(shown.size(), kLayoutsPictured));
   Json::Array layouts;
-  for (const Specimen* specimen : shown) layouts.push_back(ExplainLayout(subject, *specimen, rows));
+  for (const FileSample* file_sample : shown) layouts.push_back(ExplainLayout(subject, *file_sample, rows));
   return Json::Object{{"layouts", std::move(layouts)}, {"strip", StripOf(subject.facts, shown)}};
 }
 

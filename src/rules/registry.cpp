@@ -74,11 +74,12 @@ Findings Run(const Rules& rules, void (*Rule::*check)(const Subject&, Findings&)
 
 }  // namespace
 
+std::string ExplainCommandFor(const std::string& table) { return "hivemend explain " + ShellQuoted(table); }
+
 void Identify(Finding& finding, std::string_view rule) {
   finding.rule = rule;
   finding.id = fmt::format("{:016x}", Hash(finding.cause, Hash(finding.table, Hash(rule))));
-  if (finding.command.empty() && !finding.table.empty())
-    finding.command = "hivemend explain " + ShellQuoted(finding.table);
+  if (finding.command.empty() && !finding.table.empty()) finding.command = ExplainCommandFor(finding.table);
 }
 
 const Rules& AllRules() {
@@ -94,6 +95,11 @@ Result<const Rule*> FindRule(std::string_view name) {
     names.emplace_back(rule->name);
   }
   return Invalid("{}", NoSuch("rule", name, names));
+}
+
+RuleTraits TraitsOf(std::string_view rule) {
+  const auto found = std::ranges::find(AllRules(), rule, &Rule::name);
+  return found == AllRules().end() ? RuleTraits() : (*found)->traits;
 }
 
 Result<Rules> SelectRules(const Strings& only, const Strings& skip) {

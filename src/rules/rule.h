@@ -14,6 +14,18 @@ using Findings = std::vector<Finding>;
 
 struct StatementCase;
 
+/// What the rest of the program must know of a rule's findings.
+struct RuleTraits {
+  bool races_with_jobs = false;              ///< It compares the metastore with files that jobs make and remove.
+  bool is_caused_by_ddl = false;             ///< An ALTER can bring it about, with no file changed.
+  bool ignores_statements = false;           ///< It speaks of the files as they are, which no statement makes worse.
+  bool judges_whole_table = false;           ///< Its harm to readers is not that of some partitions' files.
+  bool compares_tables = false;              ///< It needs the locations of all other tables.
+  bool is_cured_by_repointing_path = false;  ///< When a statement has just left Spark's `path` behind.
+  bool finds_more_in_data = false;           ///< At `--depth data`.
+  bool needs_orphans = false;
+};
+
 /// A rule turns facts into findings. It does no I/O and prints nothing.
 struct Rule {
   std::string_view name;
@@ -23,6 +35,7 @@ struct Rule {
   void (*check_table)(const TableCase&, Findings&) = nullptr;
   void (*check_warehouse)(const WarehouseFacts&, Findings&) = nullptr;
   void (*check_statement)(const StatementCase&, Findings&) = nullptr;
+  RuleTraits traits;
 };
 
 }  // namespace hivemend

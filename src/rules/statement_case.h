@@ -9,7 +9,7 @@
 namespace hivemend {
 
 /// What running a statement did, beyond what the table rules can see in the table that it left.
-struct Aftermath {
+struct StatementEffects {
   /// A directory that is deleted or moved away.
   struct Removal {
     std::string table;
@@ -52,9 +52,9 @@ struct StatementCase {
   const Script& script;
   const TableLookup& tables;
   ShapeResolver& shapes;
-  const Aftermath& aftermath;
+  const StatementEffects& effects;
   const RuleOptions& options;
-  const std::string& engine;       ///< That runs it; empty when not known.
+  const EngineProfile& engine;     ///< That runs it. It has no name when that is not known.
   bool are_tables_certain = true;  ///< No variable and no unread statement could make its tables other than they seem.
 
   /// A finding at some of its text.

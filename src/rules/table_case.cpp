@@ -42,12 +42,12 @@ void AddReach(const TableFacts& facts, const PartitionSet& partitions, Finding& 
 }  // namespace
 
 TableCase::TableCase(const TableFacts& table_facts, const RuleOptions& rule_options)
-    : facts(table_facts), table(table_facts.table), options(rule_options), specimens(FindSpecimens(table_facts)) {
+    : facts(table_facts), table(table_facts.table), options(rule_options), file_samples(FindFileSamples(table_facts)) {
   for (const EngineProfile& engine : options.engines) readings.push_back(ReadTableAs(engine, table, facts.avro_schema));
-  for (const Specimen& specimen : specimens) {
+  for (const FileSample& file_sample : file_samples) {
     const std::size_t first = symptoms.size();
     for (std::size_t i = 0; i < readings.size(); ++i)
-      symptoms.append_range(Diagnose(facts, options.engines[i], readings[i], specimen));
+      symptoms.append_range(Diagnose(facts, options.engines[i], readings[i], file_sample));
     RaiseDisagreements(symptoms, first, readings.size());
   }
 }
@@ -58,7 +58,8 @@ Symptoms TableCase::Where(const std::function<bool(const Symptom&)>& wanted) con
   return found;
 }
 
-void TableCase::ForEachEngine(const Storage& storage, const std::function<void(const BindingContext&)>& visit) const {
+void TableCase::ForEachEngine(const StorageDescriptor& storage,
+                              const std::function<void(const BindingContext&)>& visit) const {
   for (std::size_t i = 0; i < readings.size(); ++i) visit({options.engines[i], table, readings[i], storage});
 }
 
@@ -105,12 +106,13 @@ Finding TableCase::About(const std::vector<const Layout*>& layouts, Severity sev
 Finding TableCase::Summarise(const Symptoms& some) const {
   const Symptom& worst = *std::ranges::max_element(some, {}, &Symptom::severity);
   PartitionSet partitions;
-  const Specimen* last = nullptr;
+  const FileSample* last = nullptr;
   std::map<std::string, std::pair<Effect, Strings>> engines;
   Strings columns;
   for (const Symptom& symptom : some) {
     if (symptom.severity == Severity::kNote && worst.severity != Severity::kNote) continue;
-    if (std::exchange(last, symptom.specimen) != symptom.specimen) AddTo(partitions, symptom.specimen->partitions);
+    if (std::exchange(last, symptom.file_sample) != symptom.file_sample)
+      AddTo(partitions, symptom.file_sample->partitions);
     if (!symptom.column.empty()) AddOnce(columns, symptom.column);
     auto& [effect, reasons] = engines[symptom.engine];
     effect = std::max(effect, symptom.effect);
@@ -118,7 +120,7 @@ Finding TableCase::Summarise(const Symptoms& some) const {
   }
   Finding finding = About(partitions, worst.severity);
   finding.columns = std::move(columns);
-  finding.path = worst.specimen->example;
+  finding.path = worst.file_sample->example;
   for (const auto& [engine, what] : engines) AddEngine(finding, engine, what.first, Join(what.second, "; "));
   if (options.samples && !worst.sample.empty()) finding.evidence.Set("sample", worst.sample);
   return finding;
@@ -134,12 +136,14 @@ std::string TableCase::Extent(const Finding& finding) const {
                      Count(facts.partitions.size() + facts.partitions_left_out, "partition"));
 }
 
-std::string TableCase::OrderCure(const Specimen& misordered) const {
+std::string TableCase::ReorderAdvice(const FileSample& misordered) const {
   const Strings order = NamesOf(misordered.truth);
-  const bool all_agree = std::ranges::all_of(specimens, [&](const Specimen& each) {
+  const bool all_agree = std::ranges::all_of(file_samples, [&](const FileSample& each) {
     return !each.layout->HasRows() || SameFields(each.truth, misordered.truth);
   });
-  if (!all_agree) return "Other files are in another order, so no column list suits all: `plan repair` rewrites these.";
+  if (!all_agree)
+    return "Other files are in another order, so no single column order is correct for all. `hivemend plan repair` "
+           "rewrites these files.";
   if (std::ranges::equal(order, NamesOf(table.columns()), EqualsIgnoringCase))
     return "Put the struct's fields back in the files' order, or rewrite the files.";
   return fmt::format("Put the columns back in the files' order ({}), or rewrite the files in the new one.",

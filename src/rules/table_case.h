@@ -25,7 +25,7 @@ class TableCase {
 
   Symptoms Where(const std::function<bool(const Symptom&)>& wanted) const;
   /// Calls `visit` for each chosen engine, reading with the given storage.
-  void ForEachEngine(const Storage& storage, const std::function<void(const BindingContext&)>& visit) const;
+  void ForEachEngine(const StorageDescriptor& storage, const std::function<void(const BindingContext&)>& visit) const;
   /// The partitions that satisfy a test.
   PartitionSet Partitions(const std::function<bool(const PartitionFacts&)>& wanted) const;
 
@@ -41,13 +41,13 @@ class TableCase {
   /// "the table" when it has no partitions, else "2 of 30 partitions".
   std::string Extent(const Finding& finding) const;
   /// What to do about files in another order. Going back to it is advised only if no other file would then be misread.
-  std::string OrderCure(const Specimen& misordered) const;
+  std::string ReorderAdvice(const FileSample& misordered) const;
 
   const TableFacts& facts;
   const Table& table;
   const RuleOptions& options;
   std::vector<TableReading> readings;  ///< Per engine.
-  std::vector<Specimen> specimens;
+  std::vector<FileSample> file_samples;
   Symptoms symptoms;
 };
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/wording.h"
+#include "rules/registry.h"
 
 namespace hivemend {
 namespace {
@@ -38,10 +39,10 @@ void AddFileEvents(const TableFacts& facts, std::vector<TableEvent>& events) {
 /// The harmed partition whose files are the oldest.
 const PartitionFacts* FirstBad(const TableCase& subject, const Findings& alarms) {
   PartitionSet bad;
-  const Specimen* last = nullptr;
+  const FileSample* last = nullptr;
   for (const Symptom& symptom : subject.symptoms) {
-    if (symptom.severity > Severity::kNote && std::exchange(last, symptom.specimen) != symptom.specimen)
-      AddTo(bad, symptom.specimen->partitions);
+    if (symptom.severity > Severity::kNote && std::exchange(last, symptom.file_sample) != symptom.file_sample)
+      AddTo(bad, symptom.file_sample->partitions);
   }
   Strings named;
   for (const Finding& finding : alarms) named.append_range(finding.partitions);
@@ -57,12 +58,8 @@ const PartitionFacts* FirstBad(const TableCase& subject, const Findings& alarms)
 /// Files and metastore came to disagree when the later of the two changed. Other faults lie in the files alone.
 void FindBreak(const Findings& alarms, const PartitionFacts* first_bad, const std::vector<TableEvent>& own,
                Timeline& timeline) {
-  const bool by_ddl = std::ranges::any_of(alarms, [](const Finding& each) {
-    return Contains({"column-misbound", "column-reads-null", "type-mismatch", "values-shifted",
-                     "partition-columns-stale", "columns-property-conflict", "spark-schema-stale",
-                     "path-location-split", "format-mismatch", "avro-schema-drift"},
-                    each.rule);
-  });
+  const bool by_ddl =
+      std::ranges::any_of(alarms, [](const Finding& each) { return TraitsOf(each.rule).is_caused_by_ddl; });
   const std::int64_t written = first_bad == nullptr ? 0 : first_bad->directory.newest;
   const auto altered =
       std::ranges::find_if(own, [&](const TableEvent& each) { return each.alters && each.at >= written; });

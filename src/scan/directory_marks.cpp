@@ -6,7 +6,7 @@
 #include "formats/text/lines.h"
 #include "model/table_kind.h"
 #include "storage/listing.h"
-#include "storage/object_tree.h"
+#include "storage/objects/object_tree.h"
 
 namespace hivemend {
 namespace {

@@ -10,7 +10,7 @@
 #include "formats/orc/orc.h"
 #include "model/partition_name.h"
 #include "scan/directory_scan.h"
-#include "sql/simple_view.h"
+#include "sql/script_reader.h"
 
 namespace hivemend {
 namespace {
@@ -80,7 +80,7 @@ class EngineReader {
     return {};
   }
 
-  Status CheckBuckets(const Storage& storage, const BucketFiles& files) const {
+  Status CheckBuckets(const StorageDescriptor& storage, const BucketFiles& files) const {
     if (!engine_.checks_buckets || !IsBucketedByHive(table_)) return {};
     const bool regrouped =
         storage.buckets != table_.storage->buckets || (!files.any_unnumbered && files.highest >= storage.buckets);
@@ -115,7 +115,7 @@ class EngineReader {
         listing->has_subdirectory ? OnSubdirectory(context) : Reaction::kReads;  // Even an empty one.
     if (reaction == Reaction::kFails || reaction == Reaction::kUnknown) {
       return Note(partition.location, {reaction == Reaction::kFails ? ErrorKind::kInvalid : ErrorKind::kUnsupported,
-                                       "it takes a sub-directory for a file"});
+                                       "it tries to read a sub-directory as a file"});
     }
     if (!listing->files.empty() && std::exchange(reading_.opens_first_file, false) && listing->files[0].size == 0) {
       return Note(partition.location, {.message = "it infers the schema from the first file, which is empty"});
@@ -168,8 +168,8 @@ class EngineReader {
     return shares_directory_ ? kSameDirectory : files_read_ > 0 ? kOtherDirectories : kNothing;
   }
 
-  Status TakeRows(const InputFile& file, const Binding& binding, const FileTraits& traits, const Storage& storage,
-                  const Values& keys) {
+  Status TakeRows(const InputFile& file, const Binding& binding, const FileTraits& traits,
+                  const StorageDescriptor& storage, const Values& keys) {
     const TextOptions& text = binding.format.text;
     const bool skips = engine_.skips_header || binding.format.serde == Serde::kSparkCsv;
     std::int64_t header_left = skips ? text.header_lines : 0;
@@ -211,6 +211,33 @@ class EngineReader {
   Answer answer_;
 };
 
+/// A view that only picks columns of one table.
+struct SimpleView {
+  std::string table;
+  Strings columns;  ///< Empty for `*`.
+};
+
+/// Nothing for a view that filters, joins or computes.
+std::optional<SimpleView> AsSimpleView(const Table& view) {
+  const Statement statement = ParseViewText(view);
+  const auto* create = statement.If<CreateView>();
+  if (create == nullptr || create->query->branches.size() != 1) return std::nullopt;
+  const Select& select = create->query->branches[0];
+  if (select.changes_rows || select.hides_columns || select.sources.size() != 1) return std::nullopt;
+  const Source& source = select.sources[0];
+  if (source.table.empty() || !source.column_aliases.empty()) return std::nullopt;
+  SimpleView simple{source.table};
+  if (select.items.size() == 1 && select.items[0].is_star && select.items[0].expression.path.empty()) return simple;
+  for (const SelectItem& item : select.items) {
+    const Strings& path = item.expression.path;
+    // `a.b` may also be a field of the struct a.
+    const bool is_column = path.size() == 1 || (path.size() == 2 && path[0] == source.alias);
+    if (item.is_star || item.expression.kind != Expression::Kind::kColumn || !is_column) return std::nullopt;
+    simple.columns.push_back(path.back());
+  }
+  return simple;
+}
+
 /// The view's own columns, picked from the answer for the table behind it.
 Answer Project(const Table& view, const SimpleView& query, const Answer& source) {
   const Strings names = query.columns.empty() ? NamesOf(source.columns) : query.columns;
@@ -232,10 +259,9 @@ Result<Answer> ReadAny(const Warehouse& warehouse, const Table& table, const Eng
   if (KindOf(table) != TableKind::kView) return EngineReader(warehouse, table, engine, options).Read();
   if (IsTrue(table.parameters, "presto_view")) return Answer{.unknown = "Trino's own views are not modelled"};
   if (!engine.reads_hive_views) return Answer{.error = "it does not read Hive views in its default setup"};
-  const std::optional<SimpleView> query = ParseSimpleView(table.view_text);
+  const std::optional<SimpleView> query = AsSimpleView(table);
   if (!query || depth > kMaxViewDepth) return Answer{.unknown = "the view does more than pick columns of one table"};
-  const Result<const TableOutline*> outline =
-      warehouse.Find((query->database.empty() ? table.database : query->database) + "." + query->table);
+  const Result<const TableOutline*> outline = warehouse.Find(query->table);
   if (!outline) return Answer{.error = fmt::format("the view reads {}, which does not exist", query->table)};
   HM_ASSIGN(const Table behind, warehouse.catalog().ReadTable(**outline));
   HM_ASSIGN(Answer source, ReadAny(warehouse, behind, engine, options, depth + 1));

@@ -7,8 +7,8 @@
 #include <fstream>
 
 #include "base/hash.h"
-#include "model/datetime.h"
 #include "scan/packing.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {

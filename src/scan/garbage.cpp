@@ -11,7 +11,7 @@ namespace {
 
 Result<std::string> ObjectionTo(const Address& directory, const Inventory& inventory) {
   if (const std::string_view format = FormatWithin(inventory); !format.empty())
-    return fmt::format("it has the marks of a table format ({}), whose tables need no metastore", format);
+    return fmt::format("it has the metadata files of a table format ({}), whose tables need no metastore", format);
   if (const std::string obstacle = ObstacleIn(inventory); !obstacle.empty()) return obstacle;
   HM_ASSIGN(const std::string other, WhatIsNotTableData(directory, inventory));
   return other.empty() ? "" : other + " does not look like a table's data, and what reads it may need no metastore";
@@ -113,8 +113,8 @@ Result<Strings> TopsFor(const Resolver& resolver, const References& references, 
   if (!tops.empty()) return tops;
   if (references.Within(identity) != nullptr || references.Keeping(root) != nullptr) return Strings{root};
   return Invalid(
-      "no database and no table lies at, above or below it, so it may be another's, or be spelt otherwise in the "
-      "metastore");
+      "no database or table is located at, above or below it, so another system may own it, or the metastore may spell "
+      "its location differently");
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace hivemend {
 
-LayoutSet::Growing& LayoutSet::Find(const Storage& storage, const FileFormat& format, const FileFacts& file) {
+LayoutSet::Growing& LayoutSet::Find(const StorageDescriptor& storage, const FileFormat& format, const FileFacts& file) {
   for (auto [at, end] = by_schema_.equal_range(file.traits.schema.get()); at != end; ++at) {
     Growing& growing = layouts_[at->second];
     if (growing.layout.storage == &storage && growing.layout.traits == file.traits) return growing;
@@ -30,7 +30,7 @@ void LayoutSet::Offer(Growing& growing, std::uint32_t partition, const std::stri
   growing.stride *= 2;
 }
 
-void LayoutSet::Add(std::uint32_t partition, const Storage& storage, const FileFormat& format,
+void LayoutSet::Add(std::uint32_t partition, const StorageDescriptor& storage, const FileFormat& format,
                     const std::string& location, const std::vector<ScannedFile>& files) {
   for (const ScannedFile& file : files) {
     const ListedFile& listed = file.listed;
@@ -51,7 +51,7 @@ void LayoutSet::Add(std::uint32_t partition, const Storage& storage, const FileF
         layout.all_null[i] = layout.all_null[i] && facts->all_null[i];
     }
     const bool is_damaged = layout.counts.decimals_lost > 0;  // A repair counts the cells of each.
-    if (keeps_every_nameless_file_ && layout.traits.schema && (!layout.traits.schema->named || is_damaged)) {
+    if (keeps_every_positional_file_ && layout.traits.schema && (!layout.traits.schema->named || is_damaged)) {
       layout.examples.push_back({partition, JoinPath(location, listed.path)});
     } else {
       Offer(growing, partition, location, listed.path);

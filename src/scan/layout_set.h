@@ -13,11 +13,11 @@ class LayoutSet {
  public:
   static constexpr std::size_t kMaxExamples = 512;
 
-  explicit LayoutSet(bool keeps_every_nameless_file) : keeps_every_nameless_file_(keeps_every_nameless_file) {}
+  explicit LayoutSet(bool keeps_every_positional_file) : keeps_every_positional_file_(keeps_every_positional_file) {}
 
   /// Partitions must come in order. Files that could not be described are passed over.
-  void Add(std::uint32_t partition, const Storage& storage, const FileFormat& format, const std::string& location,
-           const std::vector<ScannedFile>& files);
+  void Add(std::uint32_t partition, const StorageDescriptor& storage, const FileFormat& format,
+           const std::string& location, const std::vector<ScannedFile>& files);
   std::vector<Layout> Take() &&;
 
  private:
@@ -28,10 +28,10 @@ class LayoutSet {
     std::size_t seen_in_partition = 0;
   };
 
-  Growing& Find(const Storage& storage, const FileFormat& format, const FileFacts& file);
+  Growing& Find(const StorageDescriptor& storage, const FileFormat& format, const FileFacts& file);
   static void Offer(Growing& growing, std::uint32_t partition, const std::string& location, const std::string& path);
 
-  bool keeps_every_nameless_file_;
+  bool keeps_every_positional_file_;
   std::vector<Growing> layouts_;
   std::unordered_multimap<const FileSchema*, std::size_t> by_schema_;
 };

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "base/result.h"
-#include "model/table_outcome.h"
+#include "scan/table_outcome.h"
 
 namespace hivemend {
 

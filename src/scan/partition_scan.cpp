@@ -3,23 +3,16 @@
 #include <algorithm>
 
 namespace hivemend {
-namespace {
-
-bool IsUsualLocation(const Partition& partition, std::string_view root) {
-  const std::string_view location = partition.location;
-  return partition.name.empty() || (location.size() == root.size() + 1 + partition.name.size() &&
-                                    IsWithin(location, root) && location.ends_with(partition.name));
-}
-
-}  // namespace
 
 PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked,
                                    const Shard& shard)
     : context_(context),
       facts_(facts),
+      builder_(facts,
+               [&context](std::string_view location) { return context.warehouse.resolver().Identity(location); }),
       unchecked_(unchecked),
       root_identity_(context.warehouse.resolver().Identity(facts.DataLocation())),
-      layouts_(context.options.sample_every_nameless_file) {
+      layouts_(context.options.sample_every_positional_file) {
   const ScanOptions& options = context.options;
   const std::string name = facts.table.FullName();
   if (options.pieces != nullptr && options.pieces->contains(name)) {
@@ -30,14 +23,14 @@ PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts
   }
 }
 
-const Expectation& PartitionScanner::ExpectationFor(const std::shared_ptr<const Storage>& storage) {
+const Expectation& PartitionScanner::ExpectationFor(const std::shared_ptr<const StorageDescriptor>& storage) {
   const auto [found, added] = expectations_.try_emplace(storage.get());
   if (!added) return found->second;
-  facts_.storages.push_back(storage);
+  builder_.Keep(storage);
   const bool placeholder = facts_.kind == TableKind::kSparkOnly;
   found->second = {IntendedFormat(facts_.table, *storage), placeholder ? nullptr : &facts_.table.columns()};
   if (!storage->columns->problem.empty() && storage->columns != facts_.table.storage->columns) {
-    unchecked_.Add("", "in a partition's list, " + storage->columns->problem);
+    unchecked_.Add("", "in a partition's columns, " + storage->columns->problem);
   }
   return found->second;
 }
@@ -47,8 +40,7 @@ bool PartitionScanner::OpensFiles(const Expectation& expected) const {
 }
 
 void PartitionScanner::NotePlace(const Partition& partition) {
-  if (IsUsualLocation(partition, facts_.DataLocation()) || partition.location.empty())
-    return registered_.push_back(partition.name);
+  if (builder_.IsInUsualPlace(partition) || partition.location.empty()) return registered_.push_back(partition.name);
   const std::string identity = context_.warehouse.resolver().Identity(partition.location);
   if (IsWithin(identity, root_identity_))
     registered_.push_back(identity.substr(std::min(identity.size(), root_identity_.size() + 1)));
@@ -139,47 +131,23 @@ void PartitionScanner::Fold(Partition partition, DirectoryScan scan) {
     unchecked_.Add(location, WhyFormatIsUnknown(facts_.table, *partition.storage));
   }
 
-  PartitionFacts facts{.odd_location = IsUsualLocation(partition, facts_.DataLocation()) ? "" : location,
-                       .storage = partition.storage.get(),
-                       .statistics = partition.statistics,
-                       .directory = scan.facts};
+  BucketFiles buckets;
   for (const ScannedFile& file : scan.files) {
     facts_.files_read += file.facts ? 1 : 0;
     if (OpensFiles(expected) && !file.facts && !file.is_passed_over)
       unchecked_.Add(JoinPath(location, file.listed.path), file.facts.error().message);
-    if (partition.storage->buckets > 0) facts.buckets.Add(BaseName(file.listed.path));
+    if (partition.storage->buckets > 0) buckets.Add(BaseName(file.listed.path));
   }
   for (const auto& [path, why] : scan.undecoded)
     unchecked_.Add(JoinPath(location, path), "it could not be decoded: " + why);
   layouts_.Add(index, *partition.storage, expected.format, location, scan.files);
-  facts.name = std::move(partition.name);
-  facts_.partitions.push_back(std::move(facts));
+  builder_.AddPartition(std::move(partition), scan.facts, buckets);
 }
 
-// Two partitions in their usual places cannot collide, so only the odd ones are resolved.
-void PartitionScanner::FindPartitionsSharingFiles() {
-  std::map<std::string, PartitionSet> by_place;
-  const std::vector<PartitionFacts>& partitions = facts_.partitions;
-  for (std::uint32_t i = 0; i < partitions.size(); ++i) {
-    if (partitions[i].odd_location.empty() || partitions[i].directory.files == 0) continue;
-    by_place[context_.warehouse.resolver().Identity(partitions[i].odd_location)].push_back(i);
-  }
-  for (auto& [place, sharers] : by_place) {
-    if (IsWithin(place, root_identity_) && place != root_identity_) {
-      const std::string name = place.substr(root_identity_.size() + 1);
-      const auto usual = std::ranges::lower_bound(partitions, name, {}, &PartitionFacts::name);
-      if (usual != partitions.end() && usual->name == name && usual->odd_location.empty()) {
-        AddTo(sharers, {static_cast<std::uint32_t>(usual - partitions.begin())});
-      }
-    }
-    if (sharers.size() > 1) facts_.partitions_sharing_files.push_back(std::move(sharers));
-  }
-}
-
-Strings PartitionScanner::Finish() && {
+Strings PartitionScanner::Finish() {
   if (cache_) cache_->Save(context_.options.filter.empty());
   facts_.layouts = std::move(layouts_).Take();
-  FindPartitionsSharingFiles();
+  builder_.FindPartitionsSharingFiles();
   return std::move(registered_);
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/facts_builder.h"
 #include "scan/layout_set.h"
 #include "scan/table_piece.h"
 #include "scan/unchecked_list.h"
@@ -15,16 +16,18 @@ class PartitionScanner {
 
   bool HasPieces() const { return pieces_.has_value(); }
 
+  FactsBuilder& builder() { return builder_; }
+
   void Scan(std::vector<Partition> batch);
   /// Folds nothing into the facts.
   void ScanInto(std::vector<Partition> batch, PieceWriter& piece);
   /// Completes the facts. Returns the path below the table of every partition that lies there, filtered out or not.
-  Strings Finish() &&;
+  Strings Finish();
 
  private:
   static constexpr std::ptrdiff_t kLeastStep = 64;
 
-  const Expectation& ExpectationFor(const std::shared_ptr<const Storage>& storage);
+  const Expectation& ExpectationFor(const std::shared_ptr<const StorageDescriptor>& storage);
   bool OpensFiles(const Expectation& expected) const;
   /// It first takes out of the batch those that are not to be scanned.
   std::vector<DirectoryScan> ScanDirectories(std::vector<Partition>& batch);
@@ -33,17 +36,17 @@ class PartitionScanner {
   void Fold(Partition partition, DirectoryScan scan);
   void NoteForeignHost(std::uint32_t index, const std::string& location, bool unreachable);
   void NotePlace(const Partition& partition);
-  void FindPartitionsSharingFiles();
 
   const ScanContext& context_;
   TableFacts& facts_;
+  FactsBuilder builder_;
   UncheckedList& unchecked_;
   std::string root_identity_;
   SchemaCache schemas_;
   std::optional<FooterCache> cache_;
   std::optional<PieceReader> pieces_;
   LayoutSet layouts_;
-  std::map<const Storage*, Expectation> expectations_;
+  std::map<const StorageDescriptor*, Expectation> expectations_;
   Strings registered_;
   std::ptrdiff_t step_ = 4 * kLeastStep;
 };

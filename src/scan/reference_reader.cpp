@@ -3,9 +3,9 @@
 #include <ranges>
 #include <set>
 
+#include "base/entries_below.h"
 #include "base/wording.h"
 #include "base/workers.h"
-#include "model/entries_below.h"
 #include "model/partition_name.h"
 #include "model/table_kind.h"
 #include "scan/directory_marks.h"
@@ -51,8 +51,7 @@ class ReferenceReader {
     const CatalogInfo& info = warehouse_.catalog().Info();
     if (!info.unknown_locations.empty()) return Invalid("{}", Listed(info.unknown_locations, 3));
     if (!info.omissions.empty()) return Invalid("{}", info.omissions[0]);
-    if (std::ranges::contains(info.caveats, "orphan-data", &Caveat::rule))
-      references_.through_thrift_.push_back(warehouse_.source().name);
+    if (info.may_hide_tables) references_.may_hide_tables_.push_back(warehouse_.source().name);
     if (info.copied_at && (!references_.oldest_copy_ || info.copied_at < references_.oldest_copy_->first))
       references_.oldest_copy_ = {*info.copied_at, warehouse_.source().name};
     for (const Database& database : warehouse_.databases()) {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/unicode.h"
+#include "base/entries_below.h"
+#include "model/latin1_column.h"
 #include "storage/listing.h"
 
 namespace hivemend {
@@ -18,7 +19,7 @@ const Reference* References::Within(const std::string& identity, const Test& pas
 const Reference* References::Above(const std::string& identity, const Test& passes) const {
   for (std::string_view above = ParentPath(identity); !above.empty(); above = ParentPath(above)) {
     for (auto [at, end] = by_identity_.equal_range(above); at != end; ++at) {
-      if (at->second.kind != kDatabase && passes(at->second)) return &at->second;
+      if (at->second.kind != Reference::Kind::kDatabase && passes(at->second)) return &at->second;
     }
   }
   return nullptr;

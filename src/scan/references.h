@@ -63,8 +63,8 @@ class References {
   /// The location of each database, by identity.
   const Parameters& roots() const { return roots_; }
 
-  /// The metastores that were read through Thrift, which hides tables without an error.
-  const Strings& through_thrift() const { return through_thrift_; }
+  /// The metastores whose back end hides tables without an error.
+  const Strings& may_hide_tables() const { return may_hide_tables_; }
 
  private:
   friend class ReferenceReader;
@@ -85,7 +85,7 @@ class References {
 
   std::multimap<std::string, Reference, std::less<>> by_identity_;
   Parameters roots_;
-  Strings through_thrift_;
+  Strings may_hide_tables_;
 };
 
 }  // namespace hivemend

@@ -4,7 +4,7 @@
 
 #include "engines/bind.h"
 #include "formats/data_file.h"
-#include "model/value_profile.h"
+#include "schema/value_profile.h"
 
 namespace hivemend {
 namespace {
@@ -135,7 +135,7 @@ void SampleValues(const ScanContext& context, TableFacts& facts, UncheckedList& 
     readings.push_back(ReadTableAs(engine, facts.table, facts.avro_schema));
   for (Layout& layout : facts.layouts) {
     if (!NeedsSample(layout, facts, context.options, readings)) continue;
-    Grouper grouper(layout, context.options.sample_every_nameless_file);
+    Grouper grouper(layout, context.options.sample_every_positional_file);
     for (std::size_t first = 0; first < layout.examples.size(); first += kFilesAtOnce) {
       const std::span<const FileReference> files = std::span(layout.examples).subspan(first);
       std::vector<FileSample> samples(std::min(kFilesAtOnce, files.size()));

@@ -77,7 +77,7 @@ class TableScanner {
       whole.location = facts_.DataLocation();
       partitions.Scan({std::move(whole)});
     }
-    Strings registered = std::move(partitions).Finish();
+    Strings registered = partitions.Finish();
     facts_.root = table.IsPartitioned() || facts_.partitions.empty() ? Probe(facts_.DataLocation())
                                                                      : facts_.partitions[0].directory.presence;
     if (table.IsPartitioned() && facts_.root == Presence::kPresent && complete && root && !Contains(registered, "")) {
@@ -86,22 +86,15 @@ class TableScanner {
     // Files cannot be bound without their table's Avro schema, and a table format's are not plain files.
     if (!avro_schema || !facts_.format_marks.empty()) facts_.layouts.clear();
     if (facts_.kind == TableKind::kAcid) return;
-    ScanSparkPath();
+    if (SplitPath* split = partitions.builder().FindSplitPath()) ScanSparkPath(*split);
     SampleValues(context_, facts_, unchecked_);
     ReadColumnStatistics();
   }
 
-  void ScanSparkPath() {
+  void ScanSparkPath(SplitPath& split) {
     const Table& table = facts_.table;
-    if (table.spark_path.empty() || HasPlaceholderLocation(table)) return;
-    const std::string identity = resolver_.Identity(table.spark_path);
-    if (identity == resolver_.Identity(table.location)) return;
-    SplitPath split{.owners = context_.warehouse.index().OwnersOf(identity)};
+    split.owners = context_.warehouse.index().OwnersOf(resolver_.Identity(table.spark_path));
     std::erase(split.owners, table.FullName());
-    for (std::uint32_t i = 0; i < facts_.partitions.size(); ++i) {
-      const std::string& location = facts_.partitions[i].odd_location;
-      if (!location.empty() && IsWithin(resolver_.Identity(location), identity)) split.partitions_within.push_back(i);
-    }
     if (Lists()) {
       const Expectation expected{IntendedFormat(table, *table.storage)};
       SchemaCache schemas;
@@ -110,7 +103,6 @@ class TableScanner {
       if (scan.failure) unchecked_.Add(table.spark_path, scan.failure->message);
       split.directory = scan.facts;
     }
-    facts_.split_path = std::move(split);
   }
 
   void ReadColumnStatistics() {
@@ -164,7 +156,7 @@ Result<std::string> ScanPiece(const ScanContext& context, const Table& table, co
     std::erase_if(batch, [&](const Partition& partition) { return !shard.Owns(partition.name); });
     scanner.ScanInto(std::move(batch), piece);
   }));
-  std::move(scanner).Finish();
+  scanner.Finish();
   return std::move(piece).Finish();
 }
 
@@ -174,7 +166,7 @@ TableFacts ScanAsPartitions(const ScanContext& context, const TableFacts& of_tab
   UncheckedList unchecked;
   PartitionScanner scanner(context, facts, unchecked);
   scanner.Scan(std::move(partitions));
-  std::move(scanner).Finish();
+  scanner.Finish();
   SampleValues(context, facts, unchecked);
   unchecked.MoveInto(facts.not_checked, facts.table.FullName());
   return facts;

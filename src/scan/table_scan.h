@@ -6,7 +6,7 @@
 #include "engines/profile.h"
 #include "model/facts.h"
 #include "model/partition_filter.h"
-#include "model/shard.h"
+#include "scan/shard.h"
 #include "scan/warehouse.h"
 
 namespace hivemend {
@@ -16,7 +16,7 @@ struct ScanOptions {
   PartitionFilter filter;
   Engines engines;  ///< They decide which files are worth sampling.
   bool sample_every_layout = false;
-  bool sample_every_nameless_file = false;  ///< For a repair, which cannot let a few files speak for the rest.
+  bool sample_every_positional_file = false;  ///< For a repair, which cannot let a few files speak for the rest.
   // Only a check has the rest.
   std::size_t sample = 0;                                  ///< The files to open in each partition; 0 for all.
   std::string cache_directory;                             ///< Empty for no cache.

@@ -4,7 +4,7 @@
 
 #include "base/wording.h"
 #include "catalog/snapshot.h"
-#include "model/rewrite.h"
+#include "model/table_kind.h"
 
 namespace hivemend {
 namespace {

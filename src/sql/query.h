@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/source_place.h"
-#include "model/type.h"
+#include "types/type.h"
 
 namespace hivemend {
 
@@ -62,6 +62,7 @@ struct Select {
   std::vector<SelectItem> items;
   std::vector<Source> sources;
   bool hides_columns = false;  ///< USING, NATURAL, PIVOT, EXCEPT or TRANSFORM: a star is not its sources' columns.
+  bool changes_rows = false;   ///< DISTINCT, WHERE, GROUP BY, LIMIT, TABLESAMPLE and the like.
 };
 
 struct Query {

@@ -27,25 +27,21 @@ bool MayHoldSecret(std::string_view line) {
 
 }  // namespace
 
-Result<Script> Script::Decode(std::string name, std::string bytes) {
+Result<Script> Script::Decode(std::string name, std::string bytes, const std::string& encoding) {
   if (bytes.size() > kMaxBytes) return Unsupported("it is larger than {}", ByteSize(kMaxBytes));
+  const std::string marked = CharsetOfMark(bytes);
   Script script;
   script.name_ = std::move(name);
-  const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  if (!wide && bytes.contains('\0')) return Invalid("it is not text; UTF-16 needs a byte-order mark");
-  if (wide || !IsUtf8(bytes)) {
-    const std::string charset = !wide ? "GB18030" : bytes[0] == '\xFF' ? "UTF-16LE" : "UTF-16BE";
-    HM_ASSIGN(std::string text, ConvertToUtf8(bytes, charset));
-    if (ConvertFromUtf8(text, charset) == bytes) {
-      bytes = std::move(text);
-      script.charset_ = charset;
-    } else if (wide) {
-      return Invalid("it starts as UTF-16 does, and is cut off or damaged");
-    }
-  }
-  script.text_ = std::move(bytes);
+  script.charset_ = !marked.empty() ? marked : encoding.empty() ? "UTF-8" : encoding;
+  HM_ASSIGN(script.text_, ConvertToUtf8(bytes, script.charset_));
   script.Index();
-  return script;
+  const std::size_t garbled = ConvertFromUtf8(script.text_, script.charset_) == bytes
+                                  ? script.text_.find('\0')
+                                  : std::min(script.text_.find("\uFFFD"), script.text_.size());
+  if (garbled == std::string::npos) return script;
+  return Invalid("line {} is not {}; {}", script.PlaceOf({garbled, garbled}).line, script.charset_,
+                 marked.empty() ? "name the script's encoding with --encoding, such as gbk or latin1"
+                                : "the file's byte-order mark says that it is, so it is cut off or damaged");
 }
 
 void Script::Index() {
@@ -99,7 +95,7 @@ Result<std::string> Script::Edited(std::vector<Edit> edits) const {
     copied = edit.range.end;
   }
   edited.append(Slice({copied, text_.size()}));
-  return charset_.empty() ? edited : ConvertFromUtf8(edited, charset_);
+  return ConvertFromUtf8(edited, charset_);
 }
 
 }  // namespace hivemend

@@ -13,8 +13,8 @@ class Script {
  public:
   static constexpr std::size_t kMaxBytes = std::size_t{64} << 20;
 
-  /// Takes UTF-8, UTF-16 with a byte-order mark, and GBK. Other bytes are kept as they are.
-  static Result<Script> Decode(std::string name, std::string bytes);
+  /// A byte-order mark decides the charset, and otherwise `encoding`, which is UTF-8 if empty.
+  static Result<Script> Decode(std::string name, std::string bytes, const std::string& encoding = "");
 
   const std::string& name() const { return name_; }
   const std::string& text() const { return text_; }
@@ -33,7 +33,7 @@ class Script {
 
   std::string name_;
   std::string text_;
-  std::string charset_;  ///< Empty when `text_` is the file's own bytes.
+  std::string charset_;
   std::vector<std::size_t> line_starts_;
   std::vector<std::size_t> characters_before_block_;  ///< So that a column costs little on a very long line.
 };

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "base/entries_below.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "model/entries_below.h"
 #include "model/tally.h"
 #include "storage/listing.h"
-#include "storage/object_tree.h"
+#include "storage/objects/object_tree.h"
 
 namespace hivemend {
 

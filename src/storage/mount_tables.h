@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "base/settings.h"
 #include "model/location.h"
+#include "site/settings.h"
 
 namespace hivemend {
 

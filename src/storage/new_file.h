@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "base/spool.h"
+#include "host/spool.h"
 #include "storage/store.h"
 
 namespace hivemend {

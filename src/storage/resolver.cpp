@@ -33,7 +33,7 @@ Result<Address> Resolver::MappingTarget(std::string_view text) {
   const Location target = mounts_.Follow(Location::Parse(WithoutCredentials(text)));
   if (target.scheme.empty() || target.scheme == "file")
     return LocalDirectory(target.scheme.empty() ? text : target.path);
-  if (target.scheme == "webhdfs" || target.scheme == "swebhdfs") HM_TRY(remote_->AddWebHdfs(target, "--map"));
+  HM_TRY(remote_->Allow(target));
   std::string advice;
   HM_ASSIGN(const StoreReader* const store, remote_->Find(target, advice));
   if (store == nullptr) {
@@ -177,9 +177,8 @@ Status Resolver::CheckHoldsNoMount(const std::string& location) const {
   }
   for (const auto& [from, to] : mappings_) {
     if (IsWithin(from, spelling) || IsWithin(to.Identity(), identity))
-      return Invalid(
-          "--map {} leads to a place of its own within {}, so that cannot be moved; map a directory above it", from,
-          location);
+      return Invalid("--map {} maps a separate directory inside {}, so that cannot be moved; map a directory above it",
+                     from, location);
   }
   return {};
 }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "base/access.h"
 #include "model/location.h"
+#include "site/access.h"
 #include "storage/mount_tables.h"
 #include "storage/store.h"
 

@@ -7,8 +7,8 @@
 namespace hivemend {
 namespace {
 
-Strings TablesChanged(Model& model, const Statement& statement) {
-  if (const auto* drop = statement.If<DropDatabase>()) return model.TablesOf(drop->name);
+Strings TablesChanged(SimulatedCatalog& simulated, const Statement& statement) {
+  if (const auto* drop = statement.If<DropDatabase>()) return simulated.TablesOf(drop->name);
   if (const auto* drop = statement.If<Drop>()) return {drop->table.FullName()};
   if (const auto* create = statement.If<CreateView>()) return {create->view.FullName()};
   const auto* alter = statement.If<AlterTable>();
@@ -18,29 +18,30 @@ Strings TablesChanged(Model& model, const Statement& statement) {
 }
 
 /// A star in a view stands for the columns that the table had when the view was made.
-bool Uses(Model& model, const Flow& view, const std::string& table, const std::string& column) {
+bool Uses(SimulatedCatalog& simulated, const Flow& view, const std::string& table, const std::string& column) {
   if (view.statement->Mentions(table, column)) return true;
-  const Table* own = Contains(view.starred, table) ? model.Lookup(view.target) : nullptr;
+  const Table* own = Contains(view.starred, table) ? simulated.Lookup(view.target) : nullptr;
   return own != nullptr && FindField(own->columns(), column);
 }
 
 }  // namespace
 
-bool IsBroken(Model& model, const Lineage& lineage, const Aftermath::BrokenView& broken) {
+bool IsBroken(SimulatedCatalog& simulated, const Lineage& lineage, const StatementEffects::BrokenView& broken) {
   const std::vector<const Flow*> readers = lineage.ReadersOf(broken.table);
   const auto view =
       std::ranges::find_if(readers, [&](const Flow* each) { return each->is_view && each->target == broken.view; });
-  if (view == readers.end() || !model.Exists(broken.view)) return false;
-  if (!model.Exists(broken.table)) return true;
-  const Table* table = model.Lookup(broken.table);
+  if (view == readers.end() || !simulated.Exists(broken.view)) return false;
+  if (!simulated.Exists(broken.table)) return true;
+  const Table* table = simulated.Lookup(broken.table);
   return table != nullptr && !broken.column.empty() && !table->columns().empty() &&
-         !FindField(table->columns(), broken.column) && Uses(model, **view, broken.table, broken.column);
+         !FindField(table->columns(), broken.column) && Uses(simulated, **view, broken.table, broken.column);
 }
 
-Dependents::Dependents(Model& model, const Lineage& lineage, const Statement& statement, const std::string& script)
-    : model_(model), lineage_(lineage) {
-  for (const std::string& name : TablesChanged(model, statement)) {
-    const Table* table = model.Lookup(name);
+Dependents::Dependents(SimulatedCatalog& simulated, const Lineage& lineage, const Statement& statement,
+                       const std::string& script)
+    : simulated_(simulated), lineage_(lineage) {
+  for (const std::string& name : TablesChanged(simulated, statement)) {
+    const Table* table = simulated.Lookup(name);
     if (table == nullptr) continue;
     columns_before_[name] = table->columns();
     std::vector<const Flow*> flows = lineage.WritersOf(name);
@@ -53,20 +54,20 @@ Dependents::Dependents(Model& model, const Lineage& lineage, const Statement& st
 }
 
 InsertFit Dependents::FitNow(const Flow& flow) const {
-  return FitOf(flow, [&](const std::string& name) { return model_.Lookup(name); });
+  return FitOf(flow, [&](const std::string& name) { return simulated_.Lookup(name); });
 }
 
-std::vector<Aftermath::BrokenView> Dependents::BrokenViews() const {
-  std::vector<Aftermath::BrokenView> broken;
+std::vector<StatementEffects::BrokenView> Dependents::BrokenViews() const {
+  std::vector<StatementEffects::BrokenView> broken;
   for (const auto& [table, columns] : columns_before_) {
-    const Table* now = model_.Lookup(table);
+    const Table* now = simulated_.Lookup(table);
     Strings gone = now == nullptr ? Strings{""} : Strings();
     for (const Field& column : columns) {
       if (now != nullptr && !FindField(now->columns(), column.name)) gone.push_back(Lower(column.name));
     }
     for (const Flow* flow : lineage_.ReadersOf(table)) {
       const auto used = std::ranges::find_if(gone, [&](const std::string& column) {
-        return flow->is_view && IsBroken(model_, lineage_, {flow->target, table, column});
+        return flow->is_view && IsBroken(simulated_, lineage_, {flow->target, table, column});
       });
       if (used != gone.end()) broken.push_back({flow->target, table, *used});
     }

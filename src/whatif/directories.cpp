@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/entries_below.h"
+#include "base/entries_below.h"
 
 namespace hivemend {
 namespace {

@@ -1,15 +1,15 @@
 #include "whatif/moved_tables.h"
 
-#include "model/entries_below.h"
+#include "base/entries_below.h"
 #include "model/location.h"
 
 namespace hivemend {
 
-Strings MovedTables::PlacesOf(const Surroundings::Claims& claims) const {
+Strings MovedTables::PlacesOf(const WarehouseView::Claims& claims) const {
   Strings places = claims.outside_partitions;
   places.insert(places.end(), {claims.table.location, claims.table.spark_path});
   std::erase(places, "");
-  for (std::string& place : places) place = surroundings_.Identity(place);
+  for (std::string& place : places) place = warehouse_view_.Identity(place);
   return places;
 }
 
@@ -18,7 +18,7 @@ void MovedTables::Note(const Table& table, Strings outside_partitions) {
   outside_partitions_[&table] = std::move(outside_partitions);
 }
 
-std::vector<Surroundings::Claims> MovedTables::Near(const Surroundings::Claims& subject) const {
+std::vector<WarehouseView::Claims> MovedTables::Near(const WarehouseView::Claims& subject) const {
   if (by_place_.empty()) return {};
   std::set<const Table*> tables;
   for (const std::string& place : PlacesOf(subject)) {
@@ -27,7 +27,7 @@ std::vector<Surroundings::Claims> MovedTables::Near(const Surroundings::Claims& 
     }
     for (const auto& [below, there] : EntriesBelow(by_place_, place)) tables.insert_range(there);
   }
-  std::vector<Surroundings::Claims> near;
+  std::vector<WarehouseView::Claims> near;
   for (const Table* table : tables) {
     const auto found = outside_partitions_.find(table);
     if (found != outside_partitions_.end() && table->FullName() != subject.table.FullName())

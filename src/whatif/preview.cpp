@@ -6,8 +6,8 @@
 #include "rules/downstream.h"
 #include "sql/variables.h"
 #include "whatif/directives.h"
-#include "whatif/hindsight.h"
 #include "whatif/step.h"
+#include "whatif/superseded_findings.h"
 #include "whatif/table_state.h"
 
 namespace hivemend {
@@ -17,24 +17,23 @@ class Previewer {
  public:
   Previewer(const PreviewSetup& setup, Lineage& lineage, Report& report)
       : setup_(setup), lineage_(lineage), report_(report) {
-    if (setup.surroundings != nullptr) model_ = std::make_unique<Model>(*setup.surroundings);
-    // They speak of the files as they are, which no statement makes worse.
+    if (setup.warehouse_view != nullptr) simulated_ = std::make_unique<SimulatedCatalog>(*setup.warehouse_view);
     std::ranges::copy_if(setup.rules, std::back_inserter(rules_),
-                         [](const Rule* rule) { return !Contains({"small-files", "stats-stale"}, rule->name); });
+                         [](const Rule* rule) { return !rule->traits.ignores_statements; });
   }
 
   void Read(const ParsedScript& parsed) {
-    Runner runner{setup_.runner, setup_.site};
+    ScriptRunner runner{&EngineNamed(setup_.runner), setup_.site};
     for (const std::shared_ptr<const Statement>& statement : parsed.statements) {
       report_.not_checked.append_range(FaultyDirectives(*statement, parsed.script));
       if (const std::string named = EngineNamedBy(*statement); !named.empty() && CheckRunner(named))
-        runner.name = named;
+        runner.engine = &EngineNamed(named);
       if (statement->at.end > 0) Take(statement, parsed.script, runner);
     }
   }
 
   PreviewOutcome Finish() && {
-    if (model_) Conclude();
+    if (simulated_) Conclude();
     std::map<std::string, std::size_t> alike;
     for (std::size_t i = 0; i < findings_.size(); ++i) {
       Finding& finding = findings_[i];
@@ -53,7 +52,7 @@ class Previewer {
   }
 
  private:
-  void Take(const std::shared_ptr<const Statement>& statement, const Script& script, Runner& runner) {
+  void Take(const std::shared_ptr<const Statement>& statement, const Script& script, ScriptRunner& runner) {
     ++outcome_.statements;
     if (const auto* error = statement->If<SyntaxError>())
       return Skip(*statement, script.PlaceOf(error->at), "not understood: " + error->message);
@@ -62,26 +61,26 @@ class Previewer {
     if (const auto* use = statement->If<Use>()) runner.database = use->database;
     if (const auto* other = statement->If<Harmless>()) lost_track_ = lost_track_ || other->adds_partitions;
     const bool is_templated = statement->has_template_logic || HasVariableBeyondValues(script.Slice(statement->at));
-    StepOutcome step = RunStep(
-        {model_.get(), lineage_, rules_, setup_.options_for, runner, lost_track_, are_tables_certain_ && !is_templated},
-        *statement, script);
+    StepOutcome step = RunStep({simulated_.get(), lineage_, rules_, setup_.options_for, runner, lost_track_,
+                                are_tables_certain_ && !is_templated},
+                               *statement, script);
     if (is_templated && statement->If<Insert>() == nullptr && statement->If<SetSetting>() == nullptr)
       are_tables_certain_ = false;
     if (!step.unknown.empty()) Skip(*statement, script.PlaceOf(statement->at), step.unknown);
     if (step.created != nullptr && statement->If<CreateView>() != nullptr)
       lineage_.AddView(statement, script.PlaceOf(statement->at));
-    for (const auto& [subject, partition] : step.written_partitions) hindsight_.NoteWrite(*subject, partition);
+    for (const auto& [subject, partition] : step.written_partitions) superseded_.NoteWrite(*subject, partition);
     for (const QualifiedName* target : TargetsOf(*statement)) targets_.insert(target->FullName());
-    for (const ModelTable* subject : step.watched) targets_.insert(subject->table.FullName());
+    for (const SimulatedTable* subject : step.watched) targets_.insert(subject->table.FullName());
     std::size_t views = 0;
     for (Finding& finding : step.of_text) {
-      if (finding.rule == "view-broken") hindsight_.OfView(findings_.size(), step.aftermath.broken_views[views++]);
+      if (finding.rule == "view-broken") superseded_.OfView(findings_.size(), step.effects.broken_views[views++]);
       if (finding.rule == "alter-without-cascade" && !step.watched.empty())
-        hindsight_.OfStalePartitions(findings_.size(), *step.watched[0]);
+        superseded_.OfStalePartitions(findings_.size(), *step.watched[0]);
       Add(std::move(finding), *statement);
     }
     for (auto& [subject, finding] : step.of_tables) {
-      if (finding.severity > Severity::kNote) hindsight_.OfTable(findings_.size(), *subject);
+      if (finding.severity > Severity::kNote) superseded_.OfTable(findings_.size(), *subject);
       Add(std::move(finding), *statement);
     }
   }
@@ -100,29 +99,30 @@ class Previewer {
   }
 
   void Conclude() {
-    hindsight_.Apply(findings_, *model_, lineage_, [&](ModelTable& subject) {
-      return Examination::Of(*model_, subject, std::nullopt, rules_, setup_.options_for(subject.table.FullName()))
+    superseded_.Apply(findings_, *simulated_, lineage_, [&](SimulatedTable& subject) {
+      return Examination::Of(*simulated_, subject, std::nullopt, rules_, setup_.options_for(subject.table.FullName()))
           .findings;
     });
     for (Finding& finding : findings_) {
       AddDownstream(finding, lineage_, false);
       std::erase_if(finding.consumers,
-                    [&](const Consumer& each) { return each.kind == "view" && !model_->Exists(each.name); });
-      if (!stored_.contains(finding.table) && setup_.surroundings->ReadTable(finding.table))
+                    [&](const Consumer& each) { return each.kind == "view" && !simulated_->Exists(each.name); });
+      if (!stored_.contains(finding.table) && setup_.warehouse_view->ReadTable(finding.table))
         stored_.insert(finding.table);
     }
-    report_.not_checked.append_range(model_->not_checked);
-    for (const std::string& location : model_->unread_locations) {
+    report_.not_checked.append_range(simulated_->not_checked);
+    for (const std::string& location : simulated_->unread_locations) {
       if (setup_.reads_files)
         report_.not_checked.push_back({"", location, "it could not be listed, so its files were not judged"});
     }
-    if (!setup_.reads_files && !model_->unread_locations.empty())
-      report_.caveats.push_back({"", fmt::format("the files at {} were not read", Listed(model_->unread_locations))});
+    if (!setup_.reads_files && !simulated_->unread_locations.empty())
+      report_.caveats.push_back(
+          {"", fmt::format("the files at {} were not read", Listed(simulated_->unread_locations))});
     for (const std::string& name : targets_) Describe(name);
   }
 
   void Describe(const std::string& name) {
-    const Result<ModelTable*> subject = model_->Exists(name) ? model_->Open(name) : Invalid("gone");
+    const Result<SimulatedTable*> subject = simulated_->Exists(name) ? simulated_->Open(name) : Invalid("gone");
     report_.partitions += subject ? (*subject)->partitions.size() : 0;
     ++report_.tables;
     if (setup_.show_tables) outcome_.tables.Set(name, subject ? StateOf(**subject) : Json());
@@ -132,8 +132,8 @@ class Previewer {
   Lineage& lineage_;
   Report& report_;
   Rules rules_;
-  std::unique_ptr<Model> model_;
-  Hindsight hindsight_;
+  std::unique_ptr<SimulatedCatalog> simulated_;
+  SupersededFindings superseded_;
   Findings findings_;
   std::vector<const Statement*> causes_;  ///< Per finding.
   std::set<std::string> targets_;
@@ -146,8 +146,8 @@ class Previewer {
 }  // namespace
 
 Status CheckRunner(const std::string& engine) {
-  HM_TRY(FindEngine(engine));
-  if (engine.starts_with("hive") || engine.starts_with("spark")) return {};
+  HM_ASSIGN(const EngineProfile profile, FindEngine(engine));
+  if (profile.ddl.is_modelled) return {};
   return Invalid("{}'s statements are not modelled; name a Hive or a Spark", engine);
 }
 
@@ -156,7 +156,7 @@ PreviewOutcome Preview(const PreviewSetup& setup, const std::vector<ParsedScript
   Previewer previewer(setup, lineage, report);
   for (const ParsedScript& script : scripts) previewer.Read(script);
   PreviewOutcome outcome = std::move(previewer).Finish();
-  if (setup.surroundings != nullptr) outcome.runner = setup.runner;
+  if (setup.warehouse_view != nullptr) outcome.runner = setup.runner;
   return outcome;
 }
 

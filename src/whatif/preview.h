@@ -1,16 +1,16 @@
 #pragma once
 
-#include "base/settings.h"
 #include "model/report.h"
 #include "rules/registry.h"
+#include "site/settings.h"
 #include "sql/lineage.h"
 #include "sql/parsed_script.h"
-#include "whatif/surroundings.h"
+#include "whatif/warehouse_view.h"
 
 namespace hivemend {
 
 struct PreviewSetup {
-  const Surroundings* surroundings = nullptr;  ///< Without them the text is only linted.
+  const WarehouseView* warehouse_view = nullptr;  ///< Without them the text is only linted.
   Rules rules;
   std::function<RuleOptions(const std::string&)> options_for;  ///< By table.
   Settings site;

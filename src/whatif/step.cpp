@@ -11,7 +11,7 @@ namespace hivemend {
 namespace {
 
 Status Run(Execution& run, const Use& use) {
-  if (run.model.databases.contains(use.database)) return {};
+  if (run.simulated.databases.contains(use.database)) return {};
   return Fail(ErrorKind::kAbsent, "there is no database {}", use.database);
 }
 
@@ -22,7 +22,8 @@ bool NeedsModel(const Statement& statement) {
 
 Status Execute(Execution& run, const Statement& statement) {
   if (!statement.unresolved.empty()) return Unsupported("{}", NeedsValue(statement.unresolved));
-  if (statement.has_template_logic) return Unsupported("it has template logic, so it was only linted; render it first");
+  if (statement.has_template_logic)
+    return Unsupported("the statement has template logic, so it was only linted; render the template first");
   HM_TRY(CheckSources(run, statement));
   return std::visit(
       [&](const auto& body) -> Status {
@@ -43,50 +44,51 @@ class StatementStep {
 
   StepOutcome Take() && {
     if (!NeedsModel(statement_)) return {};
-    context_.model == nullptr ? JudgeText() : RunOn(*context_.model);
+    context_.simulated == nullptr ? JudgeText() : RunOn(*context_.simulated);
     return std::move(outcome_);
   }
 
  private:
   /// Of its own tables Spark has its own list of columns.
   const Table* TableAsRun(const std::string& name) {
-    if (context_.model == nullptr || statement_.has_template_logic) return nullptr;
-    const Table* table = context_.model->Lookup(name);
+    if (context_.simulated == nullptr || statement_.has_template_logic) return nullptr;
+    const Table* table = context_.simulated->Lookup(name);
     if (table == nullptr || !context_.runner.IsSpark() || SparkProvider(*table).empty()) return table;
-    Storage storage = *table->storage;
+    StorageDescriptor storage = *table->storage;
     storage.columns = ColumnList::From(RecordsOf(ColumnsInSpark(context_.runner, *table)));
     Table& seen = seen_by_spark_.emplace_back(*table);
-    seen.storage = std::make_shared<Storage>(std::move(storage));
+    seen.storage = std::make_shared<StorageDescriptor>(std::move(storage));
     return &seen;
   }
 
   void JudgeText() {
     const RuleOptions options = context_.options_for(FirstTargetOf(statement_));
-    outcome_.of_text = CheckStatement(context_.rules, {statement_, script_, tables_, shapes_, outcome_.aftermath,
-                                                       options, context_.runner.name, context_.are_tables_certain});
+    outcome_.of_text = CheckStatement(context_.rules, {statement_, script_, tables_, shapes_, outcome_.effects, options,
+                                                       *context_.runner.engine, context_.are_tables_certain});
   }
 
-  void Watch(ModelTable& subject, std::optional<Strings> only, bool is_new) {
-    watches_.emplace_back(*context_.model, subject, std::move(only), context_.rules,
+  void Watch(SimulatedTable& subject, std::optional<Strings> only, bool is_new) {
+    watches_.emplace_back(*context_.simulated, subject, std::move(only), context_.rules,
                           context_.options_for(subject.table.FullName()), is_new);
   }
 
-  void RunOn(Model& model) {
-    const Dependents dependents(model, context_.lineage, statement_, script_.name());
-    Execution run{model, context_.runner, shapes_, outcome_.aftermath,
-                  [&](ModelTable& subject, std::optional<Strings> only) { Watch(subject, std::move(only), false); }};
+  void RunOn(SimulatedCatalog& simulated) {
+    const Dependents dependents(simulated, context_.lineage, statement_, script_.name());
+    Execution run{
+        simulated, context_.runner, shapes_, outcome_.effects,
+        [&](SimulatedTable& subject, std::optional<Strings> only) { Watch(subject, std::move(only), false); }};
     if (const Status ran = Execute(run, statement_); !ran) {
       const Error& error = ran.error();
       const bool refused =
           error.kind == ErrorKind::kInvalid || (error.kind == ErrorKind::kAbsent && !context_.lost_track);
-      outcome_.aftermath = {};
-      (refused ? outcome_.aftermath.refusal : outcome_.unknown) = error.message;
+      outcome_.effects = {};
+      (refused ? outcome_.effects.refusal : outcome_.unknown) = error.message;
       if (error.kind == ErrorKind::kAbsent && !refused)
         outcome_.unknown += "; but an earlier statement, which could not be followed, may change that";
       return JudgeText();
     }
-    outcome_.aftermath.ran = true;
-    outcome_.aftermath.broken_views = dependents.BrokenViews();
+    outcome_.effects.ran = true;
+    outcome_.effects.broken_views = dependents.BrokenViews();
     outcome_.created = run.created;
     outcome_.written_partitions = std::move(run.written_partitions);
     if (run.created != nullptr) Watch(*run.created, std::nullopt, true);

@@ -7,23 +7,23 @@
 namespace hivemend {
 
 struct StepContext {
-  Model* model;  ///< Null when the text is only linted.
+  SimulatedCatalog* simulated;  ///< Null when the text is only linted.
   const Lineage& lineage;
   const Rules& rules;
   const std::function<RuleOptions(const std::string&)>& options_for;
-  const Runner& runner;
+  const ScriptRunner& runner;
   bool lost_track;  ///< An earlier statement was skipped, and may have made what seems to be missing.
   bool are_tables_certain = true;
 };
 
 struct StepOutcome {
   std::string unknown;  ///< Why it could not be run on the model.
-  Aftermath aftermath;
+  StatementEffects effects;
   Findings of_text;
-  std::vector<std::pair<ModelTable*, Finding>> of_tables;
-  std::vector<ModelTable*> watched;
-  const ModelTable* created = nullptr;
-  std::vector<std::pair<ModelTable*, std::string>> written_partitions;
+  std::vector<std::pair<SimulatedTable*, Finding>> of_tables;
+  std::vector<SimulatedTable*> watched;
+  const SimulatedTable* created = nullptr;
+  std::vector<std::pair<SimulatedTable*, std::string>> written_partitions;
 };
 
 /// Runs one statement that was understood, and judges it.

@@ -8,10 +8,10 @@
 
 namespace hivemend {
 
-KnownColumns KnowledgeOf(const Specimen& specimen, const Fields& columns) {
-  KnownColumns known{specimen.truth, NamesOf(specimen.truth)};
-  if (specimen.reordering) return known;
-  const Intent intent = IntendedSources(columns, specimen.truth);
+KnownColumns KnowledgeOf(const FileSample& file_sample, const Fields& columns) {
+  KnownColumns known{file_sample.truth, NamesOf(file_sample.truth)};
+  if (file_sample.reordering) return known;
+  const Intent intent = IntendedSources(columns, file_sample.truth);
   for (std::size_t i = 0; i < intent.size(); ++i) {
     if (const std::optional<std::size_t> source = intent[i]) known.owners[*source] = columns[i].name;
   }
@@ -20,19 +20,20 @@ KnownColumns KnowledgeOf(const Specimen& specimen, const Fields& columns) {
 
 namespace {
 
-FileGroup GroupOf(const Specimen& specimen, const Fields& columns) {
-  const Layout& layout = *specimen.layout;
+FileGroup GroupOf(const FileSample& file_sample, const Fields& columns) {
+  const Layout& layout = *file_sample.layout;
   FileGroup group{{.format = layout.format,
                    .traits = layout.traits,
                    .counts = layout.counts,
-                   .all_null = specimen.all_null,
+                   .all_null = file_sample.all_null,
                    .problem = layout.problem,
                    .files = layout.files,
                    .bytes = layout.bytes,
-                   .examples = {{0, specimen.example}},
-                   .known = KnowledgeOf(specimen, columns)}};
-  if (!specimen.rows.empty())
-    group.layout.samples = {{.rows = {specimen.rows.begin(), specimen.rows.end()}, .example = specimen.example}};
+                   .examples = {{0, file_sample.example}},
+                   .known = KnowledgeOf(file_sample, columns)}};
+  if (!file_sample.rows.empty())
+    group.layout.samples = {
+        {.rows = {file_sample.rows.begin(), file_sample.rows.end()}, .example = file_sample.example}};
   return group;
 }
 
@@ -45,12 +46,12 @@ TableFiles FilesOf(const TableFacts& facts) {
   directories.reserve(facts.partitions.size());
   for (const PartitionFacts& partition : facts.partitions)
     directories.push_back(&(files.partitions[partition.name] = {partition.directory, partition.buckets}));
-  const std::vector<Specimen> specimens = FindSpecimens(facts);
-  for (std::size_t i = 0; i < specimens.size(); ++i) {
-    const Layout& layout = *specimens[i].layout;
-    const auto group = std::make_shared<FileGroup>(GroupOf(specimens[i], facts.table.columns()));
-    PartitionSet partitions = specimens[i].partitions;
-    if (i == 0 || specimens[i - 1].layout != &layout) {  // The partitions that no sample covers go with the first.
+  const std::vector<FileSample> file_samples = FindFileSamples(facts);
+  for (std::size_t i = 0; i < file_samples.size(); ++i) {
+    const Layout& layout = *file_samples[i].layout;
+    const auto group = std::make_shared<FileGroup>(GroupOf(file_samples[i], facts.table.columns()));
+    PartitionSet partitions = file_samples[i].partitions;
+    if (i == 0 || file_samples[i - 1].layout != &layout) {  // The partitions that no sample covers go with the first.
       PartitionSet sampled;
       for (const ValueGroup& sample : layout.samples) AddTo(sampled, sample.partitions);
       PartitionSet rest;

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "model/facts.h"
-#include "rules/analysis/specimen.h"
+#include "rules/analysis/file_sample.h"
 
 namespace hivemend {
 
@@ -31,7 +31,7 @@ struct TableFiles {
 };
 
 /// What `check` would take the files to hold, under these columns.
-KnownColumns KnowledgeOf(const Specimen& specimen, const Fields& columns);
+KnownColumns KnowledgeOf(const FileSample& file_sample, const Fields& columns);
 
 /// Notes in each group whose values its columns hold, so that this outlives the column lists that show it.
 TableFiles FilesOf(const TableFacts& facts);

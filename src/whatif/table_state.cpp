@@ -2,7 +2,7 @@
 
 #include "model/location.h"
 #include "model/shown_parameters.h"
-#include "model/spark_schema.h"
+#include "schema/spark_schema.h"
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
@@ -26,7 +26,7 @@ Json ToJson(const ColumnList& columns) {
   return list;
 }
 
-Json ToJson(const std::string& location, const Storage& storage) {
+Json ToJson(const std::string& location, const StorageDescriptor& storage) {
   return Json::Object{{"location", Json::StringOrNull(location)},
                       {"columns", ToJson(*storage.columns)},
                       {"input_format", Json::StringOrNull(storage.input_format)},
@@ -36,7 +36,7 @@ Json ToJson(const std::string& location, const Storage& storage) {
 
 }  // namespace
 
-Json StateOf(const ModelTable& subject) {
+Json StateOf(const SimulatedTable& subject) {
   const Table& table = subject.table;
   Json::Object partitions;
   for (const Partition& partition : subject.partitions) {

@@ -6,9 +6,9 @@
 
 namespace hivemend {
 
-TableWatch::TableWatch(Model& model, ModelTable& subject, std::optional<Strings> only, const Rules& rules,
-                       RuleOptions options, bool is_new)
-    : model_(&model), subject_(&subject), only_(std::move(only)), rules_(&rules), options_(std::move(options)) {
+TableWatch::TableWatch(SimulatedCatalog& simulated, SimulatedTable& subject, std::optional<Strings> only,
+                       const Rules& rules, RuleOptions options, bool is_new)
+    : simulated_(&simulated), subject_(&subject), only_(std::move(only)), rules_(&rules), options_(std::move(options)) {
   options_.counts_rows = true;
   if (!is_new) before_ = Examine();
 }
@@ -32,10 +32,10 @@ void TableWatch::AdviseOnColumns(const AlterTable& alter, const Renames& renames
     for (Finding& finding : *findings) {
       if (findings == &worse ? finding.severity == Severity::kNote : finding.rule != "alter-without-cascade" || cascade)
         continue;
-      if (finding.rule == "spark-schema-stale") continue;
+      if (TraitsOf(finding.rule).judges_whole_table) continue;
       finding.alternative = alternative;
       finding.next_step = cascade ? "Run it in Hive, with CASCADE."
-                                  : "No change of the metastore alone does this safely. Leave the table as it is and "
+                                  : "This cannot be done safely in the metastore alone. Leave the table as it is and "
                                     "give readers a view, or rewrite its files.";
     }
   }
@@ -47,16 +47,16 @@ void TableWatch::AdviseOnOthers(const Statement& statement, const Script& script
   const auto* alter = statement.If<AlterTable>();
   const bool was_split = before_.facts.split_path.has_value();
   const bool is_split =
-      !after.spark_path.empty() && model_->Identity(after.spark_path) != model_->Identity(after.location);
+      !after.spark_path.empty() && simulated_->Identity(after.spark_path) != simulated_->Identity(after.location);
   if (is_split && !was_split && statement.If<Insert>() == nullptr &&
-      Contains({"path-location-split", "location-shared"}, finding.rule)) {
+      TraitsOf(finding.rule).is_cured_by_repointing_path) {
     finding.alternative = RepointPath(after);
-    finding.next_step =
-        "Follow it at once, in Hive, with a statement that points Spark's `path` at the table's own location.";
+    finding.next_step = "Right after this statement, set Spark's `path` to the table's own location, in Hive.";
   } else if (alter != nullptr && alter->partition.empty() && std::holds_alternative<SetFormat>(alter->change) &&
              !script.PlaceOf(alter->change_at).text.empty()) {
     finding.alternative = CopyInstead(before, script.Slice(alter->change_at));
-    finding.next_step = "It rewrites no file. Make a new table in that format, and copy the rows into it.";
+    finding.next_step =
+        "The statement does not convert the files. Create a new table in that format, and copy the rows into it.";
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "whatif/model_facts.h"
+#include "whatif/simulated_facts.h"
 
 namespace hivemend {
 namespace {
@@ -36,9 +36,9 @@ bool Covers(const Finding& before, const Renames& renames, const Finding& now) {
 
 }  // namespace
 
-Examination Examination::Of(Model& model, ModelTable& subject, const std::optional<Strings>& only, const Rules& rules,
-                            const RuleOptions& options) {
-  Examination examination{FactsOf(model, subject, only)};
+Examination Examination::Of(SimulatedCatalog& simulated, SimulatedTable& subject, const std::optional<Strings>& only,
+                            const Rules& rules, const RuleOptions& options) {
+  Examination examination{FactsOf(simulated, subject, only)};
   examination.findings = CheckTable(rules, TableCase(examination.facts, options));
   for (Finding& finding : examination.findings) {
     // On an old table an inherited `path` that no chosen engine follows is history. On a new one it can still be
@@ -48,7 +48,7 @@ Examination Examination::Of(Model& model, ModelTable& subject, const std::option
         finding.rule == "path-location-split")
       continue;
     finding.severity = std::min(finding.severity, Severity::kWarning);
-    finding.evidence.Set("assumed", "the files were not read, and are taken to be as the metastore declares them");
+    finding.evidence.Set("assumed", "the files were not read, and are assumed to match the metastore");
   }
   return examination;
 }

@@ -10,8 +10,8 @@ struct Examination {
   TableFacts facts;
   Findings findings;
 
-  static Examination Of(Model& model, ModelTable& subject, const std::optional<Strings>& only, const Rules& rules,
-                        const RuleOptions& options);
+  static Examination Of(SimulatedCatalog& simulated, SimulatedTable& subject, const std::optional<Strings>& only,
+                        const Rules& rules, const RuleOptions& options);
 };
 
 /// The findings of `after` that are new or have grown.

@@ -182,7 +182,7 @@ def written(case):
 
 
 def as_filled(corpus):
-    """One table's surviving decimals cannot be tied to their rows, so its repair makes the whole column NULL."""
+    """One table's surviving decimals cannot be matched to their rows, so its repair makes the whole column NULL."""
     name = "decimal_zero.zero_mixed_with_fractions"
     filled = corpus.cases[name] | {"written": [row | {"gg": None} for row in corpus.cases[name]["written"]]}
     return SimpleNamespace(cases=corpus.cases | {name: filled})

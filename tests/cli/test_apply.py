@@ -227,7 +227,7 @@ def test_only_the_approved_plan_is_applied_however_it_was_saved(stale):
         (json.dumps(plan).replace("coupon", "other"), "edited"),
         (json.dumps(plan | {"format_version": 2}), "upgrade"),
         (json.dumps(plan)[:-9], "not JSON"),
-        ("[]", "no plan"),
+        ("[]", "not a plan"),
     ]:
         stale.plan_file.write_text(text)
         assert message in stale.apply(code=2)
@@ -250,7 +250,7 @@ def test_an_undo_on_a_copy_is_a_rehearsal(stale, tmp_path):
     start = contents(stale.metastore)
     stale.apply()
     copy = Desk(stale.folder, shutil.copy(stale.metastore, tmp_path / "copy.db"), stale.mapping)
-    assert "still stands" in copy.undo() and contents(copy.metastore) == start != contents(stale.metastore)
+    assert "is not undone there" in copy.undo() and contents(copy.metastore) == start != contents(stale.metastore)
     assert "3 changes" in stale.undo()
 
 

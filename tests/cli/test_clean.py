@@ -150,7 +150,7 @@ def test_the_root_bounds_the_search_and_must_be_the_metastores(planned, warehous
     assert "no such file" in reasons(planned.plan("clean", "--root", f"{ROOT}/shop"))
     (tmp_path / "home/alice").mkdir(parents=True)
     age(tmp_path / "home")
-    assert "may be another's" in reasons(planned.plan("clean", "--root", f"file:{tmp_path}/home"))
+    assert "another system may own it" in reasons(planned.plan("clean", "--root", f"file:{tmp_path}/home"))
     assert len(taken(planned.plan("clean", "--root", f"file:{tmp_path}"))) == 2
     assert [planned.run("plan", "clean", *rest).returncode for rest in ([], ["--root", "shop.db"], ["--root", ""])] == [
         2
@@ -209,7 +209,7 @@ def test_an_orphan_that_comes_to_life_at_any_moment_stays_or_is_put_back(planned
 
 
 def test_a_chosen_quarantine_is_outside_every_table_and_is_no_orphan(planned, warehouse):
-    assert "must lie outside every table" in reasons(planned.plan(*CLEAN, "--quarantine", f"{ROOT}/shop.db/live/q"))
+    assert "must be outside every table" in reasons(planned.plan(*CLEAN, "--quarantine", f"{ROOT}/shop.db/live/q"))
     planned.plan(*CLEAN, "--quarantine", f"{ROOT}/attic")
     planned.apply()
     age(warehouse.files)
@@ -220,7 +220,7 @@ def test_a_chosen_quarantine_is_outside_every_table_and_is_no_orphan(planned, wa
 def test_purge_sees_a_link_that_waits_for_an_orphan(planned, warehouse):
     planned.apply()
     (warehouse.files / "shop.db/live/part").symlink_to("../dropped/dt=1")
-    assert "a symbolic link in shop.live has come to reach" in planned.purge(code=1)
+    assert "a symbolic link in shop.live now points to" in planned.purge(code=1)
 
 
 def test_purge_waits_for_the_retention_says_what_it_ends_and_deletes(planned, warehouse):

@@ -82,7 +82,7 @@ def test_a_reordered_list_is_a_warning_without_looking_at_files(warehouse):
     table = warehouse.table("shop.orders", "b string; a string", "text", keys="dt string")
     warehouse.add_partition(table, "dt=1", Storage("a string; b string", "text"))
     found = finding(warehouse.check("--depth", "metastore"), "partition-columns-stale")
-    assert (found["severity"], "Keep the old list" in found["next_step"]) == ("warning", True)
+    assert (found["severity"], "Do not cascade" in found["next_step"]) == ("warning", True)
 
 
 def spark_schema(**columns):

@@ -67,7 +67,7 @@ def test_each_engine_reads_only_its_own_files(swapped, tmp_path):
     ("body", "message"),
     [
         ("<property><name>a</name>\n</configuration>", "hive-site.xml: line 4: it is not XML"),
-        ('<xi:include href="hive-site.xml"/>', "its includes go in a circle"),
+        ('<xi:include href="hive-site.xml"/>', "its includes form a cycle"),
         ('<xi:include href="none.xml"/>', "it includes none.xml, which is not there"),
         ('<xi:include href="http://localhost:1/x.xml"/>', "is not a local file"),
         ("", "give -m"),

@@ -81,7 +81,7 @@ def test_a_finding_names_only_the_harmed_partition_and_engines(corpus_report):
     assert (found["partitions"], found["partition_count"]) == (["dt=2024-05-20"], 1)
     assert found["columns"] == ["pay_amount", "user_id"]
     assert found["engines"] == {"hive-1.2": "fails", "trino-434": "fails"}
-    assert "no column list suits all" in found["next_step"]
+    assert "no single column order is correct for all" in found["next_step"]
 
 
 def test_lost_decimals_are_counted(corpus_report):

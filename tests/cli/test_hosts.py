@@ -46,7 +46,7 @@ def test_a_loop_among_orphans_scripts_and_site_files_ends(warehouse, tmp_path):
     ]:
         (tmp_path / link).symlink_to(target)
     report = warehouse.check("--sql-dir", tmp_path / "etl", "--conf-dir", tmp_path)
-    assert "no regular file" in unchecked(report) and report["summary"]["files"] == 0
+    assert "not a regular file" in unchecked(report) and report["summary"]["files"] == 0
 
 
 @pytest.mark.parametrize("form", ["text", "json", "html", "junit", "sarif", "prometheus"])

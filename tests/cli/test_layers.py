@@ -18,17 +18,17 @@ WRAPPERS = {
     "parquet": "formats",
     "orc": "formats",
     "aws": "storage",
-    "thrift": "base catalog",
+    "thrift": "net catalog",
     "mariadb": "catalog",
     "libpq-fe.h": "catalog",
-    "sqlite3.h": "base",
+    "sqlite3.h": "host",
     "nlohmann": "base",
-    "curl": "base",
-    "openssl": "base",
-    "krb5.h": "base",
-    "gssapi": "base",
+    "curl": "net",
+    "openssl": "base site",
+    "krb5.h": "net",
+    "gssapi": "net",
     "cereal": "scan",
-    "pugixml.hpp": "report cli",
+    "pugixml.hpp": "site report",
     "toml++": "cli",
     "CLI": "cli",
 }
@@ -37,9 +37,7 @@ INPUT_AND_OUTPUT = {"<filesystem", "<fstream", "<iostream", "<cstdio", "<unistd.
 
 def allowed(folder):
     (uses,) = [re.findall(r"\w+", uses) for name, _, uses in ROWS if name == folder]
-    if uses == ["all"]:
-        return set(FOLDERS)
-    return {folder, "base", *["model"] * (folder != "base")}.union(*map(allowed, uses))
+    return {folder}.union(*map(allowed, uses))
 
 
 def test_the_table_has_every_folder_and_each_uses_only_those_above_it():

@@ -100,10 +100,22 @@ def test_fix_touches_no_other_byte(tmp_path, encoding, newline):
     path.write_bytes(text.format("0.00").encode(encoding))
     path.chmod(0o775)
     link.symlink_to(path)
-    (fixed,) = json.loads(run("preview", link, "--fix", "--format", "json").stdout)["fixed"]
+    named = ["--encoding", "gbk"] * (encoding != "utf-8")  # A byte-order mark outranks it.
+    (fixed,) = json.loads(run("preview", link, "--fix", "--format", "json", *named).stdout)["fixed"]
     assert (fixed["table"], fixed["line"], fixed["column"]) == ("default.订单", 3, 15)
     assert path.read_bytes() == text.format("CAST(0.00 AS DECIMAL(3,2))").encode(encoding)
     assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o775
+
+
+def test_a_script_that_is_not_utf8_needs_its_encoding_named(tmp_path):
+    path = tmp_path / "load.sql"
+    path.write_bytes("-- load\nINSERT INTO `café` SELECT 0.00 AS fee FROM s".encode("latin1"))
+    done = run("preview", path)
+    assert done.returncode == 2 and "line 2" in done.stderr and "--encoding" in done.stderr
+    assert "charset klingon" in run("preview", path, "--encoding", "klingon").stderr
+    (tmp_path / "hivemend.toml").write_text('encoding = "latin1"')
+    (only,) = json.loads(run("preview", path, "--format", "json", cwd=tmp_path).stdout)["findings"]
+    assert only["table"] == "default.café"
 
 
 def test_fix_leaves_a_variable_and_an_ignored_line_alone(tmp_path):

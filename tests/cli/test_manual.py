@@ -51,14 +51,15 @@ def script_of(page):
     for block in blocks(PAGES[page], "sh"):
         script += on_this_site(block)
         if "-o plan.json" in block and "hivemend apply" not in block:
-            script += "hivemend apply plan.json --offline\nhivemend undo last --offline\n"
+            script += "hivemend apply plan.json --offline\n"
+            script += """if grep -q '"kind"' plan.json; then hivemend undo last --offline; fi\n"""
     return script
 
 
 @pytest.mark.parametrize("page", [name for name in PAGES if "hivemend " in script_of(name)])
 def test_the_commands_of_a_page_run(shell, page):
     runs, printed = shell.type(script_of(page))
-    assert runs and failures(runs) == [], printed
+    assert runs and failures(runs) == [], printed[-3000:]
 
 
 def test_no_command_hides_in_a_block_that_is_not_run():

@@ -171,7 +171,7 @@ def test_a_column_that_only_spark_has_is_not_taken_from_it(warehouse):
     warehouse.put(
         warehouse.table("shop.orders", "order_id string", parameters=PARQUET | schema), orders("order_id", "user_id")
     )
-    assert "nothing proves which is meant" in declined(warehouse, "repair")
+    assert "nothing proves which is correct" in declined(warehouse, "repair")
 
 
 def test_a_second_list_stays_while_it_may_be_the_only_record(warehouse):
@@ -185,7 +185,8 @@ def test_a_second_list_stays_while_it_may_be_the_only_record(warehouse):
 
 
 @pytest.mark.parametrize(
-    ("there", "reason"), [("000000_0", "would hide"), ("_temporary/0/part", "a job seems"), ("_SUCCESS", None)]
+    ("there", "reason"),
+    [("000000_0", "would no longer read"), ("_temporary/0/part", "a job seems"), ("_SUCCESS", None)],
 )
 def test_path_is_repointed_only_when_nothing_is_there(warehouse, there, reason):
     table = warehouse.table("shop.orders", parameters=PARQUET, serde={"PATH": f"{ROOT}/shop.db/old"})
@@ -255,8 +256,12 @@ def test_alter_cascades_every_statement_as_one_change(warehouse):
 @pytest.mark.parametrize(
     ("file_format", "change", "reason"),
     [
-        ("text", "CHANGE user_id user_id string FIRST", "feeds"),
-        ("text", "REPLACE COLUMNS (order_id string, pay_amount decimal(18,2))", "feeds pay_amount from user_id"),
+        ("text", "CHANGE user_id user_id string FIRST", "from the file's column"),
+        (
+            "text",
+            "REPLACE COLUMNS (order_id string, pay_amount decimal(18,2))",
+            "reads pay_amount from the file's column user_id",
+        ),
         ("text", "CHANGE user_id user_id int", "user_id"),
         ("orc", "CHANGE pay_amount pay_amount decimal(18,2) FIRST", "trino-434"),
         ("parquet", "CHANGE user_id uid string", "reads NULL for uid"),

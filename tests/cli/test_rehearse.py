@@ -56,7 +56,7 @@ def test_what_it_cannot_do_is_refused_before_it_copies(warehouse, tmp_path):
     before = tree(tmp_path)
     for arguments, words in [
         ([tmp_path], "new or empty"),
-        ([warehouse.path(table) / "copy"], f"within {ROOT}"),
+        ([warehouse.path(table) / "copy"], f"inside {ROOT}"),
         ([tmp_path / "copy", "--partition", "dt=9"], "selects no partition"),
     ]:
         done = desk.run("rehearse", desk.plan_file, "--into", *arguments)

@@ -85,7 +85,7 @@ def test_a_partition_under_another_name_of_the_host_is_not_left_behind(warehouse
 def test_a_split_table_is_renamed_only_back_to_where_its_path_is(warehouse):
     warehouse.put(spark_table(warehouse, OLD), batch(1))
     desk = Desk.on_snapshot(warehouse)
-    assert "heal that first" in reasons(desk.plan(*RENAME))
+    assert "repair that first" in reasons(desk.plan(*RENAME))
     assert "no database nope" in reasons(desk.plan("rename", "shop.orders", "nope.orders"))
     for names in [("shop.nope", "shop.b"), ("shop.orders", "shop.a/../b"), ("shop.orders", "shop.")]:
         assert desk.run("plan", "rename", *names, "--engine", "hive-2.3").returncode == 2

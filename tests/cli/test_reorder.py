@@ -239,7 +239,9 @@ def test_nameless_files_are_rewritten_by_the_users_word_for_each_range_and_only_
     assert is_read_by_all(desk, [["s", "b", "k", str(day)] for day in range(5)], "shop.pairs")
     for again in (request, ("repair", "shop.pairs", "--file-columns", "dt=2:buyer,seller,broker")):
         plan = desk.plan(*again)
-        assert plan["steps"] == [] and re.search("already rewritten|would not fit", reasons(plan))
+        assert plan["steps"] == [] and re.search(
+            "already rewritten|would not fit|fit the order of --file-columns worse", reasons(plan)
+        )
 
 
 def test_a_stated_order_that_the_values_rule_out_is_refused(warehouse):

@@ -150,7 +150,7 @@ def test_lost_decimals_are_counted_filled_as_asked_and_widened(on_copy, corpus, 
 def test_survivors_that_cannot_be_placed_are_never_guessed_at(on_copy):
     request = ("repair", "decimal_zero.zero_mixed_with_fractions", "--fill", "gg=0.00")
     plan = on_copy.plan(*request)
-    assert plan["steps"] == [] and "cannot be tied to their rows" in reasons(plan)
+    assert plan["steps"] == [] and "cannot be matched to their rows" in reasons(plan)
     assert "all 4 become NULL" in str(on_copy.plan(*request, "--null-unplaced")["tables"][0]["details"])
     on_copy.apply("--offline")
     assert is_read_by_all(on_copy, [[str(number), None] for number in range(1, 5)], request[1])

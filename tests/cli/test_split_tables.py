@@ -114,7 +114,7 @@ def test_nested_sides_are_never_moved(warehouse, path):
     warehouse.put(spark_table(warehouse, path), batch("home"))
     warehouse.put(path, batch("path"))
     plan = Desk.on_snapshot(warehouse).plan(*MERGE, "location")
-    assert plan["steps"] == [] and "within the other" in reasons(plan)
+    assert plan["steps"] == [] and "inside the other" in reasons(plan)
 
 
 def test_a_path_that_is_rightly_elsewhere_is_left_alone(warehouse):
@@ -190,10 +190,10 @@ def test_undo_does_not_hide_a_later_insert(planned, warehouse):
 def test_quiet_for_refuses_a_table_that_was_written_lately(warehouse):
     split_table(warehouse)
     desk = Desk.on_snapshot(warehouse)
-    assert "quiet for 30 minutes" in reasons(desk.plan(*MERGE, "both", "--quiet-for", "30m"))
+    assert "unchanged for 30 minutes" in reasons(desk.plan(*MERGE, "both", "--quiet-for", "30m"))
     age(warehouse.files, 1)
     assert desk.plan(*MERGE, "both", "--quiet-for", "30m")["steps"]
-    assert "quiet for 2 days" in desk.apply("--offline", "--quiet-for", "2d", code=1)
+    assert "unchanged for 2 days" in desk.apply("--offline", "--quiet-for", "2d", code=1)
     desk.apply("--offline", "--quiet-for", "30m")
     assert run("apply", desk.plan_file, "--quiet-for", "soon").returncode == 2
 
@@ -216,7 +216,7 @@ def test_a_run_of_moves_killed_at_any_moment_resumes_or_undoes(warehouse, tmp_pa
     if struck == "apply":
         desk.undo()
         shutil.rmtree(desk.state)
-    command = ("apply", desk.plan_file, "--offline") if struck == "apply" else ("undo", "last")
+    command = ("apply", desk.plan_file, "--offline") if struck == "apply" else ("undo", "last", "--offline")
     for moment in struck_everywhere(desk, warehouse.files, tmp_path / "saved", *command):
         if struck == "apply" and (moment % 4 < 2 or not desk.json("history")["runs"]):
             desk.apply("--offline")

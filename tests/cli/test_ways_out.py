@@ -42,16 +42,17 @@ def test_an_undo_from_a_damaged_journal_restores_all_or_does_not_say_done(cascad
 def test_a_journal_that_lost_rows_is_damaged(cascaded):
     desk, _ = cascaded
     with closing(sqlite3.connect(desk.state / "journal.db")) as journal, journal:
-        journal.execute("DELETE FROM changes WHERE rowid = (SELECT max(rowid) FROM changes)")
+        journal.execute("DELETE FROM changes WHERE item = (SELECT max(item) FROM changes)")
     done = desk.run("undo", "last", "--yes")
     assert done.returncode != 0 and "damaged" in done.stdout + done.stderr
 
 
-def test_undo_last_does_not_reach_past_a_refused_apply(cascaded):
+@pytest.mark.parametrize("mistake", [("--hash", "0" * 64), ("--hash", "0"), ("--batch-size", "none")])
+def test_undo_last_does_not_reach_past_a_refused_apply(cascaded, mistake):
     desk, start = cascaded
     first, applied = desk.json("history", "last")["id"], contents(desk.metastore)
     desk.plan(*ADD)
-    assert desk.run("apply", desk.plan_file, "--yes", "--hash", "0" * 64).returncode != 0
+    assert desk.run("apply", desk.plan_file, "--yes", *mistake).returncode != 0
     done = desk.run("undo", "last", "--yes")
     assert done.returncode != 0 and first in done.stderr and contents(desk.metastore) == applied
     desk.undo(first)

@@ -5,9 +5,9 @@
 #include "engines/evaluate.h"
 #include "formats/data_file.h"
 #include "formats/rewrite_file.h"
-#include "model/type_parser.h"
 #include "storage/memory_file.h"
 #include "targets.h"
+#include "types/type_parser.h"
 
 namespace hivemend {
 namespace {
@@ -17,12 +17,12 @@ constexpr std::string_view kNamelessColumns =
     "struct<s:string,i:int,d:decimal(10,2),t:timestamp,a:array<double>,m:map<string,date>,"
     "r:struct<b:boolean,c:char(3),l:array<bigint>>,y:binary>";
 
-Table TableOf(Storage storage, const Fields& columns) {
+Table TableOf(StorageDescriptor storage, const Fields& columns) {
   std::vector<ColumnRecord> records;
   records.reserve(columns.size());
   for (const Field& field : columns) records.push_back({field.name, ToString(field.type)});
   storage.columns = ColumnList::From(records);
-  return {.storage = std::make_shared<Storage>(std::move(storage))};
+  return {.storage = std::make_shared<StorageDescriptor>(std::move(storage))};
 }
 
 void ReadAsEach(const Table& table, const FileTraits& traits, const std::vector<Values>& rows) {
@@ -43,13 +43,13 @@ void ReadAsEach(const Table& table, const FileTraits& traits, const std::vector<
 void Reverse(const InputFile& file, const FileFormat& format, const FileTraits& traits) {
   if (!RewriteObstacle(format, traits).empty()) return;
   const Fields& columns = traits.schema->columns;
-  Rewrite::Recipe recipe{.width = columns.size()};
+  RewriteRecipe recipe{.width = columns.size()};
   for (std::size_t i = columns.size(); i-- > 0;) recipe.mapping.push_back({columns[i].name, i});
   NewFile output(Spool::Temporary().value());
   std::ignore = RewriteFile(file, format, traits, recipe, output);
 }
 
-void TryFile(std::string_view bytes, const Storage& storage, std::string_view name = "") {
+void TryFile(std::string_view bytes, const StorageDescriptor& storage, std::string_view name = "") {
   static const Fields nameless = ParseType(kNamelessColumns).value().children;
   const Table declared = TableOf(storage, nameless);
   const FileFormat format = DeclaredFormat(declared, *declared.storage);
@@ -73,7 +73,7 @@ void TryFile(std::string_view bytes, const Storage& storage, std::string_view na
   if (read && facts->counts.rows < 1000) Reverse(file, format, facts->traits);
 }
 
-Storage StoredAs(const char* input_format, const char* serde, Parameters parameters = {}) {
+StorageDescriptor StoredAs(const char* input_format, const char* serde, Parameters parameters = {}) {
   return {.input_format = input_format,
           .serde = std::string("org.apache.") + serde,
           .serde_parameters = std::move(parameters)};

@@ -1,8 +1,8 @@
 // The JSON that users keep: plans, baselines, and a snapshot's saved files.
 
 #include "repair/narrowed_plan.h"
-#include "repair/plan/hiveql.h"
-#include "report/plan_json.h"
+#include "repair/plan_json.h"
+#include "repair/steps/hiveql.h"
 #include "report/plan_text.h"
 #include "report/report_json.h"
 #include "targets.h"

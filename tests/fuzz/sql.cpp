@@ -7,7 +7,7 @@ namespace hivemend {
 namespace {
 
 /// One empty database. The input makes its own tables.
-class EmptyWarehouse : public Surroundings {
+class EmptyWarehouse : public WarehouseView {
  public:
   std::string MetastoreVersion() const override { return "2.3.0"; }
   std::vector<Database> Databases() const override { return {{"default", {"hdfs://cluster/warehouse"}}}; }
@@ -37,7 +37,7 @@ void FuzzSql(std::string_view bytes) {
   Lineage lineage;
   lineage.AddScript(scripts[0]);
   Report report;
-  Preview({.surroundings = &warehouse,
+  Preview({.warehouse_view = &warehouse,
            .rules = AllRules(),
            .options_for = [](const std::string&) { return options; },
            .runner = "hive-2.3",

@@ -1,17 +1,17 @@
 // The short texts that a metastore, a site's files and the command line hold.
 
 #include "base/json.h"
-#include "base/settings.h"
 #include "base/unicode.h"
-#include "model/avro_schema.h"
-#include "model/datetime.h"
-#include "model/decimal.h"
 #include "model/location.h"
 #include "model/partition_filter.h"
 #include "model/partition_name.h"
-#include "model/spark_schema.h"
-#include "model/type_parser.h"
+#include "schema/avro_schema.h"
+#include "schema/spark_schema.h"
+#include "site/settings.h"
 #include "targets.h"
+#include "types/datetime.h"
+#include "types/decimal.h"
+#include "types/type_parser.h"
 
 namespace hivemend {
 namespace {

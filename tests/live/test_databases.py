@@ -72,7 +72,7 @@ def test_a_dump_of_all_databases_gives_its_one_metastore(warehouse, tmp_path):
 def test_a_pg_dump_archive_is_refused_with_the_way_out(corpus_in, tmp_path):
     server, name = corpus_in("postgresql", "2.3")
     (tmp_path / "dump").write_bytes(server.dump(name, "--format=custom"))
-    assert "pg_restore -f -" in refusal("-m", tmp_path / "dump")
+    assert "pg_restore -f" in refusal("-m", tmp_path / "dump")
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -182,7 +182,7 @@ def test_what_a_viewfs_mount_leads_into_stays(store, warehouse, tmp_path):
 @on_stores("s3")
 def test_a_large_object_is_copied_in_parts_with_its_metadata(store, warehouse):
     orphans(warehouse)
-    content = os.urandom(12 << 20)
+    content = os.urandom(6 << 20).hex("\n", 16).encode()
     headers = {"content-type": "text/csv", "x-amz-meta-job": "nightly", "x-amz-tagging": "team=a%20b"}
     with desk_on(store, warehouse) as (desk, between):
         key = f"{store.root}/shop.db/dropped/large"

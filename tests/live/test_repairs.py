@@ -98,7 +98,7 @@ def test_real_engines_read_a_renamed_table_and_the_server_can_drop_it(route, rea
     renames = {"split_path.renamed_in_spark": "split_path.new", "cascade.text_added_not_rewritten": "field.moved"}
     route.stage.thrift.ask("furnish", "cascade", "text_added_not_rewritten", "user_id")
     if route.is_thrift and route.version == "4.0":
-        assert "a managed table must lie in" in reasons(route.plan("rename", *list(renames.items())[1]))
+        assert "a managed table must be inside" in reasons(route.plan("rename", *list(renames.items())[1]))
         route.stage.sql('UPDATE "DBS" SET "DB_MANAGED_LOCATION_URI" = "DB_LOCATION_URI"')
     start, start_files, runs = route.contents(), tree(files), []
     for old, new in renames.items():

@@ -158,7 +158,7 @@ def test_the_old_writers_losses_are_told_apart_stripe_by_stripe(desk, reading, e
         old.execute("CREATE TABLE field.lost (id bigint, pad string, rate decimal(2,2)) STORED AS ORC", {})
         settings = {"spark.sql.hive.convertMetastoreOrc": "false", "hive.exec.orc.default.stripe.size": "100000"}
         old.execute(f"INSERT INTO field.lost SELECT id, sha2(string(id), 256), {value} FROM range(90000)", settings)
-    assert "cannot be tied to their rows" in reasons(desk.plan("repair", "field.lost", "--fill", "rate=0.00"))
+    assert "cannot be matched to their rows" in reasons(desk.plan("repair", "field.lost", "--fill", "rate=0.00"))
     desk.plan("repair", "field.lost", "--fill", "rate=0.00", "--null-unplaced")
     desk.apply("--offline")
     for engine in engines.values():

@@ -106,7 +106,7 @@ def test_no_undo_passes_a_write_that_may_still_land(route, warehouse):
         route.plan(*ADD)
         between.rule = when(b"alter_partitions", released, 1)
         assert "in doubt" in route.apply("--timeout", 1, code=1)
-        assert "may still land" in route.undo("last", "--timeout", 1, code=1)
+        assert "may still take effect" in route.undo("last", "--timeout", 1, code=1)
         elsewhere = Desk(warehouse.folder / "other", route.metastore, route.mapping)
         elsewhere.plan("alter", "-e", "ALTER TABLE shop.orders ADD COLUMNS (other int)")
         assert "is working on it" in elsewhere.apply(code=1)
@@ -181,7 +181,7 @@ def test_a_constraint_is_carried_over_or_the_change_declined(route, warehouse):
         JOIN "COLUMNS_V2" c ON c."CD_ID" = s."CD_ID" AND "INTEGER_IDX" = "PARENT_INTEGER_IDX" """
     plan = route.plan("repair")
     if route.is_thrift:
-        assert plan["steps"] == [] and "it has constraints" in reasons(plan)
+        assert plan["steps"] == [] and "has constraints" in reasons(plan)
         return
     route.apply("--offline")
     assert route.stage.sql(key) == "order_id\n"

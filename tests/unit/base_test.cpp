@@ -1,12 +1,12 @@
 #include <thread>
 
 #include "base/byte_stream.h"
-#include "base/json_slices.h"
+#include "base/charset.h"
+#include "base/json.h"
 #include "base/unicode.h"
 #include "base/workers.h"
 #include "helpers.h"
 #include "sql/quoting.h"
-#include "sql/simple_view.h"
 
 namespace hivemend {
 namespace {
@@ -32,7 +32,7 @@ TEST(AsUtf8, DecodesUtf16ThatArrivesAByteAtATime) {
     rest.erase(0, 1);
     return piece;
   };
-  ByteStream stream(AsUtf8(std::move(trickle)));
+  ByteStream stream(Must(AsUtf8(std::move(trickle))));
   EXPECT_EQ(Must(stream.TakeRest()), "a😀订");
 }
 
@@ -41,26 +41,15 @@ TEST(Unicode, MakesTextSafeForATerminal) {
   EXPECT_EQ(DisplayWidth("订单e\u0301"), 5U);
 }
 
-TEST(JsonSlices, KeepsEachMembersOwnText) {
-  const std::vector<JsonSlice> slices = SliceJson(R"( {"a\"": 0.12345678901234567890123, "b": {"c": ["},:"]} } )");
-  ASSERT_EQ(slices.size(), 2U);
-  EXPECT_EQ(slices[0].key, "a\"");
-  EXPECT_EQ(slices[0].text, "0.12345678901234567890123");
-  EXPECT_EQ(slices[1].text, R"({"c": ["},:"]})");
+TEST(Json, KeepsTheDigitsOfAParsedNumber) {
+  const Json json = Must(Json::Parse(R"( {"a": 0.12345678901234567890123, "b": {"c": ["},:"]} } )"));
+  EXPECT_EQ(json["a"].DumpExactly(), "0.12345678901234567890123");
+  EXPECT_EQ(json["b"].DumpExactly(), R"({"c":["},:"]})");
 }
 
 TEST(Quoting, KeepsNamesAndValuesText) {
   EXPECT_EQ(HiveName("a`; DROP"), "`a``; DROP`");
   EXPECT_EQ(HiveString("it's\\;${x}\n"), R"('it\'s\\\073\044{x}\012')");
-}
-
-TEST(SimpleView, TakesOnlyAChoiceOfColumns) {
-  const SimpleView view = ParseSimpleView("SELECT `t`.`b` AS `x`, a FROM `db`.`t`").value_or(SimpleView());
-  EXPECT_EQ(view.database + "." + view.table + ":" + Join(view.columns, ","), "db.t:b,a");
-  for (const char* more :
-       {"SELECT a FROM t WHERE a > 1", "SELECT a + 1 FROM t", "SELECT DISTINCT a FROM t", "SELECT s.field FROM t"}) {
-    EXPECT_FALSE(ParseSimpleView(more)) << more;
-  }
 }
 
 }  // namespace

@@ -1,16 +1,16 @@
 #include "engines/bind.h"
 
-#include "engines/switches.h"
+#include "engines/engine_settings.h"
 #include "helpers.h"
 #include "rules/analysis/intent.h"
 
 namespace hivemend {
 namespace {
 
-std::shared_ptr<Storage> ParquetStorage(const std::string& columns) {
+std::shared_ptr<StorageDescriptor> ParquetStorage(const std::string& columns) {
   std::vector<ColumnRecord> records;
   for (const Field& field : Columns(columns)) records.push_back({field.name, ToString(field.type)});
-  return std::make_shared<Storage>(ColumnList::From(records), "MapredParquetInputFormat", "ParquetHiveSerDe");
+  return std::make_shared<StorageDescriptor>(ColumnList::From(records), "MapredParquetInputFormat", "ParquetHiveSerDe");
 }
 
 /// Each column's source in the file, or "-".

@@ -1,12 +1,12 @@
 #include <thrift/protocol/TBinaryProtocol.h>
 #include <thrift/transport/TBufferTransports.h>
 
-#include "base/request_gate.h"
-#include "base/thrift_record.h"
 #include "catalog/metastore_source.h"
 #include "helpers.h"
-#include "storage/bucket_site.h"
+#include "net/request_gate.h"
+#include "net/thrift_record.h"
 #include "storage/mount_tables.h"
+#include "storage/s3/bucket_site.h"
 
 namespace hivemend {
 namespace {
@@ -56,7 +56,8 @@ TEST(RequestGate, StopsAskingAServiceThatIsDown) {
   RequestGate gate({.retries = 0});
   int attempts = 0;
   for (int i = 0; i < 100; ++i) {
-    const Status status = gate.Run([&] -> Attempt { return Setback{fmt::format("failure {}", ++attempts)}; });
+    const Status status =
+        gate.Run([&] -> TryOutcome { return TransientFailure{fmt::format("failure {}", ++attempts)}; });
     ASSERT_FALSE(status);
     EXPECT_EQ(status.error().message, fmt::format("failure {}", std::min(i + 1, 3)));
   }

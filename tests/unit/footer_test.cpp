@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "base/environment.h"
 #include "formats/data_file.h"
 #include "formats/orc/orc.h"
 #include "formats/parquet/parquet.h"
 #include "helpers.h"
+#include "host/environment.h"
 
 namespace hivemend {
 namespace {

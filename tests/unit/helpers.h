@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "model/type_parser.h"
+#include "types/type_parser.h"
 
 namespace hivemend {
 
@@ -10,7 +10,7 @@ namespace hivemend {
 template <typename T>
 T Must(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
+  if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
 /// Columns, spelt as a struct's fields: "a:int,b:string".

@@ -1,11 +1,12 @@
+#include "catalog/copy/copy_gaps.h"
 #include "helpers.h"
-#include "model/avro_schema.h"
-#include "model/delimited.h"
 #include "model/location.h"
 #include "model/partition_filter.h"
 #include "model/partition_name.h"
-#include "model/spark_schema.h"
-#include "model/value.h"
+#include "schema/avro_schema.h"
+#include "schema/delimited.h"
+#include "schema/spark_schema.h"
+#include "types/value.h"
 
 namespace hivemend {
 namespace {
@@ -117,6 +118,16 @@ TEST(AvroSchema, RefusesARecursiveType) {
 TEST(Delimited, KeepsAnEscapedDelimiterInItsField) {
   EXPECT_THAT(SplitDelimited("a\\,b,,c\\", ",", '\\'), ElementsAre("a\\,b", "", "c\\"));
   EXPECT_THAT(SplitDelimited("a||b|c", "||", std::nullopt), ElementsAre("a", "b|c"));
+}
+
+TEST(CopyGaps, AreToldByTheCaveatsOfAnOldSnapshot) {
+  SqliteDatabase database = Must(SqliteDatabase::OpenForWriting(""));
+  EXPECT_FALSE(Must(CopyGaps::Load(database)).may_hide_tables);
+  Must(
+      database.Execute("CREATE TABLE HIVEMEND_GAPS (KIND TEXT, SUBJECT TEXT, DETAIL TEXT); INSERT INTO HIVEMEND_GAPS "
+                       "VALUES ('part of rule', 'orphan-data', ''), ('rule', 'column-index-broken', '')"));
+  const CopyGaps gaps = Must(CopyGaps::Load(database));
+  EXPECT_TRUE(gaps.may_hide_tables && gaps.lacks_statistics_and_grants);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "helpers.h"
-#include "report/plan_json.h"
+#include "repair/plan_json.h"
 
 namespace hivemend {
 namespace {

@@ -11,6 +11,10 @@ Result<CopyGaps> CopyGaps::Load(const SqliteDatabase& database) {
     const std::string detail(row.Text(2));
     if (kind == "rule" || kind == "part of rule")
       gaps.caveats.push_back({std::string(row.Text(1)), detail, kind == "rule"});
+    // Snapshots of 0.1.0 record these two only as caveats of the rules that they limit.
+    if (kind == "hidden tables" || row.Text(1) == "orphan-data") gaps.may_hide_tables = true;
+    if (kind == "statistics and grants" || row.Text(1) == "column-index-broken")
+      gaps.lacks_statistics_and_grants = true;
     if (kind == "table") gaps.unread_tables[row.Integer(1)] = detail;
     if (kind == "statistics") gaps.unread_statistics[row.Integer(1)] = detail;
     if (kind == "locations") gaps.unknown_locations.push_back(detail);
@@ -28,6 +32,8 @@ Status CopyGaps::Save(SqliteDatabase& database) const {
   };
   for (const Caveat& caveat : caveats)
     HM_TRY(add(caveat.whole_rule ? "rule" : "part of rule", caveat.rule, caveat.reason));
+  if (may_hide_tables) HM_TRY(add("hidden tables", "", ""));
+  if (lacks_statistics_and_grants) HM_TRY(add("statistics and grants", "", ""));
   for (const auto& [id, reason] : unread_tables) HM_TRY(add("table", std::to_string(id), reason));
   for (const auto& [id, reason] : unread_statistics) HM_TRY(add("statistics", std::to_string(id), reason));
   for (const std::string& reason : unknown_locations) HM_TRY(add("locations", "", reason));

@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "base/sqlite.h"
 #include "catalog/catalog_reader.h"
+#include "host/sqlite.h"
 
 namespace hivemend {
 
@@ -18,8 +18,10 @@ struct CopyGaps {
   std::vector<Caveat> caveats;
   std::map<std::int64_t, std::string> unread_tables;      ///< By TBL_ID, with the reason.
   std::map<std::int64_t, std::string> unread_statistics;  ///< Likewise, or under kEveryTable.
-  Strings unknown_locations;  ///< Why some places that the metastore points to are not known.
-  Strings omissions;          ///< Why it may lack rows that name places. A check can do without, and a move cannot.
+  Strings unknown_locations;     ///< Why some places that the metastore points to are not known.
+  Strings omissions;             ///< Why it may lack rows that name places. A check can do without, and a move cannot.
+  bool may_hide_tables = false;  ///< The server leaves out those that this user may not see, with no error.
+  bool lacks_statistics_and_grants = false;
   /// By TBL_ID, where the partitions of a table that was not chosen lie outside it.
   std::multimap<std::int64_t, std::string> outside_partitions;
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/unicode.h"
 #include "base/wording.h"
 #include "catalog/copy/copy_gaps.h"
 #include "catalog/metastore_schema.h"
+#include "model/latin1_column.h"
 
 namespace hivemend {
 namespace {

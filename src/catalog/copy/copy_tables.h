@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "base/sqlite.h"
 #include "base/text.h"
+#include "host/sqlite.h"
 
 namespace hivemend {
 

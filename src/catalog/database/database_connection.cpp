@@ -1,6 +1,7 @@
 #include "catalog/database/database_connection.h"
 
-#include "base/trust_store.h"
+#include "catalog/database/database_back_ends.h"
+#include "site/trust_store.h"
 
 namespace hivemend {
 
@@ -10,16 +11,16 @@ Status WithDatabase(const MetastoreSource& source, const Access& access, bool wr
   if (source.tls >= TlsMode::kVerifyAuthority && ca_file.empty()) {
     HM_ASSIGN(ca_file, TrustedAuthorities(access));
   }
-  const auto connect = source.kind == MetastoreSource::Kind::kMySql ? ConnectToMySql : ConnectToPostgreSql;
+  const auto connect = source.back_end == &kMySqlBackEnd ? ConnectToMySql : ConnectToPostgreSql;
   Status outcome;
-  HM_TRY(RequestGate(access.policy).Run([&] -> Attempt {
+  HM_TRY(RequestGate(access.policy).Run([&] -> TryOutcome {
     Strings reasons;
     for (const Endpoint& server : source.servers) {
       outcome = connect({source, server, access.policy, ca_file, writes}).and_then(use);
       if (outcome || outcome.error().kind != ErrorKind::kUnreadable) return std::nullopt;
       reasons.push_back(outcome.error().message);
     }
-    return Setback{Join(reasons, "; ")};
+    return TransientFailure{Join(reasons, "; ")};
   }));
   return outcome;
 }

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "base/unicode.h"
 #include "catalog/copy/copy_gaps.h"
 #include "catalog/database/server_tables.h"
 #include "catalog/metastore_schema.h"
 #include "catalog/sql_mentions.h"
+#include "model/latin1_column.h"
 #include "model/reader_properties.h"
 #include "model/timeline.h"
 

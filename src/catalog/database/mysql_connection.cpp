@@ -2,8 +2,8 @@
 #include <mariadb/mysql.h>
 #include <mariadb/mysqld_error.h>
 
-#include "base/installation.h"
 #include "catalog/database/database_connection.h"
+#include "host/installation.h"
 
 namespace hivemend {
 namespace {
@@ -105,7 +105,7 @@ class MySqlConnection : public DatabaseConnection {
     if (code == CR_PLUGIN_NOT_ALLOWED) return Invalid("{}", kClearPassword);
     if (code == ER_ACCESS_DENIED_ERROR) return Invalid("{}; {}", message, kPasswordAdvice);
     if (code == CR_SSL_CONNECTION_ERROR && message.contains("does not support")) {
-      return Unsupported("it does not offer TLS; ?sslmode=prefer in the URL goes on without");
+      return Unsupported("it does not offer TLS; ?sslmode=prefer in the URL connects without TLS");
     }
     if (code == CR_SSL_CONNECTION_ERROR && (message.contains("ertificate") || message.contains("verification"))) {
       return Invalid("{}; {}", message, kTlsAdvice);

@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <set>
 
+#include "base/charset.h"
 #include "base/codec.h"
 #include "catalog/dump/dump_parser.h"
+#include "host/local_file.h"
 
 namespace hivemend {
 namespace {
@@ -16,9 +18,12 @@ Result<DumpMarks> LoadFile(ByteSource source, CopyTables& tables) {
   ByteStream stream(Decompressed(codec, std::move(packed).Release()));
   HM_ASSIGN(const std::string_view head, stream.Peek(8));
   if (head.starts_with("PGDMP") || head.starts_with("toc.dat")) {
-    return Unsupported("it is an archive of pg_dump; turn it into SQL first: pg_restore -f - FILE | hivemend ... -m -");
+    return Unsupported(
+        "it is an archive of pg_dump; convert it to SQL with `pg_restore -f metastore.sql FILE`, and give -m "
+        "metastore.sql");
   }
-  return ParseDump(AsUtf8(std::move(stream).Release()), tables);
+  HM_ASSIGN(ByteSource text, AsUtf8(std::move(stream).Release()));
+  return ParseDump(std::move(text), tables);
 }
 
 }  // namespace

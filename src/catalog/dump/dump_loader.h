@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/byte_stream.h"
-#include "base/sqlite.h"
+#include "host/sqlite.h"
 
 namespace hivemend {
 

@@ -1,7 +1,7 @@
 #include "catalog/dump/dump_marks.h"
 
 #include "base/text.h"
-#include "model/datetime.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 

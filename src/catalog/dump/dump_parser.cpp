@@ -102,9 +102,10 @@ class DumpParser {
     if (token_.Is("LOCK") || token_.Is("UNLOCK")) marks_.locked_table = token_.Is("LOCK");
     if (Accept("UPDATE")) {
       if (token_.Is("pg_catalog")) return SkipStatement();
-      return Invalid("a dump holds no UPDATE, and passing over it would give another metastore");
+      return Invalid("a dump holds no UPDATE, and ignoring it would give a wrong copy of the metastore");
     }
-    if (token_.Is("DELETE")) return Invalid("a dump holds no DELETE, and passing over it would give another metastore");
+    if (token_.Is("DELETE"))
+      return Invalid("a dump holds no DELETE, and ignoring it would give a wrong copy of the metastore");
     if (Accept("USE")) {
       HM_ASSIGN(database_, Name());
     }

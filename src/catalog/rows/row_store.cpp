@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/unicode.h"
+#include "model/latin1_column.h"
 
 namespace hivemend {
 namespace {

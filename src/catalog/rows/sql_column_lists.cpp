@@ -45,7 +45,8 @@ Status MoveConstraints(SqlEdit& edit, const ItemEdit& table, const std::string& 
         moved = after.begin() + (old - before.begin());
         if (std::ranges::contains(before, moved->name, &ColumnRecord::name)) moved = after.end();
       }
-      if (moved == after.end()) return Invalid("a constraint is on a column that would go; drop the constraint first");
+      if (moved == after.end())
+        return Invalid("a constraint is on a column that would be dropped; drop the constraint first");
       RowTests tests = own;
       tests.push_back({side + "_INTEGER_IDX", {place}});
       HM_TRY(edit.rows.Update("KEY_CONSTRAINTS", tests,

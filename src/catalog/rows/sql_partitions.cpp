@@ -1,7 +1,7 @@
 #include "catalog/rows/sql_edit.h"
 #include "catalog/rows/sql_ids.h"
-#include "model/datetime.h"
 #include "model/partition_name.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {

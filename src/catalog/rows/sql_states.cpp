@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/unicode.h"
 #include "catalog/metastore_schema.h"
+#include "model/latin1_column.h"
 
 namespace hivemend {
 namespace {

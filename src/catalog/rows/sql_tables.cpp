@@ -1,6 +1,6 @@
 #include "catalog/rows/sql_edit.h"
 #include "catalog/rows/sql_ids.h"
-#include "model/datetime.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {

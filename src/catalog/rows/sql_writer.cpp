@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/unicode.h"
 #include "catalog/rows/sql_edit.h"
 #include "catalog/snapshot.h"
 #include "catalog/spelling.h"
+#include "model/latin1_column.h"
 
 namespace hivemend {
 namespace {

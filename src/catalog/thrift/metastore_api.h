@@ -3,9 +3,9 @@
 #include <map>
 #include <vector>
 
-#include "base/thrift_record.h"
 #include "catalog/thrift/thrift_session.h"
 #include "model/table.h"
+#include "net/thrift_record.h"
 
 namespace hivemend {
 

@@ -1,7 +1,7 @@
 #include "catalog/thrift/metastore_edits.h"
 
 #include "Metastore.h"
-#include "model/datetime.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {

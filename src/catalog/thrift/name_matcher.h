@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "base/thrift_record.h"
 #include "catalog/thrift/fields.h"
 #include "model/partition_name.h"
 #include "model/table.h"
+#include "net/thrift_record.h"
 
 namespace hivemend {
 

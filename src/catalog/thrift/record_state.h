@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/thrift_record.h"
 #include "model/state.h"
+#include "net/thrift_record.h"
 
 namespace hivemend {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "base/gss_context.h"
+#include "net/gss_context.h"
 
 namespace hivemend {
 

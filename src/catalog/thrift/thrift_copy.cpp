@@ -151,7 +151,7 @@ Result<SqliteDatabase> CopyFromThrift(const MetastoreSource& source, const Acces
                   .batch_size = static_cast<std::size_t>(std::clamp<std::int64_t>(batch, 1, 1000)),
                   .workers = Workers(std::min(access.policy.max_requests, ThriftSession::kMaxConnections)),
                   .rows = RecordRows(tables),
-                  .gaps = {.caveats = ThriftCaveats()}};
+                  .gaps = {.caveats = ThriftCaveats(), .may_hide_tables = true, .lacks_statistics_and_grants = true}};
   HM_TRY(copy.rows.Begin(api.Version()));
   HM_TRY(ThriftCopier(copy).Run());
   // Most users may not read events, and most sites keep none.

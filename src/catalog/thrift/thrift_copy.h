@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/sqlite.h"
 #include "catalog/copy/copy_scope.h"
 #include "catalog/metastore_source.h"
+#include "host/sqlite.h"
 
 namespace hivemend {
 

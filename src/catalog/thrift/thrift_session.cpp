@@ -6,11 +6,11 @@
 #include <thrift/transport/TBufferTransports.h>
 #include <thrift/transport/TSSLSocket.h>
 
-#include "base/environment.h"
-#include "base/kerberos.h"
-#include "base/trust_store.h"
 #include "base/unicode.h"
 #include "catalog/thrift/sasl_transport.h"
+#include "host/environment.h"
+#include "net/kerberos.h"
+#include "site/trust_store.h"
 
 namespace hivemend {
 namespace {
@@ -128,8 +128,8 @@ std::unique_ptr<ThriftSession::Connection> ThriftSession::Connect(std::size_t se
   return connection;
 }
 
-Attempt ThriftSession::TryServer(std::size_t server, const std::function<void(idl::MetastoreClient&)>& call,
-                                 Status& outcome) {
+TryOutcome ThriftSession::TryServer(std::size_t server, const std::function<void(idl::MetastoreClient&)>& call,
+                                    Status& outcome) {
   std::unique_ptr<Connection> connection = pools_[server].Take();
   outcome = {};
   try {
@@ -149,9 +149,9 @@ Attempt ThriftSession::TryServer(std::size_t server, const std::function<void(id
     if (!unknown) connection.reset();  // The server may have hung up after it.
   } catch (const TTransportException& error) {
     pools_[server].Clear();
-    return Setback{Describe(error, policy_.timeout_seconds)};
+    return TransientFailure{Describe(error, policy_.timeout_seconds)};
   } catch (const thrift::TException& error) {
-    return Setback{fmt::format("its answer is not the metastore's protocol ({})", error.what())};
+    return TransientFailure{fmt::format("its answer is not the metastore's protocol ({})", error.what())};
   }
   if (connection) pools_[server].Return(std::move(connection));
   return std::nullopt;
@@ -169,32 +169,32 @@ std::string ThriftSession::Advice() const {
 
 Status ThriftSession::Call(const std::function<void(idl::MetastoreClient&)>& call) {
   Status outcome;
-  HM_TRY(gate_.Run([&] -> Attempt {
+  HM_TRY(gate_.Run([&] -> TryOutcome {
     Strings reasons(servers_.size());
     bool reached = false;
     for (std::size_t step = 0, first = current_; step < servers_.size(); ++step) {
       const std::size_t server = (first + step) % servers_.size();
-      const Attempt setback = TryServer(server, call, outcome);
-      if (!setback) {
+      const TryOutcome failure = TryServer(server, call, outcome);
+      if (!failure) {
         current_ = server;
         ever_answered_ = true;
         return std::nullopt;
       }
-      reached = reached || (!setback->why.contains("Connection refused") && !setback->why.contains("resolve host"));
-      reasons[server] = fmt::format("{}: {}", servers_[server].ToString(), setback->why);
+      reached = reached || (!failure->why.contains("Connection refused") && !failure->why.contains("resolve host"));
+      reasons[server] = fmt::format("{}: {}", servers_[server].ToString(), failure->why);
     }
-    return Setback{Join(reasons, "; ") + (ever_answered_ ? ""
-                                          : reached      ? Advice()
-                                                         : "; is the metastore running there?")};
+    return TransientFailure{Join(reasons, "; ") + (ever_answered_ ? ""
+                                                   : reached      ? Advice()
+                                                                  : "; is the metastore running there?")};
   }));
   return outcome;
 }
 
 Status ThriftSession::CallOnce(const std::function<void(idl::MetastoreClient&)>& call) {
   Status outcome;
-  HM_TRY(gate_.Run([&] -> Attempt {
-    if (const Attempt setback = TryServer(current_, call, outcome))
-      outcome = Fail(ErrorKind::kUnreadable, "{}: {}", servers_[current_].ToString(), setback->why);
+  HM_TRY(gate_.Run([&] -> TryOutcome {
+    if (const TryOutcome failure = TryServer(current_, call, outcome))
+      outcome = Fail(ErrorKind::kUnreadable, "{}: {}", servers_[current_].ToString(), failure->why);
     return std::nullopt;
   }));
   return outcome;

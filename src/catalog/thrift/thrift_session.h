@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "base/pool.h"
 #include "catalog/metastore_source.h"
+#include "net/pool.h"
 
 namespace hivemend {
 
@@ -45,7 +45,7 @@ class ThriftSession {
   ThriftSession(Endpoints servers, Dialect dialect, const RequestPolicy& policy);
 
   std::unique_ptr<Connection> Connect(std::size_t server) const;
-  Attempt TryServer(std::size_t server, const std::function<void(idl::MetastoreClient&)>& call, Status& outcome);
+  TryOutcome TryServer(std::size_t server, const std::function<void(idl::MetastoreClient&)>& call, Status& outcome);
   std::string Advice() const;
 
   Endpoints servers_;

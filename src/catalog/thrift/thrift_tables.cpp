@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ranges>
 
-#include "base/unicode.h"
 #include "catalog/metastore_schema.h"
 #include "catalog/thrift/fields.h"
 #include "catalog/thrift/name_matcher.h"
+#include "model/latin1_column.h"
 
 namespace hivemend {
 namespace {

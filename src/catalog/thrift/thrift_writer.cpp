@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "base/unicode.h"
 #include "catalog/spelling.h"
 #include "catalog/thrift/metastore_edits.h"
 #include "catalog/thrift/name_matcher.h"
 #include "catalog/thrift/record_state.h"
-#include "catalog/write_limits.h"
+#include "catalog/thrift/thrift_limits.h"
+#include "model/latin1_column.h"
 
 namespace hivemend {
 namespace {
@@ -214,7 +214,8 @@ class ThriftWriter : public CatalogWriter {
 
 }  // namespace
 
-Result<std::unique_ptr<CatalogWriter>> OpenThriftWriter(const MetastoreSource& source, const Access& access) {
+Result<std::unique_ptr<CatalogWriter>> OpenThriftWriter(const MetastoreSource& source, const Access& access,
+                                                        bool /*writes*/) {
   HM_ASSIGN(std::unique_ptr<ThriftSession> session, ThriftSession::Create(source, access));
   HM_ASSIGN(const MetastoreApi api, MetastoreApi::Probe(*session));
   HM_TRY(CheckThriftWrites(api.Version()));

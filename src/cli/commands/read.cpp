@@ -1,33 +1,43 @@
-#include "cli/commands/commands.h"
-#include "cli/output.h"
-#include "cli/session.h"
+#include "operations/read.h"
+
+#include "cli/command.h"
 #include "report/data_text.h"
 #include "report/report_json.h"
-#include "scan/engine_read.h"
 
 namespace hivemend {
 
-Result<ExitCode> ReadCommand(const Arguments& arguments) {
-  if (arguments.engines.size() != 1)
-    return Invalid("read answers for one engine: give --engine E, as `hivemend engines` lists them");
-  HM_ASSIGN(const Session session, Session::Open(arguments));
-  HM_ASSIGN(const TableOutline* const outline, session.warehouse->Find(arguments.subjects[0]));
-  HM_TRY(session.CheckFilter({outline}));
-  HM_ASSIGN(const Table table, session.warehouse->catalog().ReadTable(*outline));
-  const EngineProfile& engine = session.rules.engines[0];
-  HM_ASSIGN(const Answer answer,
-            ReadAsEngine(*session.warehouse, table, engine, {session.scan.filter, arguments.rows.value_or(20)}));
-  Json json = ToJson(answer);
-  if (!engine.tested) json.Set("untested", true);
-  std::string title = engine.name + (engine.tested ? "" : " (modelled from source and untested)");
-  for (const auto& [setting, source] : session.switch_sources) {
-    if (source != "--set") title += fmt::format(", with {} from {}", setting.substr(setting.find(':') + 1), source);
+namespace {
+
+class ReadCommand : public Command {
+ public:
+  ReadCommand()
+      : Command("read", "Show what SELECT * would return in one engine",
+                {Uses::kMetastore, Uses::kFiles, Uses::kEngines, Uses::kReport}) {
+    AddTableOperand();
+    options.Add({"--limit", "N", "Rows to show; 20 by default, 0 for all"},
+                Target::WholeIn(request_.limit, 0, INT64_MAX));
   }
-  for (const Caveat& caveat : session.caveats) {
-    if (caveat.rule.empty()) Complain(caveat.reason);
+
+  Result<ExitCode> Run() override {
+    request_.scan = scan;
+    HM_ASSIGN(const ReadResult result, RunRead(connection, request_, terminal));
+    Json json = ToJson(result.answer);
+    if (!result.engine.tested) json.Set("untested", true);
+    std::string title = result.engine.name + (result.engine.tested ? "" : " (modelled from source and untested)");
+    for (const auto& [setting, source] : result.setting_sources) {
+      if (source != "--set") title += fmt::format(", with {} from {}", setting.substr(setting.find(':') + 1), source);
+    }
+    for (const Caveat& caveat : result.caveats) Complain(caveat.reason);
+    HM_TRY(output.Emit([&] { return json; }, [&](Page& page) { WriteAnswer(page, json, title); }));
+    return ExitCode::kClean;
   }
-  HM_TRY(Emit(arguments, [&] { return json; }, [&](Page& page) { WriteAnswer(page, json, title); }));
-  return ExitCode::kClean;
-}
+
+ private:
+  ReadRequest request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeReadCommand() { return std::make_unique<ReadCommand>(); }
 
 }  // namespace hivemend

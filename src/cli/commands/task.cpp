@@ -2,57 +2,58 @@
 
 #include <csignal>
 
-#include "base/output_file.h"
-#include "cli/commands/check.h"
-#include "cli/commands/commands.h"
-#include "cli/request.h"
-#include "cli/site.h"
-#include "cli/spark/job.h"
+#include "cli/checking_command.h"
 #include "cli/spark/tasks.h"
-#include "cli/text_file.h"
-#include "report/plan_json.h"
+#include "host/local_file.h"
+#include "operations/copy_files.h"
+#include "repair/plan_json.h"
 
 namespace hivemend {
+
 namespace {
 
-Result<Json> CheckOnExecutor(Arguments arguments, const Json& task) {
-  ApplyQuestion(task["question"], arguments);
-  arguments.metastore = kMetastoreFile;
-  arguments.shard = task["shard"].AsString();
-  arguments.no_cache = true;
-  arguments.site_switches = task["site_switches"].AsStrings();
-  return CheckShard(arguments).transform([](Report report) { return Json().Set("shard", std::move(report.shard)); });
-}
+class TaskCommand : public CheckingCommand {
+ public:
+  TaskCommand() : CheckingCommand("task", "What --runner spark runs on an executor", {}, false) {
+    is_hidden = true;
+    reads_configuration = connection.site.reads_files = false;
+  }
 
-/// A file that cannot be rewritten is an answer, and no reason for Spark to try again.
-Result<Json> CopyOnExecutor(const Arguments& arguments, const Json& task) {
-  HM_ASSIGN(const Plan plan, ReadTextFile(kPlanFile).and_then(Json::Parse).and_then(PlanFromJson));
-  HM_ASSIGN(const Site site, Site::Load(arguments));
-  HM_ASSIGN(Resolver resolver, Resolver::Create(arguments.mappings, site.access));
-  resolver.SetWarehouse(plan.warehouse);
-  resolver.SetWholeSeconds(plan.has_whole_second_times);
-  const Json& sandbox = task["sandbox"];
-  const FileAccess access(resolver, sandbox.IsString() ? std::optional(sandbox.AsString()) : std::nullopt, 1, true);
-  Copier copier(access, plan.tables.at(0));
-  const Json::Array& jobs = task["copies"].Items();
-  Json::Array answers(jobs.size());
-  Workers(std::max(arguments.jobs, 1)).ForEach(jobs.size(), [&](std::size_t i) {
-    const Result<State> copy = copier.Attempt(CopyJobFrom(jobs[i]));
-    answers[i] = copy ? ToJson(*copy) : Json(copy.error().message);
-  });
-  return answers;
-}
+  Result<ExitCode> Run() override {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);  // A lost executor's task is being run again elsewhere.
+    HM_TRY(SparkJob::Connect(*this));
+    HM_ASSIGN(const Json task, ReadTextFile("-").and_then(Json::Parse));
+    HM_ASSIGN(const Json answer, task["shard"].IsString() ? CheckOnExecutor(task) : CopyOnExecutor(task));
+    HM_TRY(output.Write(answer.Dump()));
+    return ExitCode::kClean;
+  }
+
+ private:
+  Result<Json> CheckOnExecutor(const Json& task) {
+    HM_TRY(TakeQuestion(task["question"]));
+    connection.metastore = kMetastoreFile;
+    no_cache = true;
+    scan.site_switches = task["site_switches"].AsStrings();
+    return CheckOneShard(task["shard"].AsString()).transform([](Report report) {
+      return Json().Set("shard", std::move(report.shard));
+    });
+  }
+
+  /// A file that cannot be rewritten is an answer, and no reason for Spark to try again.
+  Result<Json> CopyOnExecutor(const Json& task) const {
+    CopyRequest request;
+    HM_ASSIGN(request.plan, ReadTextFile(kPlanFile).and_then(Json::Parse).and_then(PlanFromJson));
+    if (task["sandbox"].IsString()) request.sandbox = task["sandbox"].AsString();
+    for (const Json& job : task["copies"].Items()) request.jobs.push_back(CopyJobFrom(job));
+    HM_ASSIGN(const std::vector<Result<State>> copies, CopyFiles(connection, request));
+    Json::Array answers;
+    for (const Result<State>& copy : copies) answers.push_back(copy ? ToJson(*copy) : Json(copy.error().message));
+    return answers;
+  }
+};
 
 }  // namespace
 
-Result<ExitCode> TaskCommand(const Arguments& /*arguments*/) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);  // A lost executor's task is being run again elsewhere.
-  HM_ASSIGN(const Arguments arguments, SparkJob::ArgumentsOfTask());
-  HM_ASSIGN(const Json task, ReadTextFile("-").and_then(Json::Parse));
-  HM_ASSIGN(const Json answer,
-            task["shard"].IsString() ? CheckOnExecutor(arguments, task) : CopyOnExecutor(arguments, task));
-  HM_TRY(WriteOutput("", answer.Dump()));
-  return ExitCode::kClean;
-}
+std::unique_ptr<Command> MakeTaskCommand() { return std::make_unique<TaskCommand>(); }
 
 }  // namespace hivemend

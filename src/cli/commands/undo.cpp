@@ -1,87 +1,30 @@
-#include "base/wording.h"
-#include "cli/commands/commands.h"
-#include "cli/planned_session.h"
-#include "cli/run_control.h"
-#include "cli/state_directory.h"
-#include "cli/writing_session.h"
-#include "repair/proof/later_files.h"
-#include "repair/run/moving_work.h"
+#include "operations/undo.h"
+
+#include "cli/writing_command.h"
 
 namespace hivemend {
+
 namespace {
 
-Result<Strings> TablesWritten(const Journal& journal, const RunRecord& run, const Plan& plan) {
-  Strings tables;
-  for (const PlannedTable& table : plan.tables) {
-    HM_ASSIGN(const bool touched, journal.HasTouched(run.id, table.name));
-    if (touched) tables.push_back(table.name);
+class UndoCommand : public WritingCommand {
+ public:
+  UndoCommand() : WritingCommand("undo", "Put back what a run changed") {
+    using enum Trait;
+    options.Add({"run", "", "A run's id, or `last`", {kRequired}}, run_);
+    AddRunOptions();
   }
-  return tables;
-}
 
-/// Why the undo needs --offline; empty if it does not.
-Result<std::string> ReasonForOffline(const Journal& journal, const RunRecord& run, const Plan& plan) {
-  for (const PlannedTable& table : plan.tables) {
-    HM_ASSIGN(const JournalEntries entries,
-              table.offline.empty() ? JournalEntries() : journal.Entries(run.id, table.name));
-    if (HasMoves(entries) ||
-        std::ranges::contains(entries, std::string_view(step_kind::kReplaceFiles), &JournalEntry::kind))
-      return fmt::format(
-          "{} must not be read while its files go back: between the steps, {}. Stop its readers, and give --offline",
-          table.name, table.offline);
+  Result<ExitCode> Run() override {
+    HM_ASSIGN(const RunReport report, RunUndo(connection, {write, run_, scan.consumers}, terminal));
+    return ConcludeRun(report);
   }
-  return "";
-}
+
+ private:
+  std::string run_;
+};
 
 }  // namespace
 
-Result<ExitCode> UndoCommand(const Arguments& arguments) {
-  HM_ASSIGN(WritingSession session, WritingSession::Open(arguments));
-  HM_ASSIGN(const RunRecord applied,
-            FindRunToChange(arguments, session.journal(), arguments.subjects[0], session.metastore()));
-  if (!applied.undoes.empty())
-    return Invalid("run {} is the undo of {}; to finish it undo that, and to reverse it apply the plan again",
-                   applied.id, applied.undoes);
-  HM_ASSIGN(const Plan plan, PlanOf(session.journal(), applied));
-  RunRecord run = session.NewRun(plan, applied.id);
-  if (std::string mismatch = session.Mismatch(applied.metastore); !mismatch.empty())
-    return session.Refuse(run, std::move(mismatch));
-  const bool is_rehearsal = !applied.metastore.IsSameAs(session.metastore());
-  run.status = run_status::kDone;
-  if (applied.status == run_status::kUndone && !is_rehearsal)
-    return session.Finish({.run = run, .advice = {fmt::format("Run {} has been undone already.", applied.id)}});
-  HM_ASSIGN(const Strings tables, TablesWritten(session.journal(), applied, plan));
-  HM_ASSIGN(const std::optional<RunRecord> earlier, session.Earlier(plan, applied.id));
-  // Once the apply has gone on since, what an earlier undo found no longer holds.
-  if (earlier && (is_rehearsal ? earlier->status != run_status::kDone : applied.status == run_status::kUndoing))
-    run = *earlier;
-
-  const UndoPreview preview = [&](const std::string& table, const std::vector<const PlanStep*>& steps,
-                                  const Strings& later) {
-    return WithTodaysDraft(arguments, plan, table, [&](const ScanContext& context, Draft& today) {
-      return CheckUndoSpares(context, today, steps, later);
-    });
-  };
-  const WorkFinder find_work = [&](RunContext& context, const PlannedTable& table) {
-    return WorkToUndo(context, table, [&](const std::string& name, const auto& steps, const Strings& later) {
-      return context.keep_lease_during([&] { return preview(name, steps, later); });
-    });
-  };
-  if (arguments.dry_run)
-    return session.Rehearse(plan, run, tables, find_work).and_then([&](RunReport report) {
-      return session.Finish(std::move(report));
-    });
-  HM_ASSIGN(std::string offline, arguments.offline ? "" : ReasonForOffline(session.journal(), applied, plan));
-  if (!offline.empty()) return session.Refuse(run, std::move(offline));
-  const std::string question = fmt::format(
-      "Undo run {} ({}), with {} on {}?{}", applied.id, applied.purpose, Count(applied.changes, "change"),
-      session.metastore().name, plan.RequiresOffline() ? " Its tables must be offline again meanwhile." : "");
-  if (!Confirmed(arguments, "", question)) return session.Refuse(run, "the answer was not yes");
-  HM_ASSIGN(RunReport report, session.Run(plan, "", run, tables, find_work, !is_rehearsal));
-  if (is_rehearsal)
-    report.advice.push_back(
-        fmt::format("Run {} wrote to {}, where it still stands.", applied.id, applied.metastore.name));
-  return session.Finish(std::move(report));
-}
+std::unique_ptr<Command> MakeUndoCommand() { return std::make_unique<UndoCommand>(); }
 
 }  // namespace hivemend

@@ -1,15 +1,33 @@
 #include "cli/options/usage.h"
 
-#include "base/output_file.h"
-#include "cli/commands/commands.h"
+#include "cli/command.h"
 
 namespace hivemend {
 
-Result<ExitCode> UsageCommand(const Arguments& arguments) {
-  const std::string& form = arguments.subjects.at(0);
-  const auto write = form == "man" ? ManPage : form == "bash" ? BashCompletions : ZshCompletions;
-  HM_TRY(WriteOutput("", write(EveryUsage())));
-  return ExitCode::kClean;
-}
+namespace {
+
+class UsageCommand : public Command {
+ public:
+  UsageCommand() : Command("usage", "Print the man page or a shell's completions", {}) {
+    using enum Trait;
+    is_hidden = true;
+    reads_configuration = false;
+    output.readers = Readers::kAsUsual;
+    options.Add({"form", "", "", {kRequired}, {"man", "bash", "zsh"}}, form_);
+  }
+
+  Result<ExitCode> Run() override {
+    const auto write = form_ == "man" ? ManPage : form_ == "bash" ? BashCompletions : ZshCompletions;
+    HM_TRY(output.Write(write(EveryUsage())));
+    return ExitCode::kClean;
+  }
+
+ private:
+  std::string form_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeUsageCommand() { return std::make_unique<UsageCommand>(); }
 
 }  // namespace hivemend

@@ -2,10 +2,8 @@
 
 #include <toml++/toml.h>
 
-#include <filesystem>
-
 #include "base/wording.h"
-#include "cli/text_file.h"
+#include "host/local_file.h"
 #include "rules/registry.h"
 
 namespace hivemend {
@@ -101,22 +99,6 @@ Status ReadSections(const toml::node& node, std::string_view name, Result<Sectio
   return {};
 }
 
-void Rebase(ConfigFile::Option& option, const std::filesystem::path& directory) {
-  const bool is_path = Contains({"metastore", "also-metastore", "conf-dir", "keytab", "ca-file", "password-file",
-                                 "state-dir", "baseline", "sql-dir"},
-                                option.name);
-  for (std::string& value : option.values) {
-    if (is_path && !value.contains("://") && value != "-") value = directory / value;
-    for (std::size_t equals = value.find('='); option.name == "map" && equals != std::string::npos;
-         equals = value.find('=', equals + 1)) {
-      const std::filesystem::path target = directory / value.substr(equals + 1);
-      if (std::error_code failed; !std::filesystem::is_directory(target, failed)) continue;
-      value.replace(equals + 1, std::string::npos, target.string());
-      break;
-    }
-  }
-}
-
 Result<ConfigFile> Interpret(const toml::table& document, const std::string& path) {
   ConfigFile config;
   for (const auto& [key, node] : document) {
@@ -130,7 +112,6 @@ Result<ConfigFile> Interpret(const toml::table& document, const std::string& pat
     } else {
       HM_ASSIGN(Strings values, ValuesOf(node));
       config.options.push_back({name, std::move(values)});
-      Rebase(config.options.back(), std::filesystem::path(path).parent_path());
     }
   }
   return config;

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "base/result.h"
-#include "base/settings.h"
 #include "rules/ignores.h"
+#include "site/settings.h"
 #include "sql/declared_consumer.h"
 
 namespace hivemend {
@@ -22,7 +22,6 @@ struct ConfigFile {
   std::vector<Ignore> ignores;
   std::vector<DeclaredConsumer> consumers;
 
-  /// Relative paths in it count from its own directory.
   static Result<ConfigFile> Read(const std::string& path);
 };
 

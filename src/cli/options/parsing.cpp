@@ -1,106 +1,62 @@
 #include "cli/options/parsing.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <CLI/CLI.hpp>
-#include <filesystem>
 
 #include "base/wording.h"
-#include "cli/options/config_file.h"
-#include "cli/options/definitions.h"
-#include "cli/output.h"
+#include "cli/options/configuration.h"
 
 namespace hivemend {
+
 namespace {
 
-/// A file that is only found could be planted in a shared folder, to send a password elsewhere or to shorten a
-/// retention.
-Status CheckIsOwn(const std::string& path) {
-  for (const auto look : {lstat, stat}) {
-    struct stat status{};
-    if (look(path.c_str(), &status) != 0) continue;
-    const bool is_open = S_ISREG(status.st_mode) && (status.st_mode & S_IWOTH) != 0;
-    if (is_open || (status.st_uid != geteuid() && status.st_uid != 0))
-      return Invalid("./{0} {1}; if you trust it, name it with --config {0}", path,
-                     is_open ? "may be written by any user" : "belongs to another user");
-  }
-  return {};
+std::string NamesForParser(const Option& option) {
+  return option.Has(Trait::kNegatable) ? fmt::format("{},!--no-{}", option.spec.names, option.Name())
+                                       : option.spec.names;
 }
 
-/// Whether the file's value is for other commands than this one.
-bool IsMeantForOthers(const std::string& command, const std::string& name, const std::string& value) {
-  // What a nightly check looks at is no request to repair it.
-  if (command.starts_with("plan") && Contains({"rule", "notes", "depth"}, name)) return true;
-  if (name == "partition")
-    return Contains({"plan alter", "plan reorder", "plan rename", "plan clean", "rehearse"}, command);
-  if (name == "depth") return value == "data" && command != "check";
-  if (name != "format") return false;
-  return value == "markdown" ? command != "history"
-                             : Contains({"html", "junit", "sarif", "prometheus"}, value) &&
-                                   !Contains({"check", "merge", "preview"}, command);
+/// The library only cuts the command line into each option's words. Option::Set checks them.
+const CLI::Option* Declare(CLI::App& app, const Option& option) {
+  const OptionSpec& spec = option.spec;
+  const bool is_flag = option.target.takes == Target::Takes::kNothing;
+  CLI::Option* declared = is_flag ? app.add_flag(NamesForParser(option), spec.help)
+                                  : app.add_option(spec.names, CLI::callback_t(), spec.help);
+  if (option.target.takes == Target::Takes::kMany) {
+    // An option takes one word each time, so that it does not swallow the tables after it.
+    declared->expected(1, -1)
+        ->allow_extra_args(option.IsOperand())
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+  if (!is_flag) declared->type_name(spec.choices.empty() ? spec.shape : Join(spec.choices, "|"));
+  return declared->required(option.Has(Trait::kRequired))->group(option.Has(Trait::kHidden) ? "" : spec.group);
 }
 
-/// What the command line leaves unsaid is taken from the file, through the same checks.
-Status ApplyConfigFile(CLI::App& app, Arguments& arguments) {
-  std::error_code failed;
-  const bool looks = !Contains({"demo", "rules", "engines", "task", "usage"}, arguments.command);
-  const std::string path =
-      arguments.config.empty() && std::filesystem::exists("hivemend.toml", failed) ? "hivemend.toml" : arguments.config;
-  if (!looks || path.empty()) return {};
-  if (arguments.config.empty()) HM_TRY(CheckIsOwn(path));
-  HM_ASSIGN(ConfigFile config, ConfigFile::Read(path));
-  arguments.settings = std::move(config.settings);
-  arguments.ignores = std::move(config.ignores);
-  arguments.consumers = std::move(config.consumers);
-  Strings known;
-  for (const char* command : {"check", "preview"}) {
-    for (const CLI::Option* option : app.get_subcommand(command)->get_options())
-      known.append_range(option->get_lnames());
+struct Declared {
+  Command* command;
+  const CLI::App* app;
+  std::vector<std::pair<Option*, const CLI::Option*>> options;
+};
+
+Declared Declare(CLI::App& top, Command& command) {
+  const std::vector<std::string_view> words = Split(command.name, ' ');
+  CLI::App* parent = words.size() == 1 ? &top : top.get_subcommand_no_throw(std::string(words[0]));
+  if (parent == nullptr) parent = top.add_subcommand(std::string(words[0]), kPlanHelp)->require_subcommand(1);
+  CLI::App* app = parent->add_subcommand(std::string(words.back()), command.help);
+  if (command.is_hidden) app->group("");
+  Declared declared{&command, app};
+  for (Option& option : command.options.all()) {
+    if (!option.Has(Trait::kNotTyped)) declared.options.emplace_back(&option, Declare(*app, option));
   }
-  std::erase_if(known, [](const std::string& name) {
-    return Contains({"help", "config", "output", "execute", "fix", "shard"}, name);
-  });
-  known.append_range(Strings{"batch-size", "settle", "before", "after", "also-metastore", "quarantine", "quiet-for",
-                             "retention", "backup-table"});
-  CLI::App* chosen = &app;
-  while (!chosen->get_subcommands().empty()) chosen = chosen->get_subcommands()[0];
-  for (const auto& [name, values] : config.options) {
-    if (!Contains(known, name)) return Invalid("{}: {}", path, NoSuch("option", name, known));
-    CLI::Option* option = chosen->get_option_no_throw("--" + name);
-    if (option == nullptr || !option->empty() || values.empty()) continue;
-    if (IsMeantForOthers(arguments.command, name, values[0])) continue;
-    if (Contains({"before", "after", "spark-submit"}, name) && arguments.config.empty())
-      return Invalid("{0} has a hook, and a file that is only found must not run commands; name it with --config {0}",
-                     path);
-    try {
-      option->add_result(values)->run_callback();
-    } catch (const CLI::ParseError& error) {
-      return Invalid("{}: {}", path, error.what());
-    }
-    // The file's switches are for the file's engines.
-    if (name == "set" && arguments.connection_options.contains(" --engine ")) {
-      std::erase_if(arguments.switches, [&](const std::string& each) {
-        return !Contains(arguments.engines, each.substr(0, each.find(':')));
-      });
-    }
-  }
-  return {};
+  return declared;
 }
 
-Status Complete(CLI::App& app, Arguments& arguments) {
-  arguments.connection_options = ConnectionOptions(arguments);
-  HM_TRY(ApplyConfigFile(app, arguments));
-  for (const std::string& text : arguments.conf) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos) return Invalid("--conf: expected KEY=VALUE");
-    const std::string key = text.substr(0, equals);
-    if (IsSecretKey(key) || Lower(text).contains("password=")) {
-      return Invalid("--conf {}: a secret here shows in the process list; put it in a site file or hivemend.toml", key);
-    }
-    arguments.settings.push_back({key, text.substr(equals + 1), "--conf"});
+/// It sets all that it can, and gives the first failure.
+Status SetOptions(const Declared& declared, const Commands& commands) {
+  Status first;
+  for (const auto& [option, parsed] : declared.options) {
+    if (const Status set = option->Set(parsed->results()); first) first = set;
   }
-  return {};
+  const Status configured = ApplyConfiguration(*declared.command, commands);
+  return first ? configured : first;
 }
 
 Strings CommandsOf(const CLI::App& app) {
@@ -122,26 +78,35 @@ std::string WhyRefused(const CLI::App& app, const Strings& words, const CLI::Par
 
 }  // namespace
 
-std::variant<Arguments, ExitCode> ParseArguments(int count, const char* const* values) {
-  Arguments arguments;
-  CLI::App app;
-  DefineCommandLine(app, arguments);
+std::variant<Command*, ExitCode> ParseCommandLine(const Commands& commands, int count, const char* const* values) {
+  CLI::App app(kProgramHelp, "hivemend");
+  app.set_version_flag("--version", "hivemend " HIVEMEND_VERSION);
+  app.require_subcommand(1);
+  app.footer("Exit codes: 0 clean, 1 findings or a refusal, 2 could not run, 3 something could not be checked.");
+  std::vector<Declared> declared;
+  for (const std::unique_ptr<Command>& command : commands) declared.push_back(Declare(app, *command));
+
+  std::string refusal;
   try {
     app.parse(count, values);
-    const Status completed = Complete(app, arguments);
-    if (completed) return arguments;
-    Complain(completed.error().message);
-    return ExitCode::kCouldNotRun;
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return static_cast<ExitCode>(app.exit(error));
     if (count < 2) {
       Notify(app.help());
-    } else {
-      Complain(WhyRefused(app, {values + 1, values + count}, error));
-      Notify("Run with --help for more.\n");
+      return ExitCode::kCouldNotRun;
     }
-    return ExitCode::kCouldNotRun;
+    refusal = WhyRefused(app, {values + 1, values + count}, error);
   }
+  const auto chosen = std::ranges::find_if(declared, [](const Declared& each) { return each.app->parsed(); });
+  if (chosen != declared.end()) {
+    const Status set = SetOptions(*chosen, commands);
+    if (set && refusal.empty()) return chosen->command;
+    chosen->command->NoteRefusal();
+    if (refusal.empty()) refusal = set.error().message;
+  }
+  Complain(refusal);
+  Notify("Run with --help for more.\n");
+  return ExitCode::kCouldNotRun;
 }
 
 }  // namespace hivemend

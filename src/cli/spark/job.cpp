@@ -1,16 +1,14 @@
 #include "cli/spark/job.h"
 
 #include <algorithm>
-#include <filesystem>
 
-#include "base/environment.h"
-#include "base/installation.h"
-#include "base/output_file.h"
-#include "base/shell.h"
 #include "base/wording.h"
-#include "cli/request.h"
-#include "cli/site.h"
-#include "cli/text_file.h"
+#include "host/environment.h"
+#include "host/installation.h"
+#include "host/local_file.h"
+#include "host/output_file.h"
+#include "host/shell.h"
+#include "site/site.h"
 
 namespace hivemend {
 namespace {
@@ -18,7 +16,7 @@ namespace {
 constexpr const char* kAccessFile = "access.json";
 
 /// Only what leads to the stores: an executor never talks to the metastore.
-Json AccessOf(const Arguments& arguments, const Settings& site) {
+Json AccessOf(Json options, const Settings& site) {
   Json::Object settings;
   for (const char* prefix : {"fs.", "dfs.", "ssl.", "hadoop.security."}) {
     for (const Setting& setting : site.WithPrefix(prefix)) settings.emplace_back(setting.key, setting.value);
@@ -28,16 +26,8 @@ Json AccessOf(const Arguments& arguments, const Settings& site) {
     const std::string name(Split(*entry, '=').at(0));
     if (name.starts_with("AWS_")) environment.emplace_back(name, Environment(name));
   }
-  const RequestPolicy& policy = arguments.policy;
-  return Json::Object{{"map", PlacesOf(arguments)["map"]},
-                      {"settings", std::move(settings)},
-                      {"environment", std::move(environment)},
-                      {"principal", arguments.principal},
-                      {"jobs", arguments.jobs},
-                      {"timeout", policy.timeout_seconds},
-                      {"retries", policy.retries},
-                      {"max_requests", policy.max_requests},
-                      {"rate_limit", policy.rate_limit}};
+  return Json::Object{
+      {"options", std::move(options)}, {"settings", std::move(settings)}, {"environment", std::move(environment)}};
 }
 
 /// The line of a task's own error if there is one, or else the end.
@@ -58,16 +48,43 @@ std::string WhyItFailed(const std::string& log) {
 
 }  // namespace
 
-Result<SparkJob> SparkJob::Prepare(const Arguments& arguments) {
+void SparkOptions::AddTo(Options& options, const std::string& work) {
+  using enum Trait;
+  const std::string group = "On a cluster";
+  options.Add({.names = "--runner",
+               .help = "spark has executors " + work,
+               .traits = {kInFile},
+               .choices = {"local", "spark"},
+               .group = group},
+              Target::Choice([this](const std::string& runner) { is_chosen = runner == "spark"; }));
+  options.Add({.names = "--spark-submit",
+               .shape = "COMMAND",
+               .help = "As in 'spark-submit --master yarn --num-executors 20'",
+               .traits = {kInFile, kRunsCommand},
+               .group = group},
+              submit);
+  options.Add({.names = "--tasks",
+               .shape = "N",
+               .help = "Spark tasks to share the work among; 64 by default",
+               .traits = {kInFile},
+               .group = group},
+              Target::WholeIn(tasks, 1, Shard::kMost));
+}
+
+Result<SparkJob> SparkJob::Prepare(const Command& command, const SparkOptions& spark) {
   const std::string home = Environment("SPARK_HOME");
   const std::string usual = home.empty() ? "spark-submit" : ShellQuoted(home + "/bin/spark-submit");
-  HM_ASSIGN(const Site site, Site::Load(arguments));
-  HM_ASSIGN(ScratchDirectory directory, ScratchDirectory::Make(arguments.state_directory));
-  SparkJob job(std::move(directory), arguments.spark_submit.empty() ? usual : arguments.spark_submit);
+  HM_ASSIGN(const Site site, Site::Load(command.connection.site));
+  HM_ASSIGN(ScratchDirectory directory, ScratchDirectory::Make(command.connection.state_directory));
+  SparkJob job(std::move(directory), spark.submit.empty() ? usual : spark.submit);
   job.files_.insert_range(InstalledFiles());
-  if (!arguments.keytab.empty()) job.files_["keytab"] = arguments.keytab;
-  if (!arguments.ca_file.empty()) job.files_["authorities"] = arguments.ca_file;
-  HM_TRY(WriteOutput(job.Shipped(kAccessFile), AccessOf(arguments, site.access.site).Dump()));
+  Json options = command.options.Export(Trait::kForExecutor);
+  for (const Option& option : command.options.all()) {
+    if (!option.Has(Trait::kForExecutor) || !option.Has(Trait::kPath) || option.values.empty()) continue;
+    job.files_[option.Name()] = option.values[0];
+    options.Set(option.Name(), option.Name());
+  }
+  HM_TRY(WriteOutput(job.Shipped(kAccessFile), AccessOf(std::move(options), site.access.site).Dump()));
   HM_TRY(WriteOutput(job.directory_.Child("driver.py"), SparkDriverScript()));
   return job;
 }
@@ -95,22 +112,12 @@ Result<Strings> SparkJob::Run(const Json::Array& tasks) const {
   return results;
 }
 
-Result<Arguments> SparkJob::ArgumentsOfTask() {
+Status SparkJob::Connect(Command& task) {
   HM_ASSIGN(const Json access, ReadTextFile(kAccessFile).and_then(Json::Parse));
-  const auto number = [&](const char* name) { return static_cast<int>(access[name].AsInteger()); };
-  Arguments arguments{.command = "task", .mappings = access["map"].AsStrings(), .jobs = number("jobs")};
-  arguments.policy.timeout_seconds = number("timeout");
-  arguments.policy.retries = number("retries");
-  arguments.policy.max_requests = number("max_requests");
-  arguments.policy.rate_limit = access["rate_limit"].AsDouble();
   for (const auto& [key, value] : access["settings"].Members())
-    arguments.settings.push_back({key, value.AsString(), "the driver's site files"});
+    task.connection.site.settings.push_back({key, value.AsString(), "the driver's site files"});
   for (const auto& [name, value] : access["environment"].Members()) setenv(name.c_str(), value.AsString().c_str(), 1);
-  std::error_code failed;
-  if (std::filesystem::exists("keytab", failed)) arguments.keytab = "keytab";
-  if (std::filesystem::exists("authorities", failed)) arguments.ca_file = "authorities";
-  arguments.principal = access["principal"].AsString();
-  return arguments;
+  return task.options.Import(access["options"], false);
 }
 
 }  // namespace hivemend

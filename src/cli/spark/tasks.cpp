@@ -1,9 +1,7 @@
 #include "cli/spark/tasks.h"
 
-#include "base/output_file.h"
-#include "cli/request.h"
-#include "cli/spark/job.h"
-#include "report/plan_json.h"
+#include "host/output_file.h"
+#include "repair/plan_json.h"
 
 namespace hivemend {
 namespace {
@@ -13,8 +11,8 @@ Strings SiteSwitchesOf(const Session& session) {
   for (const EngineProfile& engine : session.scan.engines) {
     for (const std::string& setting : engine.switches) {
       const std::string whole = engine.name + ":" + setting;
-      const auto source = session.switch_sources.find(whole);
-      if (source == session.switch_sources.end() || source->second != "--set") switches.push_back(whole);
+      const auto source = session.setting_sources.find(whole);
+      if (source == session.setting_sources.end() || source->second != "--set") switches.push_back(whole);
     }
   }
   return switches;
@@ -31,20 +29,22 @@ Json CopyJobJson(const CopyJob& job) {
 }
 
 CopyJob CopyJobFrom(const Json& json) {
-  std::shared_ptr<Storage> storage;
-  if (json["storage"].IsObject()) Restate(*(storage = std::make_shared<Storage>()), StateFromJson(json["storage"]));
+  std::shared_ptr<StorageDescriptor> storage;
+  if (json["storage"].IsObject())
+    Restate(*(storage = std::make_shared<StorageDescriptor>()), StateFromJson(json["storage"]));
   return {json["location"].AsString(), json["partition"].AsString(), storage, json["mark"].AsString(),
           json["is_as_planned"].AsBool()};
 }
 
-Result<std::vector<ShardPart>> RunShardsOnSpark(const Arguments& arguments, const Session& session) {
-  HM_ASSIGN(SparkJob job, SparkJob::Prepare(arguments));
+Result<std::vector<ShardPart>> RunShardsOnSpark(const Command& command, const SparkOptions& spark, const Json& question,
+                                                const Session& session) {
+  HM_ASSIGN(SparkJob job, SparkJob::Prepare(command, spark));
   HM_TRY(session.warehouse->catalog().SaveCopy(job.Shipped(kMetastoreFile)));
   const Strings switches = SiteSwitchesOf(session);
   Json::Array tasks;
-  while (tasks.size() < arguments.tasks)
-    tasks.emplace_back(Json::Object{{"shard", fmt::format("{}/{}", tasks.size() + 1, arguments.tasks)},
-                                    {"question", QuestionOf(arguments)},
+  while (tasks.size() < spark.tasks)
+    tasks.emplace_back(Json::Object{{"shard", fmt::format("{}/{}", tasks.size() + 1, spark.tasks)},
+                                    {"question", question},
                                     {"site_switches", switches}});
   HM_ASSIGN(Strings results, job.Run(tasks));
   std::vector<ShardPart> parts;
@@ -57,14 +57,15 @@ Result<std::vector<ShardPart>> RunShardsOnSpark(const Arguments& arguments, cons
   return parts;
 }
 
-CopyService CopiesOnSpark(const Arguments& arguments, const Plan& plan, std::optional<std::string> sandbox) {
-  return [&arguments, &plan, sandbox = std::move(sandbox)](
+CopyService CopiesOnSpark(const Command& command, const SparkOptions& spark, const Plan& plan,
+                          std::optional<std::string> sandbox) {
+  return [&command, &spark, &plan, sandbox = std::move(sandbox)](
              const PlannedTable& table, const std::vector<CopyJob>& jobs) -> Result<std::vector<Result<State>>> {
-    HM_ASSIGN(SparkJob job, SparkJob::Prepare(arguments));
+    HM_ASSIGN(SparkJob job, SparkJob::Prepare(command, spark));
     Plan of_table{.warehouse = plan.warehouse, .tables = {table}};
-    of_table.tables[0].relies_on = {table.relies_on.table};
+    of_table.tables[0].preconditions = {table.preconditions.table};
     HM_TRY(WriteOutput(job.Shipped(kPlanFile), Seal(of_table).Dump()));
-    std::vector<Json::Array> shares(std::min(arguments.tasks, jobs.size()));
+    std::vector<Json::Array> shares(std::min(spark.tasks, jobs.size()));
     for (std::size_t i = 0; i < jobs.size(); ++i) shares[i % shares.size()].push_back(CopyJobJson(jobs[i]));
     Json::Array tasks;
     for (Json::Array& share : shares)

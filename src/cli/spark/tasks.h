@@ -1,6 +1,7 @@
 #pragma once
 
-#include "cli/shard_part.h"
+#include "cli/spark/job.h"
+#include "operations/shards.h"
 #include "repair/run/copier.h"
 
 namespace hivemend {
@@ -14,9 +15,11 @@ Json CopyJobJson(const CopyJob& job);
 CopyJob CopyJobFrom(const Json& json);
 
 /// The shards read the session's own copy of the metastore, so they see one moment and put no load on the server.
-Result<std::vector<ShardPart>> RunShardsOnSpark(const Arguments& arguments, const Session& session);
+Result<std::vector<ShardPart>> RunShardsOnSpark(const Command& command, const SparkOptions& spark, const Json& question,
+                                                const Session& session);
 
 /// `sandbox` is as for FileAccess.
-CopyService CopiesOnSpark(const Arguments& arguments, const Plan& plan, std::optional<std::string> sandbox);
+CopyService CopiesOnSpark(const Command& command, const SparkOptions& spark, const Plan& plan,
+                          std::optional<std::string> sandbox);
 
 }  // namespace hivemend

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "formats/file_tail.h"
 #include "formats/parse_ahead.h"
-#include "model/avro_schema.h"
+#include "schema/avro_schema.h"
 
 // Written here because conda-forge has no current build of Avro's C++ library.
 

@@ -8,7 +8,7 @@
 #include "base/wording.h"
 #include "formats/orc/lzo.h"
 #include "formats/orc/proto.h"
-#include "model/datetime.h"
+#include "types/datetime.h"
 
 // The numbers below are field ids of the ORC format's Protobuf messages.
 

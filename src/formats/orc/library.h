@@ -6,8 +6,8 @@
 #include <orc/Reader.hh>
 
 #include "formats/schema_cache.h"
-#include "model/value.h"
 #include "storage/store.h"
+#include "types/value.h"
 
 namespace hivemend {
 

@@ -98,7 +98,7 @@ Result<LostDecimals> CountLostDecimals(const InputFile& file, const ColumnMappin
     HM_ASSIGN(const OrcStripe stripe, tail->Stripe(index));
     for (const PartOrigin& origin : origins) {
       if (!origin.from || origin.recoded == nullptr || !origin.recoded->fill) continue;
-      if (schema.parts[0].type.kind != Kind::kStruct) return Unsupported("its rows are no structs");
+      if (schema.parts[0].type.kind != Kind::kStruct) return Unsupported("its rows are not structs");
       HM_ASSIGN(const DecimalCount count, CountDecimals(*tail, stripe, PathTo(*tail, *origin.from + 1)));
       if (count.stored == count.counted) continue;
       (count.stored == 0 ? lost.placed : lost.unplaced) += count.counted - count.stored;

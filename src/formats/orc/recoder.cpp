@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "formats/rewrite_file.h"
-#include "model/exact_cast.h"
+#include "types/exact_cast.h"
 
 namespace hivemend {
 namespace {
@@ -134,8 +134,8 @@ OrcRecoder::~OrcRecoder() = default;
 
 std::size_t OrcRecoder::ColumnCount() const { return schema_->getMaximumColumnId() + 1 - Depth(); }
 
-Status OrcRecoder::Carry(orc::ColumnVectorBatch& from, orc::ColumnVectorBatch& to,
-                         const std::optional<Value>& for_lost) {
+Status OrcRecoder::ExecuteBatch(orc::ColumnVectorBatch& from, orc::ColumnVectorBatch& to,
+                                const std::optional<Value>& for_lost) {
   for (std::size_t level = 0; level < Depth(); ++level) CopyShape(Below(from, level), Below(to, level));
   const orc::ColumnVectorBatch& old_cells = Below(from, path_.size() - 1);
   orc::ColumnVectorBatch& cells = Below(to, Depth());
@@ -157,7 +157,7 @@ Result<std::vector<OrcColumn>> OrcRecoder::Recode(const OrcStripe& stripe) {
   if (const std::optional<std::string>& fill = source_.fill) {
     HM_ASSIGN(const DecimalCount count, CountDecimals(tail_, stripe, path_));
     if (count.stored > 0 && count.stored < count.counted && !source_.nulls_unplaced)
-      return Invalid("a stripe has lost some values of {} and kept others, which cannot be tied to their rows",
+      return Invalid("a stripe has lost some values of {} and kept others, which cannot be matched to their rows",
                      source_.name);
     const std::optional<Decimal> number = count.stored == 0 ? Decimal::Parse(*fill) : std::nullopt;
     if (count.stored < count.counted) for_lost = number ? Value{*number} : Value();
@@ -165,12 +165,12 @@ Result<std::vector<OrcColumn>> OrcRecoder::Recode(const OrcStripe& stripe) {
   const auto extent = source_.from && !for_lost ? LoneColumn::Extent::kValues : LoneColumn::Extent::kPresence;
   HM_ASSIGN(const LoneColumn lone, LoneColumn::Of(tail_, stripe, path_, extent));
   window_->Clear();
-  const Status read = lone.Read([&](orc::ColumnVectorBatch& root) { return Carry(root, *batch_, for_lost); });
+  const Status read = lone.Read([&](orc::ColumnVectorBatch& root) { return ExecuteBatch(root, *batch_, for_lost); });
   if (!read) return Within(source_.name, read.error());
   writer_->writeIntermediateFooter();
   HM_ASSIGN(const std::unique_ptr<OrcTail> written, OrcTail::Read(*window_));
   HM_ASSIGN(OrcStripe last, written->Stripe(written->stripes.size() - 1));
-  if (last.rows != stripe.rows) return FailsVerification(source_.name + " has another number of rows");
+  if (last.rows != stripe.rows) return FailsVerification(source_.name + " has a different number of rows");
   last.columns.erase(last.columns.begin(), last.columns.begin() + static_cast<std::ptrdiff_t>(Depth()));
   return std::move(last.columns);
 }
@@ -203,7 +203,7 @@ Status OrcRecoder::Verify(const OrcTail& written, std::size_t id) const {
       return Status();
     }));
   }
-  return found == checksum_ ? Status() : FailsVerification(source_.name + " has another checksum");
+  return found == checksum_ ? Status() : FailsVerification(source_.name + " has a different checksum");
 }
 
 }  // namespace hivemend

@@ -3,7 +3,7 @@
 #include <orc/OrcFile.hh>
 
 #include "formats/orc/lone_column.h"
-#include "model/column_mapping.h"
+#include "schema/column_mapping.h"
 
 namespace hivemend {
 
@@ -31,7 +31,7 @@ class OrcRecoder {
  private:
   class Window;
 
-  Status Carry(orc::ColumnVectorBatch& from, orc::ColumnVectorBatch& to, const std::optional<Value>& for_lost);
+  Status ExecuteBatch(orc::ColumnVectorBatch& from, orc::ColumnVectorBatch& to, const std::optional<Value>& for_lost);
   std::size_t Depth() const { return path_.size() - (source_.from ? 1 : 0); }
 
   const OrcTail& tail_;

@@ -31,7 +31,7 @@ class OrcRewriter {
       : source_(source), reader_(reader), tail_(tail), mapping_(mapping), schema_(ConvertOrcSchema(reader.getType())) {}
 
   Status Write(NewFile& output) {
-    if (reader_.getType().getKind() != orc::STRUCT) return Unsupported("its rows are no structs");
+    if (reader_.getType().getKind() != orc::STRUCT) return Unsupported("its rows are not structs");
     std::vector<std::size_t> path;
     HM_TRY(Lay(reader_.getType(), mapping_, path));
     const auto copy = [&](const OrcStream& stream) {
@@ -67,9 +67,9 @@ class OrcRewriter {
     HM_TRY(WithOrcReader(output, [&](orc::Reader& written) -> Status {
       const Fields& stored = schema_.schema->columns;
       if (ToString(ConvertOrcSchema(written.getType()).schema->columns) != ToString(WrittenAs(stored, mapping_)))
-        return FailsVerification("it has other columns than were meant");
+        return FailsVerification("the copy's columns are not the planned ones");
       file.rows = written.getNumberOfRows();
-      if (file.rows != reader_.getNumberOfRows()) return FailsVerification("it has another number of rows");
+      if (file.rows != reader_.getNumberOfRows()) return FailsVerification("the copy has a different number of rows");
       const std::vector<PartOrigin> origins = OriginsOf(stored, mapping_, Parts::kAll);
       for (std::uint64_t index = 0, next = 0; index < reader_.getNumberOfStripes(); ++index) {
         const std::unique_ptr<orc::StripeInformation> old = reader_.getStripe(index);
@@ -150,7 +150,7 @@ class OrcRewriter {
         same = copy != after.end() && copied_.contains(at->second) && copied_.at(at->second) == hash;
         file.checksum = Hash("", file.checksum ^ hash);
       }
-      if (!same) return FailsVerification(schema_.parts[old_id].path + " has another checksum");
+      if (!same) return FailsVerification(schema_.parts[old_id].path + " has a different checksum");
     }
     return {};
   }

@@ -61,7 +61,7 @@ Result<OrcStripe> OrcTail::Stripe(std::size_t index) const {
   for (const std::string_view stream : ProtoParts(own_footer, kStreams)) {
     const std::uint64_t column = ProtoNumber(stream, kColumn);
     const std::uint64_t length = ProtoNumber(stream, kLength);
-    if (column >= types.size() || length > end - offset) return Invalid("a stream lies outside its stripe");
+    if (column >= types.size() || length > end - offset) return Invalid("a stream is outside its stripe");
     stripe.columns[column].streams.push_back({ProtoNumber(stream, kStreamKind), file_, offset, length});
     offset += length;
   }

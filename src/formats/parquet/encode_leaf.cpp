@@ -3,7 +3,7 @@
 #include <parquet/file_writer.h>
 
 #include "formats/parquet/new_schema.h"
-#include "model/exact_cast.h"
+#include "types/exact_cast.h"
 
 namespace hivemend {
 namespace {

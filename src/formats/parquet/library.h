@@ -7,7 +7,7 @@
 
 #include "formats/file_tail.h"
 #include "formats/schema_cache.h"
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

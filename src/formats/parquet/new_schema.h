@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/thrift_record.h"
 #include "formats/parquet/leaf.h"
-#include "model/column_mapping.h"
+#include "net/thrift_record.h"
+#include "schema/column_mapping.h"
 
 namespace hivemend {
 

@@ -3,7 +3,7 @@
 #include "formats/parquet/new_schema.h"
 #include "formats/parquet/parquet.h"
 #include "formats/parquet/verify.h"
-#include "model/spark_schema.h"
+#include "schema/spark_schema.h"
 #include "storage/memory_file.h"
 
 namespace hivemend {
@@ -113,7 +113,7 @@ class ParquetRewriter {
   }
 
   Status AddChunk(const InputFile& file, Record chunk, const NewLeaf& leaf, Group& group) {
-    if (!chunk[kOtherFile].Text().empty()) return Unsupported("its data lies in another file");
+    if (!chunk[kOtherFile].Text().empty()) return Unsupported("its data is in another file");
     Record details = chunk[kDetails];
     const std::int64_t start = ChunkStart(details[kDictionaryPage].Integer(), details[kDataPage].Integer());
     const std::int64_t shift = Position() - start;

@@ -4,7 +4,7 @@
 #include <parquet/statistics.h>
 
 #include "base/hash.h"
-#include "model/exact_cast.h"
+#include "types/exact_cast.h"
 
 namespace hivemend {
 namespace {
@@ -106,7 +106,7 @@ Result<RewrittenFile> VerifyParquet(const InputFile& source, parquet::ParquetFil
   const auto verify_group = [&](parquet::RowGroupReader& before, parquet::RowGroupReader& after,
                                 const CachedSchema& schema) -> Status {
     if (before.metadata()->num_rows() != after.metadata()->num_rows())
-      return FailsVerification("a row group has another number of rows");
+      return FailsVerification("a row group has a different number of rows");
     file.rows += static_cast<std::uint64_t>(after.metadata()->num_rows());
     for (std::size_t leaf = 0; leaf < origins.size(); ++leaf) {
       const PartOrigin& origin = origins[leaf];
@@ -118,14 +118,14 @@ Result<RewrittenFile> VerifyParquet(const InputFile& source, parquet::ParquetFil
                                                                  ? CompareConverted(was, is, origin, part.type)
                                                                  : CheckAllNull(is, part.type));
       if (!checksum || is.details->path_in_schema()->ToDotString() != part.path)
-        return FailsVerification(part.path + " has another checksum");
+        return FailsVerification(part.path + " has a different checksum");
       file.checksum = Hash("", file.checksum ^ *checksum);
     }
     return {};
   };
   HM_TRY(WithParquetReader(output, [&](parquet::ParquetFileReader& written, const CachedSchema& schema) -> Status {
     if (ToString(schema.schema->columns) != ToString(AsParquetKeepsThem(WrittenAs(stored, mapping))))
-      return FailsVerification("it has other columns than were meant");
+      return FailsVerification("the copy's columns are not the planned ones");
     int next = 0;
     for (int index = 0; index < old.metadata()->num_row_groups(); ++index) {
       const std::shared_ptr<parquet::RowGroupReader> group = old.RowGroup(index);

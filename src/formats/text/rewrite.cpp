@@ -5,7 +5,7 @@
 #include "formats/text/lines.h"
 #include "formats/text/text.h"
 #include "formats/text/verify.h"
-#include "model/delimited.h"
+#include "schema/delimited.h"
 
 namespace hivemend {
 namespace {
@@ -28,7 +28,7 @@ bool CutsQuotedValue(const Cells& cells) {
 
 class LineRewriter {
  public:
-  LineRewriter(const FileFormat& format, std::size_t usual_fields, const Rewrite::Recipe& recipe)
+  LineRewriter(const FileFormat& format, std::size_t usual_fields, const RewriteRecipe& recipe)
       : format_(format), is_csv_(format.serde != Serde::kDelimited), usual_fields_(usual_fields), recipe_(recipe) {
     for (const ColumnSource& source : recipe.mapping) fields_.push_back(source.from.value_or(SIZE_MAX));
   }
@@ -68,7 +68,7 @@ class LineRewriter {
                                   : fmt::format("has {}, where the first lines have {}", Count(cells_.size(), "field"),
                                                 usual_fields_)};
     if (!odd_line_ || lines_ - odd_line_->first < format_.text.footer_lines) return {};
-    return Invalid("line {} {}, so its fields cannot be moved safely; mend that line", odd_line_->first,
+    return Invalid("line {} {}, so its fields cannot be moved safely; fix that line", odd_line_->first,
                    odd_line_->second);
   }
 
@@ -113,7 +113,7 @@ class LineRewriter {
   const FileFormat& format_;
   bool is_csv_;
   std::size_t usual_fields_;
-  const Rewrite::Recipe& recipe_;
+  const RewriteRecipe& recipe_;
   std::vector<std::size_t> fields_;
   std::string pending_;
   Cells cells_;
@@ -124,7 +124,7 @@ class LineRewriter {
 }  // namespace
 
 Result<RewrittenFile> RewriteLines(const InputFile& source, const FileFormat& format, const FileTraits& traits,
-                                   const Rewrite::Recipe& recipe, NewFile& output) {
+                                   const RewriteRecipe& recipe, NewFile& output) {
   HM_TRY(LineRewriter(format, traits.schema->columns.size(), recipe).Write(source, traits.codec, output));
   return VerifyLines(source, output, format, traits.codec, recipe);
 }

@@ -6,10 +6,10 @@
 
 #include "base/charset.h"
 #include "base/hash.h"
-#include "base/json_slices.h"
+#include "base/json.h"
 #include "formats/hadoop/hadoop_files.h"
 #include "formats/text/lines.h"
-#include "model/delimited.h"
+#include "schema/delimited.h"
 
 namespace hivemend {
 namespace {
@@ -114,7 +114,9 @@ Status DescribeDelimited(const Strings& lines, const Expectation& expected, Sche
   if (usual == 1 && declared > 1) facts.traits.other_delimiter = OtherDelimiter(body, declared);
   facts.traits.has_header =
       declared > 0 && !lines.empty() && RepeatsNames(FieldsOf(lines[0], format), *expected.columns);
-  const auto make = [&] { return CachedSchema{std::make_shared<FileSchema>(NamelessSchema(usual, Encoding::kText))}; };
+  const auto make = [&] {
+    return CachedSchema{std::make_shared<FileSchema>(PositionalSchema(usual, Encoding::kText))};
+  };
   HM_ASSIGN(const CachedSchema* const schema, schemas.Get(Hash("fields", usual), make));
   facts.traits.schema = schema->schema;
   return {};
@@ -179,10 +181,10 @@ Status ReadLineRows(const InputFile& file, const FileFormat& format, const FileT
     }
     const Fields& columns = traits.schema->columns;
     row.resize(columns.size());
-    for (const auto& [key, text] : SliceJson(line)) {
+    for (const auto& [key, member] : object->Members()) {
       const auto column = std::ranges::find(columns, key, &Field::name);
-      if (column != columns.end() && text != "null")
-        row[static_cast<std::size_t>(column - columns.begin())] = {std::string(text)};
+      if (column != columns.end() && !member.IsNull())
+        row[static_cast<std::size_t>(column - columns.begin())] = {member.DumpExactly()};
     }
     return sink(std::move(row));
   }));

@@ -21,6 +21,6 @@ Status ReadLineRows(const InputFile& file, const FileFormat& format, const FileT
 
 /// Moves each line's fields as they are stored. See RewriteFile.
 Result<RewrittenFile> RewriteLines(const InputFile& source, const FileFormat& format, const FileTraits& traits,
-                                   const Rewrite::Recipe& recipe, NewFile& output);
+                                   const RewriteRecipe& recipe, NewFile& output);
 
 }  // namespace hivemend

@@ -92,7 +92,7 @@ class FieldSums {
 }  // namespace
 
 Result<RewrittenFile> VerifyLines(const InputFile& source, const InputFile& copy, const FileFormat& format, Codec codec,
-                                  const Rewrite::Recipe& recipe) {
+                                  const RewriteRecipe& recipe) {
   std::vector<std::size_t> origins;
   for (const ColumnSource& column : recipe.mapping) origins.push_back(column.from.value_or(SIZE_MAX));
   std::vector<std::size_t> in_order(origins.size());

@@ -14,7 +14,7 @@ Status CheckAlteration(const Statement& statement) {
   if (!statement.unresolved.empty()) return Invalid("{}", NeedsValue(statement.unresolved));
   const auto* alter = statement.If<AlterTable>();
   if (alter == nullptr || !alter->ChangesColumns() || statement.has_template_logic)
-    return Invalid("`plan alter` takes only ALTER TABLE ... ADD COLUMNS, CHANGE COLUMN and REPLACE COLUMNS");
+    return Invalid("`plan alter` takes only ALTER TABLE with ADD COLUMNS, CHANGE COLUMN and REPLACE COLUMNS");
   if (!alter->partition.empty() || alter->says_restrict)
     return Invalid(
         "`plan alter` always changes the table and its partitions together, so it takes neither PARTITION nor "
@@ -27,17 +27,17 @@ class AlterationTrial {
  public:
   explicit AlterationTrial(TablePlanner& planner)
       : planner_(planner), shapes_([](const std::string&) -> const Table* { return nullptr; }) {
-    // The proof takes the place of Hive's guards, and the type check is the route's.
+    // The proof takes the place of Hive's guards, and the type check is the back end's.
     site_.Set({"hive.exec.schema.evolution", "false"});
     site_.Set({"hive.metastore.disallow.incompatible.col.type.changes", "false"});
   }
 
   Status Run(const Statement& statement) {
     Draft& draft = planner_.draft;
-    const Dependents dependents(draft.model(), planner_.context.lineage, statement, "");
-    const Runner runner{"hive-2.3", site_, {{"hive.exec.schema.evolution", "false"}}};
-    Aftermath aftermath;
-    Execution run{draft.model(), runner, shapes_, aftermath, [](ModelTable&, const std::optional<Strings>&) {}};
+    const Dependents dependents(draft.simulated(), planner_.context.lineage, statement, "");
+    const ScriptRunner runner{&EngineNamed("hive-2.3"), site_, {{"hive.exec.schema.evolution", "false"}}};
+    StatementEffects effects;
+    Execution run{draft.simulated(), runner, shapes_, effects, [](SimulatedTable&, const std::optional<Strings>&) {}};
     AlterTable alter = *statement.If<AlterTable>();
     alter.cascade = false;
     if (const Status ran = AlterColumns(run, draft.subject(), alter); !ran)
@@ -45,14 +45,14 @@ class AlterationTrial {
     for (auto& [first, now] : names) {
       if (run.renames.contains(now)) now = Lower(run.renames.at(now));
     }
-    for (const Aftermath::BrokenView& broken : dependents.BrokenViews()) broken_views.push_back(broken);
+    for (const StatementEffects::BrokenView& broken : dependents.BrokenViews()) broken_views.push_back(broken);
     for (const Finding& finding : dependents.BrokenInserts())
       cautions.push_back(fmt::format("Afterwards, {}.", finding.message));
     return {};
   }
 
   Renames names;  ///< What each of the first columns is called now.
-  std::vector<Aftermath::BrokenView> broken_views;
+  std::vector<StatementEffects::BrokenView> broken_views;
   Strings cautions;
 
  private:
@@ -63,34 +63,36 @@ class AlterationTrial {
 
 Status ProposeAlterations(TablePlanner& planner, const TableAlterations& alterations) {
   HM_TRY(CheckColumnsAreOurs(planner, false));
-  ModelTable kept = planner.draft.subject();
+  SimulatedTable kept = planner.draft.subject();
   const Table before = kept.table;
   AlterationTrial trial(planner);
   for (const Field& column : before.columns()) trial.names[Lower(column.name)] = Lower(column.name);
   Status ran;
   for (const Statement* statement : alterations.statements) ran = ran.and_then([&] { return trial.Run(*statement); });
-  std::erase_if(trial.broken_views,
-                [&](const auto& broken) { return !IsBroken(planner.draft.model(), planner.context.lineage, broken); });
+  std::erase_if(trial.broken_views, [&](const auto& broken) {
+    return !IsBroken(planner.draft.simulated(), planner.context.lineage, broken);
+  });
   const std::shared_ptr<const ColumnList> after = planner.draft.table().storage->columns;
   planner.draft.subject() = std::move(kept);
   HM_TRY(ran);
   if (!trial.broken_views.empty())
-    return Invalid("the view {} reads {}, which would go; change the view first", trial.broken_views[0].view,
-                   trial.broken_views[0].column);
+    return Invalid("the view {} reads {}, which the change would remove; change the view first",
+                   trial.broken_views[0].view, trial.broken_views[0].column);
 
   const std::size_t count = before.columns().size();
   const bool appends =
       after->fields.size() >= count &&
       SameFields(before.columns(), {after->fields.begin(), after->fields.begin() + static_cast<std::ptrdiff_t>(count)});
-  Evidence evidence = Proved("no chosen engine then reads any file worse, and every value fits its column");
-  if (const std::string blind = planner.Blindness(); !blind.empty()) {
+  Evidence evidence =
+      Proved("the chosen engines still read every file as well as they do now, and every value fits its column");
+  if (const std::string incomplete = planner.IncompleteScanReason(); !incomplete.empty()) {
     const bool lists_agree = std::ranges::all_of(planner.scanned.storages, [&](const auto& storage) {
       return SameFields(storage->columns->fields, before.columns());
     });
-    if (!appends || !lists_agree) return Invalid("{}", blind);
+    if (!appends || !lists_agree) return Invalid("{}", incomplete);
     if (planner.scanned.depth > Depth::kMetastore)
-      return Invalid("{}; --depth metastore adds columns at the end without a look at the files", blind);
-    evidence = Stated("--depth metastore vouches that no file has more fields than the table has columns");
+      return Invalid("{}; --depth metastore adds columns at the end without reading the files", incomplete);
+    evidence = Stated("with --depth metastore you confirm that no file has more fields than the table has columns");
   }
   const Strings invalidated = ColumnsInvalidated(before.storage->columns->records, after->records);
   if (before.storage->buckets > 0 && std::ranges::any_of(invalidated, [&](const std::string& name) {

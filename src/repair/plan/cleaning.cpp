@@ -2,13 +2,13 @@
 
 #include "base/unicode.h"
 #include "base/wording.h"
-#include "model/datetime.h"
 #include "model/tally.h"
 #include "repair/move_safety.h"
+#include "repair/plan/back_end_limits.h"
 #include "repair/plan/file_tree.h"
-#include "repair/plan/hiveql.h"
-#include "repair/plan/route_limits.h"
+#include "repair/steps/hiveql.h"
 #include "scan/garbage.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -17,11 +17,11 @@ constexpr const char* kOrphanRule = "orphan-data";
 
 Result<std::map<std::string, Garbage>> GarbageUnder(const PlanContext& context, const References& references,
                                                     const CleaningOptions& options) {
-  if (!references.through_thrift().empty() && !options.thrift_sees_all)
+  if (!references.may_hide_tables().empty() && !options.thrift_sees_all)
     return Invalid(
         "{} was read through Thrift, which leaves out the tables that this user may not see, with no error. Give -m "
         "with the database or, if no authorizer hides anything from this user, --thrift-sees-all",
-        Listed(references.through_thrift()));
+        Listed(references.may_hide_tables()));
   const Resolver& resolver = context.scan.warehouse.resolver();
   std::map<std::string, Garbage> by_identity;
   for (const std::string& root : options.roots) {
@@ -40,25 +40,26 @@ Result<std::map<std::string, Garbage>> GarbageUnder(const PlanContext& context, 
 Status AddMove(const PlanContext& context, const References& references, const Garbage& garbage, Plan& plan) {
   const Resolver& resolver = context.scan.warehouse.resolver();
   if (!garbage.objection.empty()) return Invalid("{}", garbage.objection);
-  if (!IsUtf8(garbage.location)) return Invalid("its name is not UTF-8, so a plan cannot hold it");
+  if (!IsUtf8(garbage.location)) return Invalid("its name is not UTF-8, so it cannot be stored in a plan");
   const std::string age = Age(std::max<std::int64_t>(Now() - garbage.newest, 0));
   if (plan.older_than > 0 && garbage.newest > Now() - plan.older_than)
-    return Invalid("something in it was written {} ago, and it must be older than {}", age, Age(plan.older_than));
+    return Invalid("a file in it was written {} ago, and it must be older than {}", age, Age(plan.older_than));
   // A dump tells its time in a zone that is not known.
   if (const auto& copy = references.oldest_copy();
       copy && garbage.newest + std::min(plan.older_than, kSecondsPerDay) > copy->first)
-    return Invalid("something in it was written {} ago, and {} is a copy from {} ago, which may not know its table",
-                   age, copy->second, Age(std::max<std::int64_t>(Now() - copy->first, 0)));
+    return Invalid(
+        "a file in it was written {} ago, and {} is a copy from {} ago, which may be older than the directory's table",
+        age, copy->second, Age(std::max<std::int64_t>(Now() - copy->first, 0)));
   HM_ASSIGN(const std::string target,
             PlaceInQuarantine(resolver, references, garbage.location, context.options.quarantine));
-  PlanStep step = MoveStep(
-      kOrphanRule, garbage.is_staging ? "quarantine a job's scratch directory" : "quarantine it",
-      Proved(fmt::format(
-          "it holds only what jobs write, nothing names it, it was last written {} ago, and it is kept until `purge`",
-          age)),
-      {{{garbage.location},
-        {{state::kPlace, garbage.location}, {state::kListing, garbage.listing}},
-        {{state::kPlace, target}}}});
+  PlanStep step =
+      MoveStep(kOrphanRule, garbage.is_staging ? "quarantine a job's scratch directory" : "quarantine it",
+               Proved(fmt::format("the directory holds only job output, nothing in the metastore refers to it, it was "
+                                  "last written {} ago, and it stays in quarantine until `purge`",
+                                  age)),
+               {{{garbage.location},
+                 {{state::kPlace, garbage.location}, {state::kListing, garbage.listing}},
+                 {{state::kPlace, target}}}});
   step.table = garbage.location;
   step.id = static_cast<int>(plan.steps.size()) + 1;
   HM_TRY(CheckMovable(resolver, {&step}));
@@ -71,6 +72,7 @@ Status AddMove(const PlanContext& context, const References& references, const G
 }  // namespace
 
 void PlanCleaning(const PlanContext& context, const CleaningOptions& options, Plan& plan) {
+  plan.is_cleanup = true;
   const Result<const References*> references = context.references();
   const auto found = references.and_then([&](const References* read) { return GarbageUnder(context, *read, options); });
   if (!found) return plan.declined.push_back({Listed(options.roots), kOrphanRule, found.error().message});

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/datetime.h"
 #include "repair/plan/table_planner.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 

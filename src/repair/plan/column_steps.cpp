@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/spark_schema.h"
 #include "rules/analysis/intent.h"
+#include "schema/spark_schema.h"
 
 namespace hivemend {
 namespace {
@@ -37,11 +37,11 @@ class Cascader {
       }
       if (is_stale[list]) stale[list].push_back(partition.name);
     }
-    const Outlook cascaded = planner_.draft.Try({of_table_, CascadeStep(change_, stale)});
+    const SimulationResult cascaded = planner_.draft.Try({of_table_, CascadeStep(change_, stale)});
     if (change_.must_cure && cascaded.IsAnyMisbound()) {
       const auto harmed = std::ranges::find_if(cascaded.harms, [](const auto& each) { return each.second->misbound; });
       planner_.LeaveForRewrite(change_.rule,
-                               fmt::format("even in the files' order, {}{}; only a rewrite of the files cures that",
+                               fmt::format("even in the files' order, {}{}; only rewriting the files can fix that",
                                            InPartition(harmed->first), harmed->second->of_columns));
       return {};
     }
@@ -62,7 +62,7 @@ class Cascader {
 
  private:
   /// Those that are in step with the table follow it in any case: the proof then refuses the whole change, or none.
-  void LeaveOut(const Outlook& cascaded, const ColumnList& list, Strings& names) {
+  void LeaveOut(const SimulationResult& cascaded, const ColumnList& list, Strings& names) {
     if (table_changes_ && SameFields(list.fields, planner_.draft.table().columns())) return;
     const bool reordered = !IsInOrder(IntendedSources(wanted_->fields, list.fields), list.fields.size());
     std::erase_if(names, [&](const std::string& name) {
@@ -72,13 +72,14 @@ class Cascader {
       const auto facts = std::ranges::lower_bound(cascaded.facts.partitions, name, {}, &PartitionFacts::name);
       std::string reason;
       if (!worse.empty()) {
-        reason = fmt::format("under the table's list {}; {}the files need a rewrite", worse,
-                             reordered ? "the partition's own list records their order, and " : "");
+        reason = fmt::format("with the table's columns {}; {}the files need a rewrite", worse,
+                             reordered ? "the partition's own columns record the files' column order, and " : "");
       } else if (planner_.doubts().contains(name)) {
         reason = planner_.doubts().at(name);
       } else if (reordered && facts->directory.presence != Presence::kPresent) {
         reason =
-            "the directory is gone, and should its files come back, only the partition's own list records their order";
+            "the directory is missing; if its files are restored, only the partition's own columns record their column "
+            "order";
       }
       if (!reason.empty()) left_[reason].push_back(name);
       return !reason.empty();
@@ -93,7 +94,7 @@ class Cascader {
     Strings names;
     for (const auto& [name, loss] : losses) names.push_back(name);
     if (!losses.empty())
-      left_[fmt::format("the table's list would lose values, as in {}; widen the table's column",
+      left_[fmt::format("the table's column types would lose values, as in {}; widen the table's column",
                         losses.begin()->second)] = names;
   }
 
@@ -116,18 +117,18 @@ Strings Invalidated(const ColumnChange& change, const Records& before) {
 
 Result<Table> WithColumns(Table table, const Records& columns) {
   if (ColumnsField(columns) == ColumnsField(table.storage->columns->records)) return table;
-  Storage storage = *table.storage;
+  StorageDescriptor storage = *table.storage;
   storage.columns = ColumnList::From(columns);
   // A second list would now contradict the real one.
   for (Parameters* parameters : {&table.parameters, &storage.serde_parameters})
     std::erase_if(*parameters,
                   [](const auto& each) { return each.first == "columns" || each.first == "columns.types"; });
-  table.storage = std::make_shared<Storage>(std::move(storage));
+  table.storage = std::make_shared<StorageDescriptor>(std::move(storage));
   return WithFreshSparkSchema(std::move(table));
 }
 
 PlanStep CascadeStep(const ColumnChange& change, const PartitionsByList& partitions) {
-  PlanStep step{.kind = step_kind::kAlterPartitions, .rule = change.rule};
+  PlanStep step{.type = &step_type::kAlterPartitions, .rule = change.rule};
   for (const auto& [list, names] : partitions) {
     if (!names.empty())
       step.changes.push_back(
@@ -135,14 +136,16 @@ PlanStep CascadeStep(const ColumnChange& change, const PartitionsByList& partiti
   }
   std::ranges::sort(step.changes, {}, [](const Change& each) { return each.items[0]; });
   step.summary = fmt::format("give {} the table's columns", Count(step.ItemCount(), "partition"));
-  step.evidence =
-      Proved("no chosen engine then reads a file of theirs worse, and no list goes that alone records a file's order");
+  step.evidence = Proved(
+      "with the table's columns, the chosen engines read each file of these partitions at least as well as now, and no "
+      "file's column order is recorded only in the old columns");
   return step;
 }
 
 std::vector<PlanStep> StatisticsSteps(const TablePlanner& planner, const ColumnChange& change,
                                       const PartitionsByList& cascading) {
-  const std::string why = "they describe another type, or may have been computed from another column's values";
+  const std::string why =
+      "the statistics describe another type, or may have been computed from another column's values";
   const Table& table = planner.draft.table();
   const Records& before = table.storage->columns->records;
   const Strings of_table = Invalidated(change, before);
@@ -166,16 +169,18 @@ std::vector<PlanStep> StatisticsSteps(const TablePlanner& planner, const ColumnC
 Status CheckColumnsAreOurs(const TablePlanner& planner, bool needs_files) {
   const TableFacts& facts = planner.scanned;
   if (facts.kind == TableKind::kSparkOnly)
-    return Invalid("only Spark knows its columns, and the metastore holds a placeholder");
+    return Invalid("the table's columns are only in Spark's schema, and the metastore holds a placeholder");
   if (facts.kind == TableKind::kView) return Invalid("it is a view");
   const TableKind kind = facts.format_marks.empty() ? facts.kind : facts.format_marks.begin()->first;
   if (kind != TableKind::kPlain)
     return Invalid("it is a table of the kind {}, whose own engine must change its columns", NameOf(kind));
   if (!facts.avro_schema.empty())
     return Invalid("its columns come from its Avro schema, which must be changed instead");
-  if (const std::string blind = planner.Blindness(); needs_files && !blind.empty()) return Invalid("{}", blind);
-  if (StateOf(facts.table).contains(state::kSwitching)) return Invalid("{}", kHalfSwitched);
-  if (facts.table.parameters.contains(kBackupOf)) return Invalid("it is the backup of a rewrite, and stays as it was");
+  if (const std::string incomplete = planner.IncompleteScanReason(); needs_files && !incomplete.empty())
+    return Invalid("{}", incomplete);
+  if (StateOf(facts.table).contains(state::kInCutover)) return Invalid("{}", kCutoverUnfinished);
+  if (facts.table.parameters.contains(kBackupOf))
+    return Invalid("the table is the backup of a rewrite, so it is never changed");
   for (const FileBatch& batch : planner.batches) {
     if (!batch.contradiction.empty()) return Invalid("{}", batch.contradiction);
   }
@@ -204,7 +209,7 @@ Result<Table> WithFreshSparkSchema(Table table) {
 }
 
 PlanStep StatisticsStep(std::string rule, Strings items, const Strings& columns, Evidence evidence) {
-  PlanStep step{.kind = step_kind::kResetStatistics,
+  PlanStep step{.type = &step_type::kResetStatistics,
                 .rule = std::move(rule),
                 .summary = fmt::format("drop the statistics of {} that {} may have", Listed(columns),
                                        items == Strings{""} ? "the table" : Count(items.size(), "partition")),

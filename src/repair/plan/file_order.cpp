@@ -15,7 +15,7 @@ bool StartsWith(const Strings& whole, const Strings& start) {
 FileOrder OrderOfFiles(const TableFacts& facts, const FileBatch& batch) {
   const Fields& columns = facts.table.columns();
   FileOrder order{.columns = NamesOf(batch.truth), .grade = batch.grade};
-  const Intent intent = batch.IsNameless() ? Intent() : IntendedSources(columns, batch.truth);
+  const Intent intent = batch.IsPositional() ? Intent() : IntendedSources(columns, batch.truth);
   for (std::size_t i = 0; i < intent.size(); ++i) {
     const std::optional<std::size_t> field = intent[i];
     if (!field || EqualsIgnoringCase(order.columns[*field], columns[i].name)) continue;

@@ -5,10 +5,10 @@
 
 #include "base/unicode.h"
 #include "base/wording.h"
-#include "model/datetime.h"
 #include "model/tally.h"
 #include "repair/move_safety.h"
 #include "storage/listing.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 
@@ -73,7 +73,7 @@ Result<std::string> PlaceInQuarantine(const Resolver& resolver, const References
   while (const Reference* owner = owner_of(directory)) {
     if (!chosen.empty() || Location::Parse(directory).path.empty())
       return Invalid(
-          "a quarantine must lie outside every table, and {} reaches {}; give --quarantine with another place",
+          "a quarantine must be outside every table, and {} points to {}; give --quarantine with another directory",
           owner->words, directory);
     directory = ParentPath(directory);
   }
@@ -86,7 +86,7 @@ Result<std::string> PlaceInQuarantine(const Resolver& resolver, const References
 PlanStep MoveStep(std::string rule, std::string_view what, Evidence evidence, std::vector<Change> changes) {
   Tally tally;
   for (const Change& change : changes) tally.Add(Tally::In(Lookup(change.before, state::kListing)));
-  return {.kind = step_kind::kMoveFiles,
+  return {.type = &step_type::kMoveFiles,
           .rule = std::move(rule),
           .summary = fmt::format("{} ({})", what, tally.Words()),
           .evidence = std::move(evidence),

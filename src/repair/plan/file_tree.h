@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "model/plan.h"
+#include "repair/plan.h"
 #include "scan/references.h"
 
 namespace hivemend {

@@ -49,8 +49,8 @@ Status CheckWritersFollow(const Lineage& lineage, const TableLookup& others, con
   }
   if (places.empty()) return {};
   return Invalid(
-      "INSERT goes by position, so {} would then put values into other columns. Name the columns there, or select "
-      "them in the new order, and plan again",
+      "INSERT fills columns by position, so {} would then put values into other columns. Name the columns there, or "
+      "select them in the new order, and plan again",
       Listed(places, 20));
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/wording.h"
 #include "formats/orc/orc.h"
-#include "model/exact_cast.h"
+#include "types/exact_cast.h"
 
 namespace hivemend {
 namespace {
@@ -68,7 +68,7 @@ std::string CountLostCells(const TablePlanner& planner, const Fields& declared, 
   for (const std::string& column : columns) {
     const Type* type = TypeAt(types, column);
     if (type == nullptr || type->kind != Kind::kDecimal)
-      batch.obstacle = column + " has lost values, and is no decimal now";
+      batch.obstacle = column + " has lost values, and is no longer a decimal";
     if (!batch.obstacle.empty()) return "";
     supposed.fills.emplace(column, Decimal{0, type->scale}.ToString());
   }
@@ -84,17 +84,17 @@ std::string CountLostCells(const TablePlanner& planner, const Fields& declared, 
                        ShellQuoted(column + "=" + (lost->needs_consent ? kNullFill : supposed.fills.at(column))));
   }
   const std::string mixed =
-      fmt::format("in stripes that lost {} of {} among others, the {} that survive cannot be tied to their rows",
+      fmt::format("in stripes that lost {} of {} among others, the {} that survive cannot be matched to their rows",
                   Count(lost->unplaced, "value"), Listed(columns), Grouped(lost->survivors));
   if (lost->needs_consent) {
     batch.obstacle = fmt::format(
-        "{}. Run the job again for those files, or have those stripes of the column become NULL (beside a number for "
-        "the other stripes, --null-unplaced says so)",
+        "{}. Rerun the job for those files, or set the column to NULL in those stripes (to fill the other stripes with "
+        "a number, add --null-unplaced)",
         mixed);
   } else if (supposed.fills.size() > wishes.fills.size()) {
     batch.obstacle = fmt::format(
-        "the files do not hold {} of {}, which the old writer dropped, as it does each zero. Say what they become, "
-        "NULL or a number",
+        "the files do not hold {} of {}, which the old ORC writer dropped, as it drops every zero. Choose what they "
+        "become, NULL or a number",
         Count(lost->placed + lost->unplaced, "value"), Listed(columns));
   }
   if (!batch.obstacle.empty()) batch.request = Join(requests, " ");

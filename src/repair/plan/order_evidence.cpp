@@ -5,11 +5,11 @@
 
 #include "base/wording.h"
 #include "engines/table_reading.h"
-#include "model/spark_schema.h"
 #include "repair/proof/value_census.h"
 #include "rules/analysis/misfit.h"
 #include "rules/analysis/true_order.h"
 #include "scan/full_read.h"
+#include "schema/spark_schema.h"
 
 namespace hivemend {
 namespace {
@@ -85,7 +85,7 @@ double MisfitAs(const FieldEvidence& sample, const Fields& order, const Fields& 
 /// Files that nobody doubts, to compare the others with.
 std::vector<ColumnProfile> ProfilesOfUndoubted(const std::vector<FileBatch>& batches, const Fields& columns) {
   for (const FileBatch& batch : batches) {
-    if (batch.IsNameless() && batch.grade == Grade::kProved && !batch.samples.empty() &&
+    if (batch.IsPositional() && batch.grade == Grade::kProved && !batch.samples.empty() &&
         std::ranges::equal(NamesOf(batch.truth), NamesOf(columns), EqualsIgnoringCase))
       return SampleOf(batch).profiles;
   }
@@ -102,7 +102,7 @@ std::string ContradictionOf(const ScanContext& context, const Fields& columns, c
   for (const std::size_t field : moved) {
     if (FindField(columns, order[field].name) &&
         MisfitOf(sample, field, order[field], field).type >= Misfit::kImpossible)
-      return fmt::format("--file-columns puts {} in place {}, but in {} that field holds no {}", order[field].name,
+      return fmt::format("--file-columns puts {} at position {}, but in {} that field holds no {}", order[field].name,
                          field + 1, example, ToString(order[field].type));
   }
   sample.reference = ProfilesOfUndoubted(batches, columns);
@@ -121,9 +121,9 @@ std::vector<FileBatch> GradedBatches(const ScanContext& context, const TableFact
                                      const std::vector<StatedOrder>& statements) {
   std::vector<FileBatch> batches = FileBatches(facts, statements);
   for (FileBatch& batch : batches) {
-    batch.grade = !batch.IsNameless() || !batch.layout->HasRows() ? Grade::kProved
-                  : batch.stated != nullptr                       ? Grade::kStated
-                                                                  : GradeOfInferred(context, facts.table, batch);
+    batch.grade = !batch.IsPositional() || !batch.layout->HasRows() ? Grade::kProved
+                  : batch.stated != nullptr                         ? Grade::kStated
+                                                                    : GradeOfInferred(context, facts.table, batch);
   }
   for (FileBatch& batch : batches) {
     if (batch.grade == Grade::kStated)

@@ -9,7 +9,7 @@ namespace hivemend {
 // What is known of the order of fields in files that have no column names.
 
 /// The table's files in batches, each with the grade of its order. Where a sample or another column list disputes the
-/// table's order, it reads every row. The scan must have sampled every nameless file, and must outlive the batches.
+/// table's order, it reads every row. The scan must have sampled every positional file, and must outlive the batches.
 std::vector<FileBatch> GradedBatches(const ScanContext& context, const TableFacts& facts,
                                      const std::vector<StatedOrder>& statements);
 

@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "repair/move_safety.h"
+#include "repair/plan/back_end_limits.h"
 #include "repair/plan/renaming.h"
 #include "repair/plan/repairs.h"
-#include "repair/plan/route_limits.h"
 #include "repair/plan/table_summary.h"
 #include "rules/table_case.h"
 
@@ -72,7 +72,7 @@ struct Share {
         });
     if (finding.severity == Severity::kNote || !IsWanted(options, finding) || has_reason) return;
     declined.push_back({finding.table, finding.rule,
-                        fmt::format("{}. It has no safe repair. {}", finding.message, finding.next_step),
+                        fmt::format("{}. hivemend has no safe repair for this. {}", finding.message, finding.next_step),
                         finding.partitions, finding.partition_count});
   }
 
@@ -94,7 +94,7 @@ void PutOffUntilMerged(TablePlanner& planner, Findings& findings) {
         each.rule == "stats-stale" && !planner.scanned.table.IsPartitioned() && !planner.steps.empty();
     if (is_settled) planner.MarkRepaired(each);
     if (!is_settled && each.severity > Severity::kNote && IsWanted(planner.context.options, each))
-      planner.Decline(each.rule, "plan again once the two sides are merged");
+      planner.Decline(each.rule, "plan again after `path` and LOCATION are merged");
     return true;
   });
 }
@@ -128,12 +128,12 @@ Share RepairTable(const PlanContext& context, const TableOutline& outline, std::
     const std::scoped_lock lock(one_at_a_time);  // The surroundings are not for threads to share.
     TablePlanner planner(context, std::move(thorough));
     for (const Repair& repair : Repairs()) {
-      if (planner.planned.relies_on.vacated.empty())
+      if (planner.planned.preconditions.vacated.empty())
         repair.plan(planner);  // A merge changes what the rest would rest on.
     }
     findings = planner.found;
     std::erase_if(findings, [&](const Finding& finding) { return !planner.Remains(finding); });
-    if (!planner.planned.relies_on.vacated.empty()) PutOffUntilMerged(planner, findings);
+    if (!planner.planned.preconditions.vacated.empty()) PutOffUntilMerged(planner, findings);
     share = Share::Of(planner);
   }
   const PlanOptions with_notes{
@@ -157,7 +157,7 @@ bool HasRepair(const Finding& finding) {
 
 TableFacts ScanThoroughly(const ScanContext& context, const Table& table, const TableOutline& outline) {
   ScanOptions options = context.options;
-  options.sample_every_layout = options.sample_every_nameless_file = true;
+  options.sample_every_layout = options.sample_every_positional_file = true;
   return ScanTable({context.warehouse, options, context.workers, context.progress}, table, outline);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/wording.h"
 #include "formats/rewrite_file.h"
+#include "formats/schema_cache.h"
 #include "rules/analysis/intent.h"
 
 namespace hivemend {
@@ -117,9 +118,9 @@ void SetEncodings(Fields& written, const ColumnMapping& mapping) {
 
 bool BatchRewrite::ChangesAnything() const {
   const Layout& layout = *batch->layout;
-  // Spark refuses nameless ORC that has more columns than the table, and reads it once they have names.
+  // Spark refuses positional ORC that has more columns than the table, and reads it once they have names.
   return layout.HasRows() && (!IsUnchanged(stored, mapping, layout.traits.schema->named) ||
-                              (batch->IsNameless() && layout.format.HasSchema() && keeps_undeclared));
+                              (batch->IsPositional() && layout.format.HasSchema() && keeps_undeclared));
 }
 
 bool BatchRewrite::HasLostDecimals() const { return !LostColumnsOf(*this).empty(); }
@@ -145,7 +146,7 @@ FileGroup BatchRewrite::Written() const {
   Fields truth = WrittenAs(stored, mapping);
   if (layout.format.serde == Serde::kParquet) SetEncodings(truth, mapping);
   layout.traits.schema =
-      std::make_shared<FileSchema>(is_text ? NamelessSchema(truth.size(), Encoding::kText) : FileSchema{truth});
+      std::make_shared<FileSchema>(is_text ? PositionalSchema(truth.size(), Encoding::kText) : FileSchema{truth});
   layout.known = {truth, NamesOf(truth)};
   layout.all_null.clear();
   for (const ColumnSource& source : mapping) {
@@ -172,8 +173,8 @@ FileGroup BatchRewrite::Written() const {
 BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch, const Fields& declared,
                             MappingWishes wishes) {
   const Layout& layout = *batch.layout;
-  // Nameless fields already go by the names that their columns have now.
-  if (batch.IsNameless())
+  // Positional fields already go by the names that their columns have now.
+  if (batch.IsPositional())
     std::erase_if(wishes.renamed, [&](const auto& each) { return FindField(declared, each.first).has_value(); });
   BatchRewrite rewrite{.batch = &batch, .stored = batch.truth};
   if (const std::string obstacle = RewriteObstacle(layout.format, layout.traits); !obstacle.empty())
@@ -185,7 +186,7 @@ BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch,
   rewrite.keeps_undeclared = rewrite.mapping.size() > declared.size();
   if (!rewrite.obstacle.empty() || !layout.HasRows()) return rewrite;
   if (const std::string name = NameTakenTwice(rewrite.mapping); !name.empty()) {
-    rewrite.obstacle = fmt::format("{} would have two columns called {}. If the one that it has now may go, say so",
+    rewrite.obstacle = fmt::format("{} would have two columns called {}. To drop the existing one, confirm it",
                                    batch.files.at(0).location, name);
     rewrite.request = "--renamed " + ShellQuoted(fmt::format("{}={}", name, kNoColumn));
     return rewrite;
@@ -221,9 +222,9 @@ Strings PartitionsOf(const TableFacts& facts, const FileBatch& batch, const Stri
   return names;
 }
 
-std::vector<Rewrite::Recipe> RecipesOf(const TableFacts& facts, const std::vector<BatchRewrite>& batches,
-                                       const Strings& partitions) {
-  std::vector<Rewrite::Recipe> recipes;
+std::vector<RewriteRecipe> RecipesOf(const TableFacts& facts, const std::vector<BatchRewrite>& batches,
+                                     const Strings& partitions) {
+  std::vector<RewriteRecipe> recipes;
   std::map<std::string, std::size_t> numbers;
   for (const BatchRewrite& each : batches) {
     const Layout& layout = *each.batch->layout;
@@ -237,7 +238,7 @@ std::vector<Rewrite::Recipe> RecipesOf(const TableFacts& facts, const std::vecto
                          .is_named = schema.named,
                          .width = each.stored.size(),
                          .mapping = each.mapping});
-    Rewrite::Recipe& recipe = recipes[numbers.at(key)];
+    RewriteRecipe& recipe = recipes[numbers.at(key)];
     recipe.partitions.append_range(own);
     for (const FileReference& file : schema.named ? std::span<const FileReference>() : each.batch->files) {
       if (std::ranges::binary_search(partitions, facts.partitions[file.partition].name))
@@ -245,12 +246,12 @@ std::vector<Rewrite::Recipe> RecipesOf(const TableFacts& facts, const std::vecto
     }
   }
   std::map<std::pair<std::string_view, std::string_view>, int> rivals;
-  for (Rewrite::Recipe& recipe : recipes) {
+  for (RewriteRecipe& recipe : recipes) {
     std::ranges::sort(recipe.files);
     SortUnique(recipe.partitions);
     for (const std::string& partition : recipe.partitions) ++rivals[{recipe.file_columns, partition}];
   }
-  for (Rewrite::Recipe& recipe : recipes) {
+  for (RewriteRecipe& recipe : recipes) {
     if (std::ranges::all_of(recipe.partitions,
                             [&](const std::string& each) { return rivals.at({recipe.file_columns, each}) == 1; }))
       recipe.files.clear();

@@ -13,7 +13,7 @@ struct BatchRewrite {
   std::string obstacle;
   std::string request;  ///< The options by which the user can remove the obstacle.
 
-  /// Whether the new files would differ in anything but the names that nameless ones get.
+  /// Whether the new files would differ in anything but the names that positional ones get.
   bool ChangesAnything() const;
   bool HasLostDecimals() const;
   /// The new files, for the model.
@@ -24,8 +24,8 @@ BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch,
                             MappingWishes wishes);
 
 /// For the partitions named, which are sorted. Batches that are rewritten alike share one.
-std::vector<Rewrite::Recipe> RecipesOf(const TableFacts& facts, const std::vector<BatchRewrite>& batches,
-                                       const Strings& partitions);
+std::vector<RewriteRecipe> RecipesOf(const TableFacts& facts, const std::vector<BatchRewrite>& batches,
+                                     const Strings& partitions);
 
 /// The names of those of a batch's partitions that are among these, which are sorted.
 Strings PartitionsOf(const TableFacts& facts, const FileBatch& batch, const Strings& among);

@@ -24,14 +24,14 @@ class Renamer {
     planner_.planned.renamed_to = after_.FullName();
     planner_.planned.details.push_back(fmt::format("name: {} -> {}", before_.FullName(), after_.FullName()));
     // A server moves their statistics along only when it moves the directory itself, and then cannot drop the table.
-    if (planner_.context.limits.through_thrift && before_.IsPartitioned()) DropPartitionStatistics();
+    if (planner_.context.capabilities.renames_strand_statistics && before_.IsPartitioned()) DropPartitionStatistics();
     if (after_.location != before_.location) {
       HM_TRY(CheckServerTakesLocations());
       HM_TRY(MoveDirectory());
     } else {
       planner_.planned.details.push_back(
-          fmt::format("LOCATION stays {}, as Hive leaves {}", before_.location,
-                      before_.DropDeletesData() ? "one that was chosen by hand" : "an external table's"));
+          fmt::format("LOCATION stays {}, because Hive does not move {}", before_.location,
+                      before_.DropDeletesData() ? "a location that was set explicitly" : "an external table's"));
     }
     PlanStep last = TableStep(before_, after_, "", "rename the table",
                               Proved("name, LOCATION and `path` change in one write, so the server moves nothing"));
@@ -58,8 +58,9 @@ class Renamer {
     if (DatabaseOf(after_) == nullptr) return Invalid("there is no database {}", after_.database);
     if (warehouse_.Named(after_.FullName()) != nullptr) return Invalid("{} exists", after_.FullName());
     const auto catalog = [](const std::string& name) { return name.substr(0, name.find('#') + 1); };
-    return catalog(before_.database) == catalog(after_.database) ? Status()
-                                                                 : Invalid("a table cannot leave its catalog");
+    return catalog(before_.database) == catalog(after_.database)
+               ? Status()
+               : Invalid("a table cannot be moved to another catalog");
   }
 
   /// From Hive 4 a database has a second directory, for its managed tables.
@@ -74,7 +75,8 @@ class Renamer {
     const bool may_be_servers =
         before_.type == "MANAGED_TABLE" && after_.location == before_.location &&
         Contains({before_.name, after_.name}, Lower(BaseName(Location::Parse(before_.location).path)));
-    const bool server_renames = planner_.context.limits.through_thrift || planner_.context.options.as_hiveql;
+    const bool server_renames =
+        planner_.context.capabilities.may_move_directories || planner_.context.options.as_hiveql;
     if (server_renames && (may_be_servers || IsTrue(before_.parameters, "TRANSLATED_TO_EXTERNAL")))
       return Invalid("the server might move its directory by itself, outside the journal; give -m with the database");
     return {};
@@ -130,7 +132,7 @@ class Renamer {
     const TableFacts& facts = planner_.scanned;
     const bool splits = facts.split_path && !SparkProvider(before_).empty();
     if (splits && resolver_.Identity(before_.spark_path) != resolver_.Identity(after_.location))
-      return Invalid("its `path` is not its LOCATION; heal that first: hivemend plan repair {}",
+      return Invalid("its `path` is not its LOCATION; repair that first: hivemend plan repair {}",
                      ShellQuoted(before_.FullName()));
     if (facts.root == Presence::kUnknown)
       return Invalid("its directory could not be listed{}",
@@ -138,24 +140,25 @@ class Renamer {
     if (!facts.foreign_hosts.empty() || !facts.not_checked.empty()) HM_TRY(CheckPartitionsAreKnown());
     HM_ASSIGN(FileTree tree, FileTree::Read(resolver_, before_.location));
     HM_ASSIGN(const FileTree there, FileTree::Read(resolver_, after_.location));
-    if (there.EverHad("")) return Invalid("{} exists; `plan clean` can clear an orphan away", after_.location);
+    if (there.EverHad(""))
+      return Invalid("{} exists; if it is an orphan, `hivemend plan clean` can quarantine it", after_.location);
     Strings& details = planner_.planned.details;
     details.push_back(fmt::format("LOCATION: {} -> {}", before_.location, after_.location));
     if (!before_.spark_path.empty() && !facts.split_path) {
       after_.spark_path = after_.location;
       details.push_back(fmt::format("`path`: {} -> {}", before_.spark_path, after_.spark_path));
     }
-    Reliance& reliance = planner_.planned.relies_on;
-    reliance.vacated = {tree.location()};
-    reliance.gathered[after_.location] = DataMarkOf(tree.Part(""));
+    Preconditions& preconditions = planner_.planned.preconditions;
+    preconditions.vacated = {tree.location()};
+    preconditions.gathered[after_.location] = DataMarkOf(tree.Part(""));
     if (tree.EverHad("")) {
-      steps_.push_back(MoveStep("", "move its directory", Proved("nothing else points to either place"),
+      steps_.push_back(MoveStep("", "move its directory", Proved("nothing else points to the old or the new directory"),
                                 {tree.Take("", after_.location)}));
       planner_.planned.offline = "its files are not where the metastore says";
     }
     MovePartitions();
-    Model& model = planner_.draft.model();
-    model.directories.Move(model.Identity(before_.location), model.Identity(after_.location));
+    SimulatedCatalog& simulated = planner_.draft.simulated();
+    simulated.directories.Move(simulated.Identity(before_.location), simulated.Identity(after_.location));
     return {};
   }
 
@@ -163,7 +166,8 @@ class Renamer {
   Status CheckPartitionsAreKnown() const {
     for (const PartitionFacts& partition : planner_.scanned.partitions) {
       if (partition.directory.presence == Presence::kUnknown)
-        return Invalid("the directory of {} could not be listed, so it may lie in the table's", partition.name);
+        return Invalid("the directory of {} could not be listed, so it may be inside the table's directory",
+                       partition.name);
     }
     const auto of_rows = std::ranges::find(planner_.scanned.not_checked, "", &NotChecked::path);
     return of_rows == planner_.scanned.not_checked.end() ? Status()
@@ -174,7 +178,7 @@ class Renamer {
     for (const Consumer& consumer : planner_.context.lineage.ConsumersOf(before_.FullName())) {
       if (consumer.kind == "view")
         planner_.Caution(
-            fmt::format("The view {} will break, until it is made again with the new name.", consumer.name));
+            fmt::format("The view {} will break, until it is re-created with the new name.", consumer.name));
     }
     planner_.Caution("Ranger and Sentry policies match on names and paths. Change those that name the ones above.");
   }

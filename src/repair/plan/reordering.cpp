@@ -12,7 +12,7 @@ namespace {
 
 ColumnChange InWantedOrder(const Table& table, const Strings& order) {
   ColumnChange change{.summary = "put the columns in the new order",
-                      .evidence = Proved("every chosen engine then reads every partition rightly")};
+                      .evidence = Proved("every chosen engine then reads every partition correctly")};
   for (const std::string& name : order) {
     change.columns.push_back(table.storage->columns->records.at(FindField(table.columns(), name).value_or(0)));
     change.columns.back().index = std::ssize(change.columns) - 1;
@@ -25,8 +25,8 @@ bool IsInWantedOrder(const Table& table, const Strings& order) {
 }
 
 /// Names an engine and a partition; empty if all read rightly.
-std::string FirstHarm(const Outlook& outlook) {
-  for (const auto& [partition, harm] : outlook.harms) {
+std::string FirstHarm(const SimulationResult& result) {
+  for (const auto& [partition, harm] : result.harms) {
     if (const std::string what = Worsening(Harm(), *harm); !what.empty()) return InPartition(partition) + what;
   }
   return "";
@@ -40,18 +40,18 @@ void WarnOfDependents(TablePlanner& planner) {
   }
   for (const Flow* flow : planner.context.lineage.WritersOf(planner.planned.name))
     writers.push_back(fmt::format("{}:{}", flow->place.file, flow->place.line));
-  planner.Caution(fmt::format(
-      "INSERT, insertInto and loads of text go by position, as do the readers of SELECT *. Change every such writer "
-      "before it runs again{}.",
-      writers.empty() ? "; --sql-dir finds them" : ": " + Listed(writers, 20)));
+  planner.Caution(
+      fmt::format("INSERT, insertInto and text loads match columns by position, as do the readers of SELECT *. Change "
+                  "every such writer before it runs again{}.",
+                  writers.empty() ? "; --sql-dir finds them" : ": " + Listed(writers, 20)));
   if (!views.empty())
-    planner.Caution(fmt::format("{} {} on it, and {} the present order.", Listed(views, 20),
+    planner.Caution(fmt::format("{} {} on it, and {} the current order.", Listed(views, 20),
                                 Agree(views, "is a view", "are views"), Agree(views, "keeps", "keep")));
 }
 
 Status ReorderByView(TablePlanner& planner, const Reorder& order) {
   const Table& table = planner.scanned.table;
-  if (planner.scanned.kind == TableKind::kSparkOnly) return Invalid("only Spark knows its columns");
+  if (planner.scanned.kind == TableKind::kSparkOnly) return Invalid("the table's columns are only in Spark's schema");
   if (table.database.starts_with('@')) return Invalid("a view's text cannot name a catalog");
   std::vector<ColumnRecord> columns = InWantedOrder(table, order.columns).columns;
   columns.append_range(table.partition_keys->records);
@@ -66,7 +66,7 @@ Status ReorderByView(TablePlanner& planner, const Reorder& order) {
     HM_ASSIGN(const Table existing, planner.context.scan.warehouse.catalog().ReadTable(*taken));
     return existing.view_text == text ? Status() : Invalid("{} exists; give --view-name with another", name);
   }
-  HM_TRY(planner.Propose({{.kind = step_kind::kCreateTable,
+  HM_TRY(planner.Propose({{.type = &step_type::kCreateTable,
                            .summary = "create the view " + name,
                            .evidence = Proved("the table and its files stay as they are"),
                            .changes = {{.items = {""},
@@ -84,7 +84,7 @@ Status ReorderByView(TablePlanner& planner, const Reorder& order) {
 Status ReorderByMetadata(TablePlanner& planner, const Reorder& order) {
   HM_TRY(CheckColumnsAreOurs(planner));
   const ColumnChange change = InWantedOrder(planner.scanned.table, order.columns);
-  ModelTable kept = planner.draft.subject();
+  SimulatedTable kept = planner.draft.subject();
   HM_ASSIGN(planner.draft.subject().table, WithColumns(kept.table, change.columns));
   Cascade(planner.draft.subject());
   const std::string harm = FirstHarm(planner.draft.Examine());
@@ -97,7 +97,7 @@ Status ReorderByMetadata(TablePlanner& planner, const Reorder& order) {
 /// Hive can copy any table that it reads rightly, whatever its format.
 bool HiveCanCopy(const TablePlanner& planner) {
   return planner.scanned.kind == TableKind::kAcid ||
-         (planner.current.harms.empty() && planner.doubts().empty() && planner.Blindness().empty() &&
+         (planner.current.harms.empty() && planner.doubts().empty() && planner.IncompleteScanReason().empty() &&
           !planner.Wants("orc-decimal-lost") && CheckColumnsAreOurs(planner));
 }
 
@@ -135,13 +135,13 @@ std::string CostOf(Via via, const TablePlanner& planner) {
   if (planner.steps.empty()) return "nothing is left to do";
   if (via == Via::kView) return "no file and no writer changes, but readers must use another name";
   const Tally all{facts.Totals().files, facts.Totals().bytes};
-  const bool copies = planner.planned.rewrite || planner.steps[0].kind == step_kind::kRunSql;
+  const bool copies = planner.planned.rewrite || planner.steps[0].type == &step_type::kRunSql;
   if (copies)
     return fmt::format(
-        "copies {}, takes as much space again until the old ones go, and is offline for the switch; right in any "
+        "copies {}, takes as much space again until the old ones go, and is offline for the cut-over; correct in any "
         "engine",
         (planner.planned.rewrite ? planner.planned.rewrite->tally : all).Words());
-  return fmt::format("changes the columns of the table{} and no file{}; right only in the engines named",
+  return fmt::format("changes the columns of the table{} and no file{}; correct only in the chosen engines",
                      facts.table.IsPartitioned() ? " and " + Count(facts.partitions.size(), "partition") : "",
                      planner.planned.offline.empty() ? "" : ", offline");
 }
@@ -150,13 +150,13 @@ std::string CostOf(Via via, const TablePlanner& planner) {
 
 std::unique_ptr<TablePlanner> PlanReordering(const PlanContext& context, const TableFacts& facts,
                                              const Reorder& order) {
-  using Route = std::tuple<Via, const char*, Status (*)(TablePlanner&, const Reorder&)>;
+  using Method = std::tuple<Via, const char*, Status (*)(TablePlanner&, const Reorder&)>;
   const Via wanted = context.options.via.value_or(Via::kRewrite);
   std::unique_ptr<TablePlanner> chosen;
   Strings costs;
   for (const auto& [via, name, plan] :
-       {Route{Via::kRewrite, "rewrite", ReorderByRewrite}, Route{Via::kMetadata, "metadata", ReorderByMetadata},
-        Route{Via::kView, "view", ReorderByView}}) {
+       {Method{Via::kRewrite, "rewrite", ReorderByRewrite}, Method{Via::kMetadata, "metadata", ReorderByMetadata},
+        Method{Via::kView, "view", ReorderByView}}) {
     auto planner = std::make_unique<TablePlanner>(context, facts);
     const Status planned = facts.table.problem.empty() ? plan(*planner, order) : Invalid("{}", facts.table.problem);
     costs.push_back(fmt::format("--via {}{}: {}", name, planned && via == Via::kRewrite ? " (recommended)" : "",

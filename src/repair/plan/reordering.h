@@ -9,7 +9,7 @@ struct Reorder {
   std::string view_name;  ///< In full; empty for one beside the table's.
 };
 
-/// Tries each route on a planner of its own, and gives that of the route asked for, or else of a rewrite. What the
+/// Tries each method on a planner of its own, and gives that of the method asked for, or else of a rewrite. What the
 /// others would cost is in its details.
 std::unique_ptr<TablePlanner> PlanReordering(const PlanContext& context, const TableFacts& facts, const Reorder& order);
 

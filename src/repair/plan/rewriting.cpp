@@ -4,11 +4,12 @@
 
 #include "base/hash.h"
 #include "base/wording.h"
+#include "formats/schema_cache.h"
 #include "repair/move_safety.h"
+#include "repair/plan/cutover_steps.h"
 #include "repair/plan/file_tree.h"
 #include "repair/plan/lost_decimals.h"
 #include "repair/plan/shadow_sql.h"
-#include "repair/plan/switch_steps.h"
 
 namespace hivemend {
 namespace {
@@ -45,7 +46,7 @@ class RewritePlanner {
   Status Plan() {
     HM_TRY(CheckColumnsAreOurs(planner_));
     if (planner_.current.facts.split_path && !SparkProvider(facts_.table).empty())
-      return Invalid("its `path` is not its LOCATION; heal that first: hivemend plan repair {}",
+      return Invalid("its `path` is not its LOCATION; repair that first: hivemend plan repair {}",
                      ShellQuoted(facts_.table.FullName()));
     if (!facts_.partitions_sharing_files.empty()) return Invalid("some of its partitions share a directory");
     HM_TRY(CheckRenamesAreClear());
@@ -66,7 +67,7 @@ class RewritePlanner {
     planner_.planned.rewrite = rewrite;
     HM_TRY(CheckRewriteIsSafe(*references, resolver_, planner_.planned, locations));
     HM_TRY(CheckRoomFor(resolver_, rewrite.place, rewrite.tally, ExampleFile()));
-    return ProposeSwitch(planner_, change_);
+    return ProposeCutover(planner_, change_);
   }
 
   /// The same request of the same files gives the same plan, and so the same hash.
@@ -104,13 +105,13 @@ class RewritePlanner {
     for (const auto& [old, name] : options_.wishes.renamed) {
       std::set<Strings> schemas;
       for (const FileBatch& batch : batches_) {
-        if (!batch.IsNameless() && FindField(batch.truth, old) && !PartitionsOf(facts_, batch, chosen_).empty())
+        if (!batch.IsPositional() && FindField(batch.truth, old) && !PartitionsOf(facts_, batch, chosen_).empty())
           schemas.insert(NamesOf(batch.truth));
       }
       if (schemas.size() > 1 && FindField(facts_.table.columns(), old) && !EqualsIgnoringCase(old, name))
         return Invalid(
-            "--renamed {0}={1}: files with different columns have {0}, and so has the table, so some may mean that "
-            "one. Repair the older files first, with --partition",
+            "--renamed {0}={1}: files with different columns have {0}, and so has the table, so in some files it may "
+            "be the table's column. Repair the older files first, with --partition",
             old, name);
     }
     return {};
@@ -142,10 +143,10 @@ class RewritePlanner {
   }
 
   void Refill() {
-    Model& model = planner_.draft.model();
+    SimulatedCatalog& simulated = planner_.draft.simulated();
     std::map<std::string, Directory> filled;
     for (const std::string& name : chosen_) {
-      const Directory* known = model.directories.Find(model.Identity(LocationOf(name)));
+      const Directory* known = simulated.directories.Find(simulated.Identity(LocationOf(name)));
       filled[name] = originals_[name] = known != nullptr ? *known : Directory();
       filled[name].groups.clear();
     }
@@ -167,7 +168,7 @@ class RewritePlanner {
 
   Status LeaveOutUncured() {
     HM_ASSIGN(const std::vector<PlanStep> steps, ColumnSteps(planner_, change_, chosen_));
-    const Outlook after = planner_.draft.Try(steps);
+    const SimulationResult after = planner_.draft.Try(steps);
     std::map<std::string, Strings> uncured;
     for (const std::string& name : chosen_) {
       const Harm& harm = after.HarmIn(name);
@@ -189,7 +190,7 @@ class RewritePlanner {
                     .old_columns = ColumnsField(table.storage->columns->records),
                     .new_columns = ColumnsField(change_.columns),
                     .wishes = options_.wishes,
-                    .takes_later_nameless = SameFields(table.columns(), facts_.table.columns())};
+                    .takes_later_positional = SameFields(table.columns(), facts_.table.columns())};
     for (const std::string& name : chosen_) {
       const DirectoryFacts& directory = facts_.partitions[NumberOf(name)].directory;
       rewrite.tally.Add({directory.files, directory.bytes});
@@ -199,7 +200,7 @@ class RewritePlanner {
       const Strings names = NamesOf(table.columns());
       if (batch.layout->HasRows() && !batch.layout->traits.schema->named &&
           std::ranges::mismatch(order, names, EqualsIgnoringCase).in1 != order.end())
-        rewrite.takes_later_nameless = false;
+        rewrite.takes_later_positional = false;
     }
     return rewrite;
   }
@@ -215,7 +216,7 @@ class RewritePlanner {
       Fields spelt = each.stored;
       const Layout& layout = *each.batch->layout;
       const Fields in_file = layout.format.HasSchema() ? layout.traits.schema->columns
-                                                       : NamelessSchema(spelt.size(), Encoding::kText).columns;
+                                                       : PositionalSchema(spelt.size(), Encoding::kText).columns;
       for (std::size_t field = 0; field < spelt.size(); ++field) spelt[field].name = in_file[field].name;
       mappings[{NameOf(layout.format), MappingWords(spelt, each.mapping)}].append_range(own);
       for (const std::string& path : layout.HasRows() ? DroppedBy(spelt, each.mapping) : Strings())
@@ -237,7 +238,7 @@ class RewritePlanner {
     std::ranges::sort(locations);
     const auto nested =
         std::ranges::adjacent_find(locations, [](const auto& a, const auto& b) { return b.starts_with(a); });
-    if (nested != locations.end()) return Invalid("another of its partitions lies within {}", *nested);
+    if (nested != locations.end()) return Invalid("another of its partitions is inside {}", *nested);
     HM_TRY(FileTree::Read(resolver_, rewrite.root));
     for (const std::string& name : chosen_) {
       if (!IsWithin(LocationOf(name), rewrite.root)) HM_TRY(FileTree::Read(resolver_, LocationOf(name)));

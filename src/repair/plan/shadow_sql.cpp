@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "base/wording.h"
-#include "model/datetime.h"
 #include "model/partition_name.h"
 #include "model/shown_parameters.h"
-#include "repair/plan/hiveql.h"
-#include "repair/plan/switch_steps.h"
+#include "repair/plan/cutover_steps.h"
+#include "repair/steps/hiveql.h"
 #include "sql/ddl_text.h"
 #include "sql/quoting.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -47,7 +47,7 @@ Strings KeysWithheld(const Table& table) {
   return keys;
 }
 
-std::string CreateStatement(const Table& table, const Storage& storage, bool is_external) {
+std::string CreateStatement(const Table& table, const StorageDescriptor& storage, bool is_external) {
   std::string text = fmt::format("CREATE {}TABLE {} {}", is_external ? "EXTERNAL " : "", HiveName(table.name),
                                  HiveDefinitions(*storage.columns));
   if (table.IsPartitioned()) text += " PARTITIONED BY " + HiveDefinitions(*table.partition_keys);
@@ -65,7 +65,7 @@ std::string CreateStatement(const Table& table, const Storage& storage, bool is_
 
 /// A table over the files of one layout, under their true names and types.
 struct Reader {
-  Storage storage;
+  StorageDescriptor storage;
   Strings selected;
   PartitionSet partitions;
 };
@@ -78,7 +78,7 @@ Result<std::string> Selected(const BatchRewrite& batch, const ColumnSource& sour
   const Field& stored = batch.stored[*source.from];
   const Field& in_file = layout.format.HasSchema() ? layout.traits.schema->columns[*source.from] : stored;
   if (layout.format.serde == Serde::kOrc && in_file.name != Lower(in_file.name))
-    return Unsupported("not every Hive finds {} in ORC, for its capitals", in_file.name);
+    return Unsupported("not every Hive finds {} in ORC, because of its capital letters", in_file.name);
   const bool is_lost = std::ranges::any_of(LostColumnsOf(batch), [&](const std::string& path) {
     return EqualsIgnoringCase(TopLevelName(path), source.name);
   });
@@ -135,7 +135,7 @@ class ShadowScript {
     sql.statements = {CreateStatement(shadow_, *shadow_.storage, !shadow_.location.empty()),
                       "SET hive.compute.query.using.stats=false"};
     if (before_.IsPartitioned()) AllowPartitions();
-    if (shadow_.storage->buckets > 0 && planner_.context.surroundings.MetastoreVersion() < "2")
+    if (shadow_.storage->buckets > 0 && planner_.context.warehouse_view.MetastoreVersion() < "2")
       sql.statements.emplace_back("SET hive.enforce.bucketing=true");
     if (readers.empty()) Insert(before_.name, {QuotedNames(NamesOf(shadow_.columns()))});
     for (const Reader& reader : readers) HM_TRY(CopyThrough(reader));
@@ -215,12 +215,12 @@ class ShadowScript {
   /// Hive moves a managed table that lies at its usual place, and leaves Spark's `path` behind.
   void Rename(const std::string& from, const std::string& to, const std::string& location) {
     Say("ALTER TABLE {} RENAME TO {}", HiveName(from), HiveName(to));
-    const Model& model = planner_.draft.model();
-    const bool moves =
-        location.empty() || (before_.DropDeletesData() &&
-                             model.Identity(location) == model.Identity(model.DefaultLocation(before_.database, from)));
+    const SimulatedCatalog& simulated = planner_.draft.simulated();
+    const bool moves = location.empty() || (before_.DropDeletesData() &&
+                                            simulated.Identity(location) ==
+                                                simulated.Identity(simulated.DefaultLocation(before_.database, from)));
     if (!before_.spark_path.empty())
-      sql.statements.push_back(SetPath(to, moves ? model.DefaultLocation(before_.database, to) : location));
+      sql.statements.push_back(SetPath(to, moves ? simulated.DefaultLocation(before_.database, to) : location));
   }
 
   const TablePlanner& planner_;
@@ -244,7 +244,7 @@ Result<std::vector<Reader>> ReadersOf(const TableFacts& facts, const std::vector
   for (auto& [key, reader] : alike) {
     for (const std::uint32_t partition : reader.partitions) {
       if (!taken.insert(partition).second)
-        return Unsupported("{}the files are of several layouts, and HiveQL reads a directory as one",
+        return Unsupported("{}the files have several schemas, and HiveQL reads a directory with one schema",
                            InPartition(facts.partitions[partition].name));
     }
     readers.push_back(std::move(reader));
@@ -257,7 +257,7 @@ Result<std::vector<Reader>> ReadersOf(const TableFacts& facts, const std::vector
 Status ProposeShadowSql(TablePlanner& planner, const ColumnChange& change, const std::vector<BatchRewrite>& batches) {
   const Table& table = planner.draft.table();
   if (table.database.starts_with('@')) return Unsupported("HiveQL cannot name a catalog");
-  if (!DeclaredFormat(table, *table.storage).IsKnown()) return Unsupported("its serde is not one that is modelled");
+  if (!DeclaredFormat(table, *table.storage).IsKnown()) return Unsupported("hivemend does not model its serde");
   if (table.storage->buckets > 0 && !IsBucketedByHive(table)) return Unsupported("only Spark can fill its buckets");
   HM_ASSIGN(Table after, WithColumns(table, change.columns));
   const Result<std::vector<Reader>> readers = ReadersOf(planner.scanned, batches, after.columns());
@@ -265,7 +265,7 @@ Status ProposeShadowSql(TablePlanner& planner, const ColumnChange& change, const
   if (const Status written = readers.and_then([&](const auto& each) { return script.Write(each); }); !written)
     return Invalid("{}; plan it without --emit sql", written.error().message);
   planner.steps.push_back(
-      {.kind = step_kind::kRunSql,
+      {.type = &step_type::kRunSql,
        .table = planner.planned.name,
        .rule = change.rule,
        .summary =
@@ -280,7 +280,7 @@ Status ProposeShadowSql(TablePlanner& planner, const ColumnChange& change, const
   planner.planned.offline = "rows that are written to it are not copied, and for a moment no table has its name";
   planner.Caution(fmt::format(
       "The new table has a new owner, and no grants, constraints or SORTED BY{}. Drop {} once it is no longer needed.",
-      script.shadow().location.empty() ? "" : ", and it lies at " + script.shadow().location, script.backup()));
+      script.shadow().location.empty() ? "" : ", and its location is " + script.shadow().location, script.backup()));
   return {};
 }
 

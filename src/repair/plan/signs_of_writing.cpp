@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/wording.h"
-#include "model/datetime.h"
 #include "repair/move_safety.h"
 #include "storage/listing.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -65,7 +65,7 @@ Result<std::int64_t> LoadWatch::CheckFinished(const std::string& name) {
       return Invalid("{}", kBeingWritten);
   }
   if (quiet_seconds_ > 0 && newest > Now() - quiet_seconds_)
-    return Invalid("it was written within the last {}, so its load may not be over; --quiet-for changes that span",
+    return Invalid("it was written within the last {}, so it may still be loading; --quiet-for changes that time",
                    Age(quiet_seconds_));
   HM_TRY(resolver_.Resolve(location).and_then([&](const Address& address) { return address.CheckClosed(inventory); }));
   return oldest;

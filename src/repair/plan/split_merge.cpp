@@ -4,7 +4,7 @@
 #include "model/bucket_files.h"
 #include "repair/plan/repairs.h"
 #include "repair/plan/split_sides.h"
-#include "repair/reliance.h"
+#include "repair/preconditions.h"
 #include "storage/new_file.h"
 
 namespace hivemend {
@@ -62,24 +62,26 @@ class Merger {
     Table after = table_;
     after.spark_path = table_.location;
     std::vector<PlanStep> steps = StatisticsSteps();
-    steps.push_back(MoveStep(kSplitRule, "quarantine the side that is not kept",
-                             Proved("it is kept until `purge`, and an undo brings it back"), std::move(dropped_)));
+    steps.push_back(MoveStep(kSplitRule, "quarantine the directory that is not kept",
+                             Proved("the files stay in quarantine until `purge`, and `undo` brings them back"),
+                             std::move(dropped_)));
     steps.push_back(MoveStep(kSplitRule, "quarantine the files of `path` that LOCATION has too",
                              Proved("each has the size and checksum of a file that stays"), std::move(doubles_)));
-    steps.push_back(MoveStep(
-        kSplitRule, "merge `path` into LOCATION",
-        Proved("no name is taken twice, files keep their owner, mode and ACL, and no chosen engine reads them worse"),
-        std::move(merged_)));
+    steps.push_back(MoveStep(kSplitRule, "merge `path` into LOCATION",
+                             Proved("no file is overwritten, files keep their owner, mode and ACL, and the chosen "
+                                    "engines read them as well as now"),
+                             std::move(merged_)));
     if (!path_.Part("").empty())
-      steps.push_back(MoveStep(
-          kSplitRule, path_.HasData("") ? "quarantine `path`" : "quarantine what is left of `path`",
-          Proved("it is kept until `purge`, and an undo brings it back"), {path_.Take("", quarantine_ + "/path")}));
+      steps.push_back(MoveStep(kSplitRule,
+                               path_.HasData("") ? "quarantine `path`" : "quarantine what is left of `path`",
+                               Proved("the files stay in quarantine until `purge`, and `undo` brings them back"),
+                               {path_.Take("", quarantine_ + "/path")}));
     steps.push_back(RelocationStep(kSplitRule, std::move(relocations_)));
     steps.push_back(RegisterStep(table_, added_, kSplitRule));
     steps.push_back(TableStep(table_, after, kSplitRule, "point Spark's `path` at LOCATION",
-                              Proved("nothing is left under the old one")));
-    planner_.planned.relies_on.vacated = {path_.location()};
-    planner_.planned.relies_on.directories[table_.spark_path] = ListingMark(PathDirectory(planner_));
+                              Proved("no data is left under the old directory")));
+    planner_.planned.preconditions.vacated = {path_.location()};
+    planner_.planned.preconditions.directories[table_.spark_path] = ListingMark(PathDirectory(planner_));
     planner_.planned.offline = ReasonForOffline();
     return planner_.Propose(std::move(steps)).transform([&] { NoteStraysAdopted(); });
   }
@@ -100,7 +102,7 @@ class Merger {
     const bool keeps_path = keep_ != "location" || (leaf.is_live && !contested);
     const bool keeps_home = keep_ != "path" || !contested;
     if (keeps_path && keeps_home && contested && IsBucketedByHive(table_))
-      return Invalid("it is bucketed by Hive, and the files of both sides would not fill its buckets");
+      return Invalid("it is bucketed by Hive, and the files of both directories would not fill its buckets");
     if (!keeps_path && table_.IsPartitioned())
       dropped_.push_back(path_.Take(leaf.below, quarantine_ + "/not-kept" + leaf.below));
     if (!keeps_home) DropFromHome(leaf.below);
@@ -213,7 +215,7 @@ class Merger {
     for (const std::string& below : gathered_) {
       Inventory files = home_.Part(below);
       files.append_range(PartOf(arrivals_, below, false));
-      planner_.planned.relies_on.gathered[home_.location() + below] = DataMarkOf(files);
+      planner_.planned.preconditions.gathered[home_.location() + below] = DataMarkOf(files);
     }
   }
 
@@ -229,12 +231,14 @@ class Merger {
     for (const Field& column : table_.columns())
       (table_.IsPartitioned() ? fields : of_table).push_back(state::kStatistics + column.name);
     const auto step = [&](const Strings& items, const Strings& unset) {
-      return PlanStep{.kind = step_kind::kResetStatistics,
-                      .rule = kSplitRule,
-                      .summary = "drop the statistics of " +
-                                 (items == Strings{""} ? "the table" : Count(items.size(), "partition")),
-                      .evidence = Proved("they count the rows of one side, and ANALYZE computes them again"),
-                      .changes = {{.items = items, .unset = unset}}};
+      return PlanStep{
+          .type = &step_type::kResetStatistics,
+          .rule = kSplitRule,
+          .summary =
+              "drop the statistics of " + (items == Strings{""} ? "the table" : Count(items.size(), "partition")),
+          .evidence = Proved("the statistics count the rows of only one directory, and ANALYZE computes them again"),
+          .changes = {{.items = items, .unset = unset}},
+          .needs_analyze = true};
     };
     return {step({""}, of_table), step(table_.IsPartitioned() ? recounted_ : Strings(), fields)};
   }
@@ -242,9 +246,9 @@ class Merger {
   std::string ReasonForOffline() const {
     if (!live_.empty()) return "a partition's files are not where the metastore says";
     if (keep_ == "path" && std::ranges::any_of(sides_.leaves, &SplitSides::Leaf::overlaps))
-      return "LOCATION holds a part of each side";
-    const bool has_spark = std::ranges::any_of(
-        planner_.draft.options().engines, [](const EngineProfile& each) { return each.name.starts_with("spark"); });
+      return "LOCATION holds only some of the files of each directory";
+    const bool has_spark =
+        std::ranges::contains(planner_.draft.options().engines, Family::kSpark, &EngineProfile::family);
     return has_spark ? "Spark reads `path` while it is being emptied" : "";
   }
 
@@ -272,12 +276,13 @@ void PlanMerge(TablePlanner& planner) {
   Result<SplitSides> sides = SplitSides::Read(planner);
   if (!sides) return planner.Decline(kSplitRule, sides.error().message);
   planner.planned.details = sides->Lines();
-  const Status merged = planner.context.options.keep.empty()
-                            ? Invalid(
-                                  "`path` holds {}, which repointing it would hide, and one side may be an overwrite "
-                                  "of the other. Say which to keep: hivemend plan repair {} --keep location|path|both",
-                                  Contents(PathDirectory(planner)), ShellQuoted(planner.planned.name))
-                            : Merger(planner, *std::move(sides)).Run();
+  const Status merged =
+      planner.context.options.keep.empty()
+          ? Invalid(
+                "`path` holds {}, which Spark would no longer read if `path` were changed, and one directory may be an "
+                "overwrite of the other. Choose which to keep: hivemend plan repair {} --keep location|path|both",
+                Contents(PathDirectory(planner)), ShellQuoted(planner.planned.name))
+          : Merger(planner, *std::move(sides)).Run();
   if (merged) return;
   planner.Decline(kSplitRule, merged.error().message);
   planner.declined.back().details = std::exchange(planner.planned.details, {});

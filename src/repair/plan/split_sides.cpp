@@ -1,9 +1,9 @@
 #include "repair/plan/split_sides.h"
 
 #include "base/wording.h"
-#include "model/datetime.h"
 #include "model/tally.h"
 #include "repair/plan/repairs.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -89,8 +89,9 @@ Result<TableFacts> ScanSide(const TablePlanner& planner, const FileTree& tree, c
   std::vector<Partition> partitions;
   for (const auto& [below, name] : names_by_place) {
     const auto known = std::ranges::lower_bound(facts.partitions, name, {}, &PartitionFacts::name);
-    const Storage* storage = known != facts.partitions.end() && known->name == name ? known->storage : nullptr;
-    const auto shared = std::ranges::find(facts.storages, storage, &std::shared_ptr<const Storage>::get);
+    const StorageDescriptor* storage =
+        known != facts.partitions.end() && known->name == name ? known->storage : nullptr;
+    const auto shared = std::ranges::find(facts.storages, storage, &std::shared_ptr<const StorageDescriptor>::get);
     partitions.push_back(
         {name, tree.location() + below, shared == facts.storages.end() ? facts.table.storage : *shared});
   }
@@ -99,7 +100,7 @@ Result<TableFacts> ScanSide(const TablePlanner& planner, const FileTree& tree, c
   if (!side.not_checked.empty())
     return Invalid("not all of {} could be read: {}", tree.location(), side.not_checked[0].reason);
   if (!side.format_marks.empty())
-    return Invalid("{} has the marks of the table format {}", tree.location(),
+    return Invalid("{} has the metadata files of the table format {}", tree.location(),
                    NameOf(side.format_marks.begin()->first));
   return side;
 }
@@ -126,16 +127,17 @@ std::string SideLine(std::string_view title, const FileTree& tree, const TableFa
 Result<SplitSides> SplitSides::Read(const TablePlanner& planner) {
   const Table& table = planner.scanned.table;
   const Resolver& resolver = planner.context.scan.warehouse.resolver();
-  if (const std::string blind = planner.Blindness(); !blind.empty()) return Invalid("{}", blind);
-  if (!planner.scanned.format_marks.empty()) return Invalid("LOCATION has the marks of a table format");
+  if (const std::string incomplete = planner.IncompleteScanReason(); !incomplete.empty())
+    return Invalid("{}", incomplete);
+  if (!planner.scanned.format_marks.empty()) return Invalid("LOCATION has the metadata files of a table format");
   HM_ASSIGN(const Address home, resolver.Resolve(table.location));
   HM_ASSIGN(const Address path, resolver.Resolve(table.spark_path));
   // Two names of one cluster would make one directory look like two.
   if (home.store != path.store)
-    return Invalid("`path` and LOCATION are not on one store, so they cannot be proved distinct");
+    return Invalid("`path` and LOCATION are on different file systems, so they may be two names for the same files");
   if (IsWithin(home.Identity(), path.Identity()) || IsWithin(path.Identity(), home.Identity()) ||
       home.store->AreOne(home.path, path.path))
-    return Invalid("`path` and LOCATION are one directory, or one lies within the other");
+    return Invalid("`path` and LOCATION are the same directory, or one is inside the other");
   SplitSides sides;
   HM_ASSIGN(sides.home, FileTree::Read(resolver, table.location));
   HM_ASSIGN(sides.path, FileTree::Read(resolver, table.spark_path));

@@ -6,9 +6,9 @@
 
 #include "base/hash.h"
 #include "base/wording.h"
-#include "model/column_mapping.h"
 #include "model/location.h"
-#include "rules/analysis/specimen.h"
+#include "rules/analysis/file_sample.h"
+#include "schema/column_mapping.h"
 #include "whatif/table_files.h"
 
 namespace hivemend {
@@ -27,10 +27,10 @@ bool Selects(const StatedOrder& statement, const TableFacts& facts, const FileRe
                       statement.files.starts_with("*/") ? file.location : std::string(BaseName(file.location))));
 }
 
-FileBatch InferredBatch(const TableFacts& facts, const Specimen& specimen) {
+FileBatch InferredBatch(const TableFacts& facts, const FileSample& file_sample) {
   const Fields& columns = facts.table.columns();
-  FileBatch batch{.layout = specimen.layout, .truth = specimen.truth};
-  const Strings owners = KnowledgeOf(specimen, columns).owners;
+  FileBatch batch{.layout = file_sample.layout, .truth = file_sample.truth};
+  const Strings owners = KnowledgeOf(file_sample, columns).owners;
   for (std::size_t i = 0; i < owners.size(); ++i) batch.truth[i].name = owners[i];
   return batch;
 }
@@ -55,10 +55,10 @@ void SettleFiles(FileBatch& batch, const Layout& layout) {
 /// As `check` takes them. A file that gave no row goes with the first.
 std::vector<FileBatch> InferredBatches(const TableFacts& facts) {
   std::vector<FileBatch> batches;
-  const std::vector<Specimen> specimens = FindSpecimens(facts);
-  for (auto specimen = specimens.begin(); const Layout& layout : facts.layouts) {
-    const std::span<const Specimen> own(specimen, std::max<std::size_t>(layout.samples.size(), 1));
-    specimen += std::ssize(own);
+  const std::vector<FileSample> file_samples = FindFileSamples(facts);
+  for (auto file_sample = file_samples.begin(); const Layout& layout : facts.layouts) {
+    const std::span<const FileSample> own(file_sample, std::max<std::size_t>(layout.samples.size(), 1));
+    file_sample += std::ssize(own);
     if (!layout.traits.schema || layout.traits.schema->named) {
       batches.push_back({&layout, own[0].truth, layout.partitions, layout.examples, layout.samples});
       continue;
@@ -133,15 +133,15 @@ std::string SpentStatement(const TableFacts& facts, const std::vector<StatedOrde
     for (const StatedOrder& statement : statements) {
       if (!spent || spent->columns != Strings{DigestOf(statement)}) continue;
       for (const FileBatch& batch : batches) {
-        if (!batch.IsNameless() || AgreeAsFarAsBothGo(statement.columns, OrderOf(batch, facts.table.columns())))
+        if (!batch.IsPositional() || AgreeAsFarAsBothGo(statement.columns, OrderOf(batch, facts.table.columns())))
           continue;
         const auto file = std::ranges::find_if(batch.files, [&](const FileReference& each) {
           return Selects(statement, facts, each) && Selects(*spent, facts, each);
         });
         if (file == batch.files.end()) continue;
         return fmt::format(
-            "--file-columns speaks of files, such as {}, that were already rewritten from that order, and doing so "
-            "twice would scramble them. If they are in that order again, unset the table's parameter {}",
+            "--file-columns covers files, such as {}, that were already rewritten from that order, and doing so twice "
+            "would scramble them. If they are in that order again, unset the table's parameter {}",
             file->location, kRewrittenFrom);
       }
     }
@@ -174,7 +174,7 @@ Strings OrderOf(const FileBatch& batch, const Fields& columns) {
 std::vector<FileBatch> FileBatches(const TableFacts& facts, const std::vector<StatedOrder>& statements) {
   std::vector<FileBatch> batches;
   for (FileBatch& whole : InferredBatches(facts)) {
-    if (!whole.IsNameless()) {
+    if (!whole.IsPositional()) {
       batches.push_back(std::move(whole));
       continue;
     }
@@ -202,7 +202,7 @@ TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<FileBatch
   stated.layouts.clear();
   for (const FileBatch& batch : batches) {
     Layout& layout = stated.layouts.emplace_back(*batch.layout);
-    if (!batch.IsNameless()) continue;
+    if (!batch.IsPositional()) continue;
     layout.known = {batch.truth, NamesOf(batch.truth)};
     if (batch.files.size() < layout.examples.size()) layout.files = batch.files.size();
     layout.partitions = batch.partitions;
@@ -218,7 +218,7 @@ std::string StatementFor(const TableFacts& facts, const std::vector<FileBatch>& 
   PartitionSet alike;
   PartitionSet mixed;
   for (const FileBatch& each : batches) {
-    if (!each.IsNameless() || !each.layout->HasRows()) continue;
+    if (!each.IsPositional() || !each.layout->HasRows()) continue;
     const bool agrees = OrderOf(each, facts.table.columns()) == order;
     if (!agrees || each.grade == Grade::kSuspected) AddTo(agrees ? alike : mixed, each.partitions);
   }

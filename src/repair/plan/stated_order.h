@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/evidence.h"
 #include "model/facts.h"
 #include "model/partition_filter.h"
+#include "repair/evidence.h"
 
 namespace hivemend {
 
-/// The user's word on the order of some nameless files: one `--file-columns`.
+/// The user's override of the order of some positional files: one `--file-columns`.
 struct StatedOrder {
   Strings columns;
   PartitionFilter partitions;
@@ -22,17 +22,18 @@ struct FileBatch {
   const Layout* layout = nullptr;
   Fields truth;  ///< The file's columns, each under the name that it belongs to.
   PartitionSet partitions;
-  std::vector<FileReference> files;  ///< All of them, if they are nameless or damaged.
+  std::vector<FileReference> files;  ///< All of them, if they are positional or damaged.
   std::vector<ValueGroup> samples;
   const StatedOrder* stated = nullptr;
   bool seems_as_stated = false;     ///< `check` suspects that very order.
   Grade grade = Grade::kSuspected;  ///< Of `truth`.
   std::string contradiction;        ///< How the files speak against what was stated; empty if they do not.
 
-  bool IsNameless() const { return layout->traits.schema && !layout->traits.schema->named; }
+  bool IsPositional() const { return layout->traits.schema && !layout->traits.schema->named; }
 };
 
-/// A statement holds for every nameless file that it selects, and the others are as `check` takes them. None is graded.
+/// A statement holds for every positional file that it selects, and the others are as `check` takes them. None is
+/// graded.
 std::vector<FileBatch> FileBatches(const TableFacts& facts, const std::vector<StatedOrder>& statements);
 
 /// The facts, with it known whose values the files hold that the user spoke of.
@@ -41,8 +42,8 @@ TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<FileBatch
 /// The options that state the order which a batch seems to be in, and select none but its files.
 std::string StatementFor(const TableFacts& facts, const std::vector<FileBatch>& batches, const FileBatch& batch);
 
-/// Nothing in a nameless file shows that it was rewritten, and a second rewrite from the same order would scramble it.
-/// So the table's parameter keeps the latest statements that were acted on.
+/// Nothing in a positional file shows that it was rewritten, and a second rewrite from the same order would scramble
+/// it. So the table's parameter keeps the latest statements that were acted on.
 inline constexpr const char* kRewrittenFrom = "hivemend.rewritten_from";
 
 /// That parameter, once these statements have been acted on too.

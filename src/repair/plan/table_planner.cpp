@@ -4,10 +4,10 @@
 
 #include "base/wording.h"
 #include "repair/move_safety.h"
+#include "repair/plan/back_end_limits.h"
 #include "repair/plan/file_tree.h"
 #include "repair/plan/known_writers.h"
 #include "repair/plan/order_evidence.h"
-#include "repair/plan/route_limits.h"
 #include "rules/table_case.h"
 #include "whatif/worsening.h"
 
@@ -21,10 +21,10 @@ Renames RenamesIn(const std::vector<PlanStep>& steps) {
 }
 
 /// Partitions are judged one by one. This adds what is found of the table as a whole.
-std::string NewAlarm(const Outlook& before, const Outlook& after, const Renames& renames) {
+std::string NewAlarm(const SimulationResult& before, const SimulationResult& after, const Renames& renames) {
   for (const Finding& finding : Worsened(before.findings, renames, after.findings)) {
     const bool of_reading =
-        !finding.engines.empty() && !finding.columns.empty() && finding.rule != "spark-schema-stale";
+        !finding.engines.empty() && !finding.columns.empty() && !TraitsOf(finding.rule).judges_whole_table;
     if (finding.severity > Severity::kNote && !of_reading) return fmt::format("{}: {}", finding.rule, finding.message);
   }
   return "";
@@ -50,7 +50,7 @@ PlanStep TableStep(const Table& before, const Table& after, std::string rule, st
   Change change{{""}, Patched({}, fields, whole.from), Patched({}, fields, whole.to)};
   std::ranges::copy_if(fields, std::back_inserter(change.unset),
                        [&](const std::string& field) { return !change.after.contains(field); });
-  return {.kind = step_kind::kAlterTable,
+  return {.type = &step_type::kAlterTable,
           .rule = std::move(rule),
           .summary = std::move(summary),
           .evidence = std::move(evidence),
@@ -62,9 +62,10 @@ Change Relocation(const std::string& partition, const std::string& from, const s
 }
 
 PlanStep RelocationStep(std::string rule, std::vector<Change> relocations) {
-  return {.kind = step_kind::kAlterPartitions,
+  return {.type = &step_type::kAlterPartitions,
           .rule = std::move(rule),
-          .summary = fmt::format("point {} at where the files are then", Count(relocations.size(), "partition")),
+          .summary =
+              fmt::format("set the location of {} to the files' new directory", Count(relocations.size(), "partition")),
           .evidence = Proved("only the location changes"),
           .changes = std::move(relocations)};
 }
@@ -75,7 +76,7 @@ TablePlanner::TablePlanner(const PlanContext& plan_context, TableFacts facts)
       batches(GradedBatches(context.scan, scanned, context.options.stated_orders)),
       stated(WithStatedOrders(scanned, batches)),
       found(CheckTable(AllRules(), TableCase(stated, context.options_for(scanned.table.FullName())))),
-      draft(context.surroundings, stated, context.options_for(scanned.table.FullName())),
+      draft(context.warehouse_view, stated, context.options_for(scanned.table.FullName())),
       first(draft.Examine()),
       current(first),
       planned{scanned.table.FullName()},
@@ -92,7 +93,7 @@ TablePlanner::TablePlanner(const PlanContext& plan_context, TableFacts facts)
     const bool is_unlisted =
         batch.stated != nullptr || MovesColumns(batch.truth, batch.layout->storage->columns->fields, {});
     for (const FileReference& file :
-         batch.IsNameless() && is_unlisted ? std::span(batch.files) : std::span<const FileReference>())
+         batch.IsPositional() && is_unlisted ? std::span(batch.files) : std::span<const FileReference>())
       orders_.emplace(file.location, &batch.truth);
   }
 }
@@ -101,11 +102,11 @@ Grade TablePlanner::GradeOfOrders() const {
   return batches.empty() ? Grade::kProved : std::ranges::min_element(batches, {}, &FileBatch::grade)->grade;
 }
 
-bool TablePlanner::RestsOnUsersWord() const {
+bool TablePlanner::RestsOnOverrides() const {
   const PlanOptions& options = context.options;
   return scanned.depth == Depth::kMetastore || std::ranges::contains(batches, Grade::kStated, &FileBatch::grade) ||
          !options.wishes.renamed.empty() || !options.wishes.fills.empty() ||
-         (!options.keep.empty() && !planned.relies_on.vacated.empty());
+         (!options.keep.empty() && !planned.preconditions.vacated.empty());
 }
 
 std::vector<const Finding*> TablePlanner::Wanted(std::string_view rule) const {
@@ -127,7 +128,7 @@ bool TablePlanner::Remains(const Finding& finding) const {
 std::string TablePlanner::HarmInBetween(const std::vector<PlanStep>& proposed) {
   std::vector<PlanStep> taken;
   for (const PlanStep& step : proposed) {
-    if (step.kind == step_kind::kResetStatistics) continue;
+    if (step.type == &step_type::kResetStatistics) continue;
     // A partition is read by its own list and the table's alone, so the states between batches are all among these.
     if (const std::string worse = taken.empty() ? "" : Worsening(current, draft.Try(taken), RenamesIn(taken));
         !worse.empty())
@@ -137,11 +138,11 @@ std::string TablePlanner::HarmInBetween(const std::vector<PlanStep>& proposed) {
   return "";
 }
 
-Status TablePlanner::CheckEvidence(const std::vector<PlanStep>& proposed, const Outlook& after,
+Status TablePlanner::CheckEvidence(const std::vector<PlanStep>& proposed, const SimulationResult& after,
                                    const Renames& renames) {
   for (const PlanStep& step : proposed) {
     if (step.evidence.grade == Grade::kSuspected) return Invalid("nothing proves that it is safe to {}", step.summary);
-    if (step.kind != step_kind::kAlterPartitions) continue;
+    if (step.type != &step_type::kAlterPartitions) continue;
     for (const Change& change : step.changes) {
       // A partition that is in step with the table keeps no record of its own.
       if (!change.after.contains(state::kColumns) ||
@@ -160,7 +161,7 @@ Status TablePlanner::CheckEvidence(const std::vector<PlanStep>& proposed, const 
     return Invalid("{}{}", InPartition(doubts_.begin()->first), doubts_.begin()->second);
   if (moves)
     HM_TRY(CheckWritersFollow(
-        context.lineage, [&](const std::string& name) { return draft.model().Lookup(name); }, was, is));
+        context.lineage, [&](const std::string& name) { return draft.simulated().Lookup(name); }, was, is));
   const Parameters losses = Losses(after, renames);
   return losses.empty() ? Status() : Invalid("in {}", losses.begin()->second);
 }
@@ -172,11 +173,12 @@ Status TablePlanner::CheckMoves(const std::vector<PlanStep>& proposed) {
   HM_ASSIGN(const References* const known, context.references());
   HM_TRY(CheckOthersAreSpared(*known, warehouse.resolver(), planned, pointers));
   HM_TRY(CheckMovable(warehouse.resolver(), pointers));
-  if (!known->through_thrift().empty())
+  if (!known->may_hide_tables().empty())
     Caution(
-        "Thrift leaves out the tables that this user may not see. Make sure that none of those lies in what moves.");
+        "Thrift leaves out the tables that this user may not see. Make sure that none of those tables is in a "
+        "directory that moves.");
   const auto is_anothers = [&](const Reference& each) { return each.table != planned.name; };
-  for (const std::string& location : planned.relies_on.vacated) {
+  for (const std::string& location : planned.preconditions.vacated) {
     if (const Reference* stray = known->Within(warehouse.resolver().Identity(location), is_anothers))
       Caution(fmt::format("{} will be gone, and {} was inherited and still names it. Repair that table too.", location,
                           stray->words));
@@ -189,20 +191,20 @@ Status TablePlanner::Propose(std::vector<PlanStep> proposed) {
   std::erase_if(proposed, [](const PlanStep& step) { return step.ItemCount() == 0; });
   if (proposed.empty()) return {};
   for (PlanStep& step : proposed) step.table = planned.name;
-  if (StateOf(scanned.table).contains(state::kSwitching)) return Invalid("{}", kHalfSwitched);
+  if (StateOf(scanned.table).contains(state::kInCutover)) return Invalid("{}", kCutoverUnfinished);
   if (!spent_statement_.empty()) return Invalid("{}", spent_statement_);
   HM_TRY(CheckMoves(proposed));
-  Outlook after = draft.Try(proposed);
+  SimulationResult after = draft.Try(proposed);
   const Renames renames = RenamesIn(proposed);
   for (const std::string& worse : {Worsening(current, after, renames), NewAlarm(current, after, renames)}) {
     if (!worse.empty()) return Invalid("afterwards, {}", worse);
   }
   HM_TRY(CheckEvidence(proposed, after, renames));
   for (PlanStep& step : proposed) {
-    if (RestsOnUsersWord() && step.kind != step_kind::kResetStatistics) step.evidence.grade = Grade::kStated;
+    if (RestsOnOverrides() && step.type != &step_type::kResetStatistics) step.evidence.grade = Grade::kStated;
   }
   Strings cautions;
-  for (PlanStep& step : proposed) HM_TRY(FitToRoute(context, draft.table(), step, cautions));
+  for (PlanStep& step : proposed) HM_TRY(FitToBackEnd(context, draft.table(), step, cautions));
   for (const std::string& caution : cautions) Caution(caution);
   if (planned.offline.empty()) planned.offline = HarmInBetween(proposed);
   for (const PlanStep& step : proposed) draft.Apply(step);
@@ -229,7 +231,7 @@ void TablePlanner::LeaveForRewrite(const std::string& rule, std::string reason, 
   declined.back().awaits_rewrite = true;
 }
 
-std::string TablePlanner::Blindness() const {
+std::string TablePlanner::IncompleteScanReason() const {
   if (scanned.depth < Depth::kFooters) return "its files were not read, since --depth is below footers";
   if (!scanned.not_checked.empty()) {
     const NotChecked& entry = scanned.not_checked[0];

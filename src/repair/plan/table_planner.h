@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/write_limits.h"
+#include "catalog/back_end.h"
 #include "repair/plan/stated_order.h"
 #include "repair/proof/draft.h"
 #include "repair/proof/value_fit.h"
@@ -19,7 +19,7 @@ struct PlanOptions {
   Strings named_tables;  ///< Without a glob. Their notes are repaired too.
   bool repairs_notes = false;
   std::vector<Ignore> ignores;
-  Strings file_columns;  ///< The user's word on the order of all nameless files.
+  Strings file_columns;  ///< The user's override of the order of all positional files.
   bool lifts_type_check = false;
   bool as_hiveql = false;  ///< Only what HiveQL can say may be planned.
   std::string keep;        ///< Of a split table: location, path or both.
@@ -39,10 +39,11 @@ struct PlanOptions {
 /// What every table is planned with.
 struct PlanContext {
   const ScanContext& scan;
-  const Surroundings& surroundings;
+  const WarehouseView& warehouse_view;
   const Lineage& lineage;
   std::function<RuleOptions(const std::string&)> options_for;
   PlanOptions options;
+  CatalogCapabilities capabilities;
   WriteLimits limits;
   Settings site;
   std::function<Result<const References*>()> references;  ///< Read when first wanted.
@@ -51,22 +52,22 @@ struct PlanContext {
 /// The steps for one table while they are gathered. Nothing gets in without its proof.
 class TablePlanner {
  public:
-  /// The scan must have sampled every nameless file.
+  /// The scan must have sampled every positional file.
   TablePlanner(const PlanContext& plan_context, TableFacts facts);
 
   /// The findings of a rule that the user wants repaired.
   std::vector<const Finding*> Wanted(std::string_view rule) const;
   bool Wants(std::string_view rule) const { return !Wanted(rule).empty(); }
 
-  /// Takes the steps if they rest on no guess, the route can write them and their inverse, and no engine reads anything
-  /// worse after them. If one does in between, the table must be offline meanwhile.
+  /// Takes the steps if they rest on no guess, the back end can write them and their inverse, and no engine reads
+  /// anything worse after them. If one does in between, the table must be offline meanwhile.
   Status Propose(std::vector<PlanStep> proposed);
   /// Why the steps, in this order, need the table offline; empty if they do not.
   std::string HarmInBetween(const std::vector<PlanStep>& proposed);
   /// Proposes them, and declines the rule with the reason if that fails.
   bool ProposeOrDecline(const std::string& rule, std::vector<PlanStep> proposed);
   void Decline(const std::string& rule, std::string reason, Strings partitions = {});
-  /// The same for what only new files can cure.
+  /// The same for what only new files can fix.
   void LeaveForRewrite(const std::string& rule, std::string reason, Strings partitions = {});
   void Caution(const std::string& text) { AddOnce(planned.cautions, text); }
   /// For a finding that the model cannot see go.
@@ -75,27 +76,27 @@ class TablePlanner {
   bool Remains(const Finding& finding) const;
 
   /// Why not all of the files are known; empty if they are.
-  std::string Blindness() const;
+  std::string IncompleteScanReason() const;
 
   /// Of the order of fields in the files as a whole: the worst batch's.
   Grade GradeOfOrders() const;
-  /// Whether the user's word, and not the files alone, decides what the steps do.
-  bool RestsOnUsersWord() const;
+  /// Whether an override, and not the files alone, decides what the steps do.
+  bool RestsOnOverrides() const;
   /// By partition, where the order of some files is only suspected: the command that would settle it.
   const Parameters& doubts() const { return doubts_; }
   /// By partition, a value that would not survive the way from the table as it is planned so far to this.
-  Parameters Losses(const Outlook& after, const Renames& renames) {
+  Parameters Losses(const SimulationResult& after, const Renames& renames) {
     return fit_.Losses(current.facts, after.facts, renames);
   }
 
   const PlanContext& context;
   const TableFacts scanned;
   const std::vector<FileBatch> batches;
-  const TableFacts stated;  ///< The same, with the user's word on its files.
+  const TableFacts stated;  ///< The same, with the user's overrides for its files.
   const Findings found;
   Draft draft;
-  const Outlook first;
-  Outlook current;
+  const SimulationResult first;
+  SimulationResult current;
   std::vector<PlanStep> steps;
   std::vector<Declined> declined;
   PlannedTable planned;
@@ -103,20 +104,20 @@ class TablePlanner {
 
  private:
   Status CheckMoves(const std::vector<PlanStep>& proposed);
-  Status CheckEvidence(const std::vector<PlanStep>& proposed, const Outlook& after, const Renames& renames);
+  Status CheckEvidence(const std::vector<PlanStep>& proposed, const SimulationResult& after, const Renames& renames);
 
   std::string spent_statement_;                       ///< As SpentStatement gives it.
-  std::map<std::string_view, const Fields*> orders_;  ///< Of nameless files whose order is known, by location.
+  std::map<std::string_view, const Fields*> orders_;  ///< Of positional files whose order is known, by location.
   ValueFit fit_;
   Parameters doubts_;
   std::set<std::string> repaired_;
 };
 
 inline constexpr std::string_view kOrderUnproved =
-    "the files have no column names, and nothing proves their order; confirm it on a raw file";
+    "the files have no column names, and nothing proves their order; check the order in a raw file";
 
-inline constexpr std::string_view kHalfSwitched =
-    "a rewrite is halfway through switching its files; resume or undo that run, which `hivemend history` lists";
+inline constexpr std::string_view kCutoverUnfinished =
+    "a rewrite is in the middle of its cut-over; resume or undo that run, which `hivemend history` lists";
 
 bool IsWanted(const PlanOptions& options, const Finding& finding);
 /// The step that makes one table of the other.

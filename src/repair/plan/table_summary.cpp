@@ -4,8 +4,8 @@
 
 #include "model/location.h"
 #include "model/partition_name.h"
+#include "repair/preconditions.h"
 #include "repair/proof/sample_rows.h"
-#include "repair/reliance.h"
 #include "sql/ddl_text.h"
 #include "sql/quoting.h"
 
@@ -17,9 +17,9 @@ constexpr std::size_t kPartitionsVerified = 3;
 /// What is said where the model finds no fault. It is "right" only if the model was given no guess.
 std::string WordsForSound(const TablePlanner& planner) {
   if (planner.scanned.depth < Depth::kFooters) return "not known, since no file was read";
-  if (!planner.Blindness().empty()) return "not known, since not all could be read";
+  if (!planner.IncompleteScanReason().empty()) return "not known, since not all could be read";
   if (planner.GradeOfOrders() == Grade::kSuspected) return "not known, since the order of some files is not proved";
-  return std::string(planner.RestsOnUsersWord() ? kReadsAsStated : kReadsRight);
+  return std::string(planner.RestsOnOverrides() ? kReadsAsStated : kReadsRight);
 }
 
 std::string ReadsIn(const std::vector<const Finding*>& findings, const std::string& engine, const std::string& sound) {
@@ -132,8 +132,8 @@ PlannedTable Summarised(TablePlanner& planner) {
   table.consumers = planner.context.lineage.ConsumersOf(table.name);
   table.verifications = VerificationsOf(planner);
   if (planner.draft.options().samples) AddSampleVerification(planner, table.verifications);
-  AddReliance(planner.scanned, table.relies_on);
-  if (!table.renamed_to.empty()) table.relies_on.table[state::kName] = table.name;
+  AddPreconditions(planner.scanned, table.preconditions);
+  if (!table.renamed_to.empty()) table.preconditions.table[state::kName] = table.name;
   return table;
 }
 

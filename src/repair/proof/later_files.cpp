@@ -10,7 +10,8 @@ namespace hivemend {
 namespace {
 
 /// Leaving a column out of the list is no misreading, so no rule reports it.
-std::string HiddenColumn(const Outlook& now, const Outlook& undone, const std::set<std::string>& later) {
+std::string HiddenColumn(const SimulationResult& now, const SimulationResult& undone,
+                         const std::set<std::string>& later) {
   for (const Layout& layout : undone.facts.layouts) {
     const auto partition = std::ranges::find_if(
         layout.partitions, [&](std::uint32_t i) { return later.contains(undone.facts.partitions[i].name); });
@@ -31,13 +32,13 @@ std::string HiddenColumn(const Outlook& now, const Outlook& undone, const std::s
 
 std::string HarmToLater(const ScanContext& context, Draft& today, const std::vector<const PlanStep*>& steps,
                         const Strings& later) {
-  const Outlook now = today.Examine();
+  const SimulationResult now = today.Examine();
   Renames renames;
   for (const PlanStep* step : std::views::reverse(steps)) {
     today.Apply(*step, Direction::kBack);
     for (const auto& [from, to] : step->renames) renames[to] = from;
   }
-  const Outlook undone = today.Examine();
+  const SimulationResult undone = today.Examine();
   std::set<std::string> names;
   for (const PartitionFacts& partition : now.facts.partitions) {
     if (!Contains(later, "") && !std::ranges::binary_search(later, partition.name)) continue;
@@ -51,9 +52,7 @@ std::string HarmToLater(const ScanContext& context, Draft& today, const std::vec
     if (!worse.empty()) return InPartition(partition.name) + worse;
   }
   for (const Finding& finding : Worsened(now.findings, renames, undone.findings)) {
-    const bool of_whole_table =
-        Contains({"path-location-split", "spark-schema-stale", "location-shared"}, finding.rule);
-    if (of_whole_table && !finding.engines.empty()) return finding.message;
+    if (TraitsOf(finding.rule).judges_whole_table && !finding.engines.empty()) return finding.message;
   }
   if (std::string hidden = HiddenColumn(now, undone, names); !hidden.empty()) return hidden;
   const Strings sorted(names.begin(), names.end());

@@ -6,8 +6,8 @@
 
 namespace hivemend {
 
-/// How many values of each broad kind the fields of some nameless files hold. The kinds are so broad that no change at
-/// the source, such as a key that outgrows an int, turns one into another.
+/// How many values of each broad kind the fields of some positional files hold. The kinds are so broad that no change
+/// at the source, such as a key that outgrows an int, turns one into another.
 class ValueCensus {
  public:
   explicit ValueCensus(const Layout& layout);

@@ -5,9 +5,9 @@
 
 #include "engines/bind.h"
 #include "engines/evaluate.h"
-#include "model/exact_cast.h"
 #include "scan/directory_scan.h"
 #include "scan/full_read.h"
+#include "types/exact_cast.h"
 
 namespace hivemend {
 namespace {
@@ -130,7 +130,8 @@ class FileFit {
       const std::string_view text = field < row.size() ? BytesOf(row[field]).value_or("") : "";
       if (!text.empty() && text != format_.text.null_text)
         return Invalid(
-            "the line has a field {}, which would feed {}; if it is that column's, say so with --file-columns",
+            "the line has a field {}, which would be read as {}; if it belongs to that column, confirm that with "
+            "--file-columns",
             field + 1, change_.appended[field - change_.width].name);
     }
     return {};
@@ -182,8 +183,8 @@ class FileFit {
   std::vector<std::size_t> spare_fields_;
 };
 
-ListChange ChangeOfLists(const Table& before, const Storage& old, const Table& after, const Storage& fresh,
-                         const Renames& renames, bool refuses_drops) {
+ListChange ChangeOfLists(const Table& before, const StorageDescriptor& old, const Table& after,
+                         const StorageDescriptor& fresh, const Renames& renames, bool refuses_drops) {
   ListChange change{.listed = old.columns->fields, .width = before.columns().size(), .refuses_drops = refuses_drops};
   change.listed.append_range(before.columns() | std::views::drop(change.listed.size()));
   AddRisks(before.columns(), after.columns(), renames, change);
@@ -209,8 +210,8 @@ Parameters ValueFit::Losses(const TableFacts& before, const TableFacts& after, c
     std::string key;
     DirectoryScan scan;
   };
-  std::map<std::pair<const Storage*, const Storage*>, ListChange> changes;
-  std::map<std::string_view, const Storage*> storages;
+  std::map<std::pair<const StorageDescriptor*, const StorageDescriptor*>, ListChange> changes;
+  std::map<std::string_view, const StorageDescriptor*> storages;
   for (const PartitionFacts& partition : after.partitions) storages.emplace(partition.name, partition.storage);
   std::vector<Place> places;
   for (std::uint32_t i = 0; i < before.partitions.size(); ++i) {

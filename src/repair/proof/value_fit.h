@@ -13,7 +13,7 @@ namespace hivemend {
 class ValueFit {
  public:
   enum class Drops : std::uint8_t { kAreMeant, kMustBeEmpty };
-  /// The columns that a nameless file is known to hold, in its own order. Null if it is as its partition lists them.
+  /// The columns that a positional file is known to hold, in its own order. Null if it is as its partition lists them.
   using OrderLookup = std::function<const Fields*(const std::string& location)>;
 
   ValueFit(const ScanContext& context, Drops drops, OrderLookup order_of = nullptr)

@@ -14,18 +14,19 @@ Result<TableWork> TasksToApply(RunContext& context, const PlannedTable& table) {
   std::set<std::string> taken;
   for (const PlanStep* step : context.plan.StepsOf(table.name)) {
     const auto changes = std::make_shared<std::map<std::string_view, const Change*>>();
-    HM_ASSIGN(const StepKind* const kind, context.KindOf(step->kind));
-    HM_ASSIGN(std::vector<Change> itemised, kind->Itemise(*step, work.entries, taken));
+    HM_ASSIGN(const StepRunner* const runner, context.RunnerFor(*step->type));
+    HM_ASSIGN(std::vector<Change> itemised, runner->Itemise(*step, work.entries, taken));
     const auto owned = std::make_shared<const std::vector<Change>>(std::move(itemised));
     TableWork::Task& task = work.tasks.emplace_back(step);
     for (const Change& change : *owned) {
       task.items.append_range(change.items);
       for (const std::string& item : change.items) changes->emplace(item, &change);
     }
-    task.aim = [finder, owned, changes, kind, step](const std::string& item, const State& now) -> Result<State> {
-      if (step->kind == step_kind::kResetStatistics && now.empty()) return now;
+    task.target_of = [finder, owned, changes, runner, step](const std::string& item,
+                                                            const State& now) -> Result<State> {
+      if (step->type == &step_type::kResetStatistics && now.empty()) return now;
       if (const Drifts drifts = finder->OfPartition(item, now); !drifts.empty()) return Invalid("{}", drifts[0].what);
-      return kind->Aim(*changes->at(item), now);
+      return runner->TargetState(*changes->at(item), now);
     };
   }
   return work;
@@ -43,7 +44,7 @@ Result<TableWork> WorkToApply(RunContext& context, const PlannedTable& table) {
   for (const PlanStep* step : context.plan.StepsOf(table.name)) {
     const bool done = std::ranges::any_of(
         work.entries, [&](const JournalEntry& entry) { return entry.step == step->id && entry.done; });
-    rests_on_all = rests_on_all || (step->kind == step_kind::kAlterTable && !done);
+    rests_on_all = rests_on_all || (step->type == &step_type::kAlterTable && !done);
   }
   // A run that has only partitions left goes on although loads have added others: each batch is checked on its own.
   if (table.rewrite) {

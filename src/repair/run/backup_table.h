@@ -1,7 +1,7 @@
 #pragma once
 
 #include "catalog/catalog_writer.h"
-#include "model/plan.h"
+#include "repair/plan.h"
 
 namespace hivemend {
 

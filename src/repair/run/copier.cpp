@@ -7,7 +7,7 @@
 #include "base/wording.h"
 #include "formats/data_file.h"
 #include "formats/rewrite_file.h"
-#include "rules/analysis/specimen.h"
+#include "rules/analysis/file_sample.h"
 
 namespace hivemend {
 namespace {
@@ -16,7 +16,7 @@ Status CheckArrived(const NewFile& sent, const Address& target) {
   HM_ASSIGN(const std::unique_ptr<InputFile> stored, target.Open());
   HM_ASSIGN(const std::uint64_t meant, HashOfRange(sent, 0, sent.Size()));
   HM_ASSIGN(const std::uint64_t found, HashOfRange(*stored, 0, stored->Size()));
-  return meant == found ? Status() : FailsVerification("the store gives back other bytes than it was sent");
+  return meant == found ? Status() : FailsVerification("the store returns different bytes than were written");
 }
 
 Result<std::string> MarkAt(const Address& address, std::string (*mark)(const InventoryItem&) = FileMark) {
@@ -38,19 +38,18 @@ std::string SourceMark(const InventoryItem& file) {
 }
 
 Copier::Copier(const FileAccess& access, const PlannedTable& table) : access_(access), rewrite_(table.rewrite.value()) {
-  Restate(table_, Patched(table.relies_on.table, {state::kColumns}, {{state::kColumns, rewrite_.old_columns}}));
+  Restate(table_, Patched(table.preconditions.table, {state::kColumns}, {{state::kColumns, rewrite_.old_columns}}));
 }
 
-Result<Rewrite::Recipe> Copier::RecipeFor(const CopyJob& job, const FileFormat& format,
-                                          const FileSchema& schema) const {
+Result<RewriteRecipe> Copier::RecipeFor(const CopyJob& job, const FileFormat& format, const FileSchema& schema) const {
   const std::string columns = ToString(schema.columns);
-  for (const Rewrite::Recipe& recipe : rewrite_.recipes) {
+  for (const RewriteRecipe& recipe : rewrite_.recipes) {
     if (recipe.format != NameOf(format) || recipe.file_columns != columns) continue;
     const bool was_seen = job.is_as_planned && std::ranges::binary_search(recipe.partitions, job.partition) &&
                           (recipe.files.empty() || std::ranges::binary_search(recipe.files, job.location));
-    if (schema.named || was_seen) return Rewrite::Recipe{.width = recipe.width, .mapping = recipe.mapping};
+    if (schema.named || was_seen) return RewriteRecipe{.width = recipe.width, .mapping = recipe.mapping};
   }
-  if (!schema.named && !rewrite_.takes_later_nameless)
+  if (!schema.named && !rewrite_.takes_later_positional)
     return Invalid(
         "its directory has been written since the plan was made, and its files have no column names, so nothing proves "
         "their order; undo this run, and plan again");
@@ -61,18 +60,20 @@ Result<Rewrite::Recipe> Copier::RecipeFor(const CopyJob& job, const FileFormat& 
   for (const auto& [old, name] : rewrite_.wishes.renamed) {
     if (FindField(stored, old) && FindField(declared, old))
       return Invalid(
-          "it came after the plan was made, so its {} may not be the one that --renamed means; undo this run, and plan "
-          "again",
+          "the file was written after the plan was made, so its {} may not be the one that --renamed means; undo this "
+          "run, and plan again",
           old);
   }
   const ColumnMapping mapping = MapColumns(format.container, stored, declared, rewrite_.wishes);
   if (const Strings dropped = DroppedBy(stored, mapping); !dropped.empty())
-    return Invalid("it came after the plan was made, and would lose {}; undo this run, and plan again",
+    return Invalid("the file was written after the plan was made, and would lose {}; undo this run, and plan again",
                    Listed(dropped));
   if (const std::string name = NameTakenTwice(mapping); !name.empty())
     return Invalid(
-        "it came after the plan was made, and would have two columns called {}; undo this run, and plan again", name);
-  return Rewrite::Recipe{.width = stored.size(), .mapping = mapping};
+        "the file was written after the plan was made, and would have two columns called {}; undo this run, and plan "
+        "again",
+        name);
+  return RewriteRecipe{.width = stored.size(), .mapping = mapping};
 }
 
 Status Copier::MakeWay(const std::string& location, const std::string& mirrored) {
@@ -113,13 +114,13 @@ Result<State> Copier::Write(const CopyJob& job, const Address& home, const Addre
     file.rows = facts.counts.rows;
     HM_ASSIGN(file.checksum, CopyRange(*source, 0, source->Size(), *output));
   } else {
-    HM_ASSIGN(const Rewrite::Recipe recipe, RecipeFor(job, format, *facts.traits.schema));
+    HM_ASSIGN(const RewriteRecipe recipe, RecipeFor(job, format, *facts.traits.schema));
     HM_ASSIGN(file, RewriteFile(*source, format, facts.traits, recipe, *output));
   }
   HM_TRY(output->Finish());
   if (target.store->IsRemote()) HM_TRY(CheckArrived(*output, target));
   HM_ASSIGN(const std::string source_mark, MarkAt(home, SourceMark));
-  if (source_mark != job.mark) return Invalid("it was written while it was copied; the same command copies it again");
+  if (source_mark != job.mark) return Invalid("the file changed while it was copied; the same command copies it again");
   HM_ASSIGN(const std::string mark, MarkAt(target));
   return State{{state::kExists, "true"},
                {state::kReplacement, mark},
@@ -150,7 +151,7 @@ Status Copier::PrepareAttempts() {
   return access_.WriterFor(place).and_then([&](const auto& writer) { return writer->MakeDirectory(place.path, true); });
 }
 
-Result<State> Copier::Attempt(const CopyJob& job) {
+Result<State> Copier::CopyAsWorker(const CopyJob& job) {
   std::random_device random;
   return OrRefusal(job, CopyTo(job, fmt::format("{}/{:08x}{:08x}", AttemptsPlace(), random(), random())));
 }
@@ -160,13 +161,13 @@ Status Copier::CheckAttempt(const CopyJob& job, const Address& attempt, const St
   HM_ASSIGN(const std::string source_mark, MarkAt(home, SourceMark));
   HM_ASSIGN(const std::string mark, MarkAt(attempt));
   if (source_mark != job.mark || mark != Lookup(reported, state::kReplacement))
-    return FailsVerification("it, or its file, is not as the worker left it");
+    return FailsVerification("the copy or its original has changed since the worker made it");
   for (const Address* address : {&home, &attempt}) {
     HM_ASSIGN(const std::unique_ptr<InputFile> file, address->Open());
     HM_ASSIGN(const FileFacts facts, DescribeFile(*file, job.location, {FormatOf(job)}, schemas_));
     if (facts.traits.condition == Condition::kCorrupt) return FailsVerification(facts.problem);
     if (FormatOf(job).HasSchema() && std::to_string(facts.counts.rows) != Lookup(reported, state::kRows))
-      return FailsVerification("it has another number of rows");
+      return FailsVerification("the copy has a different number of rows");
   }
   return {};
 }
@@ -174,7 +175,8 @@ Status Copier::CheckAttempt(const CopyJob& job, const Address& attempt, const St
 Result<State> Copier::Adopt(const CopyJob& job, State attempt) {
   const auto adopt = [&] -> Result<State> {
     const std::string written = std::exchange(attempt[state::kTarget], rewrite_.CopyOf(job.location));
-    if (ParentPath(written) != AttemptsPlace()) return FailsVerification("it is not among the attempts");
+    if (ParentPath(written) != AttemptsPlace())
+      return FailsVerification("the copy is not in the directory that workers write to");
     HM_ASSIGN(const Address from, access_.Reach(written));
     HM_ASSIGN(const Address to, access_.Reach(attempt[state::kTarget]));
     HM_TRY(CheckAttempt(job, from, attempt));

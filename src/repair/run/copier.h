@@ -4,7 +4,7 @@
 #include <set>
 
 #include "formats/schema_cache.h"
-#include "model/plan.h"
+#include "repair/plan.h"
 #include "repair/run/file_access.h"
 
 namespace hivemend {
@@ -13,12 +13,12 @@ namespace hivemend {
 struct CopyJob {
   std::string location;
   std::string partition;
-  std::shared_ptr<const Storage> storage;
+  std::shared_ptr<const StorageDescriptor> storage;
   std::string mark;            ///< SourceMark, when it was listed.
   bool is_as_planned = false;  ///< Its directory has just the files that the plan saw.
 };
 
-/// Has Copier::Attempt called for each job somewhere else, perhaps more than once.
+/// Has Copier::CopyAsWorker called for each job somewhere else, perhaps more than once.
 using CopyService = std::function<Result<std::vector<Result<State>>>(const PlannedTable&, const std::vector<CopyJob>&)>;
 
 /// "SIZE/VERSION".
@@ -38,7 +38,7 @@ class Copier {
   // moves a copy to where the switch takes it from.
 
   Status PrepareAttempts();
-  Result<State> Attempt(const CopyJob& job);
+  Result<State> CopyAsWorker(const CopyJob& job);
   /// Holds what a worker reported against the store, and gives what Copy gives.
   Result<State> Adopt(const CopyJob& job, State attempt);
   void RemoveAttempts() const;
@@ -47,7 +47,7 @@ class Copier {
   Status MakeWay(const std::string& location, const std::string& mirrored);
 
  private:
-  Result<Rewrite::Recipe> RecipeFor(const CopyJob& job, const FileFormat& format, const FileSchema& schema) const;
+  Result<RewriteRecipe> RecipeFor(const CopyJob& job, const FileFormat& format, const FileSchema& schema) const;
   std::string AttemptsPlace() const { return rewrite_.place + "/attempts"; }
   FileFormat FormatOf(const CopyJob& job) const;
   Result<State> Write(const CopyJob& job, const Address& home, const Address& target, StoreWriter& writer);

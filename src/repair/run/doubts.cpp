@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <thread>
 
-#include "model/datetime.h"
 #include "repair/run/executor.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
 
 /// The moment from which the entry is in doubt no longer.
 Result<std::int64_t> SettledFrom(RunContext& context, const JournalEntry& entry) {
-  HM_ASSIGN(StepKind* const kind, context.KindOf(entry.kind));
-  const PlanStep step{.kind = entry.kind,
+  HM_ASSIGN(StepRunner* const runner, context.RunnerFor(*entry.type));
+  const PlanStep step{.type = entry.type,
                       .table = entry.table,
                       .changes = {{entry.items, entry.from, entry.to, Transition{"", entry.from, entry.to}.Changed()}}};
-  HM_ASSIGN(const std::vector<State> states, kind->Observe(step, entry.items, StepKind::Purpose::kToLook));
+  HM_ASSIGN(const std::vector<State> states, runner->Observe(step, entry.items, StepRunner::Purpose::kToLook));
   if (std::ranges::all_of(states, [&](const State& now) { return HasLanded(entry.from, entry.to, now); })) return 0;
   const std::optional<std::int64_t>& settle = context.options.settle_seconds;
   return settle ? entry.at + *settle : entry.in_doubt_until;
@@ -35,7 +35,7 @@ Status SettleDoubts(RunContext& context, const std::string& table) {
     for (bool told = false;; told = true) {
       HM_ASSIGN(const std::int64_t until, SettledFrom(context, entry));
       if (until <= Now()) break;
-      const std::string doubt = fmt::format("a write of run {} got no answer, and may still land until {} UTC",
+      const std::string doubt = fmt::format("a write of run {} got no answer, and may still take effect until {} UTC",
                                             entry.run, Timestamp{until}.ToString());
       if (until > Now() + context.options.policy.timeout_seconds || context.options.is_interrupted())
         return Invalid("{}; try again then or, if the server has been restarted since, give --settle 0", doubt);

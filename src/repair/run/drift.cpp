@@ -8,7 +8,7 @@
 #include "model/location.h"
 #include "model/partition_filter.h"
 #include "model/shown_parameters.h"
-#include "repair/reliance.h"
+#include "repair/preconditions.h"
 #include "scan/directory_scan.h"
 
 namespace hivemend {
@@ -38,7 +38,7 @@ std::string ListingWords(const std::string& location, const std::string& was, co
 }  // namespace
 
 DriftFinder::DriftFinder(const RunContext& context, const PlannedTable& table, Files files)
-    : context_(context), table_(table.name), reliance_(table.relies_on), files_(files) {
+    : context_(context), table_(table.name), preconditions_(table.preconditions), files_(files) {
   for (const PlanStep* step : context.plan.StepsOf(table.name)) {
     if (!step->subject.empty()) continue;
     for (const Change& change : step->changes) {
@@ -51,10 +51,10 @@ Status DriftFinder::CheckIdentity(const State& now) const {
   if (now.empty())
     return Invalid(
         "it does not exist here: it was dropped or renamed, or this is not the metastore that was planned for");
-  if (FieldOf(now, state::kCreated) == FieldOf(reliance_.table, state::kCreated)) return {};
+  if (FieldOf(now, state::kCreated) == FieldOf(preconditions_.table, state::kCreated)) return {};
   return Invalid(
-      "it was created at another time than the table that was planned for: it was made anew, or this is another "
-      "metastore");
+      "it was created at another time than the table that was planned for: it was dropped and created again, or this "
+      "is another metastore");
 }
 
 void DriftFinder::Compare(const std::string& item, const State& planned, const State& now, bool strict,
@@ -80,16 +80,16 @@ void DriftFinder::Compare(const std::string& item, const State& planned, const S
 
 Drifts DriftFinder::OfTable(const State& now, bool strict) const {
   Drifts drifts;
-  Compare("", reliance_.table, now, strict, drifts);
+  Compare("", preconditions_.table, now, strict, drifts);
   return drifts;
 }
 
 Drifts DriftFinder::OfPartition(const std::string& name, const State& now) const {
   Drifts drifts;
-  const Reliance::Place* place = reliance_.Find(name);
+  const Preconditions::Place* place = preconditions_.Find(name);
   if (place == nullptr || now.empty()) return drifts;
-  State planned = reliance_.storages.at(place->storage);
-  planned[state::kLocation] = reliance_.LocationOf(*place);
+  State planned = preconditions_.storages.at(place->storage);
+  planned[state::kLocation] = preconditions_.LocationOf(*place);
   State seen = now;
   std::erase_if(seen, [](const auto& each) {
     return Contains({state::kRecord, state::kGrants, state::kOutputFormat}, each.first);
@@ -107,16 +107,16 @@ Result<Drifts> DriftFinder::OfFiles(const Strings& items) const {
   };
   if (files_ == Files::kIgnored) return Drifts();
   std::vector<Place> places;
-  const std::string_view root = Lookup(reliance_.table, state::kLocation);
+  const std::string_view root = Lookup(preconditions_.table, state::kLocation);
   for (const std::string& item : items) {
-    const Reliance::Place* partition = reliance_.Find(item);
+    const Preconditions::Place* partition = preconditions_.Find(item);
     if (partition != nullptr && !partition->listing.empty())
-      places.push_back({item, reliance_.LocationOf(*partition), partition->listing});
-    if (const auto added = reliance_.directories.find(JoinPath(root, item));
-        !item.empty() && added != reliance_.directories.end())
+      places.push_back({item, preconditions_.LocationOf(*partition), partition->listing});
+    if (const auto added = preconditions_.directories.find(JoinPath(root, item));
+        !item.empty() && added != preconditions_.directories.end())
       places.push_back({item, added->first, added->second});
     if (!item.empty()) continue;
-    for (const auto& [location, listing] : reliance_.directories) {
+    for (const auto& [location, listing] : preconditions_.directories) {
       const bool is_partition = location.size() > root.size() && IsWithin(location, root) &&
                                 changes_.contains(std::string_view(location).substr(root.size() + 1));
       if (!is_partition) places.push_back({item, location, listing});
@@ -146,10 +146,10 @@ Result<Drifts> DriftFinder::OfPartitionSet(const State& table) const {
     return std::any_of(first, end, [](const auto& each) { return Contains(each.second->Touched(), state::kExists); });
   };
   for (const std::string& name : names) {
-    if (reliance_.Find(name) == nullptr && filter.Matches(name, keys) && !is_ours(name))
+    if (preconditions_.Find(name) == nullptr && filter.Matches(name, keys) && !is_ours(name))
       drifts.push_back({name, "it is new", Drift::Kind::kNew});
   }
-  for (const Reliance::Place& place : reliance_.partitions) {
+  for (const Preconditions::Place& place : preconditions_.partitions) {
     if (!std::ranges::binary_search(names, place.name) && !is_ours(place.name))
       drifts.push_back({place.name, "it is gone", Drift::Kind::kGone});
   }
@@ -161,7 +161,7 @@ Result<Drifts> DriftFinder::OfEverything(const State& table, bool strict) const 
   HM_ASSIGN(const Drifts of_set, OfPartitionSet(table));
   drifts.append_range(of_set);
   Strings items;
-  for (const Reliance::Place& place : reliance_.partitions) items.push_back(place.name);
+  for (const Preconditions::Place& place : preconditions_.partitions) items.push_back(place.name);
   for (const Strings& batch : InBatchesOf(items, kPartitionsReadAtOnce)) {
     HM_ASSIGN(const std::vector<State> states, context_.catalog.Read(table_, batch, {.spares_parameters = true}));
     for (std::size_t i = 0; i < batch.size(); ++i) drifts.append_range(OfPartition(batch[i], states[i]));

@@ -37,7 +37,7 @@ class DriftFinder {
 
   const RunContext& context_;
   const std::string& table_;
-  const Reliance& reliance_;
+  const Preconditions& preconditions_;
   Files files_;
   std::multimap<std::string_view, const Change*> changes_;  ///< By item.
 };

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <thread>
 
-#include "model/datetime.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
 
 /// What the journal keeps of a change.
-Transition Essence(const Transition& whole) {
+Transition JournalDelta(const Transition& whole) {
   Strings fields = whole.Changed();
   std::erase_if(fields, [&](const std::string& field) { return HoldsSecret(field, Lookup(whole.from, field)); });
   fields.append_range(Strings{state::kExists, state::kListing});
@@ -35,8 +35,8 @@ bool HasLanded(const State& from, const State& to, const State& now) {
   });
 }
 
-Executor::Executor(RunContext& context, const PlanStep& step, StepKind& kind, const JournalEntries& entries)
-    : context_(context), step_(step), kind_(kind) {
+Executor::Executor(RunContext& context, const PlanStep& step, StepRunner& runner, const JournalEntries& entries)
+    : context_(context), step_(step), runner_(runner) {
   for (const JournalEntry& entry : entries) {
     if (entry.step != step.id) continue;
     for (const std::string& item : entry.items)
@@ -49,7 +49,7 @@ Strings Executor::Pending(Strings items) const {
   return items;
 }
 
-Result<State> Executor::AimBegun(const Transition& begun, const State& now) const {
+Result<State> Executor::TargetOfBegun(const Transition& begun, const State& now) const {
   if (begun.to.empty()) return State();
   if (now.empty()) return Invalid("it is gone");
   if (now.contains(state::kCopied)) return begun.to;
@@ -61,16 +61,17 @@ Result<State> Executor::AimBegun(const Transition& begun, const State& now) cons
   }
   for (const std::string& field : fields) {
     const std::optional<std::string_view> value = FieldOf(now, field);
-    if (kind_.IsExact(field) && !SameValue(field, value, FieldOf(begun.from, field)) &&
+    if (runner_.IsExact(field) && !SameValue(field, value, FieldOf(begun.from, field)) &&
         !SameValue(field, value, FieldOf(begun.to, field)))
       return Invalid("{}", ChangeWords(field, FieldOf(begun.to, field), value));
   }
   // A write of several calls may have got further than shows, and one that is all or nothing has not.
-  return kind_.SettlesByLooking(step_) && HasLanded(begun.from, begun.to, now) ? now : Patched(now, fields, begun.to);
+  return runner_.SettlesByLooking(step_) && HasLanded(begun.from, begun.to, now) ? now : Patched(now, fields, begun.to);
 }
 
-Result<std::vector<Transition>> Executor::Prepare(const Strings& items, const Aimer& aim, StepKind::Purpose purpose) {
-  HM_ASSIGN(std::vector<State> states, kind_.Observe(step_, items, purpose));
+Result<std::vector<Transition>> Executor::Prepare(const Strings& items, const TargetFinder& target_of,
+                                                  StepRunner::Purpose purpose) {
+  HM_ASSIGN(std::vector<State> states, runner_.Observe(step_, items, purpose));
   std::vector<Transition> batch;
   for (std::size_t i = 0; i < items.size(); ++i) {
     auto begun = begun_.find(items[i]);
@@ -78,33 +79,33 @@ Result<std::vector<Transition>> Executor::Prepare(const Strings& items, const Ai
         begun != begun_.end() &&
         (begun->second.to.empty() ? !states[i].empty() : HasLanded(begun->second.to, begun->second.from, states[i]));
     Result<State> target =
-        begun == begun_.end() || untouched ? aim(items[i], states[i]) : AimBegun(begun->second, states[i]);
+        begun == begun_.end() || untouched ? target_of(items[i], states[i]) : TargetOfBegun(begun->second, states[i]);
     if (!target) return Within(ItemWords(items[i]), target.error());
     if (*target == states[i] && begun == begun_.end()) continue;
     const Transition& change = batch.emplace_back(items[i], std::move(states[i]), *std::move(target));
-    if (purpose == StepKind::Purpose::kToWrite && (begun == begun_.end() || untouched))
-      begun_[items[i]] = Essence(change);
+    if (purpose == StepRunner::Purpose::kToWrite && (begun == begun_.end() || untouched))
+      begun_[items[i]] = JournalDelta(change);
   }
   return batch;
 }
 
-Result<std::size_t> Executor::Rehearse(const Strings& items, const Aimer& aim) {
-  return Prepare(items, aim, StepKind::Purpose::kToLook).transform(&std::vector<Transition>::size);
+Result<std::size_t> Executor::DryRun(const Strings& items, const TargetFinder& target_of) {
+  return Prepare(items, target_of, StepRunner::Purpose::kToLook).transform(&std::vector<Transition>::size);
 }
 
 Status Executor::Record(const std::vector<Transition>& batch, std::int64_t in_doubt_until) {
-  std::vector<Transition> essences;
-  essences.reserve(batch.size());
-  for (const Transition& change : batch) essences.push_back(begun_.at(change.item));
+  std::vector<Transition> deltas;
+  deltas.reserve(batch.size());
+  for (const Transition& change : batch) deltas.push_back(begun_.at(change.item));
   const bool done = !batch.empty() && done_.contains(batch[0].item);
   return context_.journal.Record({.run = context_.run.id,
                                   .table = step_.table,
                                   .step = step_.id,
-                                  .kind = step_.kind,
+                                  .type = step_.type,
                                   .done = done,
                                   .in_doubt_until = in_doubt_until,
                                   .at = Now()},
-                                 essences);
+                                 deltas);
 }
 
 // The request may lie in a queue or run on in the server. Sent again, the first could land after an undo.
@@ -112,12 +113,12 @@ Status Executor::AwaitLanding(const std::vector<Transition>& batch, const Error&
   const RunOptions& options = context_.options;
   const std::int64_t until = Now() + options.settle_seconds.value_or(RunOptions::kDefaultSettleSeconds);
   HM_TRY(Record(batch, until));
-  options.tell(
-      fmt::format("{}: a write got no answer ({}); waiting to see whether it lands", step_.table, silence.message),
-      false);
+  options.tell(fmt::format("{}: a write got no answer ({}); waiting to see whether it takes effect", step_.table,
+                           silence.message),
+               false);
   for (const std::int64_t deadline = std::min(until, Now() + options.policy.timeout_seconds);
        !options.is_interrupted();) {
-    const Result<std::vector<State>> seen = kind_.Observe(step_, ItemsOf(batch), StepKind::Purpose::kToLook);
+    const Result<std::vector<State>> seen = runner_.Observe(step_, ItemsOf(batch), StepRunner::Purpose::kToLook);
     bool landed = seen.has_value();
     for (std::size_t i = 0; landed && i < batch.size(); ++i) landed = HasLanded(batch[i].from, batch[i].to, (*seen)[i]);
     if (landed) return {};
@@ -125,13 +126,13 @@ Status Executor::AwaitLanding(const std::vector<Transition>& batch, const Error&
     std::this_thread::sleep_for(std::chrono::milliseconds(500));
   }
   return Fail(ErrorKind::kUnreadable,
-              "a write got no answer ({}), and is in doubt until it is seen to land or until {} UTC", silence.message,
+              "a write got no answer ({}), and is in doubt until it takes effect or until {} UTC", silence.message,
               Timestamp{until}.ToString());
 }
 
 Status Executor::Confirm(const std::vector<Transition>& batch) {
   if (batch.empty()) return {};
-  HM_ASSIGN(const std::vector<State> seen, kind_.Observe(step_, ItemsOf(batch), StepKind::Purpose::kToLook));
+  HM_ASSIGN(const std::vector<State> seen, runner_.Observe(step_, ItemsOf(batch), StepRunner::Purpose::kToLook));
   Status faithful;
   for (std::size_t i = 0; i < batch.size(); ++i) {
     Transition& kept = begun_.at(batch[i].item);
@@ -139,14 +140,15 @@ Status Executor::Confirm(const std::vector<Transition>& batch) {
       return Invalid("{} {} after the write", ItemWords(kept.item),
                      seen[i].empty() ? "is not there" : "is still there");
     if (seen[i].empty()) continue;
-    kept.to = Patched(std::move(kept.to), kind_.FoundOut(), seen[i]);
+    kept.to = Patched(std::move(kept.to), runner_.FoundOut(), seen[i]);
     for (const std::string& field : Transition{"", batch[i].to, seen[i]}.Changed()) {
       const bool written = kept.from.contains(field) || kept.to.contains(field);
-      if (written && kind_.IsExact(field) && !SameValue(field, FieldOf(batch[i].to, field), FieldOf(seen[i], field))) {
+      if (written && runner_.IsExact(field) &&
+          !SameValue(field, FieldOf(batch[i].to, field), FieldOf(seen[i], field))) {
         faithful = Invalid("{} does not read back as it was written: {}", ItemWords(kept.item),
                            ChangeWords(field, FieldOf(batch[i].to, field), FieldOf(seen[i], field)));
         // An undo must expect what is there, and not what was meant.
-        if (MetastoreSteps::Takes(step_.kind)) kept.to = Patched(std::move(kept.to), {field}, seen[i]);
+        if (step_.type->writes == StepType::Writes::kMetastore) kept.to = Patched(std::move(kept.to), {field}, seen[i]);
       }
       // A server has its own say in statistics and versions, and undo must know what it found and left.
       if ((!IsStatistic(field) && field != state::kVersion) || kept.from.empty()) continue;
@@ -155,7 +157,7 @@ Status Executor::Confirm(const std::vector<Transition>& batch) {
     }
   }
   if (!faithful) {
-    if (MetastoreSteps::Takes(step_.kind)) garbled_ = batch.size();
+    if (step_.type->writes == StepType::Writes::kMetastore) garbled_ = batch.size();
     return Record(batch, 0).and_then([&] { return faithful; });
   }
   done_.insert_range(ItemsOf(batch));
@@ -164,27 +166,28 @@ Status Executor::Confirm(const std::vector<Transition>& batch) {
   return {};
 }
 
-Result<std::size_t> Executor::Carry(const Strings& items, const Aimer& aim) {
+Result<std::size_t> Executor::ExecuteBatch(const Strings& items, const TargetFinder& target_of) {
   const RequestPolicy& policy = context_.options.policy;
   for (int failures = 0;; ++failures) {
-    const Result<std::vector<Transition>> batch = Prepare(items, aim, StepKind::Purpose::kToWrite);
+    const Result<std::vector<Transition>> batch = Prepare(items, target_of, StepRunner::Purpose::kToWrite);
     // Should this process die now, a server may still be working on its request.
     const Status recorded = batch.and_then([&](const auto& changes) {
-      return Record(changes, kind_.SettlesByLooking(step_) ? 0 : Now() + policy.timeout_seconds);
+      return Record(changes, runner_.SettlesByLooking(step_) ? 0 : Now() + policy.timeout_seconds);
     });
     if (!recorded) {
-      std::ignore = kind_.Write(step_, {});
+      std::ignore = runner_.Write(step_, {});
       return std::unexpected(recorded.error());
     }
     std::vector<Transition> changes;
     std::ranges::copy_if(*batch, std::back_inserter(changes),
                          [](const Transition& each) { return each.from != each.to; });
-    const auto write = [&] { return kind_.Write(step_, changes); };
-    if (const Status written = MetastoreSteps::Takes(step_.kind) ? write() : context_.keep_lease_during(write);
+    const auto write = [&] { return runner_.Write(step_, changes); };
+    if (const Status written =
+            step_.type->writes == StepType::Writes::kMetastore ? write() : context_.keep_lease_during(write);
         !written) {
       const bool unanswered = written.error().kind == ErrorKind::kUnreadable;
-      if (unanswered && kind_.SettlesByLooking(step_) && failures < policy.retries) continue;
-      if (!unanswered || kind_.SettlesByLooking(step_)) {
+      if (unanswered && runner_.SettlesByLooking(step_) && failures < policy.retries) continue;
+      if (!unanswered || runner_.SettlesByLooking(step_)) {
         std::ignore = Record(*batch, 0);
         return std::unexpected(written.error());
       }

@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <fstream>
 
-#include "base/environment.h"
 #include "base/hash.h"
-#include "model/datetime.h"
+#include "host/environment.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -64,7 +64,7 @@ Status Journal::Prepare() {
   };
   HM_TRY(read_version());
   if (version > kJournalFormatVersion)
-    return Unsupported("the journal {} is of format version {}, and this hivemend reads up to {}; upgrade it", path_,
+    return Unsupported("the journal {} has format version {}, and this hivemend reads up to {}; upgrade it", path_,
                        version, kJournalFormatVersion);
   if (version > 0) return {};
   return Transaction([&] -> Status {
@@ -118,7 +118,7 @@ Result<std::vector<RunRecord>> Journal::Runs() const {
   HM_TRY(Query("SELECT run, began_at, ended_at, who, outcome FROM sittings ORDER BY number", {},
                [&](const SqliteStatement& row) {
                  if (const auto place = places.find(row.Text(0)); place != places.end())
-                   runs[place->second].sittings.push_back(
+                   runs[place->second].attempts.push_back(
                        {row.Integer(1), row.Integer(2), std::string(row.Text(3)), std::string(row.Text(4))});
                }));
   return runs;
@@ -134,6 +134,7 @@ Result<std::string> Journal::PlanText(const std::string& hash) const {
 Result<JournalEntries> Journal::EntriesWhere(std::string_view test, std::initializer_list<Argument> arguments) const {
   JournalEntries entries;
   bool damaged = false;
+  Status known;
   const auto state_in = [&](std::string_view text) {
     const Json fields = Parsed(text);
     damaged = damaged || !fields.IsObject();
@@ -147,10 +148,13 @@ Result<JournalEntries> Journal::EntriesWhere(std::string_view test, std::initial
           "GROUP BY run, step, state_before, state_after, done, in_doubt_until ORDER BY run, step, min(item)",
           test),
       arguments, [&](const SqliteStatement& row) {
+        const Result<const StepType*> type = FindStepType(row.Text(3));
+        if (!type) known = Within("the journal " + path_, type.error());
         entries.push_back({std::string(row.Text(0)), std::string(row.Text(1)), static_cast<int>(row.Integer(2)),
-                           std::string(row.Text(3)), Parsed(row.Text(4)).AsStrings(), state_in(row.Text(5)),
+                           type.value_or(nullptr), Parsed(row.Text(4)).AsStrings(), state_in(row.Text(5)),
                            state_in(row.Text(6)), row.Integer(7) != 0, row.Integer(8), row.Integer(9)});
       }));
+  HM_TRY(known);
   // An empty state means that the thing did not exist, so a lost one must not pass for that.
   if (damaged) return Damaged("a state that it refers to is missing");
   return entries;
@@ -178,7 +182,7 @@ Result<Strings> Journal::FinishedTables(const std::string& run) const {
   return tables;
 }
 
-Status Journal::BeginSitting(const RunRecord& run, const std::string& plan_text) {
+Status Journal::BeginAttempt(const RunRecord& run, const std::string& plan_text) {
   return Transaction([&] -> Status {
     HM_TRY(Query("INSERT OR IGNORE INTO plans VALUES (?, ?)", {run.plan_hash, plan_text}));
     HM_TRY(Query("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -188,7 +192,7 @@ Status Journal::BeginSitting(const RunRecord& run, const std::string& plan_text)
   });
 }
 
-Status Journal::EndSitting(const std::string& run, const std::string& status, const std::string& outcome) {
+Status Journal::EndAttempt(const std::string& run, const std::string& status, const std::string& outcome) {
   return Transaction([&] -> Status {
     HM_TRY(Query(
         "UPDATE sittings SET ended_at = ?, outcome = ? WHERE number = (SELECT max(number) FROM sittings WHERE run = ?)",
@@ -227,7 +231,7 @@ Status Journal::Record(const JournalEntry& heading, std::span<const Transition> 
         HM_ASSIGN(ids[*state], StateId(*state));
       }
       const Status added =
-          insert.Run({heading.run, heading.table, heading.step, change.item, heading.kind, ids.at(change.from),
+          insert.Run({heading.run, heading.table, heading.step, change.item, heading.type->name, ids.at(change.from),
                       ids.at(change.to), heading.done ? 1 : 0, heading.in_doubt_until, heading.at},
                      nullptr);
       if (!added) return Within("the journal " + path_, added.error());

@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "base/file_lock.h"
-#include "base/sqlite.h"
-#include "model/run.h"
+#include "host/file_lock.h"
+#include "host/sqlite.h"
+#include "repair/run.h"
 #include "storage/inventory.h"
 
 namespace hivemend {
@@ -18,7 +18,7 @@ class Journal {
   /// A journal that does not exist reads as an empty one.
   static Result<Journal> Open(const std::string& directory, Use use);
   const std::string& path() const { return path_; }
-  /// Refuses a journal that is damaged, or whose record of this run is not as its last sitting left it.
+  /// Refuses a journal that is damaged, or whose record of this run is not as its last attempt left it.
   Status Verify(const std::string& run) const;
 
   /// Excludes the other processes that use this journal. Null if one holds the name.
@@ -45,8 +45,8 @@ class Journal {
   Status EndPurge(const std::string& run, const std::string& table);
 
   /// Starts a run or goes on with it.
-  Status BeginSitting(const RunRecord& run, const std::string& plan_text);
-  Status EndSitting(const std::string& run, const std::string& status, const std::string& outcome);
+  Status BeginAttempt(const RunRecord& run, const std::string& plan_text);
+  Status EndAttempt(const std::string& run, const std::string& status, const std::string& outcome);
   Status SetStatus(const std::string& run, const std::string& status);
   Status FinishTable(const std::string& run, const std::string& table);
   /// Adds the changes, each in place of what there was for its item. `heading` gives all but items and states.

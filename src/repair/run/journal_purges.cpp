@@ -1,6 +1,6 @@
-#include "base/environment.h"
-#include "model/datetime.h"
+#include "host/environment.h"
 #include "repair/run/journal.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 

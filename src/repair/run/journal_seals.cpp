@@ -6,7 +6,7 @@
 namespace hivemend {
 namespace {
 
-constexpr std::string_view kLastSitting = "(SELECT max(number) FROM sittings WHERE run = ?1)";
+constexpr std::string_view kLastAttempt = "(SELECT max(number) FROM sittings WHERE run = ?1)";
 
 }  // namespace
 
@@ -28,7 +28,7 @@ Result<std::string> Journal::SealOf(const std::string& run) const {
 Status Journal::Seal(const std::string& run) {
   HM_ASSIGN(const std::string seal, SealOf(run));
   HM_TRY(Query("CREATE TABLE IF NOT EXISTS seals (sitting INTEGER PRIMARY KEY, digest TEXT NOT NULL)", {}));
-  return Query(fmt::format("INSERT OR REPLACE INTO seals VALUES ({}, ?2)", kLastSitting), {run, seal});
+  return Query(fmt::format("INSERT OR REPLACE INTO seals VALUES ({}, ?2)", kLastAttempt), {run, seal});
 }
 
 Status Journal::Verify(const std::string& run) const {
@@ -45,13 +45,13 @@ Status Journal::Verify(const std::string& run) const {
       {run},
       [&](const SqliteStatement& row) { are_states_whole = are_states_whole && Sha256(row.Text(1)) == row.Text(0); }));
   if (!are_states_whole) return Damaged("a state that it refers to is missing or altered");
-  // A sitting that was killed has no seal.
+  // An attempt that was killed has no seal.
   bool has_seals = false;
   HM_TRY(
       Query("SELECT 1 FROM sqlite_schema WHERE name = 'seals'", {}, [&](const SqliteStatement&) { has_seals = true; }));
   std::string sealed;
   if (has_seals)
-    HM_TRY(Query(fmt::format("SELECT digest FROM seals WHERE sitting = {}", kLastSitting), {run},
+    HM_TRY(Query(fmt::format("SELECT digest FROM seals WHERE sitting = {}", kLastAttempt), {run},
                  [&](const SqliteStatement& row) { sealed = row.Text(0); }));
   HM_ASSIGN(const std::string seal, sealed.empty() ? "" : SealOf(run));
   return seal == sealed ? Status() : Damaged(fmt::format("the changes of run {} are not those that it recorded", run));

@@ -18,7 +18,7 @@ Status CheckVacated(const Resolver& resolver, const Strings& locations) {
 }
 
 Status CheckNothingCameLater(RunContext& context, const PlannedTable& table) {
-  for (const auto& [location, mark] : table.relies_on.gathered) {
+  for (const auto& [location, mark] : table.preconditions.gathered) {
     HM_ASSIGN(const Inventory inventory, InventoryAt(context.resolver, location));
     if (DataMarkOf(inventory) != mark)
       return Invalid("{} has been written since the run: it had {}, and has {}", location, Tally::In(mark).Words(),
@@ -32,7 +32,7 @@ Status CheckNothingCameLater(RunContext& context, const PlannedTable& table) {
 Status PrepareMoves(RunContext& context, const PlannedTable& table, TableWork& work) {
   const std::vector<const PlanStep*> steps = context.plan.StepsOf(table.name);
   if (!HasMoves(work.entries)) {
-    HM_TRY(RehearseWhole(context, work));
+    HM_TRY(DryRunTable(context, work));
     HM_TRY(CheckMovable(context.resolver, steps));
     if (table.is_orphan) HM_TRY(CheckQuiet(context.resolver, table, context.plan.older_than));
   }
@@ -40,7 +40,7 @@ Status PrepareMoves(RunContext& context, const PlannedTable& table, TableWork& w
   HM_ASSIGN(const References* const references, context.references(!table.is_orphan));
   HM_TRY(CheckOthersAreSpared(*references, context.resolver, table, steps));
   if (!table.is_orphan)
-    work.tasks.back().precondition = [&] { return CheckVacated(context.resolver, table.relies_on.vacated); };
+    work.tasks.back().precondition = [&] { return CheckVacated(context.resolver, table.preconditions.vacated); };
   return {};
 }
 
@@ -59,7 +59,7 @@ Status CheckMovesCanBeUndone(RunContext& context, const PlannedTable& table, con
   });
   if (!drifts.empty()) return Invalid("since the run, {}", DriftWords(drifts));
   const bool was_pointed_there = std::ranges::any_of(applied, [](const JournalEntry& entry) {
-    return entry.kind != step_kind::kMoveFiles && entry.kind != step_kind::kResetStatistics;
+    return entry.type != &step_type::kMoveFiles && entry.type != &step_type::kResetStatistics;
   });
   return was_pointed_there && !HasMoves(work.entries) ? CheckNothingCameLater(context, table) : Status();
 }

@@ -16,7 +16,7 @@ Status CheckMovesCanBeUndone(RunContext& context, const PlannedTable& table, con
                              const TableWork& work);
 
 inline bool HasMoves(const JournalEntries& entries) {
-  return std::ranges::contains(entries, std::string_view(step_kind::kMoveFiles), &JournalEntry::kind);
+  return std::ranges::contains(entries, &step_type::kMoveFiles, &JournalEntry::type);
 }
 
 }  // namespace hivemend

@@ -4,8 +4,8 @@
 #include <ranges>
 
 #include "base/wording.h"
-#include "model/datetime.h"
 #include "repair/move_safety.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -54,8 +54,7 @@ Status Purger::Examine(const PlannedTable& table, const JournalEntries& entries,
     const Reference* heir = table.is_orphan && !options_.allows_reused ? references.Keeping(source) : nullptr;
     if (heir != nullptr)
       return Invalid(
-          "{} has come to reach its old place. If that is waiting for these files, undo the run; if not, give "
-          "--allow-reused",
+          "{} now points to its old location. If that needs these files, undo the run; if not, give --allow-reused",
           heir->words);
   }
   HM_ASSIGN(const Inventory begun, journal_.PurgedFiles(run_.id, table.name));

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/datetime.h"
-#include "model/plan.h"
+#include "repair/plan.h"
 #include "repair/run/file_access.h"
 #include "repair/run/journal.h"
 #include "scan/references.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/batches.h"
-#include "model/datetime.h"
 #include "repair/move_safety.h"
-#include "repair/reliance.h"
+#include "repair/preconditions.h"
 #include "scan/directory_scan.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -42,7 +42,7 @@ Status ListPlace(const Resolver& resolver, std::string_view planned, WatchedPlac
 Status AddLaterPlaces(RunContext& context, const PlannedTable& table, Strings names,
                       std::vector<WatchedPlace>& places) {
   constexpr std::size_t kReadAtOnce = 1000;
-  std::erase_if(names, [&](const std::string& name) { return table.relies_on.Find(name) != nullptr; });
+  std::erase_if(names, [&](const std::string& name) { return table.preconditions.Find(name) != nullptr; });
   for (const Strings& batch : InBatchesOf(names, kReadAtOnce)) {
     HM_ASSIGN(std::vector<State> states, context.catalog.Read(table.name, batch, {.spares_parameters = true}));
     for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -58,27 +58,27 @@ Status AddLaterPlaces(RunContext& context, const PlannedTable& table, Strings na
 
 Result<std::vector<WatchedPlace>> SurveyRewrite(RunContext& context, const PlannedTable& table) {
   const Rewrite& rewrite = *context.plan.RewriteOf(table.name);
-  const Reliance& reliance = table.relies_on;
+  const Preconditions& preconditions = table.preconditions;
   std::vector<WatchedPlace> places;
   if (rewrite.partitions == Strings{""}) {
-    places.push_back({"", rewrite.root, std::make_shared<State>(reliance.table)});
+    places.push_back({"", rewrite.root, std::make_shared<State>(preconditions.table)});
   } else {
     HM_ASSIGN(Strings names, context.catalog.PartitionNames(table.name));
     std::ranges::sort(names);
     std::vector<std::shared_ptr<const State>> storages;
-    storages.reserve(reliance.storages.size());
-    for (const State& storage : reliance.storages) storages.push_back(std::make_shared<State>(storage));
+    storages.reserve(preconditions.storages.size());
+    for (const State& storage : preconditions.storages) storages.push_back(std::make_shared<State>(storage));
     for (const std::string& name : rewrite.partitions) {
-      const Reliance::Place* known = reliance.Find(name);
+      const Preconditions::Place* known = preconditions.Find(name);
       if (known != nullptr && std::ranges::binary_search(names, name))
-        places.push_back({name, reliance.LocationOf(*known), storages.at(known->storage)});
+        places.push_back({name, preconditions.LocationOf(*known), storages.at(known->storage)});
     }
     if (rewrite.ChangesColumns()) HM_TRY(AddLaterPlaces(context, table, std::move(names), places));
   }
   HM_TRY(FileAccess::ForEachOn(context.options.policy.max_requests, places.size(), [&](std::size_t i) {
-    const Reliance::Place* known = reliance.Find(places[i].name);
-    return ListPlace(context.resolver, known != nullptr ? known->listing : Lookup(reliance.directories, rewrite.root),
-                     places[i]);
+    const Preconditions::Place* known = preconditions.Find(places[i].name);
+    return ListPlace(context.resolver,
+                     known != nullptr ? known->listing : Lookup(preconditions.directories, rewrite.root), places[i]);
   }));
   return places;
 }
@@ -86,8 +86,8 @@ Result<std::vector<WatchedPlace>> SurveyRewrite(RunContext& context, const Plann
 RewriteLedger RewriteLedger::Of(const JournalEntries& entries) {
   RewriteLedger ledger;
   for (const JournalEntry& entry : entries) {
-    const bool is_copy = entry.kind == step_kind::kRewriteFiles;
-    if (!entry.done || entry.to.empty() || (!is_copy && entry.kind != step_kind::kReplaceFiles)) continue;
+    const bool is_copy = entry.type == &step_type::kRewriteFiles;
+    if (!entry.done || entry.to.empty() || (!is_copy && entry.type != &step_type::kReplaceFiles)) continue;
     for (const std::string& item : entry.items) (is_copy ? ledger.copies : ledger.replaced)[item] = entry.to;
   }
   return ledger;

@@ -5,6 +5,8 @@
 #include "base/wording.h"
 #include "model/shown_parameters.h"
 #include "repair/move_safety.h"
+#include "repair/run/metastore_runner.h"
+#include "repair/run/rewrite_runner.h"
 #include "repair/run/rewrite_survey.h"
 
 namespace hivemend {
@@ -12,8 +14,8 @@ namespace {
 
 using Task = TableWork::Task;
 
-bool Opens(const PlanStep& step) { return step.changes.at(0).after.contains(state::kSwitching); }
-bool Closes(const PlanStep& step) { return Contains(step.changes.at(0).unset, state::kSwitching); }
+bool Opens(const PlanStep& step) { return step.changes.at(0).after.contains(state::kInCutover); }
+bool Closes(const PlanStep& step) { return Contains(step.changes.at(0).unset, state::kInCutover); }
 
 Status CheckNobodyElseReads(RunContext& context, const PlannedTable& table, const std::vector<WatchedPlace>& places) {
   Strings locations;
@@ -22,15 +24,15 @@ Status CheckNobodyElseReads(RunContext& context, const PlannedTable& table, cons
   return CheckRewriteIsSafe(*references, context.resolver, table, locations);
 }
 
-std::unexpected<Error> StopsSwitch(std::string_view what) {
-  return Invalid("{}, so the switch has stopped; the same command takes that in", what);
+std::unexpected<Error> StopsCutover(std::string_view what) {
+  return Invalid("{}, so the cut-over has stopped; run the same command again to include that change", what);
 }
 
 /// It outlives the making of the tasks, which share it.
-class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
+class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
  public:
-  RewriteSitting(RunContext& context, const PlannedTable& table)
-      : context_(context), table_(table), rewrite_(table.rewrite.value()) {}
+  RewriteAttempt(RunContext& context, const PlannedTable& table, StepRunner& replacer)
+      : context_(context), table_(table), rewrite_(table.rewrite.value()), replacer_(replacer), metastore_(context) {}
 
   Status Shape(TableWork& work) {
     HM_TRY(CheckTable(work));
@@ -40,18 +42,18 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
     bool has_replaced = false;
     for (Task& task : work.tasks) {
       const PlanStep& step = *task.step;
-      if (step.kind == step_kind::kRewriteFiles) {
+      if (step.type == &step_type::kRewriteFiles) {
         ShapeCopies(task);
       } else if (!has_replaced && !is_closed_) {
-        task.precondition = [self = shared_from_this()] { return self->CheckBeforeSwitch(); };
+        task.precondition = [self = shared_from_this()] { return self->CheckBeforeCutover(); };
       }
-      if (step.kind == step_kind::kReplaceFiles) ShapeReplacements(task);
-      has_replaced = has_replaced || step.kind == step_kind::kReplaceFiles;
-      if (step.kind == step_kind::kAlterPartitions && has_replaced) ShapeCascade(task);
+      if (step.type == &step_type::kReplaceFiles) ShapeReplacements(task);
+      has_replaced = has_replaced || step.type == &step_type::kReplaceFiles;
+      if (step.type == &step_type::kAlterPartitions && has_replaced) ShapeCascade(task);
       if (Closes(step) && !is_closed_)
         task.precondition = [self = shared_from_this()] { return self->CheckAllIsSeen(); };
-      if (step.kind == step_kind::kWriteStatistics) ShapeStatistics(task);
-      if (step.kind == step_kind::kAddPartitions && !step.subject.empty()) ShapeBackup(task);
+      if (step.type == &step_type::kWriteStatistics) ShapeStatistics(task);
+      if (step.type == &step_type::kAddPartitions && !step.subject.empty()) ShapeBackup(task);
     }
     return {};
   }
@@ -65,10 +67,10 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
       const auto entry = std::ranges::find(work.entries, task.step->id, &JournalEntry::step);
       if (entry == work.entries.end()) continue;
       has_opened = has_opened || Opens(*task.step);
-      is_closed_ = is_closed_ || (Closes(*task.step) && (entry->done || !now.contains(state::kSwitching)));
+      is_closed_ = is_closed_ || (Closes(*task.step) && (entry->done || !now.contains(state::kInCutover)));
     }
-    if (now.contains(state::kSwitching) && !has_opened)
-      return Invalid("another run is halfway through switching its files; resume or undo that one");
+    if (now.contains(state::kInCutover) && !has_opened)
+      return Invalid("another run is in the middle of its cut-over; resume or undo that one");
     if (!is_closed_ && rewrite_.ChangesColumns() &&
         SameValue(state::kColumns, FieldOf(now, state::kColumns), rewrite_.new_columns))
       return Invalid("it has the new columns already, which this run did not give it; plan again");
@@ -84,19 +86,19 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
     if (SameValue(state::kColumns, columns, rewrite_.old_columns) ||
         SameValue(state::kColumns, columns, rewrite_.new_columns))
       return {};
-    return Invalid("partition {} came after the plan was made, with other columns than the table's", place.name);
+    return Invalid("partition {} was added after the plan was made, with columns that differ from the table's",
+                   place.name);
   }
 
   /// The files that a cut-short write has begun to move, and that must go on.
   Status FindMoving(TableWork& work) {
-    const auto step = std::ranges::find(work.tasks, std::string_view(step_kind::kReplaceFiles),
-                                        [](const Task& task) { return task.step->kind; });
+    const auto step =
+        std::ranges::find(work.tasks, &step_type::kReplaceFiles, [](const Task& task) { return task.step->type; });
     Strings begun;
     for (const JournalEntry& entry : work.entries) {
       if (entry.step == step->step->id && !entry.done) begun.append_range(entry.items);
     }
-    HM_ASSIGN(const std::vector<State> states,
-              context_.replace_steps.Observe(*step->step, begun, StepKind::Purpose::kToLook));
+    HM_ASSIGN(const std::vector<State> states, replacer_.Observe(*step->step, begun, StepRunner::Purpose::kToLook));
     for (std::size_t i = 0; i < begun.size(); ++i) {
       if (!states[i].empty() && Lookup(states[i], state::kPlace) != begun[i]) moving_.insert(begun[i]);
     }
@@ -113,18 +115,18 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
               ledger.copies.empty() ? Inventory() : InventoryAt(context_.resolver, rewrite_.place));
     Parameters copies;
     for (const InventoryItem& item : quarantined) copies[rewrite_.place + item.suffix] = FileMark(item);
-    std::map<const State*, std::shared_ptr<Storage>> storages;
+    std::map<const State*, std::shared_ptr<StorageDescriptor>> storages;
     std::vector<CopyJob> jobs;
     std::set<std::string> kept(moving_);  // Their copies need no more work.
     Tally room;
     for (const WatchedPlace& place : places_) {
       if (place.is_later) HM_TRY(CheckLater(place));
-      std::shared_ptr<Storage>& storage = storages[place.storage.get()];
-      if (!storage && !place.name.empty()) Restate(*(storage = std::make_shared<Storage>()), *place.storage);
+      std::shared_ptr<StorageDescriptor>& storage = storages[place.storage.get()];
+      if (!storage && !place.name.empty()) Restate(*(storage = std::make_shared<StorageDescriptor>()), *place.storage);
       for (const InventoryItem& file : place.files) {
         if (moving_.contains(file.suffix) || ledger.IsOurs(file)) continue;
         if (ledger.replaced.contains(file.suffix))
-          return Invalid("{} was written again during the switch; give it another name, and it is taken in",
+          return Invalid("{} was written again during the cut-over; rename that file, and the same command includes it",
                          file.suffix);
         if (!waiting_.insert(file.suffix).second) return Invalid("{} belongs to two partitions", file.suffix);
         if (ledger.IsCopied(file) && Lookup(copies, rewrite_.CopyOf(file.suffix)) ==
@@ -139,14 +141,14 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
     }
     ForgetOutdated(work, ledger, kept);
     if (!jobs.empty()) HM_TRY(CheckRoomFor(context_.resolver, rewrite_.place, room, jobs[0].location));
-    context_.rewrite_steps.Assign(std::move(jobs));
+    RewriteRunner::Of(context_).Assign(std::move(jobs));
     return {};
   }
 
   /// A copy whose source has changed is made again, and one whose source is gone goes.
   void ForgetOutdated(TableWork& work, const RewriteLedger& ledger, const std::set<std::string>& kept) {
     std::erase_if(work.entries, [&](const JournalEntry& entry) {
-      if (entry.kind != step_kind::kRewriteFiles) return false;
+      if (entry.type != &step_type::kRewriteFiles) return false;
       bool is_outdated = false;
       for (const std::string& item : entry.items) {
         if (kept.contains(item) || ledger.replaced.contains(item)) continue;
@@ -168,26 +170,27 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
     HM_ASSIGN(const std::vector<WatchedPlace> now, SurveyRewrite(context_, table_));
     std::size_t waiting = 0;
     for (const WatchedPlace& place : now) {
-      if (!by_name_.contains(place.name)) return StopsSwitch(fmt::format("partition {} is new", place.name));
-      if (!place.scratch.empty()) return StopsSwitch("a job seems to be writing " + place.scratch);
+      if (!by_name_.contains(place.name)) return StopsCutover(fmt::format("partition {} is new", place.name));
+      if (!place.scratch.empty()) return StopsCutover("a job seems to be writing " + place.scratch);
       for (const InventoryItem& file : place.files) {
         const bool waits = waiting_.contains(file.suffix) && !ledger_.replaced.contains(file.suffix);
         waiting += waits ? 1 : 0;
         if (waits ? !ledger_.IsCopied(file) : !ledger_.IsOurs(file) && !moving_.contains(file.suffix))
-          return StopsSwitch(file.suffix + " has been written meanwhile");
+          return StopsCutover(file.suffix + " has been written meanwhile");
       }
     }
     const auto left =
         std::ranges::count_if(waiting_, [&](const auto& each) { return !ledger_.replaced.contains(each); });
     return now.size() == places_.size() && std::cmp_equal(waiting, left)
                ? Status()
-               : StopsSwitch("a file or partition has gone meanwhile");
+               : StopsCutover("a file or partition has gone meanwhile");
   }
 
-  Status CheckBeforeSwitch() {
+  Status CheckBeforeCutover() {
     if (std::exchange(is_checked_, true)) return {};
-    for (const WatchedPlace& place : context_.run.sittings.empty() ? std::span(places_) : std::span<WatchedPlace>()) {
-      if (!place.is_as_planned) return StopsSwitch(ItemWords(place.name) + " has been written since the plan was made");
+    for (const WatchedPlace& place : context_.run.attempts.empty() ? std::span(places_) : std::span<WatchedPlace>()) {
+      if (!place.is_as_planned)
+        return StopsCutover(ItemWords(place.name) + " has been written since the plan was made");
     }
     HM_TRY(CheckAllIsSeen());
     return CheckNobodyElseReads(context_, table_, places_);
@@ -195,8 +198,8 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
 
   void ShapeCopies(Task& task) {
     task.items = to_copy_;
-    task.aim = [&steps = context_.rewrite_steps](const std::string& item, const State& now) {
-      return steps.Aim({{item}}, now);
+    task.target_of = [&steps = RewriteRunner::Of(context_)](const std::string& item, const State& now) {
+      return steps.TargetState({{item}}, now);
     };
   }
 
@@ -206,13 +209,12 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
     for (const WatchedPlace& place : is_closed_ ? std::span<WatchedPlace>() : std::span(places_))
       items.insert_range(place.by_products);
     task.items.assign_range(items);
-    task.aim = [self = shared_from_this()](const std::string& item, const State& now) {
+    task.target_of = [self = shared_from_this()](const std::string& item, const State& now) {
       const auto copy = self->ledger_.copies.find(item);  // A dry run has none.
       const State verified = copy == self->ledger_.copies.end()
                                  ? State()
                                  : Patched({}, {state::kSource, state::kReplacement}, copy->second);
-      return self->context_.replace_steps.Aim({{item}, verified, {{state::kPlace, self->rewrite_.BackupOf(item)}}},
-                                              now);
+      return self->replacer_.TargetState({{item}, verified, {{state::kPlace, self->rewrite_.BackupOf(item)}}}, now);
     };
   }
 
@@ -221,12 +223,12 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
     for (const WatchedPlace& place : places_) {
       if (place.is_later && !is_closed_) task.items.push_back(place.name);
     }
-    task.aim = [self = shared_from_this(), planned = task.aim](const std::string& item,
-                                                               const State& now) -> Result<State> {
+    task.target_of = [self = shared_from_this(), planned = task.target_of](const std::string& item,
+                                                                           const State& now) -> Result<State> {
       if (now.empty()) return now;
-      if (self->table_.relies_on.Find(item) != nullptr) return planned(item, now);
+      if (self->table_.preconditions.Find(item) != nullptr) return planned(item, now);
       const Rewrite& rewrite = self->rewrite_;
-      return self->context_.metastore_steps.Aim(
+      return self->metastore_.TargetState(
           {{item}, {{state::kColumns, rewrite.old_columns}}, {{state::kColumns, rewrite.new_columns}}}, now);
     };
   }
@@ -240,18 +242,19 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
     return {};
   }
 
-  void ForEachPlace(Task& task, Result<State> (RewriteSitting::*aim)(const WatchedPlace&, const State&) const) {
+  void ForEachPlace(Task& task, Result<State> (RewriteAttempt::*target_of)(const WatchedPlace&, const State&) const) {
     task.items.clear();
     for (const WatchedPlace& place : places_) task.items.push_back(place.name);
     task.precondition = [self = shared_from_this()] { return self->LookAfterwards(); };
-    task.aim = [self = shared_from_this(), aim](const std::string& item, const State& now) -> Result<State> {
+    task.target_of = [self = shared_from_this(), target_of](const std::string& item,
+                                                            const State& now) -> Result<State> {
       const auto place = self->afterwards_.find(item);
-      return place == self->afterwards_.end() ? now : std::invoke(aim, *self, place->second, now);
+      return place == self->afterwards_.end() ? now : std::invoke(target_of, *self, place->second, now);
     };
   }
 
-  void ShapeStatistics(Task& task) { ForEachPlace(task, &RewriteSitting::Recounted); }
-  void ShapeBackup(Task& task) { ForEachPlace(task, &RewriteSitting::BackedUp); }
+  void ShapeStatistics(Task& task) { ForEachPlace(task, &RewriteAttempt::Recounted); }
+  void ShapeBackup(Task& task) { ForEachPlace(task, &RewriteAttempt::BackedUp); }
 
   Result<State> Recounted(const WatchedPlace& place, const State& now) const {
     Tally tally;
@@ -283,12 +286,14 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
     }
     if (place.is_later) partition[state::kColumns] = rewrite_.old_columns;
     partition[state::kLocation] = rewrite_.BackupOf(place.location);
-    return context_.metastore_steps.Aim({.after = std::move(partition)}, now);
+    return metastore_.TargetState({.after = std::move(partition)}, now);
   }
 
   RunContext& context_;
   const PlannedTable& table_;
   const Rewrite& rewrite_;
+  StepRunner& replacer_;
+  MetastoreRunner metastore_;
   bool is_closed_ = false;  ///< The switch is over, so that what comes now is written for the new columns.
   bool is_checked_ = false;
   bool has_looked_afterwards_ = false;
@@ -296,7 +301,7 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
   std::map<std::string_view, const WatchedPlace*> by_name_;
   std::map<std::string, WatchedPlace> afterwards_;
   Strings to_copy_;
-  std::set<std::string> waiting_;  ///< The old files that were in their places when the sitting began.
+  std::set<std::string> waiting_;  ///< The old files that were in their places when the attempt began.
   std::set<std::string> moving_;
   RewriteLedger ledger_;
 };
@@ -304,10 +309,11 @@ class RewriteSitting : public std::enable_shared_from_this<RewriteSitting> {
 }  // namespace
 
 Status ShapeRewrite(RunContext& context, const PlannedTable& table, TableWork& work) {
-  HM_TRY(std::make_shared<RewriteSitting>(context, table)->Shape(work));
+  HM_ASSIGN(StepRunner* const replacer, context.RunnerFor(step_type::kReplaceFiles));
+  HM_TRY(std::make_shared<RewriteAttempt>(context, table, *replacer)->Shape(work));
   if (!context.options.copies_only) return {};
   work.tasks.resize(1);
-  work.awaits_switch = true;
+  work.awaits_cutover = true;
   return {};
 }
 

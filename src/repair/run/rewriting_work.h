@@ -4,10 +4,10 @@
 
 namespace hivemend {
 
-// A plan names the partitions of a rewrite, and each sitting finds their files. So one that is resumed takes in what
-// was written meanwhile, while a sitting itself switches only what it has seen from its start.
+// A plan names the partitions of a rewrite, and each attempt finds their files. So one that is resumed takes in what
+// was written meanwhile, while an attempt itself switches only what it has seen from its start.
 
-/// Gives the tasks of a table that has a rewrite their items, and what must hold before the switch.
+/// Gives the tasks of a table that has a rewrite their items, and what must hold before the cut-over.
 Status ShapeRewrite(RunContext& context, const PlannedTable& table, TableWork& work);
 
 /// The partitions that hold files which came after the run. Fails if something else has come to point into the

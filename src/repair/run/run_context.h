@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
-#include "repair/run/file_steps.h"
+#include "catalog/catalog_writer.h"
+#include "repair/run/copier.h"
 #include "repair/run/journal.h"
-#include "repair/run/metastore_steps.h"
-#include "repair/run/replace_steps.h"
+#include "repair/run/step_runner.h"
 #include "scan/references.h"
 #include "storage/resolver.h"
 
@@ -14,11 +15,12 @@ namespace hivemend {
 struct RunOptions {
   static constexpr int kDefaultSettleSeconds = 600;  ///< How long a metastore lets a call run, by default.
 
+  int jobs = 1;                ///< Files that are rewritten at once.
   std::size_t batch_size = 0;  ///< 0 to follow the time that batches take.
   std::int64_t stop_at = 0;
   std::optional<std::int64_t> settle_seconds;
   std::int64_t quiet_seconds = 0;
-  bool copies_only = false;  ///< A rewrite stops before its switch.
+  bool copies_only = false;  ///< A rewrite stops before its cut-over.
   std::string before_hook;
   std::string after_hook;
   RequestPolicy policy;
@@ -30,25 +32,25 @@ struct RunOptions {
 /// Does long work, which must use neither the journal nor the catalog, while the table's lease is renewed.
 using LeaseKeeper = std::function<Status(const std::function<Status()>&)>;
 
-/// What one sitting of a run works with.
+/// What one attempt of a run works with.
 struct RunContext {
   const Plan& plan;
   const RunRecord& run;
   Journal& journal;
   StateReader& catalog;
-  MetastoreSteps& metastore_steps;
-  FileSteps& file_steps;
-  RewriteSteps& rewrite_steps;
-  ReplaceSteps& replace_steps;
+  CatalogWriter* writer;  ///< Null in a dry run.
+  const FileAccess& files;
+  CopyService copy_service;  ///< Null to rewrite files in this process.
   const Resolver& resolver;
-  /// What the metastores point to: as read just now if asked so, and otherwise earlier in this sitting.
+  /// What the metastores point to: as read just now if asked so, and otherwise earlier in this attempt.
   std::function<Result<const References*>(bool afresh)> references;
   LeaseKeeper& keep_lease_during;  ///< Set by whoever holds a lease.
   RunOptions options;
   bool marks_undone = false;  ///< It is an undo, and no rehearsal of one on another copy.
+  std::map<const StepType*, std::unique_ptr<StepRunner>> runners;
 
-  /// Fails on a kind that only a later release knows.
-  Result<StepKind*> KindOf(const std::string& kind) const;
+  /// Made when first wanted.
+  Result<StepRunner*> RunnerFor(const StepType& type);
 
   /// Why no further batch may start; empty if one may.
   std::string ReasonToStop() const;

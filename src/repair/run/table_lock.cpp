@@ -5,9 +5,9 @@
 #include <mutex>
 #include <thread>
 
-#include "base/environment.h"
-#include "model/datetime.h"
+#include "host/environment.h"
 #include "repair/run/executor.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -32,24 +32,24 @@ Status TableLock::CheckFree(std::string_view lease) const {
   HM_ASSIGN(const std::vector<RunRecord> runs, context_.journal.Runs());
   // A run of this journal that were still alive would hold the local lock.
   if (std::ranges::contains(runs, words[0], &RunRecord::id)) return {};
-  return Invalid("run {} of {} is working on it; if that has died, its lock lapses at {} UTC", words[0], words[2],
+  return Invalid("run {} of {} is working on it; if that has died, its lock expires at {} UTC", words[0], words[2],
                  Timestamp{until}.ToString());
 }
 
 Status TableLock::WriteLease(bool holds) {
   const std::string old = lease_;
   const std::string fresh = fmt::format("{} {} {}", context_.run.id, Now() + LeaseSeconds(), WhoAndWhere());
-  return Executor(context_, step_, context_.metastore_steps, {})
-      .Carry({""},
-             [&](const std::string&, const State& now) -> Result<State> {
-               const std::string_view found = Lookup(now, state::kLock);
-               if (!holds) return found == old ? Patched(now, {state::kLock}, {}) : now;
-               if (now.empty()) return Invalid("it is gone");
-               HM_TRY(CheckFree(found));
-               lease_ = fresh;
-               renew_at_ = Now() + LeaseSeconds() / 2;
-               return Patched(now, {state::kLock}, {{state::kLock, fresh}});
-             })
+  return Executor(context_, step_, runner_, {})
+      .ExecuteBatch({""},
+                    [&](const std::string&, const State& now) -> Result<State> {
+                      const std::string_view found = Lookup(now, state::kLock);
+                      if (!holds) return found == old ? Patched(now, {state::kLock}, {}) : now;
+                      if (now.empty()) return Invalid("it is gone");
+                      HM_TRY(CheckFree(found));
+                      lease_ = fresh;
+                      renew_at_ = Now() + LeaseSeconds() / 2;
+                      return Patched(now, {state::kLock}, {{state::kLock, fresh}});
+                    })
       .transform([](std::size_t) {});
 }
 
@@ -60,7 +60,7 @@ Status TableLock::TakeLease() {
   const auto began = std::chrono::steady_clock::now();
   HM_TRY(WriteLease(true));
   // Through Thrift a rival may have read the table before this write, and write its own lease after it. The last wins.
-  if (!context_.metastore_steps.SettlesByLooking(step_))
+  if (!runner_.SettlesByLooking(step_))
     std::this_thread::sleep_for(std::max<std::chrono::nanoseconds>(std::chrono::milliseconds(100),
                                                                    2 * (std::chrono::steady_clock::now() - began)));
   return context_.catalog.ReadTable(step_.table).and_then([&](const State& table) { return Keep(table); });

@@ -1,15 +1,16 @@
 #pragma once
 
+#include "repair/run/metastore_runner.h"
 #include "repair/run/run_context.h"
 
 namespace hivemend {
 
 /// Keeps other runs off a table. On this host that is a lock on a file. A live metastore also gets a lease in the
-/// table's parameters, the one place that every host and every route can see. docs/safety.md has the protocol.
+/// table's parameters, the one place that every host and every back end can see. docs/safety.md has the protocol.
 class TableLock {
  public:
   TableLock(RunContext& context, std::string table)
-      : context_(context), step_{.kind = step_kind::kAlterTable, .table = std::move(table)} {}
+      : context_(context), runner_(context), step_{.type = &step_type::kAlterTable, .table = std::move(table)} {}
 
   /// Before anything else is done with the table.
   Status TakeLocally();
@@ -25,6 +26,7 @@ class TableLock {
   Status CheckFree(std::string_view lease) const;
 
   RunContext& context_;
+  MetastoreRunner runner_;
   PlanStep step_;
   FileLock local_;
   std::string lease_;  ///< Empty while none may have been written.

@@ -4,13 +4,13 @@
 
 namespace hivemend {
 
-Status RehearseWhole(RunContext& context, const TableWork& work, std::uint64_t* changes) {
+Status DryRunTable(RunContext& context, const TableWork& work, std::uint64_t* changes) {
   constexpr std::size_t kItemsAtOnce = 1000;
   for (const TableWork::Task& task : work.tasks) {
-    HM_ASSIGN(StepKind* const kind, context.KindOf(task.step->kind));
-    Executor executor(context, *task.step, *kind, work.entries);
+    HM_ASSIGN(StepRunner* const runner, context.RunnerFor(*task.step->type));
+    Executor executor(context, *task.step, *runner, work.entries);
     for (const Strings& batch : InBatchesOf(executor.Pending(task.items), kItemsAtOnce)) {
-      HM_ASSIGN(const std::size_t count, executor.Rehearse(batch, task.aim));
+      HM_ASSIGN(const std::size_t count, executor.DryRun(batch, task.target_of));
       if (changes != nullptr) *changes += count;
     }
   }

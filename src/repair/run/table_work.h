@@ -10,20 +10,20 @@ struct TableWork {
   struct Task {
     const PlanStep* step = nullptr;
     Strings items;
-    Aimer aim;
+    TargetFinder target_of;
     std::function<Status()> precondition;  ///< Once the tasks before it are done.
   };
 
-  JournalEntries entries;  ///< This run's own, from earlier sittings.
+  JournalEntries entries;  ///< This run's own, from earlier attempts.
   std::vector<Task> tasks;
   /// Before each batch, given its items and the table as it is now. An orphan has none.
   std::function<Status(const Strings&, const State&)> guard;
-  bool awaits_switch = false;  ///< The tasks are only the first of the table's.
+  bool awaits_cutover = false;  ///< The tasks are only the first of the table's.
 };
 
 /// Makes every check of every task, so that a table is begun only if it can be finished. It only reads, and adds to
 /// `changes` the items that would change, up to a failure.
-Status RehearseWhole(RunContext& context, const TableWork& work, std::uint64_t* changes = nullptr);
+Status DryRunTable(RunContext& context, const TableWork& work, std::uint64_t* changes = nullptr);
 
 /// Looks at a table and gives its work, or refuses it.
 using WorkFinder = std::function<Result<TableWork>(RunContext&, const PlannedTable&)>;

@@ -29,8 +29,9 @@ Status CheckEntriesArePlanned(const Journal& journal, const PlannedTable& table,
   for (const JournalEntry& entry : entries) {
     const auto step = std::ranges::find(steps, entry.step, &PlanStep::id);
     const auto is_planned = [&](const std::string& item) { return planned.contains({entry.step, item}); };
-    if (step == steps.end() || (*step)->kind != entry.kind ||
-        (!table.rewrite && MetastoreSteps::Takes(entry.kind) && !std::ranges::all_of(entry.items, is_planned)))
+    if (step == steps.end() || (*step)->type != entry.type ||
+        (!table.rewrite && entry.type->writes == StepType::Writes::kMetastore &&
+         !std::ranges::all_of(entry.items, is_planned)))
       return Invalid("the journal {} is damaged: it has a change that is not in its plan; restore it from a backup",
                      journal.path());
   }
@@ -66,15 +67,15 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
                 [&](const PlanStep* step) { return !std::ranges::contains(*applied, step->id, &JournalEntry::step); });
   for (const PlanStep* step : std::views::reverse(steps)) {
     const auto entries = std::make_shared<std::map<std::string_view, const JournalEntry*>>();
-    HM_ASSIGN(StepKind* const kind, context.KindOf(step->kind));
+    HM_ASSIGN(StepRunner* const runner, context.RunnerFor(*step->type));
     TableWork::Task& task = work.tasks.emplace_back(step);
     for (const JournalEntry& entry : *applied) {
       if (entry.step != step->id) continue;
       task.items.append_range(entry.items);
       for (const std::string& item : entry.items) entries->emplace(item, &entry);
     }
-    task.aim = [applied, entries, kind](const std::string& item, const State& now) {
-      return kind->AimBack(*entries->at(item), now);
+    task.target_of = [applied, entries, runner](const std::string& item, const State& now) {
+      return runner->UndoTargetState(*entries->at(item), now);
     };
   }
   if (steps.empty()) return work;
@@ -82,9 +83,9 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
   if (std::ranges::contains(purges, table.name, &PurgeRecord::table))
     return Invalid("what the run put into quarantine has been purged, so it cannot be undone");
   if (const Status spared = CheckMovesCanBeUndone(context, table, *applied, work); !spared)
-    return Within("an undo would harm what came later", spared.error());
+    return Within("an undo would harm data that was written after the run", spared.error());
   // A table is undone whole or not at all.
-  if (const Status tried = RehearseWhole(context, work); !tried)
+  if (const Status tried = DryRunTable(context, work); !tried)
     return tried.error().kind == ErrorKind::kInvalid ? Within("an undo would overwrite a later change", tried.error())
                                                      : std::unexpected(tried.error());
   if (table.rewrite && work.entries.empty()) HM_TRY(CheckRewriteCanBeUndone(context, table, *applied, steps, preview));
@@ -112,7 +113,7 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
     fresh.append_range(finder->OfTable(table_now, false));
     std::erase_if(fresh, [&](const Drift& drift) { return judged.contains(drift.item + drift.what); });
     return fresh.empty() ? Status()
-                         : Invalid("it changed during the undo, which must look again. {}", DriftWords(fresh));
+                         : Invalid("the table changed during the undo; run the undo again. {}", DriftWords(fresh));
   };
   return work;
 }

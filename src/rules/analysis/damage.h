@@ -5,7 +5,7 @@
 #include <string>
 
 #include "engines/bind.h"
-#include "model/value.h"
+#include "types/value.h"
 
 namespace hivemend {
 

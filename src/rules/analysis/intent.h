@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/facts.h"
-#include "model/type.h"
+#include "types/type.h"
 
 namespace hivemend {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/table.h"
-#include "model/value_profile.h"
+#include "schema/value_profile.h"
 
 namespace hivemend {
 
@@ -21,7 +21,7 @@ struct Misfit {
   double Total() const { return WithoutName() + name; }
 };
 
-/// The fields of some nameless files, and all that is known of what each column should look like.
+/// The fields of some positional files, and all that is known of what each column should look like.
 struct FieldEvidence {
   const Fields& stored;
   std::span<const Values> rows;

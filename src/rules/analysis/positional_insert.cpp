@@ -19,8 +19,10 @@ std::optional<Finding> MisplacedValues(const InsertFit& fit, const InsertTarget&
   Strings order;
   for (const std::string& name : fit.filled) order.push_back(PlainOrQuoted(name));
   finding.cause = Join(finding.columns, " ");
-  finding.message = "INSERT goes by position, and puts " + Listed(moves);
-  finding.next_step = "Select in the table's order or, if this is meant, give each value its column's name with AS.";
+  finding.message = "INSERT fills columns by position, so it puts " + Listed(moves);
+  finding.next_step =
+      "Select the columns in the table's order. If this order is intended, alias each value with its target column's "
+      "name (AS).";
   finding.evidence.Set("table_order", order);
   return finding;
 }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "model/type_parser.h"
+#include "types/type_parser.h"
 
 namespace hivemend {
 namespace {

@@ -21,8 +21,21 @@ struct Place {
 
 std::string CannotRead(const ColumnBinding& column) {
   const bool through = !SameType(column.decoded, column.type);
-  return fmt::format("{} as {}{}", column.stored.encoding == Encoding::kText ? "text" : ToString(column.stored),
-                     ToString(column.type), through ? " by way of " + ToString(column.decoded) : "");
+  return fmt::format(
+      "{} as {}{}", column.stored.encoding == Encoding::kText ? "text" : ToString(column.stored), ToString(column.type),
+      through ? fmt::format(" (converted first to the partition's type, {})", ToString(column.decoded)) : "");
+}
+
+/// How the column is stored, and what would let every engine read it.
+std::pair<std::string, std::string> UnsupportedEncoding(const ColumnBinding& column, const FileFormat& format) {
+  if (format.IsJson()) return {"as a JSON object", "Declare the map's values as string, or use another JSON serde."};
+  if (column.stored.kind == Kind::kDecimal) {
+    return {column.stored.encoding == Encoding::kInt32 ? "as Parquet INT32" : "as Parquet INT64",
+            "Write the files with spark.sql.parquet.writeLegacyFormat=true."};
+  }
+  if (column.stored.IsTimestamp())
+    return {"as Parquet INT64", "Write the files with spark.sql.parquet.outputTimestampType=INT96."};
+  return {"as " + ToString(column.stored), fmt::format("Declare the column as {}.", ToString(column.stored))};
 }
 
 bool FailsSomewhere(const ColumnBinding& column) {
@@ -47,21 +60,24 @@ Severity SeverityOf(const Damage& damage, const ColumnBinding& column) {
 
 class Comparison {
  public:
-  Comparison(const BindingContext& context, const Specimen& specimen)
-      : context_(context), specimen_(specimen), binding_(Bind(context, specimen.layout->traits)) {}
+  Comparison(const BindingContext& context, const FileSample& file_sample)
+      : context_(context), sample_(file_sample), binding_(Bind(context, file_sample.layout->traits)) {}
 
   Symptoms Run() && {
-    const Layout& layout = *specimen_.layout;
-    if (binding_.refusal)
-      Add(SymptomKind::kRefused, Effect::kFails, binding_.refusal->reason).cause = binding_.refusal->cause;
+    const Layout& layout = *sample_.layout;
+    if (binding_.refusal) {
+      Symptom& refused = Add(SymptomKind::kRefused, Effect::kFails, binding_.refusal->reason);
+      refused.cause = binding_.refusal->cause;
+      refused.advice = binding_.refusal->advice;
+    }
     if (binding_.skipped && layout.traits.placement.nested && layout.HasRows()) {
-      Add(SymptomKind::kSkipped, Effect::kMissingRows, "it does not enter sub-directories");
+      Add(SymptomKind::kSkipped, Effect::kMissingRows, "it does not read sub-directories");
     }
     // With the wrong delimiter every column is off, and text-field-count says why.
     if (!layout.HasRows() || !layout.traits.other_delimiter.empty() || layout.traits.written_by_other_serde)
       return std::move(symptoms_);
-    damage_ = MeasureDamage(binding_, specimen_.rows);
-    if (!binding_.columns.empty()) CompareFields(binding_.columns, context_.reading.columns, specimen_.truth, {});
+    damage_ = MeasureDamage(binding_, sample_.rows);
+    if (!binding_.columns.empty()) CompareFields(binding_.columns, context_.reading.columns, sample_.truth, {});
     return std::move(symptoms_);
   }
 
@@ -69,7 +85,7 @@ class Comparison {
   Symptom& Add(SymptomKind kind, Effect effect, std::string reason, const Place& place = {}) {
     return symptoms_.emplace_back(Symptom{.kind = kind,
                                           .effect = effect,
-                                          .specimen = &specimen_,
+                                          .file_sample = &sample_,
                                           .engine = context_.engine.name,
                                           .column = place.declared,
                                           .source = place.stored,
@@ -77,9 +93,9 @@ class Comparison {
   }
 
   Intent IntentFor(const Fields& declared, const Fields& truth, const Place& parent) const {
-    if (const std::optional<KnownColumns>& known = specimen_.layout->known; known && parent.declared.empty())
+    if (const std::optional<KnownColumns>& known = sample_.layout->known; known && parent.declared.empty())
       return KnownSources(declared, *known);
-    const bool proposed = parent.declared.empty() && specimen_.reordering;
+    const bool proposed = parent.declared.empty() && sample_.reordering;
     if (parent.parent == Kind::kStruct && !proposed) return IntendedSources(declared, truth);
     Intent intent;
     for (const Field& field : declared) intent.push_back(FindField(truth, field.name));
@@ -92,10 +108,10 @@ class Comparison {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const ColumnBinding& column = columns[i];
       const auto place_of = [&](std::size_t source) {
-        return Place{ChildPath(parent.declared, parent.parent, column.name),
-                     ChildPath(parent.stored, parent.parent, truth[source].name), column.type.kind,
-                     parent.declared.empty() ? source < specimen_.all_null.size() && specimen_.all_null[source]
-                                             : parent.all_null};
+        return Place{
+            ChildPath(parent.declared, parent.parent, column.name),
+            ChildPath(parent.stored, parent.parent, truth[source].name), column.type.kind,
+            parent.declared.empty() ? source < sample_.all_null.size() && sample_.all_null[source] : parent.all_null};
       };
       const std::optional<std::size_t> actual = column.source < truth.size() ? column.source : std::nullopt;
       const std::optional<std::size_t> intended = intent[i];
@@ -111,7 +127,7 @@ class Comparison {
   }
 
   void Misbound(const ColumnBinding& column, const Place& place) {
-    const std::string fed = fmt::format("feeds {} from {}", place.declared, place.stored);
+    const std::string fed = fmt::format("reads {} from the file's column {}", place.declared, place.stored);
     const Damage damage = damage_[&column];
     if (FailsSomewhere(column) || damage.failed > 0) {
       Add(SymptomKind::kMisbound, Effect::kFails, fmt::format("{}, and cannot read {}", fed, CannotRead(column)),
@@ -125,10 +141,10 @@ class Comparison {
   void ReadsNull(const ColumnBinding& column, const std::string& stored_name, const Place& place, bool same_count) {
     const bool renamed = !EqualsIgnoringCase(stored_name, column.name);
     // JSON leaves out what is NULL and often has keys to spare, so only an otherwise exact fit suggests a rename.
-    if (renamed && binding_.format.IsJson() && !same_count && !specimen_.layout->known) return;
+    if (renamed && binding_.format.IsJson() && !same_count && !sample_.layout->known) return;
     std::string why = fmt::format("the file calls it {}", place.stored);
     if (stored_name == column.name) why = "the file has it in another position";
-    if (column.beyond_list) why = "the column list that it decodes with ends before it";
+    if (column.beyond_list) why = "the column list that the engine uses for this file does not have the column";
     Symptom& symptom =
         Add(SymptomKind::kReadsNull, Effect::kNulls, fmt::format("reads NULL for {}: {}", place.declared, why), place);
     if (stored_name == column.name && !column.beyond_list) symptom.kind = SymptomKind::kMisbound;
@@ -138,7 +154,7 @@ class Comparison {
   void CompareValue(const ColumnBinding& column, const Type& truth, const Place& place) {
     if (column.keeps_leftovers && !place.all_null) {
       Add(SymptomKind::kConversion, Effect::kWrongValues,
-          fmt::format("pads {} with what is left of longer arrays in earlier rows", place.declared), place);
+          fmt::format("pads {} with elements left over from longer arrays in earlier rows", place.declared), place);
     }
     if (!column.children.empty()) {
       if (damage_.contains(&column)) CompareSample(column, place, false);
@@ -150,14 +166,17 @@ class Comparison {
     if (place.all_null && (obstacle == nullptr || !obstacle->FailsAtOpen())) return;
     if (obstacle == nullptr && damage_[&column].Harmed() == 0 && MisreadsCells(column, truth)) {
       Add(SymptomKind::kConversion, Effect::kWrongValues,
-          fmt::format("takes the bytes of {} {} for {}", place.declared, ToString(truth), ToString(column.decoded)),
+          fmt::format("reads the bytes of {} {} as if they were {}", place.declared, ToString(truth),
+                      ToString(column.decoded)),
           place);
       return;
     }
     if (obstacle == nullptr) return CompareSample(column, place, IsNarrowed(column, truth));
     if (obstacle->conversion == Conversion::kLacksEncoding) {
+      const auto [form, advice] = UnsupportedEncoding(column, binding_.format);
       Add(SymptomKind::kEncoding, Effect::kFails,
-          fmt::format("has no reader for the way that {} {} is stored", place.declared, ToString(column.type)), place);
+          fmt::format("cannot read {} {} stored {}", place.declared, ToString(column.type), form), place)
+          .advice = advice;
     } else if (obstacle->Fails()) {
       Add(SymptomKind::kConversion, Effect::kFails, "cannot read " + what, place);
     } else if (obstacle->conversion == Conversion::kGarbage) {
@@ -174,7 +193,7 @@ class Comparison {
       return type.IsText() ? Kind::kBinary : type.kind == Kind::kInt ? Kind::kBigint : type.kind;
     };
     return binding_.format.serde == Serde::kColumnarBinary &&
-           (specimen_.basis == Basis::kPartitionList || specimen_.basis == Basis::kKnown) &&
+           (sample_.basis == Basis::kPartitionList || sample_.basis == Basis::kKnown) &&
            coded_as(truth) != coded_as(column.decoded);
   }
 
@@ -183,15 +202,14 @@ class Comparison {
     const auto holds = [&](const Type& type) {
       return Widens(truth, type) || (type.kind == Kind::kString && !truth.IsNested());
     };
-    return specimen_.layout->known && !(holds(column.type) && holds(column.decoded)) &&
-           DependsOnValues(column, binding_);
+    return sample_.layout->known && !(holds(column.type) && holds(column.decoded)) && DependsOnValues(column, binding_);
   }
 
   bool LosesOrcZeros(const Place& place) const {
-    const std::vector<DecimalAudit>& audits = specimen_.layout->traits.decimals;
+    const std::vector<DecimalAudit>& audits = sample_.layout->traits.decimals;
     return !binding_.reads_fraction_zero && std::ranges::any_of(audits, [&](const DecimalAudit& audit) {
       return audit.verdict == DecimalAudit::Verdict::kHoldsZeros &&
-             (audit.column == place.stored || !specimen_.layout->traits.schema->named);
+             (audit.column == place.stored || !sample_.layout->traits.schema->named);
     });
   }
 
@@ -200,7 +218,7 @@ class Comparison {
     const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
     if (column.type.kind == Kind::kDecimal && column.type.precision == column.type.scale && LosesOrcZeros(place)) {
       Add(SymptomKind::kConversion, Effect::kNulls,
-          fmt::format("reads NULL for each zero in {}, which it finds too wide for {}", place.declared,
+          fmt::format("reads NULL for each zero in {}, which it treats as too large for {}", place.declared,
                       ToString(column.type)),
           place);
     } else if (damage.Harmed() > 0) {
@@ -224,20 +242,20 @@ class Comparison {
       // Other readers of Parquet do not, so a filter on the text matches in only some engines.
       Add(SymptomKind::kConversion, Effect::kWrongValues, fmt::format("reads {}, spelt TRUE and FALSE", what), place)
           .severity = Severity::kWarning;
-    } else if (narrowed && specimen_.rows.empty()) {
+    } else if (narrowed && sample_.rows.empty()) {
       Add(SymptomKind::kConversion, Effect::kNulls,
           fmt::format("reads {}, and loses any value that does not fit", what), place)
           .severity = Severity::kWarning;
     } else if (narrowed || (binding_.format.HasSchema() && !SameType(column.stored, column.type) &&
                             DependsOnValues(column, binding_))) {
       Add(SymptomKind::kConversion, Effect::kWrongValues,
-          fmt::format("reads {}, which harms none of {} sampled", what, Count(damage.values, "value")), place)
+          fmt::format("reads {}, which changes none of {} sampled", what, Count(damage.values, "value")), place)
           .severity = Severity::kNote;
     }
   }
 
   const BindingContext& context_;
-  const Specimen& specimen_;
+  const FileSample& sample_;
   Binding binding_;
   DamageMap damage_;
   Symptoms symptoms_;
@@ -256,28 +274,29 @@ void BlameWhatGoes(Symptoms& symptoms, const Symptoms& without, Blame blame) {
 }  // namespace
 
 Symptoms Diagnose(const TableFacts& facts, const EngineProfile& engine, const TableReading& reading,
-                  const Specimen& specimen) {
+                  const FileSample& file_sample) {
   if (reading.refusal || !reading.unknown.empty()) return {};
   const Table& table = facts.table;
-  const Storage& storage = *specimen.layout->storage;
-  Symptoms symptoms = Comparison({engine, table, reading, storage}, specimen).Run();
+  const StorageDescriptor& storage = *file_sample.layout->storage;
+  Symptoms symptoms = Comparison({engine, table, reading, storage}, file_sample).Run();
   if (symptoms.empty()) return symptoms;
   if (reading.decoding_columns) {
     TableReading plain = reading;
     plain.columns = table.columns();
     plain.decoding_columns.reset();
-    BlameWhatGoes(symptoms, Comparison({engine, table, plain, storage}, specimen).Run(), Blame::kColumnsProperty);
+    BlameWhatGoes(symptoms, Comparison({engine, table, plain, storage}, file_sample).Run(), Blame::kColumnsProperty);
   }
   for (Symptom& symptom : symptoms) {
     if (symptom.kind != SymptomKind::kMisbound || symptom.blame != Blame::kFiles) continue;
-    if (specimen.basis == Basis::kValues || (specimen.basis == Basis::kKnown && !specimen.layout->format.HasSchema()))
+    if (file_sample.basis == Basis::kValues ||
+        (file_sample.basis == Basis::kKnown && !file_sample.layout->format.HasSchema()))
       symptom.blame = Blame::kValues;
-    if (specimen.basis == Basis::kPartitionList) symptom.blame = Blame::kPartitionList;
+    if (file_sample.basis == Basis::kPartitionList) symptom.blame = Blame::kPartitionList;
   }
   if (!SameFields(storage.columns->fields, table.columns())) {
-    Storage cascaded = storage;
+    StorageDescriptor cascaded = storage;
     cascaded.columns = table.storage->columns;
-    BlameWhatGoes(symptoms, Comparison({engine, table, reading, cascaded}, specimen).Run(), Blame::kPartitionList);
+    BlameWhatGoes(symptoms, Comparison({engine, table, reading, cascaded}, file_sample).Run(), Blame::kPartitionList);
   }
   return symptoms;
 }

@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "engines/bind.h"
-#include "rules/analysis/specimen.h"
+#include "rules/analysis/file_sample.h"
 
 namespace hivemend {
 
-/// One thing that goes wrong when one engine reads one specimen. Each is reported by exactly one rule.
+/// One thing that goes wrong when one engine reads one file sample. Each is reported by exactly one rule.
 struct Symptom {
   enum class Kind : std::uint8_t {
     kMisbound,    ///< The column is fed from another.
@@ -18,19 +18,20 @@ struct Symptom {
     kRefused,     ///< The whole file; `cause` says why.
     kSkipped,
   };
-  /// What would have to change for the symptom to go.
+  /// What must change to remove the symptom.
   enum class Blame : std::uint8_t { kFiles, kPartitionList, kColumnsProperty, kValues };
 
   Kind kind = Kind::kRefused;
   Blame blame = Blame::kFiles;
-  Cause cause = Cause::kLacksMeans;
+  Cause cause = Cause::kUnsupported;
   Severity severity = Severity::kError;
   Effect effect = Effect::kFails;
-  const Specimen* specimen = nullptr;
+  const FileSample* file_sample = nullptr;
   std::string engine;
   std::string column;         ///< Its path.
   std::string source;         ///< The path of the file's column that it is fed from, or should be.
   std::string reason;         ///< What the engine does. Holds no cell value.
+  std::string advice;         ///< As Refusal::advice.
   std::string sample;         ///< A value before and after.
   std::uint64_t outcome = 0;  ///< A hash of what the engine made of the sampled values that it harmed.
 
@@ -39,8 +40,8 @@ struct Symptom {
 
 using Symptoms = std::vector<Symptom>;
 
-/// Binds the specimen for the engine, and compares that with what its columns truly are.
+/// Binds the file sample for the engine, and compares that with what its columns truly are.
 Symptoms Diagnose(const TableFacts& facts, const EngineProfile& engine, const TableReading& reading,
-                  const Specimen& specimen);
+                  const FileSample& file_sample);
 
 }  // namespace hivemend

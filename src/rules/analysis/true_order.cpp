@@ -110,8 +110,8 @@ std::string Reason(const FieldEvidence& evidence, const Field& column, std::size
         fmt::format("{} {}", before.type >= kRuledOut ? "not readable as" : "unusual for", ToString(column.type)));
   if (before.reference > after.reference)
     against.push_back("unlike the " + evidence.reference[position].Describe() + " of other files");
-  if (before.statistics > after.statistics) against.emplace_back("at odds with its stored statistics");
-  if (before.name > after.name) against.emplace_back("odd for its name");
+  if (before.statistics > after.statistics) against.emplace_back("in conflict with the column's statistics");
+  if (before.name > after.name) against.emplace_back("unusual for the column's name");
   return against.empty() ? "" : fmt::format("{} gets {}: {}", column.name, holds, Join(against, ", "));
 }
 

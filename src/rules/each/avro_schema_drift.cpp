@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "model/avro_schema.h"
 #include "rules/rule.h"
+#include "schema/avro_schema.h"
 
 namespace hivemend::avro_schema_drift {
 namespace {
@@ -11,23 +11,26 @@ With `avro.schema.literal` or `avro.schema.url`, engines take the columns from t
 
 - A file that cannot be resolved against the table's schema, for a type that Avro does not promote or a missing field
   with no default, is an error. So is a schema that does not parse.
-- A metastore column list that differs from the schema is a warning: what reads the metastore alone sees other columns.
+- A metastore column list that differs from the schema is a warning: tools that read only the metastore see other
+  columns.
 
-**Cure.** Give new fields a default, keep to Avro's promotions, and set the schema property again to refresh the list.
+**What to do.** Give new fields a default, use only the type promotions that Avro allows, and set the schema property
+again to refresh the column list.
 )";
 
 void CheckFiles(const TableCase& subject, Findings& findings) {
   const Symptoms symptoms = subject.Where([](const Symptom& each) {
     const bool of_types = each.kind == Symptom::Kind::kConversion && each.blame == Symptom::Blame::kFiles;
-    return each.IsRefusal(Cause::kAvroSchema) || (of_types && each.specimen->layout->format.serde == Serde::kAvro);
+    return each.IsRefusal(Cause::kAvroSchema) || (of_types && each.file_sample->layout->format.serde == Serde::kAvro);
   });
   if (symptoms.empty()) return;
   Finding finding = subject.Summarise(symptoms);
   finding.cause = "files";
   finding.message =
       fmt::format("the files of {} do not resolve against the table's Avro schema", subject.Extent(finding));
-  finding.evidence.Set("file_columns", ToString(symptoms[0].specimen->truth));
-  finding.next_step = "Give added fields a default and keep to Avro's promotions, or rewrite those files.";
+  finding.evidence.Set("file_columns", ToString(symptoms[0].file_sample->truth));
+  finding.next_step =
+      "Give each added field a default and use only the type promotions that Avro allows, or rewrite those files.";
   findings.push_back(std::move(finding));
 }
 
@@ -47,7 +50,7 @@ void CheckSchema(const TableCase& subject, Findings& findings) {
            (Widens(declared.type, avro.type) || declared.type.IsNested());
   };
   if (columns.empty() || std::ranges::equal(columns, schema->type.children, alike)) return;
-  finding.message = "the metastore's columns differ from the Avro schema that engines go by";
+  finding.message = "the metastore's columns differ from the Avro schema that engines use";
   finding.evidence.Set("table_columns", ToString(columns)).Set("schema_columns", ToString(schema->type.children));
   findings.push_back(std::move(finding));
 }
@@ -62,6 +65,7 @@ void Check(const TableCase& subject, Findings& findings) {
 extern const Rule kRule{.name = "avro-schema-drift",
                         .summary = "an Avro table's schema, columns and files disagree",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.is_caused_by_ddl = true}};
 
 }  // namespace hivemend::avro_schema_drift

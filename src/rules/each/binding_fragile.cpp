@@ -1,18 +1,20 @@
 #include <algorithm>
 
-#include "engines/switches.h"
+#include "engines/engine_settings.h"
 #include "rules/rule.h"
 
 namespace hivemend::binding_fragile {
 namespace {
 
 constexpr std::string_view kManual = R"(
-The files' columns are not in the metastore's order, and the chosen engines get away with it because they match by
-name. Presto and Impala read Parquet by position, most engines read ORC so, and one switch turns the others.
+The files' columns are not in the metastore's order, and the chosen engines read them correctly only because they
+match by name. Presto and Impala read Parquet by position, most engines read ORC by position, and one setting makes
+the others do so.
 
 It is a warning while the engines are only assumed, and a note once `--engine` has named them.
 
-**Cure.** Name your engines with `--engine`. To be safe in all of them, bring files and metastore into one order.
+**What to do.** Name your engines with `--engine`. To be safe in all of them, put the files and the metastore in the
+same column order.
 )";
 
 bool IsMisbinding(const Symptom& symptom) {
@@ -46,11 +48,11 @@ Engines Alternatives(const Engines& chosen) {
 void Check(const TableCase& subject, Findings& findings) {
   if (std::ranges::any_of(subject.symptoms, IsMisbinding)) return;
   Symptoms symptoms;
-  for (const Specimen& specimen : subject.specimens) {
-    if (specimen.basis != Basis::kFileNames || IsAligned(subject.table.columns(), specimen.truth)) continue;
+  for (const FileSample& file_sample : subject.file_samples) {
+    if (file_sample.basis != Basis::kFileNames || IsAligned(subject.table.columns(), file_sample.truth)) continue;
     for (const EngineProfile& engine : Alternatives(subject.options.engines)) {
       const TableReading reading = ReadTableAs(engine, subject.table, subject.facts.avro_schema);
-      std::ranges::copy_if(Diagnose(subject.facts, engine, reading, specimen), std::back_inserter(symptoms),
+      std::ranges::copy_if(Diagnose(subject.facts, engine, reading, file_sample), std::back_inserter(symptoms),
                            IsMisbinding);
     }
   }
@@ -65,18 +67,19 @@ void Check(const TableCase& subject, Findings& findings) {
       subject.Extent(finding), Listed(finding.columns));
   finding.evidence.Set("misread_by", others)
       .Set("table_columns", ToString(subject.table.columns()))
-      .Set("file_columns", ToString(symptoms[0].specimen->truth));
-  finding.next_step = subject.options.engines_assumed
-                          ? "Name the engines that read this table with --engine."
-                          : "Bring files and metastore into one order before adding such an engine.";
+      .Set("file_columns", ToString(symptoms[0].file_sample->truth));
+  finding.next_step = subject.options.engines_assumed ? "Name the engines that read this table with --engine."
+                                                      : "Put the files and the metastore in the same column order "
+                                                        "before you add an engine that matches by position.";
   findings.push_back(std::move(finding));
 }
 
 }  // namespace
 
-extern const Rule kRule{.name = "binding-fragile",
-                        .summary = "right in the chosen engines, but misbound in another or after one switch",
-                        .manual = kManual,
-                        .check_table = Check};
+extern const Rule kRule{
+    .name = "binding-fragile",
+    .summary = "correct in the chosen engines, but misread by another engine or with another setting",
+    .manual = kManual,
+    .check_table = Check};
 
 }  // namespace hivemend::binding_fragile

@@ -11,7 +11,7 @@ joins and sampling are not: a warning. Tables bucketed by Spark, which hashes in
 
 Only names and counts are checked, and not whether each row is in its bucket.
 
-**Cure.** Write those partitions again with Hive or Trino, or declare the table `NOT CLUSTERED`.
+**What to do.** Write those partitions again with Hive or Trino, or declare the table `NOT CLUSTERED`.
 )";
 
 void Check(const TableCase& subject, Findings& findings) {

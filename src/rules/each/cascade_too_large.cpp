@@ -9,25 +9,27 @@ constexpr std::string_view kManual = R"(
 waits longer than `hive.metastore.client.socket.timeout` gives up and tries again while the server still works, and
 other users of the table wait on its locks.
 
-The estimate allows 60 ms for a partition, as for a wide table on a busy database. It is no measurement of your site.
+The estimate allows 60 ms for a partition, as for a wide table on a busy database. It is not measured on your cluster.
 At the default timeout of 600 seconds it warns from 10,000 partitions.
 
-**Cure.** Change the table without `CASCADE`, then its partitions a part at a time with `PARTITION (...)`. Or raise
+**What to do.** Use `hivemend plan alter`, which changes the partitions in batches. Or raise
 the timeout for this one session.
 )";
 
 constexpr std::uint64_t kMillisecondsPerPartition = 60;
 
 void Check(const StatementCase& subject, Findings& findings) {
-  const Aftermath& aftermath = subject.aftermath;
-  const auto seconds = static_cast<std::int64_t>(aftermath.cascaded * kMillisecondsPerPartition / 1000);
-  if (aftermath.cascaded == 0 || seconds < aftermath.timeout_seconds) return;
+  const StatementEffects& effects = subject.effects;
+  const auto seconds = static_cast<std::int64_t>(effects.cascaded * kMillisecondsPerPartition / 1000);
+  if (effects.cascaded == 0 || seconds < effects.timeout_seconds) return;
   Finding finding = subject.About(Severity::kWarning);
-  finding.partition_count = aftermath.cascaded;
+  finding.partition_count = effects.cascaded;
   finding.message =
-      fmt::format("CASCADE rewrites {} in one transaction, which may time out", Count(aftermath.cascaded, "partition"));
-  finding.evidence.Set("estimated_seconds", seconds).Set("timeout_seconds", aftermath.timeout_seconds);
-  finding.next_step = "Change the table alone and then its partitions in parts, or allow more time first.";
+      fmt::format("CASCADE rewrites {} in one transaction, which may time out", Count(effects.cascaded, "partition"));
+  finding.evidence.Set("estimated_seconds", seconds).Set("timeout_seconds", effects.timeout_seconds);
+  finding.next_step =
+      "Use `hivemend plan alter`, which changes the partitions in batches, or raise "
+      "hive.metastore.client.socket.timeout first.";
   finding.alternative = fmt::format("SET hive.metastore.client.socket.timeout={}", 2 * seconds + 1);
   findings.push_back(std::move(finding));
 }

@@ -1,16 +1,17 @@
 #include "model/state.h"
+#include "rules/causes.h"
 #include "rules/rule.h"
 
 namespace hivemend::column_index_broken {
 namespace {
 
 constexpr std::string_view kManual = R"(
-COLUMNS_V2.INTEGER_IDX orders a column list, and nothing in the database keeps it sound. A hand edit that stops
-halfway leaves two columns with one index, and the database then decides which comes first: an error. A gap leaves
-the order as it was, but the metastore's object layer counts on there being none: a warning. An empty list, from a
-CD_ID with no rows, is an error too.
+COLUMNS_V2.INTEGER_IDX orders a column list, and nothing in the database keeps it consistent. A hand edit that stops
+halfway leaves two columns with one index, and the database then decides which comes first: an error. A gap leaves the
+order as it was, but the metastore's object layer assumes that there are no gaps: a warning. An empty column list,
+from a CD_ID with no rows, is an error too.
 
-**Cure.** [`plan repair`](../runbooks.md#shifted-columns) numbers the columns from 0 in the order that the files
+**What to do.** [`plan repair`](../runbooks.md#shifted-columns) numbers the columns from 0 in the order that the files
 are in. It must write to the database, since Thrift does not show the indexes.)";
 
 struct Fault {
@@ -66,12 +67,12 @@ void Check(const TableCase& subject, Findings& findings) {
   const auto judge = [&](const ColumnList& list) {
     return list.records.empty() && needs_columns ? empty : FaultOf(list.records);
   };
-  Report(subject, own, judge(own), "the table's columns", findings);
-  Report(subject, *table.partition_keys, FaultOf(table.partition_keys->records), "the partition keys", findings);
-  for (const std::shared_ptr<const Storage>& storage : subject.facts.storages) {
+  Report(subject, own, judge(own), cause::kTableColumns, findings);
+  Report(subject, *table.partition_keys, FaultOf(table.partition_keys->records), cause::kPartitionKeys, findings);
+  for (const std::shared_ptr<const StorageDescriptor>& storage : subject.facts.storages) {
     const Fault fault = judge(*storage->columns);
     if (fault.what.empty() || ColumnsField(storage->columns->records) == ColumnsField(own.records)) continue;
-    return Report(subject, *storage->columns, fault, "a partition's columns", findings);
+    return Report(subject, *storage->columns, fault, cause::kPartitionColumns, findings);
   }
 }
 

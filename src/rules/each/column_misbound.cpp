@@ -6,15 +6,16 @@ namespace hivemend::column_misbound {
 namespace {
 
 constexpr std::string_view kManual = R"(
-`REPLACE COLUMNS`, `CHANGE ... AFTER` and an edit of INTEGER_IDX reorder the metastore and rewrite no file. An engine
-that matches by position then returns one column's values under another's name, or fails where the types differ.
-Struct fields go wrong in the same way.
+`REPLACE COLUMNS`, `CHANGE COLUMN` with `AFTER` and an edit of INTEGER_IDX reorder the metastore and rewrite no file.
+An engine that matches by position then returns one column's values under another's name, or fails where the types
+differ. Struct fields go wrong in the same way.
 
 The file's own names prove it. ORC files that name their columns `_col0`, `_col1` prove it by their types, when those
 fit the table only in another order; that is a warning if columns were also added or dropped.
 
-**Cure.** If all files are in the old order, [`plan repair`](../runbooks.md#shifted-columns) puts the metastore's
-columns back in it. If partitions differ, it [rewrites](../rewriting.md#repairs-that-rewrite) those in another order.)";
+**What to do.** If all files are in the old order, [`plan repair`](../runbooks.md#shifted-columns) puts the
+metastore's columns back in it. If partitions differ, it [rewrites](../rewriting.md#repairs-that-rewrite) those in
+another order.)";
 
 void Check(const TableCase& subject, Findings& findings) {
   const Symptoms symptoms = subject.Where([](const Symptom& each) {
@@ -22,11 +23,12 @@ void Check(const TableCase& subject, Findings& findings) {
   });
   if (symptoms.empty()) return;
   const Symptom& first = symptoms[0];
-  const Specimen& specimen = *first.specimen;
-  const bool by_types = specimen.basis == Basis::kTypes;
+  const FileSample& file_sample = *first.file_sample;
+  const bool by_types = file_sample.basis == Basis::kTypes;
   Finding finding = subject.Summarise(symptoms);
   if (std::ranges::all_of(symptoms, [&](const Symptom& each) {
-        return each.specimen->basis == Basis::kTypes && each.specimen->truth.size() != subject.table.columns().size();
+        return each.file_sample->basis == Basis::kTypes &&
+               each.file_sample->truth.size() != subject.table.columns().size();
       })) {
     finding.severity = Severity::kWarning;
   }
@@ -34,17 +36,18 @@ void Check(const TableCase& subject, Findings& findings) {
       fmt::format("the files of {} are in another column order than the metastore: by position, {} {} misread",
                   subject.Extent(finding), Listed(finding.columns), Agree(finding.columns, "is", "are"));
   finding.evidence.Set("table_columns", ToString(subject.table.columns()))
-      .Set("file_columns", ToString(specimen.layout->traits.schema->columns));
-  if (by_types) finding.evidence.Set("likely_order", NamesOf(specimen.truth));
-  finding.next_step = subject.OrderCure(specimen);
+      .Set("file_columns", ToString(file_sample.layout->traits.schema->columns));
+  if (by_types) finding.evidence.Set("likely_order", NamesOf(file_sample.truth));
+  finding.next_step = subject.ReorderAdvice(file_sample);
   findings.push_back(std::move(finding));
 }
 
 }  // namespace
 
 extern const Rule kRule{.name = "column-misbound",
-                        .summary = "an engine feeds a column from another column of the file",
+                        .summary = "an engine reads a column's values from another column of the file",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.is_caused_by_ddl = true}};
 
 }  // namespace hivemend::column_misbound

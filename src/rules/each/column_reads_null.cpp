@@ -8,10 +8,10 @@ An engine that matches by name returns NULL, with no error, for a column that th
 rename, or, in Hive 2.3's ORC reader, for a difference of letter case.
 
 A rename is inferred when the table has a name that the file lacks, and in its place the file has a column of a
-fitting type that the table does not claim. Dropping a column and adding one of that type in the same place looks the
+fitting type that the table does not have. Dropping a column and adding one of that type in the same place looks the
 same, and then the NULLs are right. A column added at the end is never reported, nor one that is all NULL in the file.
 
-**Cure.** Give the column the file's name again, or have
+**What to do.** Give the column the file's name again, or have
 [`plan repair --renamed`](../rewriting.md#repairs-that-rewrite) rewrite the old files under the new name.
 )";
 
@@ -26,16 +26,18 @@ void Check(const TableCase& subject, Findings& findings) {
   finding.message = fmt::format("{} {} NULL in {}, whose files hold the data as {}", Listed(finding.columns),
                                 Agree(finding.columns, "reads", "read"), subject.Extent(finding), Listed(stored));
   finding.evidence.Set("table_columns", ToString(subject.table.columns()))
-      .Set("file_columns", ToString(symptoms[0].specimen->layout->traits.schema->columns));
-  finding.next_step = "Name the column as the files do, or rewrite those files under the table's name for it.";
+      .Set("file_columns", ToString(symptoms[0].file_sample->layout->traits.schema->columns));
+  finding.next_step =
+      "Rename the column to its name in the files, or rewrite those files with the table's column name.";
   findings.push_back(std::move(finding));
 }
 
 }  // namespace
 
 extern const Rule kRule{.name = "column-reads-null",
-                        .summary = "the file holds the data, but an engine finds none",
+                        .summary = "the file holds a column's data, but an engine returns NULL",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.is_caused_by_ddl = true}};
 
 }  // namespace hivemend::column_reads_null

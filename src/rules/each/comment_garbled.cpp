@@ -1,16 +1,16 @@
 #include <algorithm>
 
-#include "base/unicode.h"
+#include "model/latin1_column.h"
 #include "rules/rule.h"
 
 namespace hivemend::comment_garbled {
 namespace {
 
 constexpr std::string_view kManual = R"(
-A MySQL metastore is latin1 unless someone converted it. Chinese text stored there becomes question marks, which is
-final, or is encoded twice, which can be undone. A note.
+A MySQL metastore is latin1 unless someone converted it. Chinese text stored there becomes question marks, which
+cannot be undone, or is encoded twice, which can be undone. A note.
 
-**Cure.** Convert the comment and parameter columns to UTF-8, then set the comments again.
+**What to do.** Convert the comment and parameter columns to UTF-8, then set the comments again.
 )";
 
 bool IsGarbled(std::string_view comment) {

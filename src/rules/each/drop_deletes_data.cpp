@@ -5,15 +5,15 @@ namespace hivemend::drop_deletes_data {
 namespace {
 
 constexpr std::string_view kManual = R"(
-`DROP` and `TRUNCATE` delete a managed table's directory, and those of its partitions wherever they lie. This note says
-how much that is, and whether the trash is skipped. Files that another table reads too are an error of
+`DROP` and `TRUNCATE` delete a managed table's directory, and those of its partitions wherever they are. This note
+says how much that is, and whether the trash is skipped. Files that another table reads too are an error of
 [location-shared](location-shared.md), and what stays behind is [orphan-data](orphan-data.md).
 
-**Cure.** None, if the data is meant to go. To keep it, make the table external first.
+**What to do.** Nothing, if you intend to delete the data. To keep it, make the table external first.
 )";
 
 void Check(const StatementCase& subject, Findings& findings) {
-  for (const Aftermath::Removal& removal : subject.aftermath.removals) {
+  for (const StatementEffects::Removal& removal : subject.effects.removals) {
     const DirectoryFacts& directory = removal.directory;
     if (removal.moved || (directory.presence != Presence::kUnknown && directory.files == 0)) continue;
     Finding finding = subject.About(Severity::kNote);
@@ -26,7 +26,7 @@ void Check(const StatementCase& subject, Findings& findings) {
                     removal.skips_trash ? ", and skips the trash" : "");
     if (directory.presence != Presence::kUnknown)
       finding.evidence.Set("files", directory.files).Set("bytes", directory.bytes);
-    finding.next_step = "Nothing, if that data is meant to go.";
+    finding.next_step = "Nothing, if you intend to delete that data.";
     findings.push_back(std::move(finding));
   }
 }

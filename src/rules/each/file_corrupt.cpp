@@ -10,21 +10,21 @@ One such file fails every query that reaches it. An empty file is an error where
 does for Parquet before version 4. Where all skip it, it is a note for Parquet, and for other formats nothing.
 Files that every engine hides, whose names start with `_` or `.`, are not opened.
 
-By default only footers and first lines are read. `--depth data` decodes every value, and so finds damage in the middle
-of a file, as far as its codec, its structure or Parquet's page checksums betray it.
+By default only footers and first lines are read. `--depth data` decodes every value, and so finds damage in the
+middle of a file, as far as its codec, its structure or Parquet's page checksums show it.
 
-**Cure.** The file may stand for lost rows. Find the job that wrote it and run that again, then remove the file.
+**What to do.** Rows may be missing. Rerun the job that wrote the file, then remove the file.
 )";
 
 void Report(const TableCase& subject, Condition condition, Findings& findings) {
   const bool empty = condition == Condition::kEmpty;
   const Symptoms symptoms = subject.Where([&](const Symptom& each) {
-    return each.IsRefusal(Cause::kCorruptFile) && each.specimen->layout->traits.condition == condition;
+    return each.IsRefusal(Cause::kCorruptFile) && each.file_sample->layout->traits.condition == condition;
   });
   const auto layouts = subject.Layouts([&](const Layout& each) {
     const bool suspect =
         !empty || each.format.container == Container::kParquet ||
-        std::ranges::any_of(symptoms, [&](const Symptom& symptom) { return symptom.specimen->layout == &each; });
+        std::ranges::any_of(symptoms, [&](const Symptom& symptom) { return symptom.file_sample->layout == &each; });
     return each.traits.condition == condition && suspect;
   });
   if (layouts.empty()) return;
@@ -45,7 +45,7 @@ void Report(const TableCase& subject, Condition condition, Findings& findings) {
     }
   }
   if (examples.size() > 1) finding.evidence.Set("examples", examples);
-  finding.next_step = "Run the job that wrote it again, since it may stand for lost rows, then remove the file.";
+  finding.next_step = "Rerun the job that wrote the file, because rows may be missing. Then remove the file.";
   findings.push_back(std::move(finding));
 }
 
@@ -59,6 +59,7 @@ void Check(const TableCase& subject, Findings& findings) {
 extern const Rule kRule{.name = "file-corrupt",
                         .summary = "an empty, truncated or undecodable file",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.finds_more_in_data = true}};
 
 }  // namespace hivemend::file_corrupt

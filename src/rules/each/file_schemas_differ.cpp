@@ -7,7 +7,7 @@ constexpr std::string_view kManual = R"(
 The table's files do not all have the same columns. That is the normal trace of an added column, so this is a note.
 Where a difference does harm, the rule that names the harm reports it.
 
-**Cure.** None is needed. `explain` lists each layout with its partitions.
+**What to do.** Nothing. `explain` lists each layout (a group of files with the same schema) with its partitions.
 )";
 
 constexpr std::size_t kMaxShown = 10;
@@ -31,14 +31,14 @@ void Check(const TableCase& subject, Findings& findings) {
                         : columns);
   }
   finding.evidence.Set("layouts", shown);
-  finding.next_step = "Nothing, unless another finding names a harm.";
+  finding.next_step = "Nothing, unless the table has another finding.";
   findings.push_back(std::move(finding));
 }
 
 }  // namespace
 
 extern const Rule kRule{.name = "file-schemas-differ",
-                        .summary = "a table's files fall into several layouts",
+                        .summary = "a table's files have different schemas",
                         .manual = kManual,
                         .check_table = Check};
 

@@ -6,14 +6,14 @@ namespace hivemend::insert_columns_reordered {
 namespace {
 
 constexpr std::string_view kManual = R"(
-`INSERT` ignores the names in its select list. Where they are the target's columns in another order, each value lands
-under a neighbour's name, with no error while the types convert. It takes a metastore to see this, unless the `INSERT`
+`INSERT` ignores the names in its select list. Where they are the target's columns in another order, each value goes
+into the wrong column, with no error while the types convert. It takes a metastore to see this, unless the `INSERT`
 lists its columns.
 
 Two or more misplaced values are a warning, and a single one a note. `preview` also reports a change of columns that
 does this to a script under `--sql-dir`, and `check` reports the scripts that do it today.
 
-**Cure.** Select in the table's order. If the swap is meant, give each value its column's name with `AS`.
+**What to do.** Select in the table's order. If the swap is intended, give each value its column's name with `AS`.
 )";
 
 void Check(const StatementCase& subject, Findings& findings) {

@@ -11,12 +11,12 @@ constexpr std::string_view kManual = R"(
 `INSERT` fills columns by position. With `SELECT *` the positions are whatever order the source has on the day, so a
 column moved or added there later shifts every value after it, or fails the job.
 
-It is a warning when the star takes a table's or a view's columns, and a note when the statement itself lists them
-further in. `CREATE TABLE ... AS` and `INSERT ... BY NAME` are not reported.
+It is a warning when `*` selects a table's or a view's columns, and a note when the statement lists them in a
+subquery. `CREATE TABLE AS SELECT` and `INSERT BY NAME` are not reported.
 
-**Cure.** List the columns. With a metastore, `preview --fix` writes today's list in place of the star, which changes
-no result. It leaves a star alone if a variable, a statement that was not understood or the choice of engine could change
-that list.
+**What to do.** List the columns. With a metastore, `preview --fix` replaces `*` with the current column names, which
+changes no result. It leaves `*` alone if a variable, a statement that was not understood or the choice of engine
+could change those columns.
 )";
 
 std::string Expansion(const Select& select, const SelectItem& star, const ResultShape& shape) {
@@ -53,9 +53,10 @@ void CheckStar(const StatementCase& subject, const InsertTarget& target, const S
   Finding finding = subject.At(at, pinned ? Severity::kNote : Severity::kWarning, target.table.FullName());
   finding.cause = Join(shape.starred, " ");
   finding.message =
-      pinned ? "it is filled by position from a star, whose columns the statement lists further in"
-             : fmt::format("it is filled by position from a star, so a change to the columns of {} shifts its values",
-                           shape.starred.empty() ? "the source" : Listed(shape.starred));
+      pinned ? "the INSERT fills it by position from SELECT *, over a subquery that lists its columns"
+             : fmt::format(
+                   "the INSERT fills it by position from SELECT *, so a change to the columns of {} shifts its values",
+                   shape.starred.empty() ? "the source" : Listed(shape.starred));
   const std::string list = Expansion(select, star, shape);
   finding.next_step = "List the columns.";
   const bool is_certain =
@@ -67,7 +68,7 @@ void CheckStar(const StatementCase& subject, const InsertTarget& target, const S
     };
     finding.fix = {{at, gap(at.begin - 1) + list + gap(at.end)}};
     finding.alternative = list;
-    finding.next_step = "List the columns, which --fix does.";
+    finding.next_step = "Replace SELECT * with the column names; `preview --fix` does that.";
   }
   findings.push_back(std::move(finding));
 }

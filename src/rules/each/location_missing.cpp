@@ -10,7 +10,7 @@ under `not_checked`. Trino fails on a missing directory, while Hive returns no r
 
 It is an error when a chosen engine fails or the stored statistics show that there was data, and otherwise a warning.
 
-**Cure.** Restore the directory from the trash or a snapshot. If its data is meant to be gone,
+**What to do.** Restore the directory from the trash or a snapshot. If its data was deleted on purpose,
 [`plan repair --rule location-missing`](../runbooks.md#partitions-and-directories) unregisters the partition.)";
 
 void Check(const TableCase& subject, Findings& findings) {
@@ -38,15 +38,15 @@ void Check(const TableCase& subject, Findings& findings) {
         if (!context.reading.unknown.empty() || reads_elsewhere) return;
         const bool fails = OnMissingDirectory(context) == Reaction::kFails;
         AddEngine(finding, context.engine.name, fails ? Effect::kFails : Effect::kMissingRows,
-                  fails ? "refuses a directory that does not exist" : "returns no rows for it, and no error");
+                  fails ? "fails, because the directory does not exist" : "returns no rows for it, and no error");
         if (fails || had_data) finding.RaiseTo(Severity::kError);
       });
   finding.message = missing.empty() ? "its directory does not exist"
                                     : fmt::format("the directory of {} does not exist", subject.Extent(finding));
   if (rows > 0) finding.evidence.Set("rows_by_statistics", rows);
   finding.next_step = finding.partitions.empty()
-                          ? "Restore the directory, or drop the table if its data is meant to be gone."
-                          : fmt::format("Restore the data or, if it is meant to be gone: ALTER TABLE {} DROP {}",
+                          ? "Restore the directory, or drop the table if its data was deleted on purpose."
+                          : fmt::format("Restore the data or, if it was deleted on purpose: ALTER TABLE {} DROP {}",
                                         HiveName(subject.table), HivePartitionSpec(finding.partitions[0]));
   findings.push_back(std::move(finding));
 }
@@ -57,6 +57,7 @@ extern const Rule kRule{.name = "location-missing",
                         .summary = "a table's or partition's directory is gone",
                         .manual = kManual,
                         .depth = Depth::kListing,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.races_with_jobs = true}};
 
 }  // namespace hivemend::location_missing

@@ -12,11 +12,11 @@ Locations are compared resolved and by whole components, over tables, partitions
 - **Error**: dropping one table, because it is managed, would delete another's files. Both tables are reported.
 - **Warning**: two partitions of one table share a directory, so its rows come twice; or a chosen engine follows a
   `path` inherited by `CREATE TABLE LIKE` into another table's files.
-- **Note**: external tables over the same files, which is often meant.
+- **Note**: external tables over the same files, which is often intended.
 
 `preview` reports the `DROP`, `TRUNCATE` or `RENAME` that would delete or move such files.
 
-**Cure.** Make the managed table external before anyone drops it, then give each table its own directory.
+**What to do.** Make the managed table external before anyone drops it, then give each table its own directory.
 )";
 
 std::string Describe(const Overlap& overlap) {
@@ -50,7 +50,7 @@ void CheckTables(const TableCase& subject, Findings& findings) {
   if (!threats.empty()) finding.message += fmt::format("; dropping {} destroys its data", Listed(threats));
   if (!victims.empty() || !threats.empty()) finding.RaiseTo(Severity::kError);
   finding.evidence.Set("shared", details);
-  finding.next_step = "Give each table its own directory, unless the sharing is meant.";
+  finding.next_step = "Give each table its own directory, unless they share it on purpose.";
   if (!threats.empty()) finding.next_step = fmt::format("Make {} external before anyone drops it.", threats[0]);
   if (!victims.empty())
     finding.next_step = fmt::format("Before anyone drops it: ALTER TABLE {} SET TBLPROPERTIES ('EXTERNAL'='TRUE')",
@@ -79,7 +79,7 @@ void Check(const TableCase& subject, Findings& findings) {
 }
 
 void CheckRemovals(const StatementCase& subject, Findings& findings) {
-  for (const Aftermath::Removal& removal : subject.aftermath.removals) {
+  for (const StatementEffects::Removal& removal : subject.effects.removals) {
     if (removal.victims.empty()) continue;
     Finding finding = subject.About(Severity::kError);
     finding.table = removal.table;
@@ -102,11 +102,13 @@ void CheckRemovals(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kRule{.name = "location-shared",
-                        .summary = "locations of different owners are equal or nested",
-                        .manual = kManual,
-                        .depth = Depth::kListing,
-                        .check_table = Check,
-                        .check_statement = CheckRemovals};
+extern const Rule kRule{
+    .name = "location-shared",
+    .summary = "the locations of different tables or partitions are equal or nested",
+    .manual = kManual,
+    .depth = Depth::kListing,
+    .check_table = Check,
+    .check_statement = CheckRemovals,
+    .traits = {.judges_whole_table = true, .compares_tables = true, .is_cured_by_repointing_path = true}};
 
 }  // namespace hivemend::location_shared

@@ -4,13 +4,13 @@ namespace hivemend::location_unknown_host {
 namespace {
 
 constexpr std::string_view kManual = R"(
-After a move to HA or a new cluster, some locations keep the old host. A location on another host than the warehouse's,
-which no `--map` reaches, is a warning if the same path exists on the warehouse's own file system, and otherwise a
-note, since tables may rightly live on another cluster. Its files go under `not_checked`. A location with no scheme is
-a note: each client takes it to be on its own default file system.
+After a move to HA or a new cluster, some locations keep the old host. A location on another host than the
+warehouse's, which no `--map` reaches, is a warning if the same path exists on the warehouse's own file system, and
+otherwise a note, since tables may really be on another cluster. Its files go under `not_checked`. A location with no
+scheme is a note: each client takes it to be on its own default file system.
 
-**Cure.** `hive --service metatool -updateLocation NEW OLD`, which leaves Spark's `path` to you. If the host is real,
-give a `--map` for it.
+**What to do.** `hive --service metatool -updateLocation NEW OLD`, which leaves Spark's `path` to you. If that host is
+still in use, give a `--map` for it.
 )";
 
 void Check(const TableCase& subject, Findings& findings) {
@@ -27,7 +27,8 @@ void Check(const TableCase& subject, Findings& findings) {
                                     subject.Extent(finding), host.file_system);
       if (!host.found_at.empty()) finding.evidence.Set("same_path_exists_at", host.found_at);
       finding.next_step =
-          "If that name is stale, update it with Hive's metatool -updateLocation. If it is real, give a --map for it.";
+          "If that name is stale, update it with Hive's metatool -updateLocation. If that file system is still in use, "
+          "give a --map for it.";
     }
     findings.push_back(std::move(finding));
   }

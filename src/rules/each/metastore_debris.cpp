@@ -7,8 +7,8 @@ constexpr std::string_view kManual = R"(
 Direct SQL on the metastore, such as pointing every partition at the table's CD_ID, leaves rows that the server never
 revisits. They do no harm beyond size: a note. Only a dump, a snapshot or the database itself can show them.
 
-**Cure.** Delete them in a quiet hour, children first, after a backup. An unused column list may be the last record of
-the order that old files are in.
+**What to do.** Delete them when the metastore is idle, child rows first, after a backup. An unused column list may be
+the last record of the order that old files are in.
 )";
 
 void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {

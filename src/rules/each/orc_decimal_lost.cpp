@@ -13,8 +13,9 @@ on the file, most with "Read past end of RLE integer". Other columns stay readab
 The footer does not prove it when some values survive, so the values in the column's DATA stream are counted. NULLs in
 such a column from that writer are a note: Hive 1.2 itself turns zero into NULL before writing, and leaves no trace.
 
-**Cure.** The values are not in the file. Run the job again with `CAST(0.00 AS DECIMAL(3,2))`, with `USING ORC`, or on
-Spark 3. Failing that, [`plan repair --fill`](../rewriting.md#lost-orc-decimals) makes the files readable again.
+**What to do.** The values are not in the file. Run the job again with `CAST(0.00 AS DECIMAL(3,2))`, with `USING ORC`,
+or on Spark 3. If you cannot, [`plan repair --fill`](../rewriting.md#lost-orc-decimals) makes the files readable
+again.
 )";
 
 using Verdict = DecimalAudit::Verdict;
@@ -22,13 +23,13 @@ using Verdict = DecimalAudit::Verdict;
 /// The table's names for the audited columns, which differ from the file's where those are `_colN`.
 Strings ColumnsWith(const TableCase& subject, const std::vector<const Layout*>& layouts, Verdict verdict) {
   Strings columns;
-  for (const Specimen& specimen : subject.specimens) {
-    if (!std::ranges::contains(layouts, specimen.layout)) continue;
-    for (const DecimalAudit& audit : specimen.layout->traits.decimals) {
+  for (const FileSample& file_sample : subject.file_samples) {
+    if (!std::ranges::contains(layouts, file_sample.layout)) continue;
+    for (const DecimalAudit& audit : file_sample.layout->traits.decimals) {
       if (audit.verdict != verdict) continue;
       const std::string top = TopLevelName(audit.column);
-      const std::optional<std::size_t> index = FindField(specimen.layout->traits.schema->columns, top);
-      AddOnce(columns, index ? specimen.truth[*index].name + audit.column.substr(top.size()) : audit.column);
+      const std::optional<std::size_t> index = FindField(file_sample.layout->traits.schema->columns, top);
+      AddOnce(columns, index ? file_sample.truth[*index].name + audit.column.substr(top.size()) : audit.column);
     }
   }
   return columns;
@@ -51,7 +52,7 @@ void Check(const TableCase& subject, Findings& findings) {
     finding.cause = "nulls";
     finding.message = fmt::format("the NULLs of {} in {} may be zeros that the old ORC writer lost",
                                   Listed(finding.columns), subject.Extent(finding));
-    finding.next_step = "Compare with the source. The file cannot tell a lost zero from a true NULL.";
+    finding.next_step = "Compare with the source. The file does not show whether a NULL was a zero.";
     return findings.push_back(std::move(finding));
   }
   FileCounts counts;
@@ -68,8 +69,8 @@ void Check(const TableCase& subject, Findings& findings) {
   finding.evidence.Set("values_counted", counts.decimals_counted)
       .Set("values_stored", counts.decimals_counted - counts.decimals_lost);
   finding.next_step =
-      "Run the job again with a whole digit in the type, as in CAST(0.00 AS DECIMAL(3,2)), or with USING ORC. Or have "
-      "`plan repair --fill` make the files readable.";
+      "Rerun the job with a type that has a digit before the decimal point, as in CAST(0.00 AS DECIMAL(3,2)), or with "
+      "USING ORC. Or make the files readable with `hivemend plan repair --fill`.";
   findings.push_back(std::move(finding));
 }
 

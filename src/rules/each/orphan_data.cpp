@@ -9,13 +9,13 @@ Directories under the warehouse's root or a database's that nothing in the metas
 an external or split table. The search runs when `check` is given no table, database or partition filter.
 
 An orphan with files is a warning; an empty one, or a job's staging directory, is a note. A directory that could not
-be listed whole is never called an orphan. From a dump or snapshot the finding gives the copy's age, since a table made
-after it looks the same. So does one that belongs to another metastore.
+be listed completely is never called an orphan. From a dump or snapshot the finding gives the copy's age, since a
+table made after it looks the same. So does one that belongs to another metastore.
 
 `preview` reports what a `DROP` or `SET LOCATION` would leave behind: a note for an external table, else a warning.
 
-**Cure.** Make sure that no other metastore owns the directory. [`plan clean`](../moving-files.md#clearing-garbage) then
-moves it into a quarantine, and `purge` deletes it later.
+**What to do.** Make sure that no other metastore owns the directory. [`plan
+clean`](../moving-files.md#clearing-garbage) then moves it into a quarantine, and `purge` deletes it later.
 )";
 
 void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {
@@ -23,7 +23,7 @@ void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {
     const DirectoryFacts& directory = orphan.directory;
     Finding finding{.severity = directory.files == 0 || orphan.staging ? Severity::kNote : Severity::kWarning,
                     .path = orphan.location,
-                    .message = fmt::format("nothing in the metastore reaches this {}directory, which holds {}",
+                    .message = fmt::format("no table or partition points to this {}directory, which holds {}",
                                            orphan.staging ? "staging " : "", Contents(directory)),
                     .next_step =
                         "Make sure that no newer table and no other metastore owns it, then move it aside with "
@@ -44,15 +44,15 @@ void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {
 }
 
 void CheckLeftovers(const StatementCase& subject, Findings& findings) {
-  for (const Aftermath::Leftover& leftover : subject.aftermath.leftovers) {
+  for (const StatementEffects::Leftover& leftover : subject.effects.leftovers) {
     const bool seen = leftover.directory.presence != Presence::kUnknown;
     Finding finding = subject.About(leftover.expected ? Severity::kNote : Severity::kWarning);
     finding.table = leftover.table;
     finding.path = finding.cause = leftover.location;
-    finding.message = fmt::format("it leaves {} behind, which nothing then reaches",
+    finding.message = fmt::format("the statement leaves {} behind, in a directory that no table points to",
                                   seen ? Contents(leftover.directory) : "any files");
     if (seen) finding.evidence.Set("files", leftover.directory.files).Set("bytes", leftover.directory.bytes);
-    finding.next_step = "Move those files to where they are still wanted, or remove them afterwards.";
+    finding.next_step = "Move those files if you still need them, or remove them afterwards.";
     findings.push_back(std::move(finding));
   }
 }
@@ -60,10 +60,11 @@ void CheckLeftovers(const StatementCase& subject, Findings& findings) {
 }  // namespace
 
 extern const Rule kRule{.name = "orphan-data",
-                        .summary = "directories that no LOCATION or `path` reaches",
+                        .summary = "directories that no LOCATION or `path` points to",
                         .manual = kManual,
                         .depth = Depth::kListing,
                         .check_warehouse = CheckWarehouse,
-                        .check_statement = CheckLeftovers};
+                        .check_statement = CheckLeftovers,
+                        .traits = {.needs_orphans = true}};
 
 }  // namespace hivemend::orphan_data

@@ -6,16 +6,17 @@ namespace hivemend::partition_columns_stale {
 namespace {
 
 constexpr std::string_view kManual = R"(
-`ALTER TABLE` without `CASCADE` leaves each existing partition on the old column list. Hive decodes a partition's rows
-with that list, so a column added since reads NULL even after the partition is written again, and a widened one is cut
-to its old type. Trino and Presto refuse a partition whose types they cannot coerce. Spark and Impala ignore the list.
+`ALTER TABLE` without `CASCADE` leaves each existing partition with the old columns. Hive decodes a partition's rows
+with those, so a column added since reads NULL even after the partition is written again, and a widened one is cut to
+its old type. Trino and Presto refuse a partition whose types they cannot coerce. Spark and Impala ignore a
+partition's columns.
 
-It is an error when the old list hides or misreads data, and a note while it does not.
+It is an error when the old columns hide or misread data, and a note while they do not.
 
-**Cure.** [`plan repair`](../runbooks.md#stale-partitions) gives the table's list to each partition that then
-reads rightly. Repeating the statement with `CASCADE` does nothing, since the table's list is unchanged. If the lists
-are in different orders, the old one may be the only record of the order that the files are in: do not overwrite it.
-The plan rewrites those partitions instead.)";
+**What to do.** [`plan repair`](../runbooks.md#stale-partitions) gives the table's columns to each partition that then
+reads correctly. Repeating the statement with `CASCADE` does nothing, since the table's columns are unchanged. If the
+old columns are in another order, they may be the only record of the files' column order: do not overwrite them. The
+plan rewrites those partitions instead.)";
 
 Strings Differing(const Fields& listed, const Fields& columns) {
   Strings names;
@@ -34,7 +35,7 @@ bool IsReordered(const Fields& listed, const Fields& columns) {
 }
 
 /// What the lists alone show: Trino's refusal, and a reorder over files that were not looked at.
-void JudgeList(const TableCase& subject, const Storage& storage, Finding& finding, PartitionSet& harmed) {
+void JudgeList(const TableCase& subject, const StorageDescriptor& storage, Finding& finding, PartitionSet& harmed) {
   bool harmful = false;
   subject.ForEachEngine(storage, [&](const BindingContext& context) {
     const FileFormat format = FormatAsRead(context);
@@ -48,7 +49,7 @@ void JudgeList(const TableCase& subject, const Storage& storage, Finding& findin
     } else if (subject.facts.depth < Depth::kFooters && positional &&
                IsReordered(storage.columns->fields, subject.table.columns())) {
       AddEngine(finding, context.engine.name, Effect::kWrongValues,
-                "reads by position files that are likely in the old order");
+                "matches columns by position, and the files are probably in the old order");
       finding.RaiseTo(Severity::kWarning);
       harmful = true;
     }
@@ -58,8 +59,8 @@ void JudgeList(const TableCase& subject, const Storage& storage, Finding& findin
 
 void Check(const TableCase& subject, Findings& findings) {
   const Fields& columns = subject.table.columns();
-  std::vector<const Storage*> stale;
-  for (const std::shared_ptr<const Storage>& storage : subject.facts.storages) {
+  std::vector<const StorageDescriptor*> stale;
+  for (const std::shared_ptr<const StorageDescriptor>& storage : subject.facts.storages) {
     const bool has_own_schema =
         DeclaredFormat(subject.table, *storage).serde == Serde::kAvro && !subject.facts.avro_schema.empty();
     if (!has_own_schema && !SameFields(storage->columns->fields, columns)) stale.push_back(storage.get());
@@ -71,8 +72,8 @@ void Check(const TableCase& subject, Findings& findings) {
   });
   Finding finding = symptoms.empty() ? Finding() : subject.Summarise(symptoms);
   PartitionSet harmed;
-  for (const Symptom& symptom : symptoms) AddTo(harmed, symptom.specimen->partitions);
-  for (const Storage* storage : stale) JudgeList(subject, *storage, finding, harmed);
+  for (const Symptom& symptom : symptoms) AddTo(harmed, symptom.file_sample->partitions);
+  for (const StorageDescriptor* storage : stale) JudgeList(subject, *storage, finding, harmed);
   const PartitionSet all =
       subject.Partitions([&](const PartitionFacts& each) { return std::ranges::contains(stale, each.storage); });
   const PartitionSet& shown = harmed.empty() ? all : harmed;
@@ -88,14 +89,11 @@ void Check(const TableCase& subject, Findings& findings) {
   finding.evidence.Set("table_columns", ToString(columns))
       .Set("partition_columns", ToString(listed))
       .Set("stale_partitions", all.size());
-  finding.next_step =
-      IsReordered(listed, columns)
-          ? "Keep the old list, which records the files' order. Restore that order on the table, or rewrite those "
-            "partitions."
-          : fmt::format(
-                "Have `plan repair` cascade it where that is safe. By hand, repeat the change on each partition: USE "
-                "{}; ALTER TABLE {} {} ...",
-                HiveName(subject.table.database), HiveName(subject.table), HivePartitionSpec(finding.partitions[0]));
+  finding.next_step = IsReordered(listed, columns)
+                          ? "Do not cascade: the partitions' old columns are the only record of the files' column "
+                            "order. Restore that order on the table, or rewrite those partitions."
+                          : "Give the partitions the table's columns; `hivemend plan repair` does that where it is "
+                            "safe. Repeating the ALTER TABLE with CASCADE does nothing.";
   findings.push_back(std::move(finding));
 }
 
@@ -104,6 +102,7 @@ void Check(const TableCase& subject, Findings& findings) {
 extern const Rule kRule{.name = "partition-columns-stale",
                         .summary = "a partition keeps an old column list",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.is_caused_by_ddl = true}};
 
 }  // namespace hivemend::partition_columns_stale

@@ -7,10 +7,10 @@ namespace {
 constexpr std::string_view kManual = R"(
 A job wrote a `key=value` directory under a partitioned table and nobody added the partition, so no engine returns its
 rows: a warning. Dropping a partition of an external table leaves the same state. Other data under the table that no
-partition reaches, such as loose files, is a note.
+partition points to, such as loose files, is a note.
 
-**Cure.** [`plan repair`](../runbooks.md#partitions-and-directories) adds the partition if its files read rightly.
-If it was dropped on purpose, move the directory away.)";
+**What to do.** [`plan repair`](../runbooks.md#partitions-and-directories) adds the partition if its files read
+correctly. If it was dropped on purpose, move the directory away.)";
 
 void Report(const TableCase& subject, bool partition_shaped, Findings& findings) {
   Finding finding{.severity = partition_shaped ? Severity::kWarning : Severity::kNote,
@@ -27,7 +27,7 @@ void Report(const TableCase& subject, bool partition_shaped, Findings& findings)
   if (count == 0) return;
   finding.path = JoinPath(subject.facts.DataLocation(), names[0]);
   finding.message =
-      fmt::format("no partition reaches {} under the table, with {}", Count(count, "directory"), Contents(total));
+      fmt::format("no partition points to {} under the table, with {}", Count(count, "directory"), Contents(total));
   finding.next_step = "Move the files into a partition, or out of the table's directory.";
   if (partition_shaped) {
     finding.partitions = names;
@@ -53,9 +53,10 @@ void Check(const TableCase& subject, Findings& findings) {
 }  // namespace
 
 extern const Rule kRule{.name = "partition-unregistered",
-                        .summary = "a directory with data that no partition reaches",
+                        .summary = "a directory with data that no partition points to",
                         .manual = kManual,
                         .depth = Depth::kListing,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.races_with_jobs = true}};
 
 }  // namespace hivemend::partition_unregistered

@@ -11,14 +11,14 @@ namespace {
 constexpr std::string_view kManual = R"(
 Each partition's name is parsed by its keys' types and printed again.
 
-- A value that **does not parse**, such as `mon=abc` under an int key, is an error where Trino, Presto or
-  Spark 4 is chosen, which fail on it, and otherwise a warning: the rest show NULL.
-- **Two partitions that mean the same**, `mon=3` and `mon=03`, are a warning: an overwrite replaces one and leaves the
-  other.
-- **Another spelling**, `mon=03` alone or a name escaped otherwise than Hive would, is a note. `SELECT *` is right, but
-  a filter on the key can miss it, and the next insert makes a twin.
+- A value that **does not parse**, such as `mon=abc` under an int key, is an error where Trino, Presto or Spark 4 is
+  chosen, which fail on it, and otherwise a warning: the rest show NULL.
+- **Two partitions with the same value**, `mon=3` and `mon=03`, are a warning: an overwrite replaces one and leaves
+  the other.
+- **Another spelling**, `mon=03` alone or a name escaped otherwise than Hive would, is a note. `SELECT *` is right,
+  but a filter on the key can miss it, and the next insert creates a duplicate partition.
 
-**Cure.** Rename the partition to the canonical value.
+**What to do.** Rename the partition to the canonical value.
 )";
 
 /// The value as its type prints it; nothing if it is not a value of that type.
@@ -82,14 +82,14 @@ void Check(const TableCase& subject, Findings& findings) {
   Finding finding = subject.About(respelt, has_twin ? Severity::kWarning : Severity::kNote);
   finding.message = fmt::format("the name of {} is not spelt as Hive would: {}", subject.Extent(finding), example);
   finding.next_step =
-      has_twin ? "Merge the partitions that mean the same." : "Rename those partitions to the canonical value.";
+      has_twin ? "Merge the partitions that have the same value." : "Rename those partitions to the canonical value.";
   findings.push_back(std::move(finding));
 }
 
 }  // namespace
 
 extern const Rule kRule{.name = "partition-value-noncanonical",
-                        .summary = "a partition value that is not spelt as its type prints it",
+                        .summary = "a partition value that is not in the canonical form of its type",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
                         .check_table = Check};

@@ -17,8 +17,8 @@ Hive and Trino then read one directory, and Spark reads and writes the other, wi
 
 Spark's placeholder LOCATION and table formats such as Delta are not reported.
 
-**Cure.** If `path` holds nothing, [`plan repair`](../runbooks.md#split-tables) sets it to LOCATION. If it holds
-files, that would hide them: the plan shows both sides, and merges them once you say which to `--keep`.)";
+**What to do.** If `path` holds nothing, [`plan repair`](../runbooks.md#split-tables) sets it to LOCATION. If it holds
+files, that would hide them: the plan shows both directories, and merges them once you choose which to `--keep`.)";
 
 void JudgeUnpartitioned(const TableCase& subject, const DirectoryFacts& at_path, Finding& finding) {
   const DirectoryFacts at_location = subject.facts.Totals();
@@ -46,9 +46,9 @@ std::string NextStep(const Table& table, const SplitPath& split) {
   if (!split.partitions_within.empty()) return "Move those partitions under LOCATION, then in Hive: " + repoint;
   if (SparkProvider(table).empty() || !split.owners.empty())
     return "Check that no row of this table was written to `path`, then in Hive: " + repoint;
-  if (split.directory.presence == Presence::kUnknown) return "See what `path` holds before changing it.";
-  return (split.directory.files > 0 ? "Decide which side's rows are right, and tell `plan repair --keep`. By hand, "
-                                      "gather them in LOCATION, then in Hive: "
+  if (split.directory.presence == Presence::kUnknown) return "Check the files under `path` before you change it.";
+  return (split.directory.files > 0 ? "Decide which directory has the correct rows, and run `hivemend plan repair "
+                                      "--keep`. Or move them to LOCATION by hand, then in Hive: "
                                     : "In Hive: ") +
          repoint;
 }
@@ -84,10 +84,12 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kRule{.name = "path-location-split",
-                        .summary = "the serde's `path` differs from LOCATION",
-                        .manual = kManual,
-                        .depth = Depth::kListing,
-                        .check_table = Check};
+extern const Rule kRule{
+    .name = "path-location-split",
+    .summary = "the serde's `path` differs from LOCATION",
+    .manual = kManual,
+    .depth = Depth::kListing,
+    .check_table = Check,
+    .traits = {.is_caused_by_ddl = true, .judges_whole_table = true, .is_cured_by_repointing_path = true}};
 
 }  // namespace hivemend::path_location_split

@@ -4,10 +4,10 @@ namespace hivemend::path_rename_hazard {
 namespace {
 
 constexpr std::string_view kManual = R"(
-The managed table's serde `path` equals its LOCATION today. `ALTER TABLE ... RENAME` in Hive would move the directory
+The managed table's serde `path` equals its LOCATION today. A rename in Hive would move the directory
 and leave `path` behind, after which Spark reads no rows. A note.
 
-**Cure.** Rename such tables in Spark, which moves both.
+**What to do.** Rename such tables in Spark, which moves both.
 )";
 
 void Check(const TableCase& subject, Findings& findings) {

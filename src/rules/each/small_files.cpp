@@ -7,7 +7,7 @@ constexpr std::string_view kManual = R"(
 A table or partition with 32 files or more that average under 8 MiB costs more to open than to read, and fills the
 NameNode's memory. A bucketed one is allowed a file for each bucket. A note.
 
-**Cure.** Write those partitions again into fewer files, or `ALTER TABLE ... CONCATENATE` for ORC.
+**What to do.** Write those partitions again into fewer files, or use Hive's `CONCATENATE` for ORC.
 )";
 
 constexpr std::uint32_t kManyFiles = 32;
@@ -39,6 +39,7 @@ extern const Rule kRule{.name = "small-files",
                         .summary = "directories that are worth compacting",
                         .manual = kManual,
                         .depth = Depth::kListing,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.ignores_statements = true}};
 
 }  // namespace hivemend::small_files

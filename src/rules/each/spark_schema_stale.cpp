@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "model/spark_schema.h"
 #include "rules/rule.h"
+#include "schema/spark_schema.h"
 
 namespace hivemend::spark_schema_stale {
 namespace {
@@ -12,8 +12,8 @@ it reads only that copy, so it never sees an `ALTER` made in Hive. That is an er
 differ in a name or type, and a warning when they differ only in order, which shifts a positional `INSERT`. For a Hive
 serde table the metastore wins and Spark loses only letter case: a note. A copy that does not parse is an error.
 
-**Cure.** [`plan repair`](../runbooks.md#second-column-lists) writes the property again from the real list. Make
-later column changes to such tables in Spark, or with `plan alter`.)";
+**What to do.** [`plan repair`](../runbooks.md#second-column-lists) regenerates the property from the table's columns.
+Make later column changes to such tables in Spark, or with `plan alter`.)";
 
 /// The columns of `these` that `those` lacks, or has with another type.
 void AddDiffering(const Fields& these, const Fields& those, Strings& names) {
@@ -51,19 +51,20 @@ void Check(const TableCase& subject, Findings& findings) {
       !schema || !SparkProvider(table).empty() || IsTrue(table.storage->serde_parameters, "respectSparkSchema");
   for (const EngineProfile& engine : subject.options.engines) {
     if (engine.family != Family::kSpark || !obeyed) continue;
-    AddEngine(finding, engine.name, effect, schema ? "goes by its own copy of the columns" : "cannot load the table");
+    AddEngine(finding, engine.name, effect, schema ? "uses the columns from its own schema" : "cannot load the table");
     finding.RaiseTo(schema && finding.columns.empty() ? Severity::kWarning : Severity::kError);
   }
-  finding.next_step = "Write spark.sql.sources.schema again from the real column list.";
+  finding.next_step = "Regenerate spark.sql.sources.schema from the table's columns; `hivemend plan repair` does that.";
   findings.push_back(std::move(finding));
 }
 
 }  // namespace
 
 extern const Rule kRule{.name = "spark-schema-stale",
-                        .summary = "Spark's schema in the table's properties differs from the real list",
+                        .summary = "Spark's schema in the table's properties differs from the table's columns",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.is_caused_by_ddl = true, .judges_whole_table = true}};
 
 }  // namespace hivemend::spark_schema_stale

@@ -5,30 +5,29 @@ namespace hivemend::statement_refused {
 namespace {
 
 constexpr std::string_view kManual = R"(
-The engine or the metastore would refuse the statement. `preview` leaves the table as it was and goes on, where a real
-script would stop. It is a warning when a change of columns makes a script under `--sql-dir` fail.
+The engine or the metastore would refuse the statement. `preview` leaves the table as it was and continues, where a
+real script would stop. It is a warning when a change of columns makes a script under `--sql-dir` fail.
 
 The metastore refuses most changes of type, and so most reorders, while
 `hive.metastore.disallow.incompatible.col.type.changes` is on: its default from Hive 2. When the site's files and
 `--conf` do not give that setting, the statement is previewed as if it ran, with a note.
 
-**Cure.** The message gives the reason. A setting that turns a refusal off does not make the change safe: put its
-`SET` in the script, and preview again.
+**What to do.** The message gives the reason. A setting that turns a refusal off does not make the change safe: put
+its `SET` in the script, and preview again.
 )";
 
 void Check(const StatementCase& subject, Findings& findings) {
-  const Aftermath& aftermath = subject.aftermath;
-  if (aftermath.refusal.empty() && aftermath.refusal_by_default.empty()) return;
-  const bool certain = !aftermath.refusal.empty();
+  const StatementEffects& effects = subject.effects;
+  if (effects.refusal.empty() && effects.refusal_by_default.empty()) return;
+  const bool certain = !effects.refusal.empty();
   Finding finding = subject.About(certain ? Severity::kError : Severity::kNote);
   finding.message = certain
-                        ? fmt::format("{} would {}: {}", subject.engine,
-                                      aftermath.ran ? "make the change, and then fail" : "refuse it", aftermath.refusal)
-                        : "a metastore at its default settings would refuse it: " + aftermath.refusal_by_default;
-  finding.next_step =
-      certain
-          ? "Correct the statement. A real script would stop here, and the preview goes on."
-          : "Say how yours is set, with --conf hive.metastore.disallow.incompatible.col.type.changes=true or false.";
+                        ? fmt::format("{} would {}: {}", subject.engine.name,
+                                      effects.ran ? "make the change, and then fail" : "refuse it", effects.refusal)
+                        : "a metastore with default settings would refuse the statement: " + effects.refusal_by_default;
+  finding.next_step = certain ? "Correct the statement. A real run would stop here; the preview continues."
+                              : "Give your metastore's setting with --conf "
+                                "hive.metastore.disallow.incompatible.col.type.changes=true or false.";
   findings.push_back(std::move(finding));
 }
 

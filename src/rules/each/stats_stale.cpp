@@ -15,8 +15,8 @@ file in by hand, or an insert from Spark, leaves the mark on a count that is no 
 
 Statistics that are not marked accurate are estimates, and are not reported.
 
-**Cure.** [`plan repair`](../runbooks.md#stale-statistics) corrects or drops them. `ANALYZE TABLE ... COMPUTE
-STATISTICS`, with `FOR COLUMNS` for the latter, computes them anew.)";
+**What to do.** [`plan repair`](../runbooks.md#stale-statistics) corrects or drops them. `ANALYZE TABLE`, with `FOR
+COLUMNS` for column statistics, computes them again.)";
 
 void CheckCounts(const TableCase& subject, Findings& findings) {
   const auto [stale, proven] = FindMiscounts(subject.facts);
@@ -69,7 +69,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kRule{
-    .name = "stats-stale", .summary = "statistics that the files contradict", .manual = kManual, .check_table = Check};
+extern const Rule kRule{.name = "stats-stale",
+                        .summary = "statistics that the files contradict",
+                        .manual = kManual,
+                        .check_table = Check,
+                        .traits = {.races_with_jobs = true, .ignores_statements = true}};
 
 }  // namespace hivemend::stats_stale

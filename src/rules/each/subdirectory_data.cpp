@@ -5,10 +5,10 @@ namespace {
 
 constexpr std::string_view kManual = R"(
 A Hive `UNION ALL` leaves each branch's files in a sub-directory of the table or partition. Hive reads ORC there;
-Spark and Trino skip those files without a word, and some readers fail on the directory.
+Spark and Trino skip those files with no error, and some readers fail on the directory.
 
-**Cure.** Move the files up, or write the partition again without sub-directories. If an engine is set to recurse, say
-so with `--set`, as in `--set trino-434:hive.recursive-directories=true`.
+**What to do.** Move the files up, or write the partition again without sub-directories. If an engine is set to
+recurse, say so with `--set`, as in `--set trino-434:hive.recursive-directories=true`.
 )";
 
 void Check(const TableCase& subject, Findings& findings) {
@@ -24,7 +24,7 @@ void Check(const TableCase& subject, Findings& findings) {
     nested.rows_exact = nested.rows_exact && layout->counts.rows_exact;
   }
   finding.message = fmt::format("sub-directories of {} hold {}", subject.Extent(finding), Contents(nested));
-  finding.next_step = "Move those files up into the location itself, or write it again without sub-directories.";
+  finding.next_step = "Move those files up into the location itself, or rewrite the data without sub-directories.";
   findings.push_back(std::move(finding));
 }
 

@@ -5,13 +5,15 @@ namespace {
 
 constexpr std::string_view kManual = R"(
 A table format keeps old versions of rows beside the current ones, and its own record of which count. Registered as
-plain files, such a directory returns duplicates and deleted rows, or nothing. The marks are `base_N` and `delta_N_M`
+plain files, such a directory returns duplicates and deleted rows, or nothing. The signs are `base_N` and `delta_N_M`
 directories, `_delta_log`, `.hoodie`, and `metadata/*.metadata.json`.
 
 The other way round, an Iceberg table whose `metadata_location` is gone, or a Delta table without its log, cannot be
-read or even dropped. Both are errors. Tables that are rightly registered are recognised, and their files not judged.
+read or even dropped. Both are errors. Tables that are correctly registered are recognised, and their files not
+judged.
 
-**Cure.** Register the table with its format's own tool. For a dead pointer, point to the newest metadata file left.
+**What to do.** Register the table with its format's own tool. If `metadata_location` is missing, set it to the newest
+metadata file that exists.
 )";
 
 void Check(const TableCase& subject, Findings& findings) {
@@ -22,8 +24,8 @@ void Check(const TableCase& subject, Findings& findings) {
         {.severity = Severity::kError,
          .path = iceberg ? std::string(Lookup(subject.table.parameters, "metadata_location")) : facts.DataLocation(),
          .message = iceberg ? "its Iceberg metadata_location does not exist" : "its Delta log does not exist",
-         .next_step =
-             iceberg ? "Register the table again from the newest metadata file that is left." : "Restore _delta_log.",
+         .next_step = iceberg ? "Register the table again from the newest metadata file that still exists."
+                              : "Restore _delta_log.",
          .cause = "pointer"});
   }
   if (!HasPlainFiles(facts.kind) || facts.format_marks.empty()) return;
@@ -48,6 +50,7 @@ extern const Rule kRule{.name = "table-format-misregistered",
                         .summary = "ACID, Iceberg, Delta or Hudi data registered as plain files",
                         .manual = kManual,
                         .depth = Depth::kListing,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.races_with_jobs = true}};
 
 }  // namespace hivemend::table_format_misregistered

@@ -13,8 +13,8 @@ The first 50 lines of every text file are split as the table's serde would.
 - **More or fewer fields on every line** (note): what dropping the last column or adding one leaves behind. It is
   harmless unless the column was in the middle, which `values-shifted` looks for.
 
-**Cure.** Set `field.delim` to the files' delimiter. For ragged lines, write with `escape.delim` or a format that
-quotes.
+**What to do.** Set `field.delim` to the files' delimiter. For ragged lines, write with `escape.delim` or a format
+that quotes.
 )";
 
 void CheckDelimiter(const TableCase& subject, Findings& findings) {
@@ -25,7 +25,7 @@ void CheckDelimiter(const TableCase& subject, Findings& findings) {
   finding.cause = "delimiter";
   finding.message = fmt::format("the files of {} are delimited by {}, and not by {} as declared",
                                 subject.Extent(finding), found, HiveString(layouts[0]->format.text.field_delimiter));
-  subject.AddEveryEngine(finding, Effect::kWrongValues, "takes the whole line for the first column");
+  subject.AddEveryEngine(finding, Effect::kWrongValues, "reads the whole line into the first column");
   finding.next_step =
       fmt::format("Set the serde property {} to {} on the table and its partitions, or rewrite the files.",
                   layouts[0]->format.serde == Serde::kDelimited ? "field.delim" : "separatorChar", found);
@@ -75,7 +75,7 @@ void Check(const TableCase& subject, Findings& findings) {
 }  // namespace
 
 extern const Rule kRule{.name = "text-field-count",
-                        .summary = "lines with more or fewer fields than the columns explain",
+                        .summary = "lines with more or fewer fields than the table has columns",
                         .manual = kManual,
                         .check_table = Check};
 

@@ -9,8 +9,8 @@ constexpr std::string_view kManual = R"(
 Hive and Trino obey `skip.header.line.count` and `skip.footer.line.count`. Spark does not, and returns those lines as
 rows. A first line that repeats the column names, in a table without the property, is a row in every engine.
 
-**Cure.** Strip the header when loading. Otherwise set the property, and have Spark read the directory as CSV with
-`header=true`.
+**What to do.** Strip the header when loading. Otherwise set the property, and have Spark read the directory as CSV
+with `header=true`.
 )";
 
 void CheckExtraRows(const TableCase& subject, Findings& findings) {
@@ -34,7 +34,7 @@ void CheckExtraRows(const TableCase& subject, Findings& findings) {
   }
   finding.message =
       any_undeclared
-          ? fmt::format("files in {} start with the column names, and no property says to skip them",
+          ? fmt::format("files in {} start with the column names, and skip.header.line.count is not set",
                         subject.Extent(finding))
           : fmt::format("files in {} have header or footer lines, which Spark does not skip", subject.Extent(finding));
   finding.next_step = any_undeclared

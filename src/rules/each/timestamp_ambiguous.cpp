@@ -8,7 +8,8 @@ Hive and Spark shift a Parquet timestamp to UTC on writing, and other writers st
 is not in UTC, files of both kinds in one table read hours apart. The intended zone cannot be proved from the files, so
 a mix of physical types, of recorded writer zones, or of such writers is a note.
 
-**Cure.** Compare a known row from each kind of file. Write the table with one engine, or run the cluster in UTC.
+**What to do.** Compare a known row from each kind of file. Write the table with one engine, or run the cluster in
+UTC.
 )";
 
 void FindTimestamps(const Fields& fields, Strings& forms) {

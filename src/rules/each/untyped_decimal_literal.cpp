@@ -1,7 +1,7 @@
-#include "model/decimal.h"
 #include "rules/rule.h"
 #include "rules/statement_case.h"
 #include "sql/insert_fit.h"
+#include "types/decimal.h"
 
 namespace hivemend::untyped_decimal_literal {
 namespace {
@@ -11,18 +11,17 @@ Spark types `0.00` as `decimal(2,2)`, which has no digit before the point. Hive 
 writer, which Spark 2 uses for `STORED AS ORC`, [drops the value](orc-decimal-lost.md), and its reader gives NULL.
 
 A zero is reported when only literals below 1 decide the type of a column that is written, also through subqueries,
-`CASE` and `UNION`. One beside a wider value, as in `COALESCE(amount, 0.00)`, takes that value's type and is sound. So
+`CASE` and `UNION`. One beside a wider value, as in `COALESCE(amount, 0.00)`, takes that value's type and is safe. So
 is one inserted into a column that the metastore shows to be wider. It is a warning, or a note when the new table is
 not ORC, or is written by Spark's own writer and Hive 1.2 is not among the engines.
 
-**Cure.** `CAST(0.00 AS DECIMAL(3,2))`, which `preview --fix` writes, unless a Hive before 2.3 runs the script and
-takes the literal for a double. At 38 decimal places it gives up the last, since
-no type is wider. Or cure the writer: `USING ORC` in place of `STORED AS ORC` in Spark 2.4, or Spark 3 and Hive 2.3
-and later, which keep the zero.
+**What to do.** `CAST(0.00 AS DECIMAL(3,2))`, which `preview --fix` writes, unless a Hive before 2.3 runs the script
+and takes the literal for a double. At 38 decimal places it gives up the last, since no type is wider. Or change the
+writer: `USING ORC` in place of `STORED AS ORC` in Spark 2.4, or Spark 3 and Hive 2.3 and later, which keep the zero.
 )";
 
 constexpr std::string_view kWriterCures =
-    "Or cure the writer: Spark 2.4 keeps the zero with USING ORC, and Spark 3 and Hive 2.3 and later always do.";
+    "Or change the writer: Spark 2.4 keeps the zero with USING ORC, and Spark 3 and Hive 2.3 and later always do.";
 
 Finding About(const StatementCase& subject, const Expression& zero, const QualifiedName& table,
               const std::string& column) {
@@ -36,9 +35,9 @@ Finding About(const StatementCase& subject, const Expression& zero, const Qualif
                                             : "0." + std::string(static_cast<std::size_t>(kept), '0');
   finding.alternative = fmt::format("CAST({} AS DECIMAL({},{}))", literal, kept + 1, kept);
   // Before 2.3, Hive takes the literal for a double, and a cast would narrow the column.
-  const bool is_fixed = zero.editable && !(subject.engine.starts_with("hive-") && subject.engine < "hive-2.3");
+  const bool is_fixed = zero.editable && !subject.engine.ddl.takes_fraction_for_double;
   if (is_fixed) finding.fix = {{zero.at, finding.alternative}};
-  finding.next_step = fmt::format("Give it a type{}. {}", is_fixed ? ", which --fix does" : "", kWriterCures);
+  finding.next_step = fmt::format("Give it a type{}. {}", is_fixed ? "; `preview --fix` does that" : "", kWriterCures);
   return finding;
 }
 
@@ -75,8 +74,8 @@ void CheckInsert(const StatementCase& subject, const InsertTarget& target, Findi
       if (type == nullptr) continue;
       finding.message =
           fmt::format("this zero goes into {} {}, from which Hive 1.2's ORC writer drops it", name, ToString(*type));
-      finding.next_step =
-          fmt::format("A cast would not help: give the column a digit before the point. {}", kWriterCures);
+      finding.next_step = fmt::format(
+          "A cast would not help: widen the column to have a digit before the decimal point. {}", kWriterCures);
       finding.alternative.clear();
       finding.fix.clear();
     }

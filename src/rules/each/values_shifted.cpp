@@ -9,51 +9,53 @@ first rows of sampled files are scored against each column: by its type, by the 
 its stored statistics and, never on its own, by its name. The finding proposes the order that fits, with the reasons.
 
 It is an error when a column's values cannot be read as its type and can in the proposed order, and otherwise a
-warning. A minority of bad values is dirty data and no shift. A swap of two columns that look alike in every file
+warning. A minority of bad values is dirty data, not a shift. A swap of two columns that look alike in every file
 leaves no trace. [How the values are judged](../values-shifted.md) has the method.
 
-**Cure.** Confirm the order on the raw file. If every file agrees,
+**What to do.** Confirm the order on the raw file. If every file agrees,
 [`plan repair --file-columns`](../runbooks.md#shifted-columns) puts the metastore's columns back in it; otherwise
 it [rewrites](../rewriting.md#repairs-that-rewrite) the partitions that differ.)";
 
 void Check(const TableCase& subject, Findings& findings) {
   const Symptoms symptoms = subject.Where([](const Symptom& each) { return each.blame == Symptom::Blame::kValues; });
   if (symptoms.empty()) return;
-  const Specimen& specimen = *symptoms[0].specimen;
-  const Reordering reordering = specimen.reordering.value_or(Reordering());
+  const FileSample& file_sample = *symptoms[0].file_sample;
+  const Reordering reordering = file_sample.reordering.value_or(Reordering());
   Finding finding = subject.Summarise(symptoms);
-  if (specimen.basis == Basis::kKnown) {
+  if (file_sample.basis == Basis::kKnown) {
     finding.message = fmt::format("in {}, the values of {} belong to other columns", subject.Extent(finding),
                                   Listed(finding.columns));
-    finding.evidence.Set("table_order", NamesOf(subject.table.columns())).Set("file_order", NamesOf(specimen.truth));
-    finding.next_step = subject.OrderCure(specimen);
+    finding.evidence.Set("table_order", NamesOf(subject.table.columns())).Set("file_order", NamesOf(file_sample.truth));
+    finding.next_step = subject.ReorderAdvice(file_sample);
     return findings.push_back(std::move(finding));
   }
   finding.severity = reordering.types_rule_out_declared ? Severity::kError : Severity::kWarning;
   finding.message = fmt::format("in {}, the values of {} {}belong to other columns", subject.Extent(finding),
                                 Listed(finding.columns), reordering.types_rule_out_declared ? "" : "seem to ");
   PartitionSet sampled;
-  for (const FileReference& example : specimen.layout->examples) Append(sampled, example.partition);
+  for (const FileReference& example : file_sample.layout->examples) Append(sampled, example.partition);
   finding.evidence.Set("reasons", reordering.reasons)
       .Set("table_order", NamesOf(subject.table.columns()))
-      .Set("likely_order", NamesOf(specimen.truth))
-      .Set("rows_sampled", specimen.rows.size());
-  if (sampled.size() < specimen.layout->partitions.size()) finding.evidence.Set("partitions_sampled", sampled.size());
-  if (!specimen.compared_with.empty()) finding.evidence.Set("compared_with", specimen.compared_with);
-  if (subject.options.samples && !specimen.rows.empty()) {
+      .Set("likely_order", NamesOf(file_sample.truth))
+      .Set("rows_sampled", file_sample.rows.size());
+  if (sampled.size() < file_sample.layout->partitions.size())
+    finding.evidence.Set("partitions_sampled", sampled.size());
+  if (!file_sample.compared_with.empty()) finding.evidence.Set("compared_with", file_sample.compared_with);
+  if (subject.options.samples && !file_sample.rows.empty()) {
     Strings cells;
-    for (const Value& cell : specimen.rows[0]) cells.push_back(ToString(cell));
+    for (const Value& cell : file_sample.rows[0]) cells.push_back(ToString(cell));
     finding.evidence.Set("first_row", cells);
   }
-  finding.next_step = "Confirm the order on the raw file. " + subject.OrderCure(specimen);
+  finding.next_step = "Confirm the order on the raw file. " + subject.ReorderAdvice(file_sample);
   findings.push_back(std::move(finding));
 }
 
 }  // namespace
 
 extern const Rule kRule{.name = "values-shifted",
-                        .summary = "files without names whose values belong to other columns",
+                        .summary = "files without column names whose values are in the wrong columns",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.is_caused_by_ddl = true}};
 
 }  // namespace hivemend::values_shifted

@@ -6,18 +6,18 @@ namespace {
 
 constexpr std::string_view kManual = R"(
 A view keeps the names of its tables and columns as text. Hive and Spark let those be dropped or renamed, and the view
-then fails at its next query. It is a note if the script goes on to replace the view, or to bring back what it reads.
+then fails at its next query. It is a note if the script later replaces the view, or restores what it reads.
 
-**Cure.** Replace or drop the view in the same script.
+**What to do.** Replace or drop the view in the same script.
 )";
 
 void Check(const StatementCase& subject, Findings& findings) {
-  for (const Aftermath::BrokenView& broken : subject.aftermath.broken_views) {
+  for (const StatementEffects::BrokenView& broken : subject.effects.broken_views) {
     Finding finding = subject.About(Severity::kError);
     finding.table = broken.view;
     if (!broken.column.empty()) finding.columns = {broken.column};
     finding.cause = broken.table;
-    finding.message = fmt::format("this view reads {}{}, which would be gone",
+    finding.message = fmt::format("this view reads {}{}, which would no longer exist",
                                   broken.column.empty() ? "" : broken.column + " of ", broken.table);
     finding.next_step = "Replace or drop the view in the same script.";
     findings.push_back(std::move(finding));
@@ -27,7 +27,7 @@ void Check(const StatementCase& subject, Findings& findings) {
 }  // namespace
 
 extern const Rule kRule{.name = "view-broken",
-                        .summary = "a statement that takes away what a view reads",
+                        .summary = "a statement that drops or renames what a view reads",
                         .manual = kManual,
                         .check_statement = Check};
 

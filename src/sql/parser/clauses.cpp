@@ -1,6 +1,6 @@
-#include "model/type_parser.h"
 #include "sql/parser/grammar.h"
 #include "sql/quoting.h"
+#include "types/type_parser.h"
 
 namespace hivemend {
 namespace {

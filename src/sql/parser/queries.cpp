@@ -92,6 +92,7 @@ void ParseSource(Cursor& cursor, Select& select) {
       inner.sources[0].query = ContinueQuery(cursor, inner.sources[0].query);
     cursor.Expect(")");
     select.hides_columns = select.hides_columns || inner.hides_columns;
+    select.changes_rows = select.changes_rows || inner.changes_rows;
     source = std::move(inner.sources.back());
     inner.sources.pop_back();
     select.sources.append_range(inner.sources);
@@ -101,9 +102,14 @@ void ParseSource(Cursor& cursor, Select& select) {
     if (AtKeyword(cursor)) cursor.Expected("a table");
     source = NamedSource(cursor);
   }
-  if (cursor.AcceptAny({"timestamp as of", "version as of", "for system_time as of", "for system_version as of"}))
+  if (cursor.AcceptAny({"timestamp as of", "version as of", "for system_time as of", "for system_version as of"})) {
     ParseExpression(cursor);
-  if (cursor.Accept("tablesample")) cursor.SkipParentheses();
+    select.changes_rows = true;
+  }
+  if (cursor.Accept("tablesample")) {
+    cursor.SkipParentheses();
+    select.changes_rows = true;
+  }
   if (std::string alias = OptionalAlias(cursor); !alias.empty()) {
     source.alias = std::move(alias);
     if (cursor.Is("(")) source.column_aliases = cursor.NamesInParentheses();
@@ -153,8 +159,9 @@ void ParseFrom(Cursor& cursor, Select& select) {
   }
 }
 
-void ParseTail(Cursor& cursor) {
-  while (true) {
+/// Tells whether there was any.
+bool ParseTail(Cursor& cursor) {
+  for (bool found = false;; found = true) {
     if (cursor.AcceptAny({"where", "group by", "having", "qualify", "order by", "sort by", "cluster by",
                           "distribute by", "limit", "offset"})) {
       ParseExpressions(cursor);
@@ -165,7 +172,7 @@ void ParseTail(Cursor& cursor) {
         cursor.SkipParentheses();
       } while (cursor.Accept(","));
     } else if (!cursor.AcceptAny({"with rollup", "with cube"})) {
-      return;
+      return found;
     }
   }
 }
@@ -209,7 +216,8 @@ void SkipTransform(Cursor& cursor, Select& select) {
 /// `select` has its sources already where FROM came first.
 Select ParseSelect(Cursor& cursor, Select select) {
   cursor.Expect("select");
-  cursor.AcceptAny({"all", "distinct"});
+  cursor.Accept("all");
+  if (cursor.Accept("distinct")) select.changes_rows = true;
   if (cursor.Is("transform (")) {
     SkipTransform(cursor, select);
   } else {
@@ -221,7 +229,7 @@ Select ParseSelect(Cursor& cursor, Select select) {
     if (!cursor.Is("lateral view")) ParseFrom(cursor, select);
     while (cursor.Accept("lateral view")) ParseLateralView(cursor, select);
   }
-  ParseTail(cursor);
+  if (ParseTail(cursor)) select.changes_rows = true;
   return select;
 }
 
@@ -234,8 +242,9 @@ std::vector<Select> ParseTerm(Cursor& cursor) {
   if (cursor.Accept("(")) {
     const QueryPointer inner = ParseQuery(cursor);
     cursor.Expect(")");
-    ParseTail(cursor);
-    return inner->branches;
+    std::vector<Select> branches = inner->branches;
+    if (ParseTail(cursor) && !branches.empty()) branches[0].changes_rows = true;
+    return branches;
   }
   if (cursor.Accept("values")) return ParseValues(cursor);
   if (cursor.Accept("table")) {

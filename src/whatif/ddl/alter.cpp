@@ -9,20 +9,20 @@ bool IsDataSourceInSpark(const Execution& run, const Table& table) {
   return run.runner.IsSpark() && !SparkProvider(table).empty();
 }
 
-Result<Partition*> OnePartition(ModelTable& subject, const PartitionSpec& spec) {
+Result<Partition*> OnePartition(SimulatedTable& subject, const PartitionSpec& spec) {
   HM_ASSIGN(const std::string name, PartitionNamed(subject.table, spec));
   Partition* partition = subject.FindPartition(name);
   if (partition == nullptr) return Fail(ErrorKind::kAbsent, "there is no partition {}", name);
   return partition;
 }
 
-Status Relocate(Execution& run, ModelTable& subject, const PartitionSpec& spec, const std::string& given) {
-  if (!given.contains(':') && (!given.starts_with('/') || run.runner.name == "hive-1.2")) {
+Status Relocate(Execution& run, SimulatedTable& subject, const PartitionSpec& spec, const std::string& given) {
+  if (!given.contains(':') && (!given.starts_with('/') || run.runner.ddl().location_needs_file_system)) {
     if (run.runner.IsSpark()) return Unsupported("a relative location depends on where it is run");
     return Invalid("the location must be absolute{}", given.starts_with('/') ? ", and name its file system" : "");
   }
   Table& table = subject.table;
-  const std::string location = run.model.Qualified(given);
+  const std::string location = run.simulated.Qualified(given);
   Partition* partition = nullptr;
   if (!spec.empty()) {
     HM_ASSIGN(partition, OnePartition(subject, spec));
@@ -32,85 +32,87 @@ Status Relocate(Execution& run, ModelTable& subject, const PartitionSpec& spec, 
   (partition != nullptr ? partition->location : table.location) = location;
   if (partition != nullptr) SavePartition(run, table, *partition);
   if (partition == nullptr && IsDataSourceInSpark(run, table)) table.spark_path = location;
-  run.model.NoteMoved(subject);
-  if (const Status found = CheckSparkFindsFiles(run, table); !found && run.runner.IsAtLeast("spark-3"))
-    run.aftermath.refusal = found.error().message;
+  run.simulated.NoteMoved(subject);
+  if (const Status found = CheckSparkFindsFiles(run, table); !found && run.runner.ddl().fails_on_missing_files)
+    run.effects.refusal = found.error().message;
   if ((partition == nullptr && table.IsPartitioned()) ||
-      run.model.Identity(before.location) == run.model.Identity(location))
+      run.simulated.Identity(before.location) == run.simulated.Identity(location))
     return {};
-  if (run.model.DirectoryAt(table, {.location = location, .storage = before.storage}).facts.presence ==
+  if (run.simulated.DirectoryAt(table, {.location = location, .storage = before.storage}).facts.presence ==
       Presence::kUnknown)
-    AddOnce(run.model.unread_locations, location);
+    AddOnce(run.simulated.unread_locations, location);
   if (table.spark_path != before.location) NoteLeftover(run, table, {before});
   return {};
 }
 
-Status CheckFormatChange(const Execution& run, const Table& table, const Storage& before, const Storage& after,
-                         const FormatClause& format) {
+Status CheckFormatChange(const Execution& run, const Table& table, const StorageDescriptor& before,
+                         const StorageDescriptor& after, const FormatClause& format) {
   const bool sets_file_format = !format.stored_as.empty() || !format.input_format.empty();
   if (run.runner.IsSpark()) {
-    if (sets_file_format) return Invalid("it has no SET FILEFORMAT");
+    if (sets_file_format) return Invalid("it does not support SET FILEFORMAT");
     if (!format.serde.empty() && !SparkProvider(table).empty())
-      return Invalid("it sets no serde on a table made with USING");
+      return Invalid("it cannot set the serde of a table created with USING");
     return {};
   }
   const bool leaves_orc =
       sets_file_format ? before.input_format.ends_with("OrcInputFormat") && after.input_format != before.input_format
                        : before.serde.ends_with("OrcSerde") && after.serde != before.serde;
-  if (leaves_orc && run.runner.IsAtLeast("hive-2") &&
+  if (leaves_orc && run.runner.ddl().guards_schema_evolution &&
       run.runner.Setting("hive.exec.schema.evolution", "true") == "true")
-    return Invalid("it takes no table out of ORC while hive.exec.schema.evolution is on");
+    return Invalid("it cannot change an ORC table's format while hive.exec.schema.evolution is on");
   return {};
 }
 
-Status Reformat(Execution& run, ModelTable& subject, const PartitionSpec& spec, const FormatClause& format) {
+Status Reformat(Execution& run, SimulatedTable& subject, const PartitionSpec& spec, const FormatClause& format) {
   Table& table = subject.table;
-  const auto change = [&](Storage& storage) -> Status {
-    const Storage before = storage;
+  const auto change = [&](StorageDescriptor& storage) -> Status {
+    const StorageDescriptor before = storage;
     HM_TRY(ApplyFormat(run.runner, format, storage));
     storage.serde_parameters.erase("path");
     HM_TRY(CheckFormatChange(run, table, before, storage, format));
     if (DeclaredFormat(table, before).IsKnown() && !DeclaredFormat(table, storage).IsKnown())
-      run.model.not_checked.push_back(
+      run.simulated.not_checked.push_back(
           {table.FullName(), "",
            fmt::format("how {} reads the files through {} is not modelled", storage.serde, storage.input_format)});
     return {};
   };
   if (!spec.empty()) {
-    if (IsDataSourceInSpark(run, table)) return Invalid("it sets no serde on a partition of a table made with USING");
+    if (IsDataSourceInSpark(run, table))
+      return Invalid("it cannot set the serde of a partition of a table created with USING");
     if (run.runner.IsSpark()) HM_TRY(OnePartition(subject, spec));
     HM_ASSIGN(const std::vector<Partition*> partitions, WatchPartitions(run, subject, spec));
     HM_TRY(ChangeStorages(partitions, change));
     for (Partition* partition : partitions) SavePartition(run, table, *partition);
     return {};
   }
-  Storage storage = *table.storage;
+  StorageDescriptor storage = *table.storage;
   HM_TRY(change(storage));
   run.watch(subject, std::nullopt);
-  table.storage = std::make_shared<Storage>(std::move(storage));
+  table.storage = std::make_shared<StorageDescriptor>(std::move(storage));
   if (format.serde_parameters.contains("path") && !IsDataSourceInSpark(run, table)) {
     table.spark_path = Lookup(format.serde_parameters, "path");
-    run.model.NoteMoved(subject);
+    run.simulated.NoteMoved(subject);
   }
   return {};
 }
 
 Status CheckProperties(const Execution& run, const Table& table, const SetProperties& change) {
   for (const std::string& key : change.unset) {
-    if (!change.if_exists && !table.parameters.contains(key) && !run.runner.IsAtLeast("spark-4"))
+    if (!change.if_exists && !table.parameters.contains(key) && !run.runner.ddl().unsets_missing_property)
       return Invalid("the table has no property {}", key);
   }
   for (const auto& [key, value] : change.set) {
     if (run.runner.IsSpark() && key.starts_with("spark.sql."))
-      return Invalid("it keeps the properties under spark.sql. to itself");
-    if (run.runner.IsSpark() && key == "EXTERNAL") return Invalid("it does not change EXTERNAL; Hive does");
+      return Invalid("it does not let a statement change properties that start with spark.sql.");
+    if (run.runner.IsSpark() && key == "EXTERNAL")
+      return Invalid("it cannot change the property EXTERNAL; run the statement in Hive");
     if (key == "transactional" && IsTrue(table.parameters, key) && !IsTrue(change.set, key))
-      return Invalid("a transactional table stays one");
+      return Invalid("a transactional table cannot be made non-transactional");
   }
   return {};
 }
 
-Status ChangeProperties(Execution& run, ModelTable& subject, const SetProperties& change) {
+Status ChangeProperties(Execution& run, SimulatedTable& subject, const SetProperties& change) {
   Table& table = subject.table;
   HM_TRY(CheckProperties(run, table, change));
   run.watch(subject, std::nullopt);
@@ -118,37 +120,37 @@ Status ChangeProperties(Execution& run, ModelTable& subject, const SetProperties
   for (const auto& [key, value] : change.set) table.parameters[key] = value;
   if (KindOf(table) != TableKind::kView)
     table.type = IsTrue(table.parameters, "EXTERNAL") ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
-  run.model.NoteMoved(subject);
+  run.simulated.NoteMoved(subject);
   if (change.set.contains("avro.schema.url")) return Unsupported("the Avro schema behind a new URL is not read");
   if (!change.set.contains("avro.schema.literal")) return {};
   subject.avro_schema = Lookup(change.set, "avro.schema.literal");
   const Fields before = table.columns();
-  Storage storage = *table.storage;
+  StorageDescriptor storage = *table.storage;
   DeriveColumns(table, storage);
-  table.storage = std::make_shared<Storage>(std::move(storage));
+  table.storage = std::make_shared<StorageDescriptor>(std::move(storage));
   InferRenames(run, subject, before);
   return {};
 }
 
-Status Rebucket(Execution& run, ModelTable& subject, const AlterTable& alter, const Bucketing& bucketing) {
+Status Rebucket(Execution& run, SimulatedTable& subject, const AlterTable& alter, const Bucketing& bucketing) {
   if (run.runner.IsSpark()) return Invalid("it does not change how a table is bucketed");
   if (!alter.partition.empty()) return Unsupported("a partition's own bucketing is not modelled");
-  Storage storage = *subject.table.storage;
+  StorageDescriptor storage = *subject.table.storage;
   for (const std::string& name : bucketing.columns) {
     if (!FindField(storage.columns->fields, name)) return Invalid("there is no column {}", name);
   }
   storage.buckets = bucketing.count;
   storage.bucket_columns = bucketing.columns;
   run.watch(subject, std::nullopt);
-  subject.table.storage = std::make_shared<Storage>(std::move(storage));
+  subject.table.storage = std::make_shared<StorageDescriptor>(std::move(storage));
   return {};
 }
 
-Status Apply(Execution& run, ModelTable& subject, const AlterTable& alter) {
+Status Apply(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
   const Alteration& change = alter.change;
   const TableKind kind = KindOf(subject.table);
-  const bool either_will_do =
-      run.runner.IsAtLeast("spark-3") && kind == TableKind::kView && std::holds_alternative<RenameTable>(change);
+  const bool either_will_do = run.runner.ddl().alter_table_renames_view && kind == TableKind::kView &&
+                              std::holds_alternative<RenameTable>(change);
   if (alter.says_view != (kind == TableKind::kView) && !either_will_do)
     return Invalid("it is a {}", alter.says_view ? "table" : "view");
   if (const auto* properties = std::get_if<SetProperties>(&change)) return ChangeProperties(run, subject, *properties);
@@ -170,9 +172,9 @@ Status Apply(Execution& run, ModelTable& subject, const AlterTable& alter) {
 }  // namespace
 
 Status Run(Execution& run, const AlterTable& alter) {
-  HM_ASSIGN(ModelTable* const subject, run.model.Open(alter.table.FullName()));
+  HM_ASSIGN(SimulatedTable* const subject, run.simulated.Open(alter.table.FullName()));
   const bool edits_partition = !alter.partition.empty() && !std::holds_alternative<RenamePartition>(alter.change);
-  if (edits_partition && !run.runner.IsSpark() && !run.runner.IsAtLeast("hive-3") &&
+  if (edits_partition && !run.runner.ddl().alters_partitions_in_any_database &&
       run.runner.database != alter.table.database)
     return Invalid("it alters a partition only in the current database; put USE {} before it", alter.table.database);
   const bool of_partitions = !alter.partition.empty() || std::holds_alternative<AddPartitions>(alter.change) ||

@@ -26,10 +26,10 @@ bool SameRecords(const Records& a, const Records& b) {
 /// Works out the list that one statement makes of a table's or a partition's.
 class ColumnEditor {
  public:
-  ColumnEditor(const Runner& runner, const Table& table, const AlterTable& alter)
+  ColumnEditor(const ScriptRunner& runner, const Table& table, const AlterTable& alter)
       : runner_(runner), table_(table), alter_(alter) {}
 
-  Status Edit(Storage& storage) const {
+  Status Edit(StorageDescriptor& storage) const {
     Records columns = ReportedColumns(storage)->records;
     if (const auto* add = std::get_if<AddColumns>(&alter_.change)) {
       HM_TRY(CheckOwnSchema(storage));
@@ -51,37 +51,38 @@ class ColumnEditor {
 
  private:
   bool GuardsEvolution() const {
-    return runner_.IsAtLeast("hive-2") &&
+    return runner_.ddl().guards_schema_evolution &&
            (runner_.Setting("hive.exec.schema.evolution", "true") == "true" || KindOf(table_) == TableKind::kAcid);
   }
 
-  Status CheckOwnSchema(const Storage& storage) const {
-    if (HasAvroSchemaProperty(table_) && storage.serde.ends_with("AvroSerDe") && runner_.IsAtLeast("hive-2"))
+  Status CheckOwnSchema(const StorageDescriptor& storage) const {
+    if (HasAvroSchemaProperty(table_) && storage.serde.ends_with("AvroSerDe") &&
+        runner_.ddl().refuses_avro_column_changes)
       return Invalid("its columns come from its Avro schema, which must be changed instead");
     return {};
   }
 
-  Status CheckReplace(const Storage& storage, std::size_t count) const {
+  Status CheckReplace(const StorageDescriptor& storage, std::size_t count) const {
     const std::string serde = storage.serde.substr(storage.serde.rfind('.') + 1);
     const bool allowed =
         Contains({"LazySimpleSerDe", "MetadataTypedColumnsetSerDe", "ColumnarSerDe", "ParquetHiveSerDe"}, serde) ||
-        (serde == "OrcSerde" && runner_.IsAtLeast("hive-2"));
-    if (!allowed) return Invalid("it has no REPLACE COLUMNS for {}", serde);
+        (serde == "OrcSerde" && runner_.ddl().replaces_orc_columns);
+    if (!allowed) return Invalid("it does not support REPLACE COLUMNS for {}", serde);
     if (count >= storage.columns->records.size()) return {};
     if (serde == "OrcSerde" && GuardsEvolution())
-      return Invalid("it drops no column of an ORC table while hive.exec.schema.evolution is on");
-    if (serde == "ParquetHiveSerDe" && runner_.IsAtLeast("hive-3") && GuardsEvolution() && table_.IsPartitioned() &&
-        !alter_.cascade)
+      return Invalid("it cannot drop a column of an ORC table while hive.exec.schema.evolution is on");
+    if (serde == "ParquetHiveSerDe" && runner_.ddl().guards_parquet_replace && GuardsEvolution() &&
+        table_.IsPartitioned() && !alter_.cascade)
       return Invalid("it drops a column of a partitioned Parquet table only with CASCADE");
     return {};
   }
 
-  Status Change(const Storage& storage, const ChangeColumn& change, Records& columns) const {
+  Status Change(const StorageDescriptor& storage, const ChangeColumn& change, Records& columns) const {
     HM_TRY(CheckOwnSchema(storage));
     if (!change.column.type) return Invalid("CHANGE COLUMN needs a type");
     const bool moves = change.first || !change.after.empty();
     if (moves && storage.input_format.ends_with("OrcInputFormat") && GuardsEvolution())
-      return Invalid("it moves no column of an ORC table while hive.exec.schema.evolution is on");
+      return Invalid("it cannot move a column of an ORC table while hive.exec.schema.evolution is on");
     HM_ASSIGN(const std::size_t from, PlaceOf(columns, change.old_name));
     std::size_t to = change.first ? 0 : from;
     if (!change.after.empty()) {
@@ -96,7 +97,7 @@ class ColumnEditor {
     return {};
   }
 
-  const Runner& runner_;
+  const ScriptRunner& runner_;
   const Table& table_;
   const AlterTable& alter_;
 };
@@ -110,19 +111,20 @@ Status CheckSparkChange(const Fields& columns, const ChangeColumn& change) {
   return {};
 }
 
-Status AlterInSpark(Execution& run, ModelTable& subject, const AlterTable& alter) {
+Status AlterInSpark(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
   if (alter.cascade || alter.says_restrict || !alter.partition.empty())
-    return Invalid("it has no CASCADE or RESTRICT, and changes no partition's columns");
+    return Invalid("it does not support CASCADE or RESTRICT, and cannot change a partition's columns");
   Fields columns = ColumnsInSpark(run.runner, subject.table);
   if (const auto* add = std::get_if<AddColumns>(&alter.change)) {
     for (const ColumnDefinition& column : add->columns) columns.push_back({column.name, column.type.value_or(Type())});
   } else if (const auto* change = std::get_if<ChangeColumn>(&alter.change)) {
-    if (change->spark_syntax && !run.runner.IsAtLeast("spark-3")) return Invalid("that syntax came with Spark 3");
+    if (change->spark_syntax && !run.runner.ddl().has_alter_column)
+      return Invalid("that syntax needs Spark 3 or later");
     if (!change->spark_syntax && change->column.type && change->column.name != change->old_name)
-      return Invalid("it renames no column; Hive can");
+      return Invalid("it cannot rename a column; run the statement in Hive");
     HM_TRY(CheckSparkChange(columns, *change));
   } else {
-    return Invalid("it neither drops nor replaces the columns of such a table; Hive has REPLACE COLUMNS");
+    return Invalid("it cannot drop or replace the columns of such a table; use REPLACE COLUMNS in Hive");
   }
   Records records = RecordsOf(columns);
   HM_TRY(CheckNames(records, *subject.table.partition_keys));
@@ -134,48 +136,48 @@ Status AlterInSpark(Execution& run, ModelTable& subject, const AlterTable& alter
     records[place].comment = change->column.comment.value_or(records[place].comment);
   }
   Table& table = subject.table;
-  Storage storage = *table.storage;
+  StorageDescriptor storage = *table.storage;
   storage.columns = ColumnList::From(std::move(records));
   const Status allowed = CheckTypeChange(run, table.columns(), storage.columns->fields);
   if (!allowed) {  // For its own tables, Spark then tries a list that tells the metastore nothing.
     storage.columns = SparkPlaceholderColumns();
     if (SparkProvider(table).empty() || !CheckTypeChange(run, table.columns(), storage.columns->fields)) return allowed;
   }
-  if (KindOf(table) == TableKind::kSparkOnly) run.aftermath.refusal_by_default.clear();
+  if (KindOf(table) == TableKind::kSparkOnly) run.effects.refusal_by_default.clear();
   run.watch(subject, std::nullopt);
-  table.storage = std::make_shared<Storage>(std::move(storage));
+  table.storage = std::make_shared<StorageDescriptor>(std::move(storage));
   WriteSparkSchema(run.runner, columns, table);
   return {};
 }
 
-Status AlterPartitionColumns(Execution& run, ModelTable& subject, const AlterTable& alter) {
-  if (alter.cascade) return Invalid("CASCADE does not go with PARTITION");
+Status AlterPartitionColumns(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
+  if (alter.cascade) return Invalid("CASCADE cannot be combined with PARTITION");
   HM_ASSIGN(const std::vector<Partition*> partitions, WatchPartitions(run, subject, alter.partition));
   const ColumnEditor editor(run.runner, subject.table, alter);
-  return ChangeStorages(partitions, [&](Storage& storage) {
+  return ChangeStorages(partitions, [&](StorageDescriptor& storage) {
     if (storage.serde.ends_with("AvroSerDe")) storage.columns = ReportedColumns(*subject.table.storage);
     return editor.Edit(storage);
   });
 }
 
-Status AlterInHive(Execution& run, ModelTable& subject, const AlterTable& alter) {
+Status AlterInHive(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
   if (!alter.partition.empty()) return AlterPartitionColumns(run, subject, alter);
   Table& table = subject.table;
   if (alter.cascade && !table.IsPartitioned()) return Invalid("CASCADE is only for partitioned tables");
   const std::shared_ptr<const ColumnList> before = table.storage->columns;
-  Storage storage = *table.storage;
+  StorageDescriptor storage = *table.storage;
   HM_TRY(ColumnEditor(run.runner, table, alter).Edit(storage));
   HM_TRY(CheckTypeChange(run, before->fields, storage.columns->fields));
   const bool unchanged = SameRecords(before->records, storage.columns->records);
   if (unchanged && alter.cascade && storage.serde.ends_with("AvroSerDe") && !StalePartitions(subject).empty())
-    return Unsupported("whether it cascades an unchanged list depends on comments that Avro's serde makes up");
+    return Unsupported("whether it cascades an unchanged list depends on comments that Avro's serde generates");
   for (const std::string& name : storage.bucket_columns) {
-    if (run.runner.IsAtLeast("hive-4") && !FindField(storage.columns->fields, name) &&
+    if (run.runner.ddl().guards_bucket_columns && !FindField(storage.columns->fields, name) &&
         !std::holds_alternative<ChangeColumn>(alter.change))
       return Invalid("the table is bucketed by {}", name);
   }
   run.watch(subject, std::nullopt);
-  table.storage = std::make_shared<Storage>(std::move(storage));
+  table.storage = std::make_shared<StorageDescriptor>(std::move(storage));
   if (const auto* change = std::get_if<ChangeColumn>(&alter.change)) {
     run.renames = {{change->old_name, change->column.name}};
     ApplyRenames(subject, run.renames);
@@ -183,12 +185,12 @@ Status AlterInHive(Execution& run, ModelTable& subject, const AlterTable& alter)
     InferRenames(run, subject, before->fields);
   }
   if (!alter.cascade || unchanged) return {};
-  run.aftermath.cascaded = subject.partitions.size();
+  run.effects.cascaded = subject.partitions.size();
   const std::string timeout = run.runner.Setting("hive.metastore.client.socket.timeout", "600");
   const std::int64_t count = ParseInteger(timeout.substr(0, timeout.find_first_not_of("0123456789"))).value_or(600);
-  run.aftermath.timeout_seconds = timeout.ends_with("ms") ? count / 1000
-                                  : timeout.contains('m') ? std::min<std::int64_t>(count, INT32_MAX) * 60
-                                                          : count;
+  run.effects.timeout_seconds = timeout.ends_with("ms") ? count / 1000
+                                : timeout.contains('m') ? std::min<std::int64_t>(count, INT32_MAX) * 60
+                                                        : count;
   Cascade(subject);
   return {};
 }
@@ -221,7 +223,7 @@ Status CheckNames(const Records& columns, const ColumnList& keys) {
   return {};
 }
 
-void ApplyRenames(ModelTable& subject, const Renames& renames) {
+void ApplyRenames(SimulatedTable& subject, const Renames& renames) {
   for (auto& [group, known] : subject.known) {
     const bool named = group->layout.traits.schema && group->layout.traits.schema->named;
     for (std::size_t i = 0; i < known.owners.size(); ++i) {
@@ -233,7 +235,7 @@ void ApplyRenames(ModelTable& subject, const Renames& renames) {
   }
 }
 
-void InferRenames(Execution& run, ModelTable& subject, const Fields& before) {
+void InferRenames(Execution& run, SimulatedTable& subject, const Fields& before) {
   const Fields& after = subject.table.columns();
   const Intent intent = IntendedSources(after, before);
   for (std::size_t i = 0; i < after.size(); ++i) {
@@ -242,22 +244,22 @@ void InferRenames(Execution& run, ModelTable& subject, const Fields& before) {
   ApplyRenames(subject, run.renames);
 }
 
-void Cascade(ModelTable& subject) {
-  static_cast<void>(ChangeStorages(PartitionsCovered(subject, {}).value_or({}), [&](Storage& storage) {
+void Cascade(SimulatedTable& subject) {
+  static_cast<void>(ChangeStorages(PartitionsCovered(subject, {}).value_or({}), [&](StorageDescriptor& storage) {
     storage.columns = subject.table.storage->columns;
     return Status();
   }));
 }
 
-Status AlterColumns(Execution& run, ModelTable& subject, const AlterTable& alter) {
+Status AlterColumns(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
   if (subject.types_guessed)
-    return Unsupported("the types that CREATE TABLE ... AS gave its columns are not all known");
+    return Unsupported("the table was created with CREATE TABLE AS SELECT, and not all of its column types are known");
   if (!subject.table.storage->columns->problem.empty())
     return Unsupported("{}", subject.table.storage->columns->problem);
   const Fields before = subject.table.columns();
   HM_TRY(run.runner.IsSpark() ? AlterInSpark(run, subject, alter) : AlterInHive(run, subject, alter));
   if (SameFields(before, subject.table.columns()) || KindOf(subject.table) != TableKind::kPlain) return {};
-  run.aftermath.stale_partitions = StalePartitions(subject);
+  run.effects.stale_partitions = StalePartitions(subject);
   return {};
 }
 

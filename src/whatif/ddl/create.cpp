@@ -9,9 +9,9 @@ namespace {
 using Records = std::vector<ColumnRecord>;
 
 Status CheckNewName(const Execution& run, const QualifiedName& name) {
-  if (!run.model.databases.contains(name.database))
+  if (!run.simulated.databases.contains(name.database))
     return Fail(ErrorKind::kAbsent, "there is no database {}", name.database);
-  if (run.model.Exists(name.FullName())) return Invalid("{} exists", name.FullName());
+  if (run.simulated.Exists(name.FullName())) return Invalid("{} exists", name.FullName());
   return {};
 }
 
@@ -46,24 +46,24 @@ class TableMaker {
     if (external) table_.parameters["EXTERNAL"] = "TRUE";
     if (!create_.format.storage_handler.empty()) table_.parameters["storage_handler"] = create_.format.storage_handler;
     // From Hive 4 only a transactional table stays managed.
-    if (run_.model.metastore_version[0] >= '4' && !IsTrue(table_.parameters, "EXTERNAL") &&
+    if (run_.simulated.metastore_version[0] >= '4' && !IsTrue(table_.parameters, "EXTERNAL") &&
         !IsTrue(table_.parameters, "transactional")) {
       for (const char* key : {"EXTERNAL", "TRANSLATED_TO_EXTERNAL", "external.table.purge"})
         table_.parameters[key] = "TRUE";
     }
     table_.type = IsTrue(table_.parameters, "EXTERNAL") ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
     table_.location =
-        given.empty() ? run_.model.DefaultLocation(table_.database, table_.name) : run_.model.Qualified(given);
+        given.empty() ? run_.simulated.DefaultLocation(table_.database, table_.name) : run_.simulated.Qualified(given);
     if (storage_.serde_parameters.contains("path"))
       table_.spark_path = storage_.serde_parameters.extract("path").mapped();
     DeriveColumns(table_, storage_);
-    table_.storage = std::make_shared<Storage>(storage_);
+    table_.storage = std::make_shared<StorageDescriptor>(storage_);
     if (runner_.IsSpark()) WriteSparkSchema(runner_, table_.columns(), table_);
     const std::string location = table_.location;
     if (!provider_.empty()) MakeDataSource(runner_, provider_, create_.options, table_);
-    if (create_.like && runner_.name == "spark-2.4") table_.parameters.erase("spark.sql.partitionProvider");
+    if (create_.like && !runner_.ddl().like_tracks_partitions) table_.parameters.erase("spark.sql.partitionProvider");
     if (table_.location.empty())
-      table_.location = run_.model.DefaultLocation(table_.database, table_.name) + "-__PLACEHOLDER__";
+      table_.location = run_.simulated.DefaultLocation(table_.database, table_.name) + "-__PLACEHOLDER__";
     return Register(location, !given.empty());
   }
 
@@ -71,20 +71,20 @@ class TableMaker {
   Status CheckSyntax() const {
     if (create_.or_replace)
       return runner_.IsSpark() ? Unsupported("REPLACE TABLE is for table formats, which are not modelled")
-                               : Invalid("it has no REPLACE TABLE");
-    if (create_.query && !create_.columns.empty()) return Invalid("CREATE TABLE ... AS takes no column list");
+                               : Invalid("it does not support REPLACE TABLE");
+    if (create_.query && !create_.columns.empty()) return Invalid("CREATE TABLE AS SELECT cannot have a column list");
     if (runner_.IsSpark()) {
       if (create_.external && create_.location.empty() && !create_.options.contains("path"))
         return Invalid("an external table needs a LOCATION");
       if (!provider_.empty() && !create_.format.empty())
-        return Invalid("USING does not go with STORED AS or ROW FORMAT");
+        return Invalid("USING cannot be combined with STORED AS or ROW FORMAT");
       return {};
     }
     if (!create_.provider.empty()) return Invalid("USING is Spark's; Hive has STORED AS");
-    if (create_.query && create_.external && !runner_.IsAtLeast("hive-4"))
-      return Invalid("CREATE TABLE ... AS makes no external table");
-    if (create_.query && !create_.keys.empty() && !runner_.IsAtLeast("hive-4"))
-      return Invalid("CREATE TABLE ... AS makes no partitioned table");
+    if (create_.query && create_.external && !runner_.ddl().selects_into_any_table)
+      return Invalid("CREATE TABLE AS SELECT cannot create an external table");
+    if (create_.query && !create_.keys.empty() && !runner_.ddl().selects_into_any_table)
+      return Invalid("CREATE TABLE AS SELECT cannot create a partitioned table");
     return {};
   }
 
@@ -113,8 +113,8 @@ class TableMaker {
     HM_TRY(CheckNames(columns, *table_.partition_keys));
     types_guessed_ = types_guessed_ || (columns.empty() && !create_.properties.contains("avro.schema.literal"));
     storage_.columns = ColumnList::From(std::move(columns));
-    const std::string_view hive_by_default = runner_.IsAtLeast("spark-4") ? "false" : "true";
-    if (runner_.IsAtLeast("spark-3") && create_.provider.empty() && create_.format.empty() &&
+    const char* hive_by_default = runner_.ddl().creates_hive_table_by_default;
+    if (hive_by_default != nullptr && create_.provider.empty() && create_.format.empty() &&
         runner_.Setting("spark.sql.legacy.createHiveTableByDefault", hive_by_default) == "false") {
       provider_ = runner_.Setting("spark.sql.sources.default", "parquet");
     }
@@ -125,13 +125,13 @@ class TableMaker {
     HM_TRY(ApplyFormat(runner_, {.stored_as = runner_.Setting("hive.default.fileformat", "textfile")}, storage_));
     const bool holds_lines = Contains({"", "textfile"}, create_.format.stored_as);
     if (runner_.IsSpark() && create_.format.delimited && !holds_lines)
-      return Invalid("ROW FORMAT DELIMITED goes only with TEXTFILE");
+      return Invalid("ROW FORMAT DELIMITED is allowed only with TEXTFILE");
     return ApplyFormat(runner_, create_.format, storage_);
   }
 
   /// Hive copies the storage with its `path`, and none of the properties that made the source Spark's.
   Status CopyFrom(const QualifiedName& name) {
-    HM_ASSIGN(const ModelTable* const source, run_.model.Open(name.FullName()));
+    HM_ASSIGN(const SimulatedTable* const source, run_.simulated.Open(name.FullName()));
     const Table& other = source->table;
     types_guessed_ = source->types_guessed;
     table_.partition_keys = other.partition_keys;
@@ -153,46 +153,47 @@ class TableMaker {
   }
 
   Status Register(const std::string& location, bool location_given) {
-    Model& model = run_.model;
-    const std::string identity = model.Identity(location);
+    SimulatedCatalog& simulated = run_.simulated;
+    const std::string identity = simulated.Identity(location);
     // A partitioned table starts with no partitions, whatever lies there.
     if (!table_.IsPartitioned() && HasPlainFiles(KindOf(table_))) {
-      const DirectoryFacts& found = model.DirectoryAt(table_, {.location = location, .storage = table_.storage}).facts;
+      const DirectoryFacts& found =
+          simulated.DirectoryAt(table_, {.location = location, .storage = table_.storage}).facts;
       if (runner_.IsSpark() && !location_given && found.files > 0 && (!provider_.empty() || create_.query))
         return Invalid("the directory {} exists, and is not empty", location);
-      if (location_given && found.presence == Presence::kUnknown) AddOnce(model.unread_locations, location);
+      if (location_given && found.presence == Presence::kUnknown) AddOnce(simulated.unread_locations, location);
     }
-    ModelTable& subject = model.Create(std::move(table_));
+    SimulatedTable& subject = simulated.Create(std::move(table_));
     subject.types_guessed = types_guessed_;
     subject.avro_schema = Lookup(subject.table.parameters, "avro.schema.literal");
-    model.directories.Make(identity);
+    simulated.directories.Make(identity);
     if (create_.query && !subject.table.IsPartitioned()) WriteFiles(run_, subject, location, true);
     run_.created = &subject;
     return {};
   }
 
   Execution& run_;
-  const Runner& runner_;
+  const ScriptRunner& runner_;
   const CreateTable& create_;
   std::string provider_;
   Table table_;
-  Storage storage_;
+  StorageDescriptor storage_;
   bool types_guessed_ = false;
 };
 
 }  // namespace
 
 Status Run(Execution& run, const CreateDatabase& create) {
-  Model& model = run.model;
-  if (model.databases.contains(create.name))
+  SimulatedCatalog& simulated = run.simulated;
+  if (simulated.databases.contains(create.name))
     return create.if_not_exists ? Status() : Invalid("the database {} exists", create.name);
-  model.databases[create.name] =
-      create.location.empty() ? JoinPath(model.warehouse, create.name + ".db") : model.Qualified(create.location);
+  simulated.databases[create.name] = create.location.empty() ? JoinPath(simulated.warehouse, create.name + ".db")
+                                                             : simulated.Qualified(create.location);
   return {};
 }
 
 Status Run(Execution& run, const CreateTable& create) {
-  if (create.if_not_exists && run.model.Exists(create.table.FullName())) return {};
+  if (create.if_not_exists && run.simulated.Exists(create.table.FullName())) return {};
   if (const std::string_view placeholder = FindPlaceholder(create.location); !placeholder.empty())
     return Unsupported("{}", NeedsValue(placeholder));
   if (!create.or_replace) HM_TRY(CheckNewName(run, create.table));
@@ -200,7 +201,7 @@ Status Run(Execution& run, const CreateTable& create) {
 }
 
 Status Run(Execution& run, const CreateView& create) {
-  const Table* existing = run.model.Lookup(create.view.FullName());
+  const Table* existing = run.simulated.Lookup(create.view.FullName());
   if (existing != nullptr && create.if_not_exists) return {};
   if (existing == nullptr || !create.or_replace || KindOf(*existing) != TableKind::kView)
     HM_TRY(CheckNewName(run, create.view));
@@ -211,13 +212,14 @@ Status Run(Execution& run, const CreateView& create) {
   for (std::size_t i = 0; i < std::min(columns.size(), create.columns.size()); ++i) columns[i].name = create.columns[i];
   HM_TRY(CheckNames(columns, {}));
   if (existing != nullptr) {
-    HM_ASSIGN(ModelTable* const replaced, run.model.Open(create.view.FullName()));
-    run.model.Drop(*replaced);
+    HM_ASSIGN(SimulatedTable* const replaced, run.simulated.Open(create.view.FullName()));
+    run.simulated.Drop(*replaced);
   }
-  run.created = &run.model.Create({.database = create.view.database,
-                                   .name = create.view.name,
-                                   .type = "VIRTUAL_VIEW",
-                                   .storage = std::make_shared<Storage>(ColumnList::From(std::move(columns)))});
+  run.created =
+      &run.simulated.Create({.database = create.view.database,
+                             .name = create.view.name,
+                             .type = "VIRTUAL_VIEW",
+                             .storage = std::make_shared<StorageDescriptor>(ColumnList::From(std::move(columns)))});
   run.created->types_guessed = types_guessed;
   return {};
 }

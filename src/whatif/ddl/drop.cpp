@@ -6,14 +6,14 @@ namespace {
 
 using Places = std::vector<Partition>;
 
-bool IgnoresMissing(const Runner& runner) {
+bool IgnoresMissing(const ScriptRunner& runner) {
   return !runner.IsSpark() && runner.Setting("hive.exec.drop.ignorenonexistent", "true") == "true";
 }
 
-DirectoryFacts Sum(Model& model, const Table& table, const Places& places) {
+DirectoryFacts Sum(SimulatedCatalog& simulated, const Table& table, const Places& places) {
   DirectoryFacts sum{.presence = Presence::kPresent, .rows_exact = true};
   for (const Partition& place : places) {
-    const DirectoryFacts& facts = model.DirectoryAt(table, place).facts;
+    const DirectoryFacts& facts = simulated.DirectoryAt(table, place).facts;
     if (facts.presence == Presence::kUnknown) sum.presence = Presence::kUnknown;
     sum.files += facts.files;
     sum.bytes += facts.bytes;
@@ -24,46 +24,46 @@ DirectoryFacts Sum(Model& model, const Table& table, const Places& places) {
 }
 
 /// The other tables that overlap exactly these places, as if a managed table had only them.
-std::vector<Overlap> OverlapsAt(const Model& model, const Table& table, const Places& places) {
+std::vector<Overlap> OverlapsAt(const SimulatedCatalog& simulated, const Table& table, const Places& places) {
   const Table bare{
       .database = table.database, .name = table.name, .type = "MANAGED_TABLE", .location = places.at(0).location};
-  return model.OverlapsOf(bare, places);
+  return simulated.OverlapsOf(bare, places);
 }
 
 /// `roots` are the directories that go, and `places` those that hold the table's files.
 void Delete(Execution& run, const Table& table, const Places& places, const Places& roots, bool purge) {
   if (roots.empty()) return;
-  run.aftermath.removals.push_back({.table = table.FullName(),
-                                    .location = roots[0].location,
-                                    .directory = Sum(run.model, table, places),
-                                    .partitions = table.IsPartitioned() ? places.size() : 0,
-                                    .victims = VictimsOf(run.model, table, roots),
-                                    .skips_trash = purge || IsTrue(table.parameters, "auto.purge")});
-  for (const Partition& root : roots) run.model.directories.Remove(run.model.Identity(root.location));
+  run.effects.removals.push_back({.table = table.FullName(),
+                                  .location = roots[0].location,
+                                  .directory = Sum(run.simulated, table, places),
+                                  .partitions = table.IsPartitioned() ? places.size() : 0,
+                                  .victims = VictimsOf(run.simulated, table, roots),
+                                  .skips_trash = purge || IsTrue(table.parameters, "auto.purge")});
+  for (const Partition& root : roots) run.simulated.directories.Remove(run.simulated.Identity(root.location));
 }
 
-void DropTable(Execution& run, ModelTable& subject, bool purge) {
-  Model& model = run.model;
+void DropTable(Execution& run, SimulatedTable& subject, bool purge) {
+  SimulatedCatalog& simulated = run.simulated;
   const Table& table = subject.table;
   if (KindOf(table) != TableKind::kView && !table.location.empty()) {
-    model.ReadFiles(subject);
+    simulated.ReadFiles(subject);
     const Places places = subject.Places();
     Places roots{WholeTable(table)};
     roots.append_range(subject.partitions);
     table.DropDeletesData() ? Delete(run, table, places, roots, purge) : NoteLeftover(run, table, places);
     const bool is_split = !SparkProvider(table).empty() && !table.spark_path.empty() &&
                           !HasPlaceholderLocation(table) &&
-                          model.Identity(table.spark_path) != model.Identity(table.location);
+                          simulated.Identity(table.spark_path) != simulated.Identity(table.location);
     const bool holds_partitions = is_split && std::ranges::any_of(subject.partitions, [&](const Partition& each) {
                                     return IsWithin(each.location, table.spark_path);
                                   });
     if (is_split && !holds_partitions)
       NoteLeftover(run, table, {{.location = table.spark_path, .storage = table.storage}});
   }
-  model.Drop(subject);
+  simulated.Drop(subject);
 }
 
-Result<Places> ChoosePartitions(const Execution& run, ModelTable& subject, const DropPartitions& drop) {
+Result<Places> ChoosePartitions(const Execution& run, SimulatedTable& subject, const DropPartitions& drop) {
   std::set<const Partition*> chosen;
   for (const PartitionSpec& spec : drop.partitions) {
     const bool compares = std::ranges::any_of(spec, [](const PartitionTerm& term) { return term.comparison != "="; });
@@ -80,9 +80,9 @@ Result<Places> ChoosePartitions(const Execution& run, ModelTable& subject, const
 
 }  // namespace
 
-Strings VictimsOf(const Model& model, const Table& table, const Places& places) {
+Strings VictimsOf(const SimulatedCatalog& simulated, const Table& table, const Places& places) {
   Strings victims;
-  for (const Overlap& overlap : OverlapsAt(model, table, places)) {
+  for (const Overlap& overlap : OverlapsAt(simulated, table, places)) {
     if (overlap.drop_destroys_other) victims.push_back(overlap.other);
   }
   return victims;
@@ -90,17 +90,17 @@ Strings VictimsOf(const Model& model, const Table& table, const Places& places) 
 
 void NoteLeftover(Execution& run, const Table& table, const Places& places) {
   if (places.empty()) return;
-  const DirectoryFacts directory = Sum(run.model, table, places);
+  const DirectoryFacts directory = Sum(run.simulated, table, places);
   if ((directory.presence != Presence::kUnknown && directory.files == 0) ||
-      !OverlapsAt(run.model, table, places).empty())
+      !OverlapsAt(run.simulated, table, places).empty())
     return;
   const std::string& location = places.size() == 1 ? places[0].location : table.location;
-  run.aftermath.leftovers.push_back({table.FullName(), location, directory, !table.DropDeletesData()});
+  run.effects.leftovers.push_back({table.FullName(), location, directory, !table.DropDeletesData()});
 }
 
 Status Run(Execution& run, const Drop& drop) {
-  if ((drop.if_exists || IgnoresMissing(run.runner)) && !run.model.Exists(drop.table.FullName())) return {};
-  HM_ASSIGN(ModelTable* const subject, run.model.Open(drop.table.FullName()));
+  if ((drop.if_exists || IgnoresMissing(run.runner)) && !run.simulated.Exists(drop.table.FullName())) return {};
+  HM_ASSIGN(SimulatedTable* const subject, run.simulated.Open(drop.table.FullName()));
   if (const bool is_view = KindOf(subject->table) == TableKind::kView; is_view != drop.is_view) {
     if (drop.if_exists && !run.runner.IsSpark()) return {};
     return Invalid("it is a {}", is_view ? "view" : "table");
@@ -110,46 +110,46 @@ Status Run(Execution& run, const Drop& drop) {
 }
 
 Status Run(Execution& run, const DropDatabase& drop) {
-  if (!run.model.databases.contains(drop.name))
+  if (!run.simulated.databases.contains(drop.name))
     return drop.if_exists ? Status() : Fail(ErrorKind::kAbsent, "there is no database {}", drop.name);
-  if (drop.name == "default") return Invalid("the default database stays");
-  std::vector<ModelTable*> subjects;
-  for (const std::string& name : run.model.TablesOf(drop.name)) {
+  if (drop.name == "default") return Invalid("the default database cannot be dropped");
+  std::vector<SimulatedTable*> subjects;
+  for (const std::string& name : run.simulated.TablesOf(drop.name)) {
     if (!drop.cascade) return Invalid("the database holds {}", name);
-    HM_ASSIGN(subjects.emplace_back(), run.model.Open(name));
+    HM_ASSIGN(subjects.emplace_back(), run.simulated.Open(name));
   }
-  for (ModelTable* subject : subjects) DropTable(run, *subject, false);
+  for (SimulatedTable* subject : subjects) DropTable(run, *subject, false);
   // Its directory goes too, with whatever other tables keep there.
-  const std::string location = run.model.databases.extract(drop.name).mapped();
-  for (Aftermath::Removal& removal : run.aftermath.removals) removal.victims.clear();
-  std::erase_if(run.aftermath.leftovers,
-                [&](const Aftermath::Leftover& each) { return IsWithin(each.location, location); });
+  const std::string location = run.simulated.databases.extract(drop.name).mapped();
+  for (StatementEffects::Removal& removal : run.effects.removals) removal.victims.clear();
+  std::erase_if(run.effects.leftovers,
+                [&](const StatementEffects::Leftover& each) { return IsWithin(each.location, location); });
   if (location.empty()) return {};
-  run.aftermath.removals.push_back({.location = location,
-                                    .directory = {.presence = Presence::kPresent},
-                                    .victims = VictimsOf(run.model, {}, {{.location = location}})});
-  run.model.directories.Remove(run.model.Identity(location));
+  run.effects.removals.push_back({.location = location,
+                                  .directory = {.presence = Presence::kPresent},
+                                  .victims = VictimsOf(run.simulated, {}, {{.location = location}})});
+  run.simulated.directories.Remove(run.simulated.Identity(location));
   return {};
 }
 
 Status Run(Execution& run, const Truncate& truncate) {
-  HM_ASSIGN(ModelTable* const subject, run.model.Open(truncate.table.FullName()));
+  HM_ASSIGN(SimulatedTable* const subject, run.simulated.Open(truncate.table.FullName()));
   const Table& table = subject->table;
   if (!table.DropDeletesData()) return Invalid("it truncates only managed tables");
   HM_ASSIGN(const std::vector<Partition*> covered, PartitionsCovered(*subject, truncate.partition));
-  run.model.ReadFiles(*subject);
+  run.simulated.ReadFiles(*subject);
   Places places = table.IsPartitioned() ? Places() : subject->Places();
   for (const Partition* partition : covered) places.push_back(*partition);
   for (const Partition& place : places) {
-    if (!run.runner.IsSpark() && run.model.IsAbsent(place.location))
+    if (!run.runner.IsSpark() && run.simulated.IsAbsent(place.location))
       return Invalid("the directory {} does not exist", place.location);
   }
   Delete(run, table, places, places, false);
-  for (const Partition& place : places) run.model.directories.Make(run.model.Identity(place.location));
+  for (const Partition& place : places) run.simulated.directories.Make(run.simulated.Identity(place.location));
   return {};
 }
 
-Status Alter(Execution& run, ModelTable& subject, const DropPartitions& drop) {
+Status Alter(Execution& run, SimulatedTable& subject, const DropPartitions& drop) {
   HM_ASSIGN(const Places places, ChoosePartitions(run, subject, drop));
   if (places.empty()) return {};
   Strings names;
@@ -159,7 +159,7 @@ Status Alter(Execution& run, ModelTable& subject, const DropPartitions& drop) {
                                   : NoteLeftover(run, subject.table, places);
   std::erase_if(subject.partitions,
                 [&](const Partition& each) { return std::ranges::binary_search(names, each.name); });
-  run.model.NoteMoved(subject);
+  run.simulated.NoteMoved(subject);
   return {};
 }
 

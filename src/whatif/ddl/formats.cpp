@@ -1,4 +1,4 @@
-#include "model/avro_schema.h"
+#include "schema/avro_schema.h"
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
@@ -27,7 +27,7 @@ constexpr auto kFormats = std::to_array<StoredAs>({
 
 }  // namespace
 
-Status ApplyFormat(const Runner& runner, const FormatClause& format, Storage& storage) {
+Status ApplyFormat(const ScriptRunner& runner, const FormatClause& format, StorageDescriptor& storage) {
   if (!format.stored_as.empty()) {
     const auto* const known = std::ranges::find_if(kFormats, [&](const StoredAs& each) {
       return format.stored_as == each.name || format.stored_as == std::string(each.name) + "file";
@@ -39,13 +39,13 @@ Status ApplyFormat(const Runner& runner, const FormatClause& format, Storage& st
   if (!format.input_format.empty()) storage.input_format = format.input_format;
   if (!format.serde.empty()) storage.serde = format.serde;
   for (const auto& [key, value] : format.serde_parameters) {
-    const bool misspelt = format.delimited && key == "collection.delim" && !runner.IsAtLeast("hive-3");
+    const bool misspelt = format.delimited && key == "collection.delim" && runner.ddl().misspells_collection_key;
     storage.serde_parameters[misspelt ? "colelction.delim" : key] = value;
   }
   return {};
 }
 
-std::shared_ptr<const ColumnList> ReportedColumns(const Storage& storage) {
+std::shared_ptr<const ColumnList> ReportedColumns(const StorageDescriptor& storage) {
   if (!storage.serde.ends_with("AvroSerDe")) return storage.columns;
   std::vector<ColumnRecord> records = storage.columns->records;
   for (ColumnRecord& column : records) {
@@ -54,7 +54,7 @@ std::shared_ptr<const ColumnList> ReportedColumns(const Storage& storage) {
   return ColumnList::From(std::move(records));
 }
 
-void DeriveColumns(const Table& table, Storage& storage) {
+void DeriveColumns(const Table& table, StorageDescriptor& storage) {
   if (!storage.serde.ends_with("AvroSerDe")) return;
   const std::string_view literal =
       Lookup(table.parameters.contains("avro.schema.literal") ? table.parameters : storage.serde_parameters,

@@ -18,7 +18,7 @@ Result<std::string> PartitionWritten(const Table& table, const InsertTarget& tar
   return PartitionNamed(table, spec);
 }
 
-void Write(Execution& run, ModelTable& subject, const std::string& name, bool overwrite) {
+void Write(Execution& run, SimulatedTable& subject, const std::string& name, bool overwrite) {
   const Table& table = subject.table;
   const bool goes_to_path = WritesToSparkPath(run.runner, table);
   const std::string& root = goes_to_path ? table.spark_path : table.location;
@@ -31,13 +31,13 @@ void Write(Execution& run, ModelTable& subject, const std::string& name, bool ov
   if (table.IsPartitioned() && partition == nullptr) {
     subject.added_partitions.insert(name);
     subject.AddPartition({name, JoinPath(root, name), table.storage});
-    if (root != table.location) run.model.NoteMoved(subject);
-    run.model.directories.Make(run.model.Identity(JoinPath(root, name)));
+    if (root != table.location) run.simulated.NoteMoved(subject);
+    run.simulated.directories.Make(run.simulated.Identity(JoinPath(root, name)));
   } else if (is_stale && (overwrite || mixes_formats) &&
              !goes_to_path) {  // It takes the table's format, and keeps its columns.
-    Storage storage = *table.storage;
+    StorageDescriptor storage = *table.storage;
     storage.columns = partition->storage->columns;
-    partition->storage = std::make_shared<Storage>(std::move(storage));
+    partition->storage = std::make_shared<StorageDescriptor>(std::move(storage));
   }
   run.written_partitions.emplace_back(&subject, name);
   WriteFiles(run, subject, table.IsPartitioned() ? subject.FindPartition(name)->location : root, overwrite);
@@ -45,12 +45,12 @@ void Write(Execution& run, ModelTable& subject, const std::string& name, bool ov
 
 }  // namespace
 
-void WriteFiles(Execution& run, ModelTable& subject, const std::string& location, bool overwrite) {
+void WriteFiles(Execution& run, SimulatedTable& subject, const std::string& location, bool overwrite) {
   const Table& table = subject.table;
   const FileFormat format = IntendedFormat(table, *table.storage);
   if (!format.IsKnown() || !HasPlainFiles(KindOf(table))) return;
   const Fields columns = run.runner.IsSpark() ? ColumnsInSpark(run.runner, table) : table.columns();
-  FileGroup files = FilesWritten(format, columns, run.runner.name != "hive-1.2", location);
+  FileGroup files = FilesWritten(format, columns, run.runner.ddl().writes_orc_column_names, location);
   const std::shared_ptr<const FileGroup>& last = subject.last_written;
   const bool as_last = last && subject.last_storage == table.storage &&
                        last->layout.traits.schema->named == files.layout.traits.schema->named &&
@@ -61,13 +61,13 @@ void WriteFiles(Execution& run, ModelTable& subject, const std::string& location
     subject.last_storage = table.storage;
     subject.known[last] = {columns, NamesOf(columns)};
   }
-  run.model.directories.Write(run.model.Identity(location), last, overwrite);
+  run.simulated.directories.Write(run.simulated.Identity(location), last, overwrite);
 }
 
 Status Run(Execution& run, const Insert& insert) {
-  std::vector<std::pair<ModelTable*, std::string>> places;
+  std::vector<std::pair<SimulatedTable*, std::string>> places;
   for (const InsertTarget& target : insert.targets) {
-    HM_ASSIGN(ModelTable* const subject, run.model.Open(target.table.FullName()));
+    HM_ASSIGN(SimulatedTable* const subject, run.simulated.Open(target.table.FullName()));
     const Table& table = subject->table;
     if (KindOf(table) == TableKind::kView) return Invalid("{} is a view", table.FullName());
     HM_TRY(CheckSparkFindsFiles(run, table));

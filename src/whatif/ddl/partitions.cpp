@@ -29,7 +29,7 @@ Result<std::string> PartitionNamed(const Table& table, const PartitionSpec& spec
   return MakePartitionName(values);
 }
 
-Result<std::vector<Partition*>> PartitionsCovered(ModelTable& subject, const PartitionSpec& spec) {
+Result<std::vector<Partition*>> PartitionsCovered(SimulatedTable& subject, const PartitionSpec& spec) {
   HM_TRY(CheckKeys(subject.table, spec));
   if (const Result<std::string> name = PartitionNamed(subject.table, spec);
       name && subject.FindPartition(*name) != nullptr)
@@ -45,7 +45,7 @@ Result<std::vector<Partition*>> PartitionsCovered(ModelTable& subject, const Par
   return covered;
 }
 
-Result<std::vector<Partition*>> WatchPartitions(Execution& run, ModelTable& subject, const PartitionSpec& spec) {
+Result<std::vector<Partition*>> WatchPartitions(Execution& run, SimulatedTable& subject, const PartitionSpec& spec) {
   HM_ASSIGN(std::vector<Partition*> partitions, PartitionsCovered(subject, spec));
   if (partitions.empty()) return Fail(ErrorKind::kAbsent, "no partition matches");
   Strings names;
@@ -54,7 +54,7 @@ Result<std::vector<Partition*>> WatchPartitions(Execution& run, ModelTable& subj
   return partitions;
 }
 
-Strings StalePartitions(const ModelTable& subject) {
+Strings StalePartitions(const SimulatedTable& subject) {
   Strings names;
   std::map<const ColumnList*, bool> is_stale;
   for (const Partition& partition : subject.partitions) {
@@ -65,19 +65,20 @@ Strings StalePartitions(const ModelTable& subject) {
   return names;
 }
 
-Status ChangeStorages(const std::vector<Partition*>& partitions, const std::function<Status(Storage&)>& change) {
-  std::map<std::shared_ptr<const Storage>, std::shared_ptr<Storage>> changed;
+Status ChangeStorages(const std::vector<Partition*>& partitions,
+                      const std::function<Status(StorageDescriptor&)>& change) {
+  std::map<std::shared_ptr<const StorageDescriptor>, std::shared_ptr<StorageDescriptor>> changed;
   for (const Partition* partition : partitions) {
-    std::shared_ptr<Storage>& storage = changed[partition->storage];
+    std::shared_ptr<StorageDescriptor>& storage = changed[partition->storage];
     if (storage) continue;
-    storage = std::make_shared<Storage>(*partition->storage);
+    storage = std::make_shared<StorageDescriptor>(*partition->storage);
     HM_TRY(change(*storage));
   }
   for (Partition* partition : partitions) partition->storage = changed[partition->storage];
   return {};
 }
 
-Status Alter(Execution& run, ModelTable& subject, const AddPartitions& add) {
+Status Alter(Execution& run, SimulatedTable& subject, const AddPartitions& add) {
   const Table& table = subject.table;
   const bool under_path = WritesToSparkPath(run.runner, table);
   std::map<std::string, Partition> added;
@@ -87,33 +88,34 @@ Status Alter(Execution& run, ModelTable& subject, const AddPartitions& add) {
     if (exists && !add.if_not_exists) {
       // The metastore has by then made the directories of those before it, and leaves them.
       for (const auto& [earlier, partition] : added) {
-        run.model.DirectoryAt(table, partition);
-        if (!run.runner.IsSpark()) run.model.directories.Make(run.model.Identity(partition.location));
+        run.simulated.DirectoryAt(table, partition);
+        if (!run.runner.IsSpark()) run.simulated.directories.Make(run.simulated.Identity(partition.location));
       }
       return Invalid("the partition {} exists", name);
     }
     if (exists) continue;
     const bool relative = !location.contains(':') && !location.starts_with('/');
     const std::string& root = under_path ? table.spark_path : table.location;
-    added[name] = {name, relative ? JoinPath(root, location.empty() ? name : location) : run.model.Qualified(location),
+    added[name] = {name,
+                   relative ? JoinPath(root, location.empty() ? name : location) : run.simulated.Qualified(location),
                    table.storage};
   }
   Strings filled;
   for (const auto& [name, partition] : added) {
     const bool elsewhere = partition.location != JoinPath(table.location, name);
-    if (elsewhere) run.model.ReadFiles(subject);
-    const Directory& directory = run.model.DirectoryAt(table, partition);
+    if (elsewhere) run.simulated.ReadFiles(subject);
+    const Directory& directory = run.simulated.DirectoryAt(table, partition);
     if (elsewhere && directory.facts.presence == Presence::kUnknown)
-      AddOnce(run.model.unread_locations, partition.location);
+      AddOnce(run.simulated.unread_locations, partition.location);
     if (elsewhere || !directory.groups.empty()) filled.push_back(name);
   }
   if (!filled.empty()) run.watch(subject, filled);
   for (auto& [name, partition] : added) {
-    run.model.directories.Make(run.model.Identity(partition.location));
+    run.simulated.directories.Make(run.simulated.Identity(partition.location));
     subject.added_partitions.insert(name);
     subject.AddPartition(std::move(partition));
   }
-  if (!filled.empty()) run.model.NoteMoved(subject);
+  if (!filled.empty()) run.simulated.NoteMoved(subject);
   return {};
 }
 

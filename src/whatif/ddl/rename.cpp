@@ -4,9 +4,9 @@
 namespace hivemend {
 namespace {
 
-bool IsOccupied(Model& model, const Table& table, const std::string& location) {
-  model.DirectoryAt(table, {.location = location, .storage = table.storage});
-  return model.directories.Exists(model.Identity(location));
+bool IsOccupied(SimulatedCatalog& simulated, const Table& table, const std::string& location) {
+  simulated.DirectoryAt(table, {.location = location, .storage = table.storage});
+  return simulated.directories.Exists(simulated.Identity(location));
 }
 
 /// Hive 4 made it external in place of managed, and still treats its directory as its own.
@@ -16,53 +16,54 @@ bool IsTranslated(const Table& table) {
 }
 
 /// From Hive 2 the metastore moves only a directory that lies where it would have put it.
-bool MovesDirectory(const Model& model, const Table& table) {
+bool MovesDirectory(const SimulatedCatalog& simulated, const Table& table) {
   if (KindOf(table) == TableKind::kView || IsTrue(table.parameters, "EXTERNAL")) return IsTranslated(table);
-  return model.metastore_version.starts_with('1') ||
-         model.Identity(table.location) == model.Identity(model.DefaultLocation(table.database, table.name));
+  return simulated.metastore_version.starts_with('1') ||
+         simulated.Identity(table.location) ==
+             simulated.Identity(simulated.DefaultLocation(table.database, table.name));
 }
 
 }  // namespace
 
-Status Alter(Execution& run, ModelTable& subject, const RenameTable& rename) {
-  Model& model = run.model;
+Status Alter(Execution& run, SimulatedTable& subject, const RenameTable& rename) {
+  SimulatedCatalog& simulated = run.simulated;
   Table& table = subject.table;
   const std::string database = run.runner.IsSpark() && !rename.names_database ? table.database : rename.to.database;
   const std::string& name = rename.to.name;
-  if (run.runner.IsSpark() && database != table.database) return Invalid("it moves no table to another database");
-  if (!model.databases.contains(database)) return Invalid("there is no database {}", database);
+  if (run.runner.IsSpark() && database != table.database) return Invalid("it cannot move a table to another database");
+  if (!simulated.databases.contains(database)) return Invalid("there is no database {}", database);
   if (database == table.database && name == table.name && !run.runner.IsSpark()) return {};
-  if (model.Exists(database + "." + name)) return Invalid("{}.{} exists", database, name);
-  if (run.runner.IsAtLeast("spark-3")) HM_TRY(CheckSparkFindsFiles(run, table));
+  if (simulated.Exists(database + "." + name)) return Invalid("{}.{} exists", database, name);
+  if (run.runner.ddl().fails_on_missing_files) HM_TRY(CheckSparkFindsFiles(run, table));
 
   const std::string from = table.location;
-  const std::string to = model.DefaultLocation(database, name);
-  const bool moves = MovesDirectory(model, table);
+  const std::string to = simulated.DefaultLocation(database, name);
+  const bool moves = MovesDirectory(simulated, table);
   const bool is_sparks_own = run.runner.IsSpark() && table.type == "MANAGED_TABLE";
-  if ((moves || is_sparks_own) && IsOccupied(model, table, to)) return Invalid("the directory {} exists", to);
+  if ((moves || is_sparks_own) && IsOccupied(simulated, table, to)) return Invalid("the directory {} exists", to);
   const Location old_place = Location::Parse(from);
   const Location new_place = Location::Parse(to);
   if (moves && old_place.FileSystem() != new_place.FileSystem()) return Invalid("{} is on another file system", to);
   if (moves && old_place.path.empty()) return Unsupported("moving the root of a file system is not modelled");
   run.watch(subject, std::nullopt);
   if (moves) {
-    run.aftermath.removals.push_back({.table = table.FullName(),
-                                      .location = from,
-                                      .victims = VictimsOf(model, table, {WholeTable(table)}),
-                                      .moved = true});
-    model.directories.Move(model.Identity(from), model.Identity(to));
+    run.effects.removals.push_back({.table = table.FullName(),
+                                    .location = from,
+                                    .victims = VictimsOf(simulated, table, {WholeTable(table)}),
+                                    .moved = true});
+    simulated.directories.Move(simulated.Identity(from), simulated.Identity(to));
     table.location = to;
     // The server replaces text, so it also hits a partition under a sibling such as t_bak.
     for (Partition& partition : subject.partitions)
       partition.location = ReplaceAll(partition.location, old_place.path, new_place.path);
   }
   if (is_sparks_own && !table.spark_path.empty()) table.spark_path = to;
-  model.Rename(subject, database, name);
+  simulated.Rename(subject, database, name);
   return {};
 }
 
-Status AlterPartitionName(Execution& run, ModelTable& subject, const PartitionSpec& from, const PartitionSpec& to) {
-  Model& model = run.model;
+Status AlterPartitionName(Execution& run, SimulatedTable& subject, const PartitionSpec& from, const PartitionSpec& to) {
+  SimulatedCatalog& simulated = run.simulated;
   const Table& table = subject.table;
   HM_ASSIGN(const std::string old_name, PartitionNamed(table, from));
   HM_ASSIGN(const std::string name, PartitionNamed(table, to));
@@ -71,21 +72,21 @@ Status AlterPartitionName(Execution& run, ModelTable& subject, const PartitionSp
   Partition renamed = *subject.FindPartition(old_name);
   const std::string location = JoinPath(table.location, name);
   const bool moves = (!IsTrue(table.parameters, "EXTERNAL") || IsTranslated(table)) && location != renamed.location;
-  if (moves && IsOccupied(model, table, location)) return Invalid("the directory {} exists", location);
+  if (moves && IsOccupied(simulated, table, location)) return Invalid("the directory {} exists", location);
   run.watch(subject, Strings{old_name, name});
   if (moves) {
-    run.aftermath.removals.push_back({.table = table.FullName(),
-                                      .location = renamed.location,
-                                      .victims = VictimsOf(model, table, {renamed}),
-                                      .moved = true});
-    model.directories.Move(model.Identity(renamed.location), model.Identity(location));
+    run.effects.removals.push_back({.table = table.FullName(),
+                                    .location = renamed.location,
+                                    .victims = VictimsOf(simulated, table, {renamed}),
+                                    .moved = true});
+    simulated.directories.Move(simulated.Identity(renamed.location), simulated.Identity(location));
     renamed.location = location;
   }
   renamed.name = name;
   SavePartition(run, table, renamed);
   std::erase_if(subject.partitions, [&](const Partition& each) { return each.name == old_name; });
   subject.AddPartition(std::move(renamed));
-  model.NoteMoved(subject);
+  simulated.NoteMoved(subject);
   return {};
 }
 

@@ -2,7 +2,7 @@
 
 namespace hivemend {
 
-std::string Runner::Setting(const std::string& key, std::string_view fallback) const {
+std::string ScriptRunner::Setting(const std::string& key, std::string_view fallback) const {
   if (session.contains(key)) return Lower(Lookup(session, key));
   return Lower(
       site.Find({key}).transform([](const auto& found) { return found.value; }).value_or(std::string(fallback)));

@@ -18,7 +18,7 @@ bool IsOrdinaryName(const std::string& name) {
 /// Only a bare name from one table is judged: anything more could be right in ways that are not modelled.
 Status CheckColumns(Execution& run, const Select& select) {
   const Table* table =
-      select.sources.size() == 1 && !select.hides_columns ? run.model.Lookup(select.sources[0].table) : nullptr;
+      select.sources.size() == 1 && !select.hides_columns ? run.simulated.Lookup(select.sources[0].table) : nullptr;
   if (table == nullptr || table->columns().empty() || !select.sources[0].column_aliases.empty() ||
       !HasPlainFiles(KindOf(*table)) || HasAvroSchemaProperty(*table))
     return {};
@@ -51,11 +51,11 @@ std::vector<const Query*> QueriesOf(const Statement& statement) {
 
 Status CheckSources(Execution& run, const Statement& statement) {
   for (const std::string& name : statement.reads) {
-    if (const Table* table = run.model.Lookup(name)) HM_TRY(CheckSparkFindsFiles(run, *table));
-    if (run.model.Exists(name)) continue;
+    if (const Table* table = run.simulated.Lookup(name)) HM_TRY(CheckSparkFindsFiles(run, *table));
+    if (run.simulated.Exists(name)) continue;
     if (run.runner.IsSpark())
-      return Unsupported("it reads {}, which is no table, and may be a program's temporary view", name);
-    return std::unexpected(run.model.Open(name).error());
+      return Unsupported("it reads {}, which is not a table, and may be a program's temporary view", name);
+    return std::unexpected(run.simulated.Open(name).error());
   }
   for (const Query* query : QueriesOf(statement)) {
     for (const Select& select : query->branches) {

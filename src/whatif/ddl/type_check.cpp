@@ -20,7 +20,7 @@ bool IsAllowed(char major, const Type& from, const Type& to) {
 }  // namespace
 
 Status CheckTypeChange(Execution& run, const Fields& before, const Fields& after) {
-  const char major = run.model.metastore_version[0];
+  const char major = run.simulated.metastore_version[0];
   // It is the server's setting, which a session can change only from Hive 3.
   const Strings keys{"metastore.disallow.incompatible.col.type.changes",
                      "hive.metastore.disallow.incompatible.col.type.changes"};
@@ -30,10 +30,10 @@ Status CheckTypeChange(Execution& run, const Fields& before, const Fields& after
       setting = run.runner.Setting("metaconf:" + key, "");
   }
   if (setting == "false" || (setting.empty() && major < '2')) return {};
-  const std::string why = TypeCheckObjection(run.model.metastore_version, before, after);
+  const std::string why = TypeCheckObjection(run.simulated.metastore_version, before, after);
   if (why.empty()) return {};
   if (!setting.empty()) return Invalid("{}, which {} forbids", why, keys[1]);
-  run.aftermath.refusal_by_default = why;
+  run.effects.refusal_by_default = why;
   return {};
 }
 

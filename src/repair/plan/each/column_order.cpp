@@ -4,6 +4,7 @@
 #include "repair/plan/column_steps.h"
 #include "repair/plan/file_order.h"
 #include "repair/plan/repairs.h"
+#include "rules/causes.h"
 
 namespace hivemend {
 namespace {
@@ -37,8 +38,8 @@ void OrderStructFields(Records& columns, const TableFacts& facts) {
 
 std::string AskForOrder(const Table& table, const Strings& order) {
   return fmt::format(
-      "the files have no column names, and nothing proves their order; confirm it on a raw file, then: "
-      "hivemend plan repair {} --file-columns {}",
+      "the files have no column names, and nothing proves their order; check the order in a raw file, then: hivemend "
+      "plan repair {} --file-columns {}",
       ShellQuoted(table.FullName()), ShellQuoted(Join(order, ",")));
 }
 
@@ -51,7 +52,8 @@ std::optional<Strings> AgreedOrder(TablePlanner& planner, const std::string& rul
       if (std::ranges::equal(order.columns, NamesOf(table.columns()), EqualsIgnoringCase)) continue;
       planner.LeaveForRewrite(
           rule,
-          fmt::format("these files {} the order ({}) and others in another, so no list suits all; they need a rewrite",
+          fmt::format("these files {} the order ({}) and others in another, so no single column order is correct for "
+                      "all; the files must be rewritten",
                       order.grade == Grade::kSuspected ? "seem to be in" : "are in", Join(order.columns, ", ")),
           order.partitions);
     }
@@ -62,8 +64,8 @@ std::optional<Strings> AgreedOrder(TablePlanner& planner, const std::string& rul
   const auto dropped =
       std::ranges::find_if(order, [&](const std::string& name) { return !FindField(table.columns(), name); });
   if (dropped != order.end()) {
-    planner.LeaveForRewrite(rule, fmt::format("the files hold {} in place {}, and the table has no such column; put it "
-                                              "back with `plan alter`, or rewrite the files",
+    planner.LeaveForRewrite(rule, fmt::format("the files hold {} at position {}, and the table has no such column; put "
+                                              "it back with `plan alter`, or rewrite the files",
                                               *dropped, dropped - order.begin() + 1));
   } else if (orders[0].assumes_rename) {
     planner.LeaveForRewrite(rule,
@@ -94,7 +96,7 @@ void RenumberKeys(TablePlanner& planner) {
 /// Whether a misbinding is the table's own, and would outlast bringing every partition to its list.
 bool OutlastsCascade(TablePlanner& planner) {
   if (!planner.current.IsAnyMisbound()) return false;
-  ModelTable kept = planner.draft.subject();
+  SimulatedTable kept = planner.draft.subject();
   Cascade(planner.draft.subject());
   planner.draft.subject().table.parameters.erase("columns");
   planner.draft.subject().table.parameters.erase("columns.types");
@@ -117,8 +119,8 @@ void RepairColumnOrder(TablePlanner& planner) {
   const Records before = planner.draft.table().storage->columns->records;
   std::string rule;
   for (const Finding* finding : planner.Wanted("column-index-broken")) {
-    if (finding->cause == "the partition keys") RenumberKeys(planner);
-    if (finding->cause == "the table's columns") rule = finding->rule;
+    if (finding->cause == cause::kPartitionKeys) RenumberKeys(planner);
+    if (finding->cause == cause::kTableColumns) rule = finding->rule;
   }
   bool shifted = false;
   for (const char* each : {"column-misbound", "values-shifted", "partition-columns-stale"}) {
@@ -129,7 +131,7 @@ void RepairColumnOrder(TablePlanner& planner) {
   if (rule.empty()) return;
   if (const Status ours = CheckColumnsAreOurs(planner); !ours) return planner.Decline(rule, ours.error().message);
   if (before.empty())
-    return planner.Decline(rule, "no column is left to number; restore the list from a backup of the metastore");
+    return planner.Decline(rule, "the table has no columns left; restore them from a backup of the metastore");
   if (shifted && LeavesOrderAlone(planner.context)) return;
   const std::optional<Strings> order = shifted || HasTies(before) ? AgreedOrder(planner, rule) : Strings();
   if (!order) return;
@@ -140,7 +142,7 @@ void RepairColumnOrder(TablePlanner& planner) {
     if (before[i].name != change.columns[i].name) change.distrusted.push_back(before[i].name);
   }
   change.summary = shifted ? "put the columns in the files' order" : "number the columns from 0";
-  change.evidence = order->empty() ? Proved("their order stays as it is")
+  change.evidence = order->empty() ? Proved("the column order does not change")
                     : planner.context.options.file_columns.empty()
                         ? Proved("every file is in this order, by its column names or the values of all its rows")
                         : Stated("--file-columns gives this order, and no file contradicts it");
@@ -148,8 +150,8 @@ void RepairColumnOrder(TablePlanner& planner) {
   if (const Status taken = ProposeColumns(planner, change); !taken) return planner.Decline(rule, taken.error().message);
   if (!change.distrusted.empty() && planner.steps.size() > steps)
     planner.Caution(
-        "INSERT goes by position. A job that was changed to fill the present order must be changed back before it runs "
-        "again.");
+        "INSERT fills columns by position. A job that was changed to match the current order must be changed back "
+        "before it runs again.");
 }
 
 }  // namespace hivemend

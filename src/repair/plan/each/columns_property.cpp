@@ -1,5 +1,6 @@
 #include "repair/plan/column_steps.h"
 #include "repair/plan/repairs.h"
+#include "rules/causes.h"
 
 namespace hivemend {
 namespace {
@@ -8,14 +9,14 @@ Status ProposeRemoval(TablePlanner& planner, const Finding& finding) {
   HM_TRY(CheckColumnsAreOurs(planner));
   const Table& table = planner.draft.table();
   Table after = table;
-  Storage storage = *table.storage;
-  Parameters& parameters = finding.cause == "table" ? after.parameters : storage.serde_parameters;
+  StorageDescriptor storage = *table.storage;
+  Parameters& parameters = finding.cause == cause::kTableParameter ? after.parameters : storage.serde_parameters;
   parameters.erase("columns");
   parameters.erase("columns.types");
-  after.storage = std::make_shared<Storage>(std::move(storage));
-  return planner.Propose({TableStep(table, after, finding.rule,
-                                    fmt::format("remove the second column list from the {} parameters", finding.cause),
-                                    Proved("every engine then goes by the real list, and reads no file worse"))});
+  after.storage = std::make_shared<StorageDescriptor>(std::move(storage));
+  return planner.Propose({TableStep(
+      table, after, finding.rule, fmt::format("remove the second column list from the {} parameters", finding.cause),
+      Proved("every engine then uses the table's columns, and reads each file at least as well as now"))});
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ RewriteRequest MisreadPartitions(const TablePlanner& planner) {
   for (const Layout& layout : now.facts.layouts) {
     if (layout.counts.decimals_lost > 0) add({kLostRule}, layout.partitions);
   }
-  for (const Symptom& symptom : now.symptoms) add(RulesOf(symptom), symptom.specimen->partitions);
+  for (const Symptom& symptom : now.symptoms) add(RulesOf(symptom), symptom.file_sample->partitions);
   // Where new files would be just like the old ones, or cannot be written, the rule's own advice stands.
   const TableFacts& facts = planner.scanned;
   std::set<std::string> helped;
@@ -87,10 +87,11 @@ void RepairLostDecimals(TablePlanner& planner) {
   if (!columns || request.change.rule != kLostRule || request.partitions.empty() ||
       ColumnsField(*columns) == ColumnsField(table.storage->columns->records))
     return;
-  request.change = {.rule = kLostRule,
-                    .summary = "give the decimal a whole digit, so that the old writer keeps its zeros",
-                    .evidence = Proved("every value fits the wider type"),
-                    .columns = *std::move(columns)};
+  request.change = {
+      .rule = kLostRule,
+      .summary = "widen the decimal to have a digit before the point, so that the old writer keeps its zeros",
+      .evidence = Proved("every value fits the wider type"),
+      .columns = *std::move(columns)};
   request.takes_all = true;
   PlanRewrite(planner, std::move(request));
 }

@@ -1,7 +1,7 @@
 #include "repair/plan/repairs.h"
 #include "repair/plan/signs_of_writing.h"
 #include "repair/plan/split_merge.h"
-#include "repair/reliance.h"
+#include "repair/preconditions.h"
 #include "rules/table_case.h"
 #include "storage/listing.h"
 
@@ -35,16 +35,16 @@ void RepairSparkPath(TablePlanner& planner) {
     return;
   }
   if (!planner.context.scan.options.filter.empty())
-    return planner.Decline(rule, "any partition may lie under `path`; plan it without --partition");
+    return planner.Decline(rule, "any partition may be under `path`; plan it without --partition");
   if (split->directory.files > 0 || !split->partitions_within.empty()) return PlanMerge(planner);
   if (const Status empty = CheckNothingIsThere(planner, *split); !empty)
     return planner.Decline(rule, empty.error().message);
   after.spark_path = table.location;
   const std::string why =
-      fmt::format("the old directory {}, and no partition lies under it",
+      fmt::format("the old directory {}, and no partition is under it",
                   split->directory.presence == Presence::kAbsent ? "does not exist" : "holds no file");
   if (planner.ProposeOrDecline(rule, {TableStep(table, after, rule, "point Spark's `path` at LOCATION", Proved(why))}))
-    planner.planned.relies_on.directories[planner.scanned.table.spark_path] = ListingMark(split->directory);
+    planner.planned.preconditions.directories[planner.scanned.table.spark_path] = ListingMark(split->directory);
 }
 
 }  // namespace hivemend

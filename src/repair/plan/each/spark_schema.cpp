@@ -1,4 +1,4 @@
-#include "model/spark_schema.h"
+#include "schema/spark_schema.h"
 
 #include "repair/plan/column_steps.h"
 #include "repair/plan/repairs.h"
@@ -9,7 +9,7 @@ namespace {
 Status ProposeSparkSchema(TablePlanner& planner, const std::string& rule) {
   HM_TRY(CheckColumnsAreOurs(planner));
   if (!planner.context.scan.options.filter.empty())
-    return Invalid("it must be proved on all of the partitions; plan it without --partition");
+    return Invalid("the change must be checked on all partitions; plan it without --partition");
   const Table& table = planner.draft.table();
   const Fields own = ReadSparkSchema(table.parameters).value_or(std::nullopt).value_or(SparkSchema()).columns;
   bool reordered = false;
@@ -18,13 +18,14 @@ Status ProposeSparkSchema(TablePlanner& planner, const std::string& rule) {
     reordered = reordered || place != i;
     if (!place && !SparkProvider(table).empty())
       return Invalid(
-          "Spark has the column {} and the metastore has not, and nothing proves which is meant; settle it with `plan "
-          "alter`",
+          "Spark has the column {} and the metastore does not, and nothing proves which is correct; add or remove the "
+          "column with `plan alter`",
           own[i].name);
   }
   HM_ASSIGN(const Table after, WithFreshSparkSchema(table));
-  HM_TRY(planner.Propose({TableStep(table, after, rule, "write Spark's schema again from the table's columns",
-                                    Proved("Spark then reads no file worse, and no other engine reads it"))}));
+  HM_TRY(planner.Propose(
+      {TableStep(table, after, rule, "regenerate Spark's schema from the table's columns",
+                 Proved("Spark then reads each file at least as well as now, and no other engine uses this schema"))}));
   if (reordered && !SparkProvider(after).empty())
     planner.Caution(
         "Spark's order of the columns changes. Its jobs that insert by position must follow the metastore's order from "

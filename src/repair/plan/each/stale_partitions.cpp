@@ -2,13 +2,14 @@
 
 #include "repair/plan/column_steps.h"
 #include "repair/plan/repairs.h"
+#include "rules/causes.h"
 
 namespace hivemend {
 
 void RepairStalePartitions(TablePlanner& planner) {
   const std::vector<const Finding*> misnumbered = planner.Wanted("column-index-broken");
   const bool is_stale = planner.Wants("partition-columns-stale");
-  if (!is_stale && !std::ranges::contains(misnumbered, "a partition's columns", &Finding::cause)) return;
+  if (!is_stale && !std::ranges::contains(misnumbered, cause::kPartitionColumns, &Finding::cause)) return;
   // A change of the table's columns has taken along those that can follow.
   if (std::ranges::any_of(planner.steps, [](const PlanStep& step) {
         return step.subject.empty() && step.changes[0].after.contains(state::kColumns);
@@ -16,9 +17,9 @@ void RepairStalePartitions(TablePlanner& planner) {
     return;
   const std::string rule = is_stale ? "partition-columns-stale" : "column-index-broken";
   if (std::ranges::any_of(planner.current.findings, [](const Finding& each) {
-        return each.rule == "column-index-broken" && each.cause == "the table's columns";
+        return each.rule == "column-index-broken" && each.cause == cause::kTableColumns;
       }))
-    return planner.Decline(rule, "the table's own list is broken, and must be repaired first");
+    return planner.Decline(rule, "the table's own column list is broken, and must be repaired first");
   const Status taken = CheckColumnsAreOurs(planner).and_then([&] {
     return ProposeColumns(planner, {.rule = rule, .columns = planner.draft.table().storage->columns->records});
   });

@@ -25,9 +25,10 @@ Change Recount(const TableFacts& facts, const PartitionFacts& partition) {
 
 std::vector<PlanStep> CountSteps(const TableFacts& facts, const std::string& rule) {
   PlanStep step{
-      .kind = step_kind::kResetStatistics,
+      .type = &step_type::kResetStatistics,
       .rule = rule,
-      .evidence = Proved("Hive then counts the files' rows in place of answering from these, until the next ANALYZE")};
+      .evidence =
+          Proved("Hive then counts the files' rows instead of answering from the statistics, until the next ANALYZE")};
   for (const std::uint32_t partition : FindMiscounts(facts).partitions)
     step.changes.push_back(Recount(facts, facts.partitions[partition]));
   step.summary = fmt::format("correct the counts of {}, and no longer mark them accurate",
@@ -45,7 +46,7 @@ std::vector<PlanStep> ColumnStatisticsSteps(const TableFacts& facts, const std::
   }
   Strings names;
   for (const PartitionFacts& partition : facts.partitions) names.push_back(partition.name);
-  const std::string why = "they only guide planners, and ANALYZE computes them again";
+  const std::string why = "column statistics only guide query planners, and ANALYZE computes them again";
   return {StatisticsStep(rule, {""}, of_table, Proved(why)),
           StatisticsStep(rule, std::move(names), of_partitions, Proved(why))};
 }
@@ -56,6 +57,7 @@ void RepairStatistics(TablePlanner& planner) {
   for (const Finding* finding : planner.Wanted("stats-stale")) {
     const auto steps = finding->cause.empty() ? CountSteps : ColumnStatisticsSteps;
     std::vector<PlanStep> proposed = steps(planner.scanned, finding->rule);
+    for (PlanStep& step : proposed) step.needs_analyze = true;
     // A rewrite counts its own files.
     if (const std::optional<Rewrite>& rewrite = planner.planned.rewrite; rewrite && finding->cause.empty())
       std::erase_if(proposed[0].changes,

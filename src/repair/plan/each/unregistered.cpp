@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "base/unicode.h"
-#include "model/datetime.h"
 #include "model/location.h"
 #include "model/partition_name.h"
 #include "repair/plan/repairs.h"
 #include "repair/plan/signs_of_writing.h"
-#include "repair/reliance.h"
+#include "repair/preconditions.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -35,10 +35,10 @@ std::string Objection(const Harm& harm) {
 }  // namespace
 
 std::string PartitionNameProblem(const Fields& keys, const std::string& directory) {
-  if (!IsUtf8(directory)) return "the name is not UTF-8, so a plan cannot hold it; rename the directory";
+  if (!IsUtf8(directory)) return "the name is not UTF-8, so it cannot be stored in a plan; rename the directory";
   std::vector<PartitionValue> values = ParsePartitionName(directory);
   if (!std::ranges::equal(values, keys, EqualsIgnoringCase, &PartitionValue::key, &Field::name))
-    return "the name is no partition's; move the directory away";
+    return "the directory's name is not a partition name; move the directory away";
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::string& value = values[i].value;
     const Type& type = keys[i].type;
@@ -50,17 +50,17 @@ std::string PartitionNameProblem(const Fields& keys, const std::string& director
                        : type.IsNumber()          ? ParseDouble(value).has_value()
                                                   : !value.empty();
     if (!sound)
-      return fmt::format("the name holds no value of {} {} as engines spell one; rename the directory", keys[i].name,
-                         ToString(type));
+      return fmt::format("the directory's name does not hold a valid value of {} {}; rename the directory",
+                         keys[i].name, ToString(type));
   }
   return MakePartitionName(values) == directory
              ? ""
-             : "the name is not spelt as Hive spells a partition's; rename the directory";
+             : "the directory's name is not escaped as Hive escapes a partition name; rename the directory";
 }
 
 PlanStep RegisterStep(const Table& table, const Strings& names, const std::string& rule) {
   PlanStep step{
-      .kind = step_kind::kAddPartitions,
+      .type = &step_type::kAddPartitions,
       .rule = rule,
       .summary =
           fmt::format("register {} as {}", Count(names.size(), "directory"), Agree(names, "a partition", "partitions")),
@@ -81,7 +81,7 @@ void RepairUnregistered(TablePlanner& planner) {
   if (planner.scanned.kind != TableKind::kPlain)
     return planner.Decline(rule, fmt::format("it is a table of the kind {}, whose own engine must add its partitions",
                                              NameOf(planner.scanned.kind)));
-  if (planner.scanned.depth < Depth::kFooters) return planner.Decline(rule, planner.Blindness());
+  if (planner.scanned.depth < Depth::kFooters) return planner.Decline(rule, planner.IncompleteScanReason());
   const Warehouse& warehouse = planner.context.scan.warehouse;
   const Result<std::vector<PartitionDrop>> drops = warehouse.catalog().PartitionDrops(table);
   if (!drops) return planner.Decline(rule, "the metastore's events could not be read: " + drops.error().message);
@@ -106,7 +106,7 @@ void RepairUnregistered(TablePlanner& planner) {
   planner.draft.Learn(unregistered);
   Strings names;
   for (const PartitionFacts& partition : unregistered.partitions) names.push_back(partition.name);
-  const Outlook registered = planner.draft.Try({RegisterStep(table, names, rule)});
+  const SimulationResult registered = planner.draft.Try({RegisterStep(table, names, rule)});
   std::erase_if(names, [&](const std::string& name) {
     const std::string objection = Objection(registered.HarmIn(name));
     if (!objection.empty()) left[objection].push_back(name);
@@ -117,7 +117,7 @@ void RepairUnregistered(TablePlanner& planner) {
   if (left.empty()) planner.MarkRepaired(**finding);
   for (std::uint32_t i = 0; i < unregistered.partitions.size(); ++i) {
     if (std::ranges::binary_search(names, unregistered.partitions[i].name))
-      planner.planned.relies_on.directories[unregistered.LocationOf(i)] =
+      planner.planned.preconditions.directories[unregistered.LocationOf(i)] =
           ListingMark(unregistered.partitions[i].directory);
   }
   if (!table.DropDeletesData())

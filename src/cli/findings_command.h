@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cli/command.h"
+#include "model/report.h"
+
+namespace hivemend {
+
+/// A command whose result is a report of findings.
+class FindingsCommand : public Command {
+ protected:
+  FindingsCommand(std::string its_name, std::string its_help, const std::vector<Uses>& uses);
+
+  /// Writes the report, and tells the exit code. `connection_text` is appended to each suggested command.
+  Result<ExitCode> Conclude(const Report& report, const std::string& connection_text, const TableDetails& details = {});
+
+  bool shows_parameters = false;
+
+ private:
+  Status WriteFindings(const Report& report, const std::string& connection_text, const TableDetails& details) const;
+
+  Severity fail_on_ = Severity::kWarning;
+  std::size_t max_unchecked_ = SIZE_MAX;
+  bool shows_notes_ = false;
+};
+
+}  // namespace hivemend

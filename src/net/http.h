@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "host/spool.h"
+#include "net/pool.h"
+#include "net/request_gate.h"
+
+namespace hivemend {
+
+struct HttpRequest {
+  std::string url;
+  std::size_t max_body = std::size_t{1} << 30;
+  bool negotiate = false;        ///< Answer a demand for SPNEGO.
+  const char* method = nullptr;  ///< Null for GET. Any other gets a new connection, so that it is never sent twice.
+  const Spool* content = nullptr;
+};
+
+struct HttpResponse {
+  int status = 0;
+  std::string body;
+  std::string redirect;  ///< Not followed.
+  bool negotiated = false;
+};
+
+/// HTTP and HTTPS over kept connections, never through a proxy. Safe to share between threads.
+class HttpClient {
+ public:
+  HttpClient(RequestPolicy policy, std::string ca_file);
+  HttpClient(const HttpClient&) = delete;
+  HttpClient& operator=(const HttpClient&) = delete;
+  ~HttpClient();
+
+  /// Fails as kNotSent or kUnreadable when no whole response arrives. The message never holds the URL, which may carry
+  /// a token.
+  Result<HttpResponse> Send(const HttpRequest& request);
+
+ private:
+  class Connection;
+
+  RequestPolicy policy_;
+  std::string ca_file_;
+  Pool<Connection> pool_;
+};
+
+/// Escapes all but letters, digits, slashes and "-._~".
+std::string PercentEncoded(std::string_view text);
+
+}  // namespace hivemend

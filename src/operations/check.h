@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "operations/shards.h"
+
+namespace hivemend {
+
+struct CheckRequest {
+  ScanRequest scan;
+  RuleChoice rules;
+  std::size_t sample = 0;  ///< The files to open in each partition; 0 for all.
+  bool no_cache = false;
+  std::optional<Report> baseline;
+  bool wants_details = false;
+  /// Gives what shards have done of the work, which is then not done again. Null to do it all here.
+  std::function<Result<std::vector<ShardPart>>(const Session&)> shards;
+};
+
+struct CheckResult {
+  Report report;
+  TableDetails details;
+};
+
+Result<CheckResult> RunCheck(const Connection& connection, const CheckRequest& request, Observer& observer);
+
+/// One share of a check. The report's member `shard` is what CheckRequest::shards gives later.
+Result<Report> CheckShard(const Connection& connection, const CheckRequest& request, const ShardRequest& shard,
+                          Observer& observer);
+
+}  // namespace hivemend

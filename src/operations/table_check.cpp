@@ -1,0 +1,54 @@
+#include "operations/table_check.h"
+
+#include <algorithm>
+
+#include "rules/picture.h"
+#include "scan/sampling.h"
+
+namespace hivemend {
+namespace {
+
+constexpr std::size_t kRowsPictured = 3;
+
+TableOutcome CheckOne(const ScanContext& context, const RuleOptions& options, const Rules& rules,
+                      const TableOutline& outline, bool draws) {
+  const PartitionFilter& filter = context.options.filter;
+  const Result<Table> table = context.warehouse.catalog().ReadTable(outline);
+  if (!table) return {.not_checked = {{outline.table.FullName(), "", table.error().message}}};
+  if (!filter.AppliesTo(table->keys())) return {.in_scope = false};
+  TableFacts facts = ScanTable(context, *table, outline);
+  if (!filter.empty() && facts.partitions.empty() && facts.strays.empty()) {
+    return {.in_scope = false, .not_checked = facts.not_checked};
+  }
+  Findings findings = table->problem.empty() ? CheckTable(rules, TableCase(facts, options)) : Findings();
+  std::string picture;
+  if (draws && std::ranges::any_of(findings, [](const Finding& each) { return each.severity > Severity::kNote; })) {
+    if (options.samples) SampleForShow(context.warehouse.resolver(), facts);
+    picture = PictureOf(TableCase(facts, options), options.samples ? kRowsPictured : 0).Dump();
+  }
+  return {.kind = facts.kind,
+          .partitions = table->IsPartitioned() ? facts.partitions.size() : 0,
+          .files = facts.Totals().files,
+          .files_read = facts.files_read,
+          .findings = std::move(findings),
+          .not_checked = std::move(facts.not_checked),
+          .link_targets = std::move(facts.link_targets),
+          .owner = table->owner,
+          .picture = std::move(picture)};
+}
+
+}  // namespace
+
+TableOutcome ScanAndCheck(const ScanContext& context, const RuleOptions& options, const Rules& rules,
+                          const TableOutline& outline, bool draws) {
+  TableOutcome outcome;
+  try {
+    outcome = CheckOne(context, options, rules, outline, draws);
+  } catch (const std::exception& error) {  // Such as running out of memory: one table must not cost the night's run.
+    outcome.not_checked = {{outline.table.FullName(), "", fmt::format("an unexpected failure: {}", error.what())}};
+  }
+  outcome.table = outline.table.FullName();
+  return outcome;
+}
+
+}  // namespace hivemend

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/json.h"
+#include "repair/rewrite.h"
+
+namespace hivemend {
+
+/// The member `rewrite` of a plan's table.
+Json ToJson(const Rewrite& rewrite);
+Result<Rewrite> RewriteFromJson(const Json& json);
+
+}  // namespace hivemend
