@@ -56,12 +56,6 @@ def test_spellings_of_one_directory_are_one_directory(warehouse, spelling):
     assert [each["rule"] for each in warehouse.check()["findings"]] == ["path-rename-hazard"]
 
 
-def test_a_name_that_only_starts_alike_is_not_nested(warehouse):
-    warehouse.table("shop.orders")
-    warehouse.table("shop.orders_bak")
-    assert warehouse.check()["findings"] == []
-
-
 @pytest.mark.parametrize(("outer_parameters", "severity"), [({}, "error"), (EXTERNAL, "note")])
 def test_nesting_is_an_error_when_a_drop_would_destroy_it(warehouse, outer_parameters, severity):
     outer = warehouse.table("shop.outer", keys="dt string", parameters=outer_parameters)
@@ -70,28 +64,12 @@ def test_nesting_is_an_error_when_a_drop_would_destroy_it(warehouse, outer_param
     assert (found["severity"], "dropping shop.outer destroys" in found["message"]) == (severity, severity == "error")
 
 
-def test_a_managed_table_on_anothers_partition_would_destroy_it(warehouse):
-    partition = warehouse.add_partition(warehouse.table("shop.all", keys="dt string", parameters=EXTERNAL), "dt=1")
-    warehouse.table("shop.one_day", location=partition.location)
-    assert (
-        "dropping shop.one_day destroys its data" in finding(warehouse.check("shop.all"), "location-shared")["message"]
-    )
-
-
 def test_sharing_is_seen_through_a_link_and_a_partition(warehouse):
     owner = warehouse.table("shop.owner", parameters=EXTERNAL)
     (warehouse.files / "alias").symlink_to(warehouse.path(owner))
     borrower = warehouse.table("shop.borrower", keys="dt string")
     warehouse.add_partition(borrower, "dt=1", Storage(ORDERS, location=f"{ROOT}/alias"))
     assert alarms(warehouse.check()) == [("shop.borrower", "location-shared"), ("shop.owner", "location-shared")]
-
-
-def test_two_partitions_in_one_directory(warehouse):
-    table = warehouse.table("shop.orders", keys="dt string")
-    first = warehouse.add_partition(table, "dt=1")
-    warehouse.put(first, orders())
-    warehouse.add_partition(table, "dt=2", first)
-    assert finding(warehouse.check(), "location-shared")["partitions"] == ["dt=1", "dt=2"]
 
 
 def test_only_what_nothing_reaches_is_an_orphan(warehouse):

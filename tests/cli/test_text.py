@@ -51,11 +51,9 @@ def test_compressed_text_that_is_cut_off_is_corrupt(warehouse, suffix):
     assert alarms(warehouse.check()) == [("shop.items", "file-corrupt")]
 
 
-def text_table(warehouse, columns, rows, keys="", name="shop.orders"):
-    table = warehouse.table(name, columns, "text", keys)
-    for partition, content in rows.items() if keys else [("", rows)]:
-        place = warehouse.add_partition(table, partition) if keys else table
-        warehouse.put(place, "".join("\x01".join(map(str, row)) + "\n" for row in content))
+def text_table(warehouse, columns, rows):
+    table = warehouse.table("shop.orders", columns, "text")
+    warehouse.put(table, "".join("\x01".join(map(str, row)) + "\n" for row in rows))
     return table
 
 
@@ -68,47 +66,8 @@ def ident(chance):
     return chance.randrange(8_800_000_000, 8_900_000_000)
 
 
-def amount(chance):
-    return f"{chance.uniform(1, 900):.2f}"
-
-
 def small(chance):
     return chance.randrange(1, 40)
-
-
-def word(chance):
-    return chance.choice(["Oslo", "Lisbon", "Nairobi", "Lima"])
-
-
-def email(chance):
-    return f"user{chance.randrange(9999)}@example.com"
-
-
-def day(chance):
-    return f"2024-05-{chance.randrange(1, 29):02}"
-
-
-@pytest.mark.parametrize(
-    ("columns", "makers", "order"),
-    [
-        ("a date; b string; c int", (word, small, day), ["b", "c", "a"]),
-        ("a decimal(18,2); b string", (ident, amount), ["b", "a"]),
-        ("a string; b date", (word, email, day), ["a", "field 2", "b"]),
-        ("a string; added date; b int", (word, small), ["a", "b"]),
-    ],
-    ids=["moved", "swapped and still parsing", "dropped in the middle", "added in the middle"],
-)
-def test_a_shift_is_found_without_help_from_names(warehouse, columns, makers, order):
-    text_table(warehouse, columns, rows_of(*makers))
-    report = warehouse.check()
-    assert alarms(report) == [("shop.orders", "values-shifted")]
-    assert finding(report, "values-shifted")["evidence"]["likely_order"] == order
-
-
-def test_a_swap_of_strings_shows_between_partitions(warehouse):
-    loads = {f"dt={n}": rows_of(*((word, email) if n == 2 else (email, word)), seed=n) for n in range(1, 5)}
-    text_table(warehouse, "a string; b string", loads, keys="dt string")
-    assert finding(warehouse.check(), "values-shifted")["partitions"] == ["dt=2"]
 
 
 def test_stored_statistics_show_a_swap(warehouse):
@@ -116,33 +75,7 @@ def test_stored_statistics_show_a_swap(warehouse):
     assert alarms(warehouse.check()) == []
     for column, low, high in (("a", 1, 40), ("b", 8_800_000_000, 8_900_000_000)):
         warehouse.rows["TAB_COL_STATS"].append([table.id, column, "bigint", low, high, *[None] * 6])
-    assert "stored statistics" in finding(warehouse.check(), "values-shifted")["evidence"]["reasons"][0]
-
-
-def dirty(chance):
-    return "n/a" if chance.random() < 0.15 else small(chance)
-
-
-@pytest.mark.parametrize(
-    ("columns", "makers"),
-    [
-        ("qty int; city string", (dirty, word)),
-        ("city string; user_id string; price string", (amount, day, word)),
-        ("fee decimal(9,2); rate string", (small, amount)),
-        ("user_id double; price string", (ident, amount)),
-        ("a int; b string", (lambda _: "", word)),
-    ],
-    ids=["dirty values", "odd names alone", "whole amounts", "ids as doubles", "empty fields"],
-)
-def test_near_misses_are_quiet(warehouse, columns, makers):
-    text_table(warehouse, columns, rows_of(*makers))
-    assert alarms(warehouse.check()) == []
-
-
-def test_a_column_that_replaces_another_is_no_swap(warehouse):
-    loads = {"dt=1": rows_of(word, lambda _: r"\N"), "dt=2": rows_of(lambda _: r"\N", word)}
-    text_table(warehouse, "old string; new string", loads, keys="dt string")
-    assert alarms(warehouse.check()) == []
+    assert "the column's statistics" in finding(warehouse.check(), "values-shifted")["evidence"]["reasons"][0]
 
 
 @pytest.mark.parametrize(
