@@ -1,9 +1,7 @@
 #pragma once
 
-namespace hivemend {
-
 // The values of Finding::cause that a planner tells apart. They are part of a finding's id, so they never change.
-namespace cause {
+namespace hivemend::cause {
 
 // Of column-index-broken.
 inline constexpr const char* kTableColumns = "the table's columns";
@@ -14,6 +12,4 @@ inline constexpr const char* kPartitionColumns = "a partition's columns";
 inline constexpr const char* kTableParameter = "table";
 inline constexpr const char* kSerdeParameter = "serde";
 
-}  // namespace cause
-
-}  // namespace hivemend
+}  // namespace hivemend::cause

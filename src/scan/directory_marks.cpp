@@ -96,7 +96,7 @@ std::string_view FormatWithin(const Inventory& inventory) {
 Result<std::string> WhatIsNotTableData(const Address& directory, const Inventory& inventory) {
   bool has_rows = false;
   for (const InventoryItem& item : inventory) {
-    const std::string path = std::string(BaseName(directory.path)) + item.suffix;
+    std::string path = std::string(BaseName(directory.path)) + item.suffix;
     const std::vector<std::string_view> names = Split(path, '/');
     if (item.IsDirectory() || std::ranges::any_of(names, IsStagingName)) continue;
     if (std::any_of(names.begin(), names.end() - 1, IsNameOfState)) return path;

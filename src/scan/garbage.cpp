@@ -12,7 +12,7 @@ namespace {
 Result<std::string> ObjectionTo(const Address& directory, const Inventory& inventory) {
   if (const std::string_view format = FormatWithin(inventory); !format.empty())
     return fmt::format("it has the metadata files of a table format ({}), whose tables need no metastore", format);
-  if (const std::string obstacle = ObstacleIn(inventory); !obstacle.empty()) return obstacle;
+  if (std::string obstacle = ObstacleIn(inventory); !obstacle.empty()) return obstacle;
   HM_ASSIGN(const std::string other, WhatIsNotTableData(directory, inventory));
   return other.empty() ? "" : other + " does not look like a table's data, and what reads it may need no metastore";
 }

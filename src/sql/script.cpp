@@ -27,7 +27,7 @@ bool MayHoldSecret(std::string_view line) {
 
 }  // namespace
 
-Result<Script> Script::Decode(std::string name, std::string bytes, const std::string& encoding) {
+Result<Script> Script::Decode(std::string name, const std::string& bytes, const std::string& encoding) {
   if (bytes.size() > kMaxBytes) return Unsupported("it is larger than {}", ByteSize(kMaxBytes));
   const std::string marked = CharsetOfMark(bytes);
   Script script;

@@ -14,7 +14,7 @@ class Script {
   static constexpr std::size_t kMaxBytes = std::size_t{64} << 20;
 
   /// A byte-order mark decides the charset, and otherwise `encoding`, which is UTF-8 if empty.
-  static Result<Script> Decode(std::string name, std::string bytes, const std::string& encoding = "");
+  static Result<Script> Decode(std::string name, const std::string& bytes, const std::string& encoding = "");
 
   const std::string& name() const { return name_; }
   const std::string& text() const { return text_; }

@@ -11,7 +11,7 @@ extern const BackEnd kThriftBackEnd;
 namespace {
 
 Result<std::optional<Setting>> FindThriftUris(const Settings& site) {
-  const std::optional<Setting> uris = site.Find({"metastore.thrift.uris", "hive.metastore.uris"});
+  std::optional<Setting> uris = site.Find({"metastore.thrift.uris", "hive.metastore.uris"});
   const std::string discovery =
       site.Value({"metastore.service.discovery.mode", "hive.metastore.service.discovery.mode"});
   if (uris && EqualsIgnoringCase(discovery, "zookeeper"))

@@ -8,7 +8,7 @@ namespace hivemend {
 ValueCensus::ValueCensus(const Layout& layout)
     : format_(layout.format), fields_(layout.traits.schema->columns.size()) {}
 
-ValueCensus::Sort ValueCensus::SortOf(const Value& value) const {
+ValueCensus::Sort ValueCensus::SortOf(const Value& value) {
   if (value.If<Values>() != nullptr) return Sort::kNested;
   const std::string spelt = ToString(value);
   const std::string_view text = Trim(spelt);

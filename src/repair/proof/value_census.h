@@ -32,7 +32,7 @@ class ValueCensus {
 
   /// Nothing if it takes any.
   std::optional<Sort> SortHeldBy(const Type& type) const;
-  Sort SortOf(const Value& value) const;
+  static Sort SortOf(const Value& value);
   std::uint64_t ValuesIn(std::size_t field) const;
   bool CanTradePlaces(std::size_t field, const Fields& order) const;
 

@@ -31,7 +31,7 @@ std::string AddPartitionStatement(const HiveQlTarget& target, const std::string&
 Strings DropPartitionStatements(const HiveQlTarget& target, const PlanStep& step);
 
 /// "`a` int COMMENT 'x'".
-std::string HiveDefinition(const ColumnList& list, std::size_t column);
+std::string HiveDefinition(const ColumnList& list, std::size_t i);
 /// "(`a` int COMMENT 'x', `b` string)", from the column at `first` on.
 std::string HiveDefinitions(const ColumnList& list, std::size_t first = 0);
 /// "('k'='v')".

@@ -166,6 +166,7 @@ void CompareWithEachOther(const TableFacts& facts, std::vector<Candidate>& candi
                       altered ? &candidate - candidates.data() : candidates.data() - &candidate);
   };
   std::vector<Candidate*> ranked;
+  ranked.reserve(candidates.size());
   for (Candidate& candidate : candidates) ranked.push_back(&candidate);
   std::ranges::stable_sort(ranked, std::greater(), [&](const Candidate* each) { return rank(*each); });
   // Values drift, so a candidate that is far from the first is also held against the nearest that passed.
