@@ -47,7 +47,7 @@ test-release test-sanitized test-threads: test-%: build/%/build.ninja
 	$(BUILD) build/$* hivemend batch_read faults unit_tests
 	build/$*/unit_tests --gtest_brief=1
 	HIVEMEND=$(CURDIR)/build/$*/hivemend $(BIN)/pytest -q -n $(JOBS) --dist worksteal \
-	  $(if $(filter-out release,$*),-m 'not exhaustive' $(if $(BRIEF),--every-nth-variant=3))
+	  $(if $(filter-out release,$*),-m 'not exhaustive' $(if $(BRIEF),--every-nth-variant=3),$(if $(BRIEF),--every-nth-slow-variant=3))
 
 one: build/quick/build.ninja ## Rebuild after an edit, and run one test: T='Planner.*' of tests/unit, or T=tests/cli/test_plan.py::NAME
 ifeq ($(findstring .py,$(T)),)

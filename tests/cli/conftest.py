@@ -12,11 +12,16 @@ from replay import Recording
 
 def pytest_addoption(parser):
     parser.addoption("--every-nth-variant", type=int, default=1, help="run only so many of each test's parameter sets")
+    parser.addoption("--every-nth-slow-variant", type=int, default=1, help="the same, for the exhaustive tests")
 
 
 def pytest_collection_modifyitems(config, items):
-    seen, stride = defaultdict(count), config.getoption("every_nth_variant")
-    items[:] = [item for item in items if next(seen[item.path, item.originalname]) % stride == 0]
+    def stride(item):
+        is_slow = item.get_closest_marker("exhaustive")
+        return config.getoption("every_nth_slow_variant" if is_slow else "every_nth_variant")
+
+    seen = defaultdict(count)
+    items[:] = [item for item in items if next(seen[item.path, item.originalname]) % stride(item) == 0]
 
 
 @pytest.fixture
