@@ -9,13 +9,32 @@
 namespace hivemend {
 
 // The one list. Each is defined in commands/.
-#define HM_EACH_COMMAND(X)                                                                                      \
-  X(Demo)                                                                                                       \
-  X(Check)                                                                                                      \
-  X(Merge)                                                                                                      \
-  X(Task)                                                                                                       \
-  X(Explain) X(Read) X(Inspect) X(Preview) X(PlanRepair) X(PlanAlter) X(PlanReorder) X(PlanRename) X(PlanClean) \
-      X(Apply) X(Rehearse) X(Undo) X(Purge) X(History) X(Diff) X(Snapshot) X(Rules) X(Engines) X(Usage)
+// clang-format off
+#define HM_EACH_COMMAND(X) \
+  X(Demo) \
+  X(Check) \
+  X(Merge) \
+  X(Task) \
+  X(Explain) \
+  X(Read) \
+  X(Inspect) \
+  X(Preview) \
+  X(PlanRepair) \
+  X(PlanAlter) \
+  X(PlanReorder) \
+  X(PlanRename) \
+  X(PlanClean) \
+  X(Apply) \
+  X(Rehearse) \
+  X(Undo) \
+  X(Purge) \
+  X(History) \
+  X(Diff) \
+  X(Snapshot) \
+  X(Rules) \
+  X(Engines) \
+  X(Usage)
+// clang-format on
 
 #define HM_DECLARE_COMMAND(name) std::unique_ptr<Command> Make##name##Command();
 HM_EACH_COMMAND(HM_DECLARE_COMMAND)

@@ -37,11 +37,20 @@ struct StepType {
 };
 
 // The one list. Each is defined in the file of its name.
-#define HM_EACH_STEP_TYPE(X)                                                                                 \
-  X(kAlterTable)                                                                                             \
-  X(kAlterPartitions)                                                                                        \
-  X(kAddPartitions) X(kDropPartitions) X(kCreateTable) X(kResetStatistics) X(kWriteStatistics) X(kMoveFiles) \
-      X(kRewriteFiles) X(kReplaceFiles) X(kRunSql)
+// clang-format off
+#define HM_EACH_STEP_TYPE(X) \
+  X(kAlterTable) \
+  X(kAlterPartitions) \
+  X(kAddPartitions) \
+  X(kDropPartitions) \
+  X(kCreateTable) \
+  X(kResetStatistics) \
+  X(kWriteStatistics) \
+  X(kMoveFiles) \
+  X(kRewriteFiles) \
+  X(kReplaceFiles) \
+  X(kRunSql)
+// clang-format on
 
 namespace step_type {
 #define HM_DECLARE_STEP_TYPE(name) extern const StepType name;
