@@ -150,7 +150,9 @@ def test_the_runbooks_cure_each_core_fault_on_a_kerberized_cluster(tarball, data
         for title, (rule, in_demo, table) in CORE_FAULTS.items():
             steps = blocks(section("docs/runbooks.md", title), "sh")[0].replace(in_demo, table)
             check = f"hivemend check {table}\n"
-            runs, printed = shell.type(f"{check}{steps}hivemend apply plan.json --offline\n{check}hivemend undo last")
+            runs, printed = shell.type(
+                f"{check}{steps}hivemend apply plan.json --offline\n{check}hivemend undo last --offline"
+            )
             assert failures(runs) == [] and f"error[{rule}]" in printed, printed
             assert [code for code, words in runs if words.startswith("check")] == [1, 0]
         assert state() == start
