@@ -42,7 +42,7 @@ def test_what_thrift_cannot_show_is_said_also_by_its_snapshot(corpus_thrift, cor
     options = ("-m", tmp_path / "s.db", "--map", corpus.mapping)
     assert verdicts(check(*options)) == visible
     assert "limit[metastore-debris]" in run("check", *options).stdout
-    assert "give -m with its database" in reasons(check(*options, "--rule", "metastore-debris"))
+    assert "give -m with the metastore's database" in reasons(check(*options, "--rule", "metastore-debris"))
     old = {"id": "1", "rule": "metastore-debris", "severity": "note"}
     (tmp_path / "old.json").write_text(json.dumps({"format_version": 1, "findings": [old]}))
     assert [each["id"] for each in check(*options, "--baseline", tmp_path / "old.json")["not_rechecked"]] == ["1"]
