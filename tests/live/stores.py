@@ -80,5 +80,10 @@ def desk_on(store, warehouse):
         yield desk, between
 
 
-def on_stores(*names):
-    return pytest.mark.parametrize("store", names or ["hdfs-2.7", "hdfs-3.3", "httpfs", "s3"], indirect=True)
+def on_stores(*names, always=None):
+    """The stores that are not in `always`, if that is given, count as exhaustive."""
+    stores = [
+        pytest.param(name, marks=[] if name in (always or [name]) else pytest.mark.exhaustive)
+        for name in names or ["hdfs-2.7", "hdfs-3.3", "httpfs", "s3"]
+    ]
+    return pytest.mark.parametrize("store", stores, indirect=True)

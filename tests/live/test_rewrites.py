@@ -57,7 +57,7 @@ def fill_by_both(engines, table, storage):
     engines["spark-3.5"].execute(f"INSERT INTO {table} PARTITION (dt='2') {SELECT} FROM {numbers}", {})
 
 
-@on_stores("hdfs-3.3", "s3")
+@on_stores("hdfs-3.3", "s3", always=["s3"])
 def test_real_engines_read_the_rewritten_corpus_from_each_store(store, reading, engines, corpus, tmp_path):
     for database in ("reorder.db", "decimal_zero.db"):
         shutil.copytree(corpus.files / database, tmp_path / "files" / database)
@@ -78,7 +78,13 @@ def test_real_engines_read_the_rewritten_corpus_from_each_store(store, reading, 
     assert (contents(reading.snapshot(tmp_path / "seen.db")), store.tree()) == start
 
 
-@pytest.mark.parametrize("storage", ["STORED AS PARQUET", "STORED AS ORC", "STORED AS TEXTFILE"])
+@pytest.mark.parametrize(
+    "storage",
+    [
+        "STORED AS ORC",
+        *(pytest.param(f"STORED AS {each}", marks=pytest.mark.exhaustive) for each in ("PARQUET", "TEXTFILE")),
+    ],
+)
 def test_each_engine_reads_the_same_cells_after_a_reorder_and_in_the_backup(desk, engines, storage):
     fill_by_both(engines, "field.wide", storage)
     before, selected = by_name(engines, "field.wide"), by_name(engines, "field.wide", "WHERE id = 7 AND note = 'n7'")
@@ -171,7 +177,7 @@ def test_the_old_writers_losses_are_told_apart_stripe_by_stripe(desk, reading, e
         assert (rows, misplaced) == (90000, 0) and 25000 < zeros < 36000 and others > 30000
 
 
-@on_stores()
+@on_stores(always=["hdfs-3.3", "s3"])
 def test_odd_names_are_rewritten_rehearsed_undone_and_purged(store, warehouse, tmp_path):
     daily(warehouse, "orc", ODD_VALUES)
     with desk_on(store, warehouse) as (desk, _):

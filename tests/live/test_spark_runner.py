@@ -71,7 +71,7 @@ def test_a_check_of_mysql_and_hdfs_equals_the_single_one(spark, corpus_in, hdfs,
     assert verdicts(json.loads(done.stdout)) == verdicts(single) and single["switches"] and single["complete"]
 
 
-@on_stores("s3", pytest.param("hdfs-3.3", marks=pytest.mark.exhaustive))
+@on_stores("s3", "hdfs-3.3", always=["s3"])
 def test_a_rewrite_equals_the_single_one(spark, store, warehouse):
     daily(warehouse, "text", range(12))
     with desk_on(store, warehouse) as (desk, _):

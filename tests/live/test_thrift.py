@@ -48,6 +48,7 @@ def test_what_thrift_cannot_show_is_said_also_by_its_snapshot(corpus_thrift, cor
     assert [each["id"] for each in check(*options, "--baseline", tmp_path / "old.json")["not_rechecked"]] == ["1"]
 
 
+@pytest.mark.exhaustive
 def test_40000_partitions_are_paged_by_name_under_the_servers_limit(database, warehouse, tmp_path):
     table = warehouse.table("shop.orders", keys="n int")
     for number in range(40_000):

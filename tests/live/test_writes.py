@@ -49,7 +49,7 @@ def at_write(route, number, act):
     return rule, seen
 
 
-@on_routes()
+@on_routes(always=["thrift-2.3", "mysql", "postgresql"])
 def test_undo_brings_back_statistics_and_grants(route, warehouse):
     varied(route, warehouse)
     start = route.contents()
