@@ -28,6 +28,8 @@ class Trial:
         self.desk = Desk.on_snapshot(
             warehouse, self.random.choice(["hive-2.3,spark-3.5,trino-434", "hive-2.3,spark-3.5"])
         )
+        # A plan answers for the chosen engines. Of these only Trino reads ORC by place when it has names.
+        self.history.unused_views = ["place"] * (self.history.format == "orc" and "trino" not in self.desk.engines)
 
     def applied(self, *request):
         """Whether the plan had steps. A refusal, or a run that stops, is judged like any other end."""

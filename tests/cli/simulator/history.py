@@ -45,6 +45,7 @@ def spelt(columns):
 
 class History:
     def __init__(self, warehouse, random):
+        self.unused_views = []
         self.warehouse, self.random, self.made = warehouse, random, 0
         self.format = random.choice(["text", "text", "text", "orc", "nameless orc", "parquet"])
         self.columns = [self.new_column() for _ in range(random.randint(2, 5))]

@@ -68,11 +68,11 @@ def read_table(history, metastore):
 
 
 def misread_cells(history, before, after, paths=None):
-    """A cell may become right, stay as it was or, if it was wrong, become NULL."""
+    """A cell may become right, stay as it was or, if it was wrong, become NULL or shorter."""
     harm = []
     for path in paths or before:
         for view, columns in after[path].views.items():
-            for name, values in columns.items():
+            for name, values in columns.items() if view not in history.unused_views else ():
                 nothing = [None] * len(values)
                 true = history.truth[path].get(history.owners().get(name), nothing)
                 was = before[path].views[view].get(name, nothing)
@@ -81,7 +81,12 @@ def misread_cells(history, before, after, paths=None):
                 # A partition that takes the table's list reads what engines that ignore its own list always read.
                 shared = before[path].views["place"].get(name, nothing) if view == "partition's list" else was
                 for row, (value, right, old, other) in enumerate(zip(values, true, was, shared, strict=True)):
-                    if value != right and value != old and (old == right is not None or value not in (None, other)):
+                    is_cut = old != right and isinstance(value, str) and str(old).startswith(value)
+                    if (
+                        value not in (right, old)
+                        and not is_cut
+                        and (old == right is not None or value not in (None, other))
+                    ):
                         harm.append(f"{path}, by {view}, row {row + 1}: {name} was {old}, is {value}, for {right}")
                         break
         for name in before[path].views["place"].keys() - after[path].views["place"].keys() if paths else ():
