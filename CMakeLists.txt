@@ -56,7 +56,7 @@ function(hivemend_layer name)
 endfunction()
 
 hivemend_layer(base USES fmt::fmt Threads::Threads
-  WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json OpenSSL::Crypto ${DEFLATE} ${ICONV} ${UTF8PROC} ${XXHASH})
+  WRAPS Arrow::arrow_shared nlohmann_json::nlohmann_json OpenSSL::Crypto ${DEFLATE} ${ICONV} ${RE2} ${UTF8PROC} ${XXHASH})
 hivemend_layer(host USES base WRAPS SQLite3::SQLite3)
 hivemend_layer(net USES host WRAPS CURL::libcurl ${THRIFT} ${GSSAPI} ${KRB5})
 hivemend_layer(types USES base)

@@ -15,6 +15,7 @@ dependencies:
   - libsqlite=3.54.1
   - libiconv=1.18
   - libutf8proc=2.11.3
+  - re2=2025.11.05
   - xxhash=0.8.3
   - libdeflate=1.26
   - cli11=2.7.2

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engines/engine_settings.h"
 #include "model/table_kind.h"
 
 namespace hivemend {
@@ -45,7 +46,26 @@ Reaction OnSubdirectory(const BindingContext& context) {
   if (context.storage.stored_as_subdirectories && context.engine.family == Family::kHive) return Reaction::kReads;
   const Container container = FormatAsRead(context).container;
   if (container == Container::kSequence && !context.engine.known_with_sequence_subdirectory) return Reaction::kUnknown;
-  return context.engine.RulesFor(container).subdirectory;
+  const std::optional<EngineProfile> steered = SteeredByTable(context.engine, context.table);
+  return RulesUsed(steered ? *steered : context.engine, context.reading, container).subdirectory;
+}
+
+Reaction OnJsonLines(const EngineProfile& engine, const FileFormat& format, const FileTraits& file) {
+  using enum JsonLines;
+  if (!format.IsJson()) return Reaction::kReads;
+  const JsonLines lines = file.json_lines;
+  if (format.serde == Serde::kSparkJson)
+    return lines == kOneEach ? Reaction::kReads : lines == kIndented ? Reaction::kSkips : Reaction::kUnknown;
+  if (format.serde == Serde::kJson) {
+    if (lines >= kNoRecord || (file.has_blank_lines && !engine.text_dialect.repeats_json_line)) return Reaction::kFails;
+    if (file.bytes == TextBytes::kInvalid ||
+        (file.bytes == TextBytes::kInDeclaredCharset && !engine.obeys_encoding_in_any_serde))
+      return Reaction::kFails;
+  } else if (lines >= kLoose) {
+    if (lines == kLoose || (lines == kInArray && format.text.forgives_malformed)) return Reaction::kUnknown;
+    return format.text.forgives_malformed ? Reaction::kSkips : Reaction::kFails;
+  }
+  return lines >= kSeveralEach || file.has_blank_lines ? Reaction::kSkips : Reaction::kReads;
 }
 
 Reaction OnMissingDirectory(const BindingContext& context) {
@@ -59,12 +79,14 @@ Reaction OnMissingDirectory(const BindingContext& context) {
 }
 
 bool Admit(const BindingContext& context, const FileTraits& file, Binding& binding) {
+  if (!context.reading.only_format && !SerdeLacking(context.storage).empty())
+    return React(Reaction::kFails, {Cause::kSerde, "it cannot decode those rows as text"}, binding);
   if (!binding.format.IsKnown() || !context.storage.columns->problem.empty()) {
     binding.unknown = binding.format.IsKnown() ? context.storage.columns->problem
                                                : WhyFormatIsUnknown(context.table, context.storage);
     return false;
   }
-  const FormatRules& rules = context.engine.RulesFor(binding.format.container);
+  const FormatRules& rules = RulesUsed(context.engine, context.reading, binding.format.container);
   if (!AdmitByPath(context, file.placement, binding)) return false;
   if (file.condition == Condition::kEmpty) {
     const Container container = binding.format.container;
@@ -76,11 +98,16 @@ bool Admit(const BindingContext& context, const FileTraits& file, Binding& bindi
   }
   if (!AdmitByFormat(context, file, binding)) return false;
   if (file.condition == Condition::kCorrupt) {
-    // Avro's reader stops quietly at a block that is cut off, and JSON readers differ on a bad line.
-    const bool certain = binding.format.container != Container::kAvro && !binding.format.IsJson();
+    // Avro's reader stops quietly at a block that is cut off, and an old JSON serde completes a line from the one
+    // before.
+    const bool certain = binding.format.container != Container::kAvro &&
+                         (binding.format.serde != Serde::kJson || !binding.dialect.repeats_json_line);
     return React(certain ? Reaction::kFails : Reaction::kUnknown, {Cause::kCorruptFile, "the file is damaged"},
                  binding);
   }
+  if (const Reaction reaction = OnJsonLines(context.engine, binding.format, file);
+      reaction == Reaction::kFails || reaction == Reaction::kUnknown)
+    return React(reaction, {Cause::kJsonLines, "it parses each line as one JSON record"}, binding);
   const bool breaks_hive =
       file.container == Container::kRcFile && file.codec == Codec::kBzip2 && !binding.dialect.HasOwnRcFileReader();
   if (breaks_hive || std::ranges::contains(rules.native_codecs, file.codec)) {

@@ -17,6 +17,7 @@ struct Lookups {
   bool positional_below = false;
   bool in_array = false;
   bool in_array_of_structs = false;
+  bool in_collection = false;
 };
 
 std::optional<std::size_t> Find(const Fields& fields, const Field& wanted, std::size_t position, Matching matching) {
@@ -24,6 +25,9 @@ std::optional<std::size_t> Find(const Fields& fields, const Field& wanted, std::
   if (matching == Matching::kName) {
     if (position < fields.size() && fields[position].name == wanted.name) return position;
     if (const std::optional<std::size_t> found = FindField(fields, wanted.name)) return found;
+  }
+  for (const std::string& alias : matching == Matching::kName ? wanted.aliases : Strings()) {
+    if (const std::optional<std::size_t> found = FindField(fields, alias)) return found;
   }
   for (std::size_t i = 0; i < fields.size(); ++i) {
     if (fields[i].name == wanted.name || Contains(wanted.aliases, fields[i].name)) return i;
@@ -70,9 +74,12 @@ class Binder {
  public:
   Binder(const BindingContext& context, const FormatRules& rules, Binding& binding)
       : context_(context), engine_(context.engine), rules_(rules), binding_(binding), grid_(rules.conversions) {
-    const bool has_nested =
-        std::ranges::any_of(context.reading.columns, [](const Field& each) { return each.type.IsNested(); });
+    const bool has_nested = std::ranges::any_of(context.reading.columns, [&](const Field& each) {
+      return each.type.IsNested() && context.reading.Selects(each.name);
+    });
     if (has_nested && rules.conversions_beside_nested != nullptr) grid_ = rules.conversions_beside_nested;
+    if (!has_nested && engine_.runs_on_tez && !engine_.fetches && rules.vectorised_conversions != nullptr)
+      grid_ = rules.vectorised_conversions;
   }
 
   std::vector<ColumnBinding> BindFields(const Fields& shown, const Fields& listed, const Fields& stored,
@@ -81,6 +88,7 @@ class Binder {
     std::vector<ColumnBinding> columns;
     for (std::size_t i = 0; i < shown.size(); ++i) {
       ColumnBinding& column = columns.emplace_back(shown[i].name, shown[i].type);
+      if (!lookups.nested && !context_.reading.Selects(column.name) && !DecodesWholeRecords()) continue;
       const std::optional<std::size_t> in_list = Find(listed, shown[i], i, lookups.in_list);
       column.beyond_list = !in_list && rules_.partition_list != PartitionList::kCoerces;
       if (column.beyond_list) continue;
@@ -91,7 +99,7 @@ class Binder {
         SupplyDefault(wanted, column);
         continue;
       }
-      RefuseIfAmbiguous(stored, *column.source, lookups.in_file);
+      column.source = AmongTwins(stored, *column.source, lookups);
       column.stored = stored[*column.source].type;
       column.decoded = decoded.type;
       BindValue(column, lookups);
@@ -100,6 +108,12 @@ class Binder {
   }
 
  private:
+  /// Whether a column can fail a query that does not name it.
+  bool DecodesWholeRecords() const {
+    return (binding_.format.serde == Serde::kAvro || binding_.format.serde == Serde::kJson) &&
+           !engine_.text_dialect.checks_json_kinds;
+  }
+
   bool LastMismatchPromotes(const Fields& shown, const Fields& stored, const Lookups& lookups) const {
     for (std::size_t i = std::min(shown.size(), stored.size()); i-- > 0;) {
       const Type& from = stored[i].type;
@@ -117,14 +131,21 @@ class Binder {
     }
   }
 
-  void RefuseIfAmbiguous(const Fields& stored, std::size_t found, Matching matching) {
-    if (engine_.family != Family::kSpark || matching != Matching::kName || !context_.reading.only_format) return;
+  std::size_t AmongTwins(const Fields& stored, std::size_t found, const Lookups& lookups) {
+    const bool goes_by_name = lookups.in_file == Matching::kName;
+    const bool is_refused =
+        rules_.twins == Twins::kRefused && (engine_.family == Family::kSpark ? goes_by_name : !lookups.nested);
+    if (!is_refused && (rules_.twins != Twins::kLast || !goes_by_name)) return found;
     const std::string& name = stored[found].name;
-    if (std::ranges::count_if(stored, [&](const Field& each) { return EqualsIgnoringCase(each.name, name); }) > 1) {
+    const auto twins = std::ranges::find_last_if(
+        stored, [&](const Field& each) { return &each != &stored[found] && EqualsIgnoringCase(each.name, name); });
+    if (twins.empty()) return found;
+    if (is_refused) {
       binding_.refusal = {Cause::kAmbiguousName,
                           fmt::format("the file has several columns named {} that differ only in case", name),
                           "Write the files with column names that differ in more than case."};
     }
+    return std::max(found, stored.size() - twins.size());
   }
 
   void BindValue(ColumnBinding& column, const Lookups& lookups) {
@@ -171,7 +192,8 @@ class Binder {
         .nested = true,
         .positional_below = positional,
         .in_array = decoded.kind == Kind::kArray,
-        .in_array_of_structs = outer.in_array_of_structs || (outer.in_array && decoded.kind == Kind::kStruct)};
+        .in_array_of_structs = outer.in_array_of_structs || (outer.in_array && decoded.kind == Kind::kStruct),
+        .in_collection = outer.in_collection || decoded.kind != Kind::kStruct};
     const Fields stored = is_text ? PartsOfText(decoded) : (typeless ? decoded : column.stored).children;
     const bool binary_cell = typeless && !is_text;
     const bool too_short = rules_.short_struct_fails && lookups.in_file == Matching::kPosition &&
@@ -199,6 +221,8 @@ class Binder {
     const bool nested = binding_.format.serde == Serde::kParquet ? lookups.in_array_of_structs : lookups.nested;
     const ConversionGrid* grid =
         nested && rules_.conversions_within_nested != nullptr ? rules_.conversions_within_nested : grid_;
+    if (lookups.in_collection && rules_.conversions_within_collections != nullptr)
+      grid = rules_.conversions_within_collections;
     return grid == nullptr ? Step{Conversion::kKeep, to} : grid->StepFor(from, to);
   }
 
@@ -282,18 +306,28 @@ bool DependsOnValues(const ColumnBinding& column, const Binding& binding) {
 }
 
 FileFormat FormatAsRead(const BindingContext& context) {
-  return context.reading.only_format
-             ? *context.reading.only_format
-             : DeclaredFormat(context.table, context.storage, context.engine.ignored_collection_key);
+  if (context.reading.only_format) return *context.reading.only_format;
+  FileFormat format = DeclaredFormat(context.table, context.storage, context.engine.ignored_collection_key);
+  const bool is_lazy = format.serde == Serde::kDelimited || format.serde == Serde::kColumnarText;
+  if (!(is_lazy ? context.engine.obeys_text_encoding : context.engine.obeys_encoding_in_any_serde))
+    format.text.charset.clear();
+  if (!context.engine.skips_footer) format.text.footer_lines = 0;
+  return format;
+}
+
+const FormatRules& RulesUsed(const EngineProfile& engine, const TableReading& reading, Container container) {
+  const bool is_through_serde = engine.family == Family::kSpark && !reading.only_format;
+  if (is_through_serde && container == Container::kParquet) return engine.serde_parquet;
+  return is_through_serde && container == Container::kOrc ? engine.serde_orc : engine.RulesFor(container);
 }
 
 std::optional<Refusal> CheckPartitionList(const BindingContext& context) {
   const FileFormat format = FormatAsRead(context);
-  const FormatRules& rules = context.engine.RulesFor(format.container);
+  const FormatRules& rules = RulesUsed(context.engine, context.reading, format.container);
   const Fields& listed = DecodingList(context, rules);
   const bool is_partition = context.table.IsPartitioned();
   if (is_partition && context.storage.columns->has_derived_types &&
-      (rules.partition_list == PartitionList::kCoerces || context.engine.derived_types_fail)) {
+      (context.engine.checks_derived_types || context.engine.derived_types_fail)) {
     return Refusal{Cause::kUnsupported, "it cannot parse the types that Hive 2 left in the partition's columns",
                    "Give the partitions the table's columns; `hivemend plan repair` does that."};
   }
@@ -303,6 +337,7 @@ std::optional<Refusal> CheckPartitionList(const BindingContext& context) {
   if (rules.partition_list != PartitionList::kCoerces) return std::nullopt;
   const Fields& shown = context.reading.columns;
   for (std::size_t i = 0; i < shown.size(); ++i) {
+    if (!rules.list_by_position && !context.reading.Selects(shown[i].name)) continue;  // Presto checks them all.
     const std::optional<std::size_t> found = Find(listed, shown[i], i, ListMatching(context, format, rules));
     if (!found || CanCoerce(PartitionGrid(context.engine, rules), listed[*found].type, shown[i].type)) continue;
     return Refusal{Cause::kPartitionList,
@@ -317,9 +352,10 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
   Binding binding{.format = FormatAsRead(context),
                   .dialect = engine.text_dialect,
                   .reads_fraction_zero = engine.reads_fraction_zero || context.reading.only_format,
-                  .calendar = CalendarUsed(engine, file)};
+                  .calendar = CalendarUsed(engine, file),
+                  .zones = ZonesOf(engine, context.reading.only_format.has_value(), file)};
   const std::optional<EngineProfile> steered = SteeredByTable(engine, context.table);
-  const FormatRules& rules = (steered ? *steered : engine).RulesFor(binding.format.container);
+  const FormatRules& rules = RulesUsed(steered ? *steered : engine, context.reading, binding.format.container);
   if (!Admit(context, file, binding)) return binding;
   if (!file.schema) {  // The engine takes the table's format, and the file was opened as its partition declares.
     binding.unknown = "the file is not of its partition's format, and was not read";
@@ -332,7 +368,9 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
   const Fields& listed = IsOnlyChecked(own_list, shown, binding.format, rules) ? shown : own_list;
   binding.matching = ColumnMatching(binding.format, rules);
   if (context.reading.only_format && !engine.pads_char_itself) binding.dialect.pads_char = false;
-  if (file.container == Container::kRcFile) binding.dialect.overruns_varchar = binding.dialect.HasOwnRcFileReader();
+  if (file.container == Container::kRcFile)
+    binding.dialect.overruns_varchar =
+        binding.dialect.overruns_varchar || binding.dialect.rc_reader == TextDialect::RcReader::kPresto;
   if (binding.format.serde == Serde::kOrc) {
     if (!schema.named) MatchPositionalOrc(engine, binding);
     if (binding.matching == Matching::kPosition && engine.extra_orc_columns_fail &&
@@ -340,6 +378,11 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
       binding.refusal = {Cause::kExtraColumns, "by position, it refuses a file with more columns than the table",
                          "Add the missing columns to the table, or rewrite the files with column names."};
     }
+  }
+  if (binding.format.serde == Serde::kRegex && engine.checks_regex_groups && schema.columns.size() != listed.size()) {
+    binding.refusal = {Cause::kSerde,
+                       fmt::format("input.regex has {} groups for {} columns", schema.columns.size(), listed.size()),
+                       "Give input.regex one group for each column."};
   }
   // Any line may have more fields than is usual in its file, so every column of a text table is bound.
   const bool open_ended =

@@ -6,6 +6,7 @@
 
 #include "engines/profile.h"
 #include "engines/table_reading.h"
+#include "engines/time_zone.h"
 #include "model/file_facts.h"
 
 namespace hivemend {
@@ -33,6 +34,7 @@ struct Binding {
   TextDialect dialect;
   bool reads_fraction_zero = true;
   std::optional<Calendar> calendar;  ///< For days before 1582. Nothing if the engine refuses them.
+  ZonesUsed zones;
   bool skipped = false;
   std::optional<Refusal> refusal;
   std::string unknown;  ///< Why the model cannot say.
@@ -58,5 +60,8 @@ std::optional<Refusal> CheckPartitionList(const BindingContext& context);
 bool DependsOnValues(const ColumnBinding& column, const Binding& binding);
 
 FileFormat FormatAsRead(const BindingContext& context);
+
+/// `engine` is the context's, or that as the table's properties steer it.
+const FormatRules& RulesUsed(const EngineProfile& engine, const TableReading& reading, Container container);
 
 }  // namespace hivemend

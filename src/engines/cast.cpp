@@ -8,6 +8,7 @@
 #include "base/unicode.h"
 #include "engines/java_text.h"
 #include "engines/text_cut.h"
+#include "types/exact_cast.h"
 
 namespace hivemend {
 namespace {
@@ -101,6 +102,7 @@ Result<Value> FromText(const Step& step, const std::string& text) {
   if (to.IsFloating()) return ParseJavaFloating(text, to.kind);
   if (to.kind == Kind::kDecimal)
     return Decimal::Parse(Trim(text)).transform([&](Decimal d) { return FitDecimal(d, to); }).value_or(Value());
+  if (step.conversion == Conversion::kByWord) return Value{!Contains({"", "false", "off", "no", "0"}, Lower(text))};
   if (to.kind == Kind::kBoolean && step.caster == Caster::kHive) return Value{!text.empty()};
   const std::optional<std::int64_t> number =
       step.conversion == Conversion::kWrap ? ParseLazyInteger(text) : ParseInteger(text);
@@ -161,7 +163,9 @@ Int128 StoredInteger(const Value& value, const Type& from) {
   if (const auto* floating = value.If<double>()) return std::bit_cast<std::int64_t>(*floating);
   const Decimal number = Exact(value).value_or(Decimal());
   if (!from.IsTimestamp()) return number.unscaled;
-  return number.unscaled / (from.encoding == Encoding::kMillis ? 1'000'000 : 1'000);
+  return number.unscaled / (from.encoding == Encoding::kMillis  ? 1'000'000
+                            : from.encoding == Encoding::kNanos ? 1
+                                                                : 1'000);
 }
 
 /// A decimal's digits in two's complement.
@@ -239,6 +243,12 @@ Result<Value> ApplyStep(const Step& step, const Value& value, const Type& from) 
   if (conversion == Conversion::kGarbage) return Unsupported("{}", cannot("it returns garbage for"));
   if (conversion == Conversion::kUnknown) return Unsupported("{}", cannot("it is not known how it reads"));
   if (conversion == Conversion::kBytes) return SwapBytes(step, value);
+  if (conversion == Conversion::kSigned || conversion == Conversion::kIfSigned) {
+    const Kind kind = from.kind == Kind::kDecimal ? Kind::kBigint : Kind::kInt;
+    if (conversion == Conversion::kIfSigned && !FitsInteger(StoredInteger(value, from), kind)) return Value();
+    return Cast({conversion == Conversion::kSigned ? Conversion::kWrap : Conversion::kCast, step.to, step.caster},
+                Wrapped(StoredInteger(value, from), kind), Type::Of(kind));
+  }
   const bool raw = conversion == Conversion::kRaw || conversion == Conversion::kRawChecked;
   const Value input = from.kind == Kind::kChar ? FitText(ToString(value), from) : value;
   HM_ASSIGN(Value result, raw ? Reinterpret(step, input, from) : Cast(step, input, from));
@@ -247,6 +257,8 @@ Result<Value> ApplyStep(const Step& step, const Value& value, const Type& from) 
   if (checked && (result.IsNull() || cut)) return Invalid("{}", cannot("a value does not fit when it reads"));
   if (conversion == Conversion::kIfFits && (result.IsNull() || cut))
     return Unsupported("{}", cannot("a value does not fit when it reads"));
+  if (conversion == Conversion::kIfExact && !CastExactly(value, from, step.to))
+    return Invalid("{}", cannot("a value does not fit when it reads"));
   if (conversion != Conversion::kExact) return result;
   // The precision is not checked, but the scale must lose nothing.
   Value scaled = FitDecimal(Exact(value).value_or(Decimal()),

@@ -9,6 +9,13 @@ namespace {
 constexpr std::size_t kColumnCount = 16;
 
 std::string_view RowOf(const Type& type) {
+  if (type.encoding == Encoding::kUnsigned)
+    return type.kind == Kind::kSmallint ? "unsigned08"
+           : type.kind == Kind::kInt    ? "unsigned16"
+           : type.kind == Kind::kBigint ? "unsigned32"
+                                        : "unsigned64";
+  if (type.encoding == Encoding::kNanos) return "nanos64";
+  if (type.kind == Kind::kVoid) return "null32";
   if (type.kind == Kind::kDecimal && type.encoding == Encoding::kInt32) return "decimal32";
   if (type.kind == Kind::kDecimal && type.encoding == Encoding::kInt64) return "decimal64";
   if (type.kind == Kind::kDecimal && type.precision > 18) return "decimal38";
@@ -32,7 +39,8 @@ bool Step::IsObstacle() const {
 
 bool Step::IsLossless(const Type& from) const {
   if (conversion == Conversion::kKeep || IsObstacle()) return true;
-  if (conversion == Conversion::kParse || conversion == Conversion::kDecodeCell || conversion == Conversion::kBytes)
+  if (conversion == Conversion::kParse || conversion == Conversion::kDecodeCell || conversion == Conversion::kBytes ||
+      conversion == Conversion::kSigned || conversion == Conversion::kIfSigned)
     return false;
   if (conversion == Conversion::kRaw || conversion == Conversion::kRawChecked)
     return from.scale == to.scale && Widens(from, to);
@@ -62,16 +70,20 @@ ConversionGrid ConversionGrid::WithNestedMismatch(Conversion conversion) const {
 
 const std::string& ConversionGrid::Letters(std::string_view row) const {
   const auto found = rows_.find(row);
-  return found != rows_.end() ? found->second : rows_.at(row.substr(0, row.size() - 2));
+  if (found != rows_.end()) return found->second;
+  static const std::string unknown(kColumnCount, '?');
+  const auto plain = rows_.find(row.substr(0, row.size() - 2));
+  return plain != rows_.end() ? plain->second : unknown;
 }
 
 Conversion ConversionGrid::Lookup(const Type& from, const Type& to) const {
   if (from.IsNested() && to.IsNested()) return nested_mismatch_;
-  if (from.kind == Kind::kVoid) return Conversion::kUnknown;
+  if (from.kind == Kind::kVoid && to.IsNested() && nested_mismatch_ != Conversion::kGarbage)
+    return static_cast<Conversion>(Letters(RowOf(from))[0]);
+
   if (to.kind == Kind::kArray && nested_mismatch_ == Conversion::kGarbage) return nested_mismatch_;
   if (from.IsNested() || to.IsNested()) return Conversion::kFails;
-  if (from.kind > Kind::kTimestampLocal || to.kind > Kind::kTimestamp || from.kind == Kind::kTimestampLocal ||
-      from.encoding == Encoding::kUnsigned || from.encoding == Encoding::kNanos) {
+  if ((from.kind > Kind::kTimestamp && from.kind != Kind::kVoid) || to.kind > Kind::kTimestamp) {
     return Conversion::kUnknown;
   }
   return static_cast<Conversion>(Letters(RowOf(from))[ColumnOf(to)]);
@@ -79,7 +91,8 @@ Conversion ConversionGrid::Lookup(const Type& from, const Type& to) const {
 
 Step ConversionGrid::StepFor(const Type& from, const Type& to) const {
   Conversion conversion = Lookup(from, to);
-  if (SameType(from, to) && conversion != Conversion::kLacksEncoding && from.encoding != Encoding::kNanos)
+  if (SameType(from, to) && conversion != Conversion::kLacksEncoding && from.encoding != Encoding::kNanos &&
+      from.encoding != Encoding::kUnsigned)
     conversion = Conversion::kKeep;
   if (conversion == Conversion::kIfSameScale)
     conversion = from.scale == to.scale ? Conversion::kIfWider : Conversion::kFails;

@@ -12,7 +12,7 @@ namespace hivemend {
 /// What a reader does with a stored type that is declared as another. Each is its letter in a ConversionGrid.
 enum class Conversion : char {
   kKeep = 'k',         ///< The value as it is, even if it exceeds the declared size.
-  kCast = '=',         ///< Converted. What does not fit or parse becomes NULL. The next nine are variations.
+  kCast = '=',         ///< Converted. What does not fit or parse becomes NULL. Variations follow.
   kWrap = 'w',         ///< An integer overflows as in Java, and text may have a fraction, which is cut.
   kChecked = '!',      ///< What does not fit fails the query.
   kIfFits = 'f',       ///< What does not fit is not predicted.
@@ -24,6 +24,9 @@ enum class Conversion : char {
   kIfWider = '>',      ///< Only if every value fits: else the file is refused.
   kIfSameScale = 's',  ///< As kIfWider, and the scale must be equal.
 
+  kIfExact = 'E',  ///< An integer fails the query if a double cannot hold it.
+  kByWord = 'y',   ///< Text is true unless it is empty, or says false, off, no or 0.
+
   // Promotions: casts that a reader chooses by the table's type, even where a partition declares another.
   kPromote = 'p',
   kPromoteByFloat = 'q',  ///< With only a float's precision.
@@ -31,6 +34,8 @@ enum class Conversion : char {
 
   kRaw = 'r',            ///< The stored number or bytes, taken for the declared type without scaling.
   kRawChecked = 'R',     ///< As kRaw, but what does not fit fails the query.
+  kSigned = 'n',         ///< An unsigned number's bits, taken for a signed one's and then converted.
+  kIfSigned = 'N',       ///< An unsigned number is converted if the signed type of its size holds it, and else NULL.
   kBytes = 'b',          ///< A decimal's bytes taken for text, or text's for a decimal.
   kGarbage = 'g',        ///< Nonsense, which is not predicted.
   kFails = 'x',          ///< On opening the file.
@@ -68,11 +73,11 @@ struct Step {
 /// A letter for each pair of stored and declared types.
 class ConversionGrid {
  public:
-  /// The stored types. The last four are Parquet's decimals in INT32, in INT64 and of over 18 digits, and its
-  /// timestamps in INT64. They follow their type's row unless given.
+  /// The stored types. Those that end in digits are Parquet's: decimals in INT32, in INT64 and of over 18 digits, and
+  /// timestamps in INT64, which follow their type's row unless given; and what only dataframe libraries write.
   static constexpr std::string_view kRows =
       "boolean tinyint smallint int bigint float double decimal string varchar char binary date timestamp "
-      "decimal32 decimal64 decimal38 timestamp64";
+      "decimal32 decimal64 decimal38 timestamp64 nanos64 unsigned08 unsigned16 unsigned32 unsigned64 null32";
   /// The declared types, in the order of a row's letters. Decimals go by precision: up to 9, 18 and 38.
   static constexpr std::string_view kColumns =
       "boolean tinyint smallint int bigint float double decimal9 decimal18 decimal38 string varchar char binary date "

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/wording.h"
+#include "engines/time_zone.h"
 #include "model/reader_properties.h"
 
 namespace hivemend {
@@ -31,8 +32,21 @@ void SetRecursive(EngineProfile& engine, bool on) {
   const EngineProfile defaults = FindEngine(engine.name).value_or(engine);
   for (FormatRules EngineProfile::* format :
        {&EngineProfile::parquet, &EngineProfile::orc, &EngineProfile::avro, &EngineProfile::text}) {
-    (engine.*format).subdirectory = on ? Reaction::kReads : (defaults.*format).subdirectory;
+    (engine.*format).subdirectory = on || engine.runs_on_tez ? Reaction::kReads : (defaults.*format).subdirectory;
   }
+}
+
+/// Tez turns on the reading of sub-directories for each query, whatever the site's files say of it.
+void SetTez(EngineProfile& engine, bool on) {
+  engine.runs_on_tez = on;
+  if (on) SetRecursive(engine, true);
+}
+
+Status SetZone(EngineProfile& engine, const std::string& zone) {
+  if (const Result<Timestamp> shifted = InZone({}, zone); !shifted) return Invalid("{}", shifted.error().message);
+  engine.zone = IsUtc(zone) ? "" : zone;
+  engine.switches.push_back(fmt::format("{}={}", kZoneSetting, zone));
+  return {};
 }
 
 const std::vector<EngineSetting>& AllSwitches() {
@@ -53,6 +67,35 @@ const std::vector<EngineSetting>& AllSwitches() {
        .engines = {"hive-*"},
        .set = SetRecursive,
        .flips_matching = false},
+      {.key = "hive.execution.engine",
+       .engines = {"hive-*"},
+       .set = SetTez,
+       .on = "tez",
+       .off = "mr",
+       .flips_matching = false},
+      {.key = "hive.fetch.task.conversion",
+       .engines = {"hive-4.*"},
+       .set = [](EngineProfile& engine, bool on) { engine.fetches = !on; },
+       .on = "none",
+       .off = "more",
+       .flips_matching = false},
+      {.key = "spark.sql.hive.convertMetastoreParquet",
+       .engines = {"spark-*"},
+       .set = [](EngineProfile& engine, bool on) { engine.converts_parquet = on; },
+       .flips_matching = false},
+      {.key = "spark.sql.hive.convertMetastoreOrc",
+       .engines = {"spark-*"},
+       .set = [](EngineProfile& engine, bool on) { engine.converts_orc = on; },
+       .flips_matching = false},
+      {.key = "impala.disable.recursive.listing",
+       .engines = {"impala-*"},
+       .set =
+           [](EngineProfile& engine, bool on) {
+             for (FormatRules* rules : {&engine.parquet, &engine.orc, &engine.avro, &engine.text})
+               rules->subdirectory = on ? Reaction::kSkips : Reaction::kReads;
+           },
+       .flips_matching = false,
+       .is_table_property = true},
       {.key = "hive.recursive-directories",
        .engines = {"trino-*", "presto-*"},
        .set = SetRecursive,
@@ -92,10 +135,12 @@ Strings SettingNames(const EngineProfile& engine) {
   for (const EngineSetting& candidate : AllSwitches()) {
     if (AppliesTo(candidate, engine)) names.push_back(candidate.key);
   }
+  names.emplace_back(kZoneSetting);
   return names;
 }
 
 Status SetSwitch(EngineProfile& engine, std::string_view key, std::string_view value) {
+  if (key == kZoneSetting) return SetZone(engine, std::string(value));
   for (const EngineSetting& candidate : AllSwitches()) {
     // Trino's session properties are the same names without the catalog, with underscores.
     const std::string session_name = ReplaceAll(ReplaceAll(candidate.key.substr(5), ".", "_"), "-", "_");
@@ -110,7 +155,7 @@ Status SetSwitch(EngineProfile& engine, std::string_view key, std::string_view v
   }
   const Strings known = SettingNames(engine);
   return Invalid("{} has no setting '{}' that hivemend models; it has {}", engine.name, key,
-                 known.empty() ? "none" : Listed(known, known.size()));
+                 Listed(known, known.size()));
 }
 
 std::optional<EngineProfile> SteeredByTable(const EngineProfile& engine, const Table& table) {

@@ -7,6 +7,9 @@
 
 namespace hivemend {
 
+/// The one setting that every engine has, and whose value is not on or off.
+inline constexpr const char* kZoneSetting = "user.timezone";
+
 /// Sets one of an engine's settings, by the name that the engine gives it.
 Status SetSwitch(EngineProfile& engine, std::string_view key, std::string_view value);
 Strings SettingNames(const EngineProfile& engine);

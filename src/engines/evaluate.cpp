@@ -71,7 +71,9 @@ class Evaluator {
 
   bool IsNullText(const ColumnBinding& column, const Value& stored) const {
     const std::optional<std::string_view> text = BytesOf(stored);
-    if (!text || binding_.format.IsJson() || binding_.format.serde == Serde::kOpenCsv) return false;
+    if (!text || binding_.format.IsJson() || binding_.format.serde == Serde::kOpenCsv ||
+        binding_.format.serde == Serde::kRegex)
+      return false;
     return column.stored.encoding == Encoding::kText && *text == binding_.format.text.null_text;
   }
 
@@ -97,6 +99,7 @@ class Evaluator {
     }
     if (observe_) observe_(column, Original(column, stored), value);
     if (value && column.stored.encoding != Encoding::kText) value = InEnginesCalendar(*value);
+    if (value && !value->IsNull()) value = InEnginesZone(column, stored, *value);
     return value.transform([&](const Value& read) { return AsShown(read, column.type, binding_.dialect); });
   }
 
@@ -105,6 +108,22 @@ class Evaluator {
     if (binding_.format.serde == Serde::kColumnarBinary) return Invalid("it fails on a zero in a decimal(p,p)");
     if (binding_.format.serde == Serde::kParquet) return Unsupported("it returns garbage for a zero in a decimal(p,p)");
     return Value();
+  }
+
+  Result<Value> InEnginesZone(const ColumnBinding& column, const Value& stored, const Value& value) const {
+    const Serde serde = binding_.format.serde;
+    const auto* time = value.If<Timestamp>();
+    if (time == nullptr && !column.stored.IsTimestamp()) return value;
+    const std::string& zone = binding_.zones.For(column.stored);
+    const bool is_kept = time != nullptr && column.stored.IsTimestamp();
+    if (is_kept && serde == Serde::kParquet)
+      return zone.empty() ? value : InZone(*time, zone).transform([](Timestamp shown) { return Value{shown}; });
+    const bool is_wall_clock =
+        column.stored.encoding == Encoding::kText
+            ? Timestamp::Parse(ReplaceAll(ToString(Original(column, stored)), "T", " ")).has_value()
+            : is_kept && serde == Serde::kOrc;
+    if (binding_.zones.cluster.empty() || is_wall_clock) return value;
+    return Unsupported("outside UTC, this way to a timestamp is not modelled");
   }
 
   Result<Value> InEnginesCalendar(const Value& value) const {
@@ -135,12 +154,9 @@ class Evaluator {
     if (step.conversion == Conversion::kDecodeCell)
       return DecodeCell(value, step.to, {binding_.dialect, memory_, column.name, column.steps.size() > 1});
     if (step.conversion != Conversion::kParse) return ApplyStep(step, value, from);
-    if (format.IsJson()) {
-      Result<Value> parsed = ParseJsonValue(ToString(value), step.to, binding_.dialect);
-      if (!parsed && format.serde == Serde::kSparkJson)
-        parsed.error().kind = ErrorKind::kUnsupported;  // It has modes of its own.
-      return parsed;
-    }
+    if (format.serde == Serde::kJson) return ParseJsonValue(ToString(value), step.to, binding_.dialect, format.text);
+    if (format.IsJson()) return ParseLenientJsonValue(ToString(value), step.to, format, binding_.dialect);
+    if (format.serde == Serde::kRegex) return ParseRegexValue(ToString(value), step.to, binding_.dialect);
     if (format.serde == Serde::kOpenCsv) return value;
     if (format.serde == Serde::kSparkCsv) return ParseSparkCsvValue(ToString(value), step.to);
     const auto* buffered = value.If<BufferedBytes>();
@@ -220,6 +236,9 @@ std::optional<Error> FirstObstacle(const std::vector<ColumnBinding>& columns) {
       return Invalid("column {}: it cannot read {} as {}", column.name, ToString(column.stored), ToString(column.type))
           .error();
     }
+    if (column.source && column.stored.kind == Kind::kVoid && column.Obstacle() != nullptr &&
+        !column.Obstacle()->Fails())
+      return Unsupported("column {}: it is not known how it reads a column of no type", column.name).error();
     if (std::optional<Error> below = FirstObstacle(column.children)) return below;
   }
   return std::nullopt;
@@ -252,6 +271,8 @@ Result<Values> EvaluateRow(const Binding& binding, const Values& stored, ReaderM
     Result<Value> cell = evaluator.Column(column, stored);
     if (!cell && cell.error().kind == ErrorKind::kInvalid) return Within("column " + column.name, cell.error());
     if (!cell && known) known = Within("column " + column.name, cell.error());
+    if (cell && known && binding.format.serde == Serde::kJson && BytesOf(*cell) == kUnreadObject)
+      known = Unsupported("column {}: it loses its place in a record at an object that is read as text", column.name);
     if (cell) row.push_back(*std::move(cell));
   }
   HM_TRY(known);

@@ -6,6 +6,7 @@
 #include "engines/cast.h"
 #include "engines/java_text.h"
 #include "engines/text_value.h"
+#include "engines/time_text.h"
 
 namespace hivemend {
 namespace {
@@ -55,12 +56,12 @@ Result<Value> Boolean(const std::string& text, bool quoted, bool lenient) {
 }
 
 /// What would be NULL in delimited text fails here, but for a timestamp in Hive 4.
-Result<Value> Time(const std::string& text, const Type& type, const TextDialect& dialect) {
+Result<Value> Time(const std::string& text, const Type& type, const TextDialect& dialect, const TextOptions& options) {
   const std::optional<Date> day = Date::Parse(text);
-  const TextOptions plain;
-  HM_ASSIGN(Value value, ParseTextValue(text, type, {plain, dialect}));
+  HM_ASSIGN(Value value, ParseTextValue(text, type, {options, dialect}));
   if (!value.IsNull() || (dialect.lenient_json && type.IsTimestamp())) return value;
-  if (!day && !Timestamp::Parse(text) && ResemblesTime(text)) return NotModelled(type);
+  if (!day && !Timestamp::Parse(ReplaceAll(text, "T", " ")) && !IsTimeInOtherForm(text) && ResemblesTime(text))
+    return NotModelled(type);
   return NotValidJson(type);
 }
 
@@ -70,7 +71,13 @@ std::string JsonScalarText(std::string_view json) {
   return json.starts_with('"') ? Json::Parse(json).value_or(Json()).AsString() : std::string(json);
 }
 
-Result<Value> ParseJsonValue(std::string_view json, const Type& type, const TextDialect& dialect) {
+Result<Value> ParseJsonValue(std::string_view json, const Type& type, const TextDialect& dialect,
+                             const TextOptions& options) {
+  if (type.IsText() && (json.starts_with('{') || json.starts_with('['))) {
+    if (dialect.lenient_json) return FitText(json, type);
+    return dialect.checks_json_kinds || json.starts_with('[') ? NotValidJson(type)
+                                                              : Result<Value>(Value{std::string(kUnreadObject)});
+  }
   if (type.IsNested() || json.starts_with('{') || json.starts_with('[') || type.kind == Kind::kBinary)
     return NotModelled(type);
   const bool lenient = dialect.lenient_json;
@@ -83,12 +90,34 @@ Result<Value> ParseJsonValue(std::string_view json, const Type& type, const Text
   if (type.IsInteger()) return lenient ? LenientInteger(text, quoted, type) : StrictInteger(json, type);
   if (type.IsFloating()) return Floating(text, quoted, type, lenient);
   if (type.kind == Kind::kBoolean) return Boolean(text, quoted, lenient);
-  if (type.kind == Kind::kDate || type.kind == Kind::kTimestamp) return Time(text, type, dialect);
+  if (type.kind == Kind::kDate || type.kind == Kind::kTimestamp) return Time(text, type, dialect, options);
   if (type.kind != Kind::kDecimal) return NotModelled(type);
   const std::optional<Decimal> number = Decimal::Parse(text);
   if (!number && Trim(text) == text && !text.empty() && !IsDigit(text.back())) return Value();
   if (!number || FitDecimal(*number, type).IsNull()) return NotModelled(type);
   return FitDecimal(*number, type);
+}
+
+Result<Value> ParseLenientJsonValue(std::string_view json, const Type& type, const FileFormat& format,
+                                    const TextDialect& dialect) {
+  const bool is_container = json.starts_with('{') || json.starts_with('[');
+  if (type.IsText() && is_container) return FitText(json, type);
+  const std::string text = JsonScalarText(json);
+  const bool is_trinos = format.serde == Serde::kOpenxJson && dialect.checks_json_kinds;
+  const std::optional<ZonedTime> time = type.IsTimestamp() && text.contains('T') ? ParseZonedTime(text) : std::nullopt;
+  if (time && (is_trinos || format.serde == Serde::kSparkJson)) return Value{time->InUtc()};
+  if (format.serde == Serde::kOpenxJson && type.IsInteger() && json.starts_with('"') && !Decimal::Parse(text))
+    return is_trinos ? Result<Value>(Value()) : NotValidJson(type);
+  if (!is_trinos && type.IsText() && !json.starts_with('"') && json.contains('.') &&
+      (json.ends_with('0') || json.find_first_of("eE") != std::string_view::npos))
+    return NotModelled(type);
+  if (is_trinos && type.IsTimestamp() && text.size() == 13 && AllDigits(text))
+    return Value{Timestamp::FromUnits(ParseInteger(text).value_or(0), 1000)};
+  if (is_trinos && type.IsTimestamp() && (IsTimeInOtherForm(text) || Date::Parse(text))) return Value();
+  const bool unquotes = format.serde == Serde::kOpenxJson && type.IsNumber() && Decimal::Parse(text);
+  Result<Value> value = ParseJsonValue(unquotes ? text : json, type, dialect, format.text);
+  if (!value) value.error().kind = ErrorKind::kUnsupported;
+  return value;
 }
 
 Result<Values> SplitJsonValue(std::string_view json, const Type& type) {

@@ -28,7 +28,8 @@ EngineProfile Hive12() {
                       .positional_within = {Kind::kArray, Kind::kMap},
                       .short_struct_fails = true,
                       .partition_conversions = &grids::ForPartitions().hive_1_parquet,
-                      .converted_array = Conversion::kFailsOnValue},
+                      .converted_array = Conversion::kFailsOnValue,
+                      .shifts = {.int96_by_others = false}},
           .orc = {.partition_list = PartitionList::kDecodes,
                   .conversions = &grids::ForOrc().hive_1,
                   .lacking_codecs = {Codec::kZstd, Codec::kLz4, Codec::kLzo, Codec::kBrotli},
@@ -44,7 +45,10 @@ EngineProfile Hive12() {
                    .subdirectory = Reaction::kFails},
           .text = {.partition_list = PartitionList::kDecodes, .subdirectory = Reaction::kFails},
           .partition_conversions = &grids::ForPartitions().hive_1,
-          .text_dialect = {.lone_point_is_zero = true, .rc_reader = RcReader::kHive1, .json_maps_fail = true},
+          .text_dialect = {.lone_point_is_zero = true,
+                           .rc_reader = RcReader::kHive1,
+                           .json_maps_fail = true,
+                           .repeats_json_line = true},
           .ignored_collection_key = "collection.delim",
           .reads_fraction_zero = false,
           .obeys_columns_property = true,
@@ -74,7 +78,7 @@ EngineProfile Hive23() {
   engine.avro.lacking_codecs = {};
   engine.avro.empty_file = Reaction::kSkips;
   engine.partition_conversions = &grids::ForPartitions().hive_2;
-  engine.text_dialect = {.prints_unset_decimal = true, .unescapes_line_breaks = true};
+  engine.text_dialect = {.prints_unset_decimal = true, .unescapes_line_breaks = true, .repeats_json_line = true};
   engine.reads_fraction_zero = true;
   engine.obeys_columns_property = false;
   engine.counts_from_statistics = true;
@@ -108,6 +112,7 @@ EngineProfile Hive31() {
   engine.parquet.lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli};
   engine.parquet.native_codecs = {Codec::kLz4, Codec::kZstd};
   engine.trusts_external_statistics = false;
+  engine.parquet.shifts.obeys_writers_zone = true;
   engine.ddl.misspells_collection_key = false;
   engine.ddl.guards_parquet_replace = engine.ddl.alters_partitions_in_any_database = true;
   engine.old_days = OldDays::kGregorian;
@@ -132,7 +137,10 @@ EngineProfile Hive40() {
                          .spells_far_days = true,
                          .unescapes_line_breaks = true,
                          .lenient_json = true};
-  engine.derived_types_fail = true;
+  engine.derived_types_fail = engine.obeys_encoding_in_any_serde = true;
+  engine.parquet.twins = Twins::kLast;
+  engine.parquet.vectorised_conversions = &grids::ForParquet().hive_4_vectorised;
+  engine.parquet.shifts.int96_by_others = engine.parquet.shifts.instants = true;
   engine.ddl.guards_bucket_columns = engine.ddl.selects_into_any_table = true;
   engine.parquet.lacking_codecs = {Codec::kBrotli};
   engine.parquet.native_codecs = {Codec::kLz4};
@@ -147,11 +155,17 @@ EngineProfile SparkOver(const EngineProfile& hive, std::string name) {
   EngineProfile engine = hive;
   engine.name = std::move(name);
   engine.family = Family::kSpark;
+  engine.serde_parquet = hive.parquet;
+  engine.serde_orc = hive.orc;
+  engine.serde_parquet.partition_list = engine.serde_orc.partition_list = PartitionList::kIgnored;
+  engine.reads_acid = false;
   engine.parquet = {.columns = kName,
                     .fields = kName,
                     .conversions = &grids::ForParquet().spark_3,
-                    .lacking_codecs = {Codec::kBrotli}};
-  engine.orc = {.columns = kName, .fields = kName, .conversions = &grids::ForOrc().spark_3};
+                    .lacking_codecs = {Codec::kBrotli},
+                    .twins = Twins::kRefused,
+                    .shifts = {.instants = true, .wall_clocks = true}};
+  engine.orc = {.columns = kName, .fields = kName, .conversions = &grids::ForOrc().spark_3, .twins = Twins::kRefused};
   engine.text.partition_list = PartitionList::kIgnored;
   engine.text_dialect.timestamp_digits = 6;
   engine.text_dialect.prints_unset_decimal = false;
@@ -185,6 +199,7 @@ EngineProfile Spark24() {
 EngineProfile Spark35() {
   EngineProfile engine = SparkOver(Hive23(), "spark-3.5");
   engine.old_days = OldDays::kSparkRefuses;
+  engine.filters_orc_by_stored_type = true;
   engine.ddl.has_alter_column = engine.ddl.alter_table_renames_view = engine.ddl.fails_on_missing_files = true;
   engine.ddl.creates_hive_table_by_default = "true";
   engine.text_dialect.spells_far_days = true;
@@ -212,7 +227,8 @@ EngineProfile Trino434() {
                       .fields = kName,
                       .partition_list = kCoerces,
                       .conversions = &grids::ForParquet().trino,
-                      .lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli}},
+                      .lacking_codecs = {Codec::kLz4Raw, Codec::kBrotli},
+                      .twins = Twins::kRefused},
           .orc = {.fields = kName,
                   .partition_list = kCoerces,
                   .conversions = &grids::ForOrc().trino,
@@ -232,24 +248,47 @@ EngineProfile Trino434() {
                            .rc_reader = RcReader::kTrino,
                            .spells_far_days = true,
                            .overruns_varchar = true,
+                           .checks_json_kinds = true,
                            .timestamp_digits = 3,
                            .rounds_timestamps = true},
 
           .positional_orc_fails_by_name = true,
+          .checks_derived_types = true,
           .reads_hive_views = false,
+          .obeys_text_encoding = false,
+          .checks_regex_groups = false,
           .checks_buckets = true,
           .checks_rows_bucket = true,
           .rejects_bad_partition_values = true,
           .old_days = OldDays::kGregorian,
           .missing_table_directory = Reaction::kFails,
-          .missing_partition_directory = Reaction::kFails};
+          .missing_partition_directory = Reaction::kFails,
+          .lacking_serdes = {"MultiDelimitSerDe"}};
+}
+
+EngineProfile Trino476() {
+  EngineProfile engine = Trino434();
+  engine.name = "trino-476";
+  engine.filters_before_converting = true;
+  engine.parquet.conversions_within_collections = &grids::ForParquet().trino;
+  engine.parquet.twins = Twins::kFirst;
+  engine.text_dialect.overruns_varchar = engine.checks_derived_types = false;
+  engine.parquet.conversions = &grids::ForParquet().trino_476;
+  engine.orc.conversions = engine.orc.conversions_within_nested = &grids::ForOrc().trino_476;
+  engine.partition_conversions = &grids::ForPartitions().trino_476;
+  engine.orc.partition_conversions = &grids::ForPartitions().trino_476_orc;
+  return engine;
 }
 
 EngineProfile Presto() {
   EngineProfile engine = Trino434();
   engine.name = "presto-0.284";
   engine.checks_rows_bucket = false;
+  engine.obeys_text_encoding = engine.checks_regex_groups = true;
+  engine.reads_acid = false;
+  engine.lacking_serdes = {};
   engine.parquet.columns = kPosition;
+  engine.parquet.shifts = {.instants = true, .wall_clocks = true};
   engine.parquet.conversions = &grids::ForParquet().presto;
   engine.orc.conversions = engine.orc.conversions_within_nested = &grids::ForOrc().presto;
   engine.avro.conversions = &grids::ForAvro().presto;
@@ -271,13 +310,20 @@ EngineProfile Impala() {
   return {.name = "impala-4",
           .family = Family::kImpala,
           .tested = false,
-          .parquet = {.conversions = &grids::ForParquet().impala, .subdirectory = kReads},
+          .parquet = {.conversions = &grids::ForParquet().impala,
+                      .lacking_codecs = {Codec::kLzo, Codec::kBrotli},
+                      .subdirectory = kReads,
+                      .shifts = {.int96_by_java = false}},
           .orc = {.conversions = &grids::ForOrc().impala, .subdirectory = kReads},
           .avro = {.columns = kName, .fields = kName, .conversions = &grids::ForAvro().hive_2, .subdirectory = kReads},
           .text = {.subdirectory = kReads},
           .partition_conversions = &grids::ForPartitions().hive_2,
           .text_dialect = {.times = Times::kStrict},
-          .old_days = OldDays::kGregorian};
+          .skips_footer = false,
+          .obeys_text_encoding = false,
+          .old_days = OldDays::kGregorian,
+          .lacking_serdes = {"OpenCSVSerde", "LazyBinaryColumnarSerDe", "MultiDelimitSerDe", "RegexSerDe",
+                             "hcatalog.data.JsonSerDe", "jsonserde.JsonSerDe"}};
 }
 
 }  // namespace
@@ -289,8 +335,8 @@ const FormatRules& EngineProfile::RulesFor(Container container) const {
 }
 
 const Engines& KnownEngines() {
-  static const Engines engines{Hive12(),  Hive21(),  Hive23(),   Hive31(), Hive40(), Spark24(),
-                               Spark35(), Spark41(), Trino434(), Presto(), Impala()};
+  static const Engines engines{Hive12(),  Hive21(),  Hive23(),   Hive31(),   Hive40(), Spark24(),
+                               Spark35(), Spark41(), Trino434(), Trino476(), Presto(), Impala()};
   return engines;
 }
 

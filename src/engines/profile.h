@@ -37,6 +37,18 @@ enum class OldDays : std::uint8_t {
   kSparkAssumes,        ///< As that, but Parquet without the mark is Gregorian.
 };
 
+/// What becomes of a file's columns whose names differ only in case.
+enum class Twins : std::uint8_t { kFirst, kLast, kRefused };
+
+/// Which of Parquet's timestamps a reader takes for UTC, and shows in the cluster's zone.
+struct TimestampShifts {
+  bool int96_by_java = true;  ///< Written by parquet-mr.
+  bool int96_by_others = true;
+  bool instants = false;
+  bool wall_clocks = false;
+  bool obeys_writers_zone = false;  ///< Over the cluster's, where the file names one.
+};
+
 /// How an engine reads one format.
 struct FormatRules {
   Matching columns = Matching::kPosition;
@@ -53,7 +65,8 @@ struct FormatRules {
   bool short_struct_fails = false;      ///< By position, a struct with fewer fields than declared.
   const ConversionGrid* conversions_beside_nested = nullptr;  ///< In a table that has any nested column.
   const ConversionGrid* conversions_within_nested = nullptr;
-  const ConversionGrid* partition_conversions = nullptr;  ///< In place of the engine's.
+  const ConversionGrid* conversions_within_collections = nullptr;  ///< Below an array or a map.
+  const ConversionGrid* partition_conversions = nullptr;           ///< In place of the engine's.
   bool list_by_position = false;               ///< kCoerces pairs the lists by position, even where columns go by name.
   bool takes_decimals_for_strings = false;     ///< Where the partition's list says string, and the table's decimal.
   bool resolves_tables_types = false;          ///< The file must also be readable as the table's type.
@@ -61,6 +74,9 @@ struct FormatRules {
   bool last_mismatch_decides = false;          ///< Nothing is promoted unless the last column that differs can be.
   bool converted_arrays_never_shrink = false;  ///< They keep the last elements of any longer one before them.
   Conversion converted_array = Conversion::kCast;  ///< Of an array that a partition declares otherwise.
+  Twins twins = Twins::kFirst;
+  const ConversionGrid* vectorised_conversions = nullptr;  ///< For queries that Hive runs on Tez, and not by a fetch.
+  TimestampShifts shifts;
 };
 
 /// An engine at its default settings, as a row of data.
@@ -72,13 +88,16 @@ struct EngineProfile {
   FormatRules parquet;
   FormatRules orc;
   FormatRules avro;
-  FormatRules text;  ///< Also SequenceFile, RCFile, CSV and JSON.
+  FormatRules text;           ///< Also SequenceFile, RCFile, CSV and JSON.
+  FormatRules serde_parquet;  ///< Spark's, where it reads through Hive's serde.
+  FormatRules serde_orc;
   const ConversionGrid* partition_conversions = nullptr;
   TextDialect text_dialect;
   std::string_view ignored_collection_key;  ///< Hive misspelt that of the collection delimiter until 3.0.
 
   bool positional_orc_fails_by_name = false;  ///< Otherwise it falls back to position.
   bool derived_types_fail = false;            ///< The "<derived from deserializer>" that Hive 2 stores for OpenCSV.
+  bool checks_derived_types = false;          ///< The same, but only in a partition's columns.
   bool extra_orc_columns_fail = false;        ///< When matching by position.
   bool reads_fraction_zero = true;            ///< Zero in a decimal(p,p).
   bool reads_hive_views = true;
@@ -87,6 +106,13 @@ struct EngineProfile {
   bool obeys_avro_schema = true;  ///< Over the metastore's columns.
   bool pads_char_itself = true;   ///< In Spark's own readers.
   bool skips_header = true;
+  bool skips_footer = true;  ///< If it skips the header.
+  bool obeys_text_encoding = true;
+  bool obeys_encoding_in_any_serde = false;  ///< And not only in LazySimpleSerDe.
+  bool checks_regex_groups = true;
+  bool reads_acid = true;
+  bool filters_before_converting = false;
+  bool filters_orc_by_stored_type = false;
   bool counts_from_statistics = false;
   bool trusts_external_statistics = true;
   bool checks_buckets = false;
@@ -104,6 +130,15 @@ struct EngineProfile {
   Reaction missing_partition_directory = Reaction::kSkips;
 
   DdlBehaviour ddl;
+
+  Strings lacking_serdes;  ///< The ends of their class names.
+
+  // How a cluster runs it.
+  bool converts_parquet = true;  ///< Spark, to its own reader.
+  bool converts_orc = true;
+  bool runs_on_tez = false;
+  bool fetches = true;  ///< Hive answers `SELECT *` without a job.
+  std::string zone;     ///< Empty for UTC.
 
   Strings switches;  ///< Those that were set, as KEY=VALUE.
 

@@ -1,5 +1,8 @@
 #include "engines/table_reading.h"
 
+#include <algorithm>
+
+#include "model/reader_properties.h"
 #include "model/table_kind.h"
 #include "schema/avro_schema.h"
 #include "schema/spark_schema.h"
@@ -44,10 +47,39 @@ void ReadAsHiveTableInSpark(const EngineProfile& engine, const Table& table, Tab
       (SameFields(own->columns, reading.columns) || IsTrue(table.storage->serde_parameters, "respectSparkSchema"))) {
     reading.columns = own->columns;
   }
-  if (format.serde != Serde::kParquet && format.serde != Serde::kOrc) return KeepOwnTextTypes(engine, table, reading);
+  const bool converts =
+      format.serde == Serde::kParquet ? engine.converts_parquet : format.serde == Serde::kOrc && engine.converts_orc;
+  if (!converts) return KeepOwnTextTypes(engine, table, reading);
   reading.only_format = format;
   reading.opens_first_file = engine.infers_from_first_file && !own && format.serde == Serde::kParquet;
   if (engine.reads_stray_path && !table.spark_path.empty()) reading.locations.push_back(table.spark_path);
+}
+
+/// OpenX's `mapping.COLUMN` names the key that feeds a column.
+void MapJsonKeys(const Table& table, Fields& columns) {
+  for (Field& column : columns) {
+    if (const std::string_view key = TableProperty(table, "mapping." + column.name); !key.empty())
+      column.aliases = {std::string(key)};
+    MapJsonKeys(table, column.type.children);
+  }
+}
+
+bool HasKeyAsColumn(const Table& table) {
+  return std::ranges::any_of(table.keys(),
+                             [&](const Field& key) { return FindField(table.columns(), key.name).has_value(); });
+}
+
+std::optional<Refusal> RefusalOfDefinition(const EngineProfile& engine, const Table& table, const FileFormat& format) {
+  constexpr const char* kCopy = "Copy the rows into a Parquet or ORC table.";
+  if (std::ranges::any_of(engine.lacking_serdes,
+                          [&](const std::string& name) { return table.storage->serde.ends_with(name); }))
+    return Refusal{Cause::kUnsupported, "it does not support this serde", kCopy};
+  if (engine.family == Family::kImpala && format.serde == Serde::kDelimited &&
+      std::ranges::any_of(table.columns(), [](const Field& each) { return each.type.IsNested(); }))
+    return Refusal{Cause::kUnsupported, "it does not read text tables that have an array, map or struct", kCopy};
+  if (HasKeyAsColumn(table) && (engine.family == Family::kSpark || engine.family == Family::kTrino))
+    return Refusal{Cause::kDuplicateKey, "refuses a table that has two columns of one name"};
+  return std::nullopt;
 }
 
 /// OpenCSVSerde gives strings whatever is declared, and the metastore tells engines so for the table.
@@ -111,10 +143,10 @@ TableReading ReadTableAs(const EngineProfile& engine, const Table& table, std::s
     }
     if (schema) reading.columns = schema->type.children;
   }
-  if (engine.family == Family::kImpala && (format.serde == Serde::kOpenCsv || format.serde == Serde::kColumnarBinary)) {
-    reading.refusal = {Cause::kUnsupported, "it does not support this serde",
-                       "Copy the rows into a Parquet or ORC table."};
-  }
+  if (format.serde == Serde::kOpenxJson) MapJsonKeys(table, reading.columns);
+  if (std::optional<Refusal> refusal = RefusalOfDefinition(engine, table, format)) reading.refusal = std::move(refusal);
+  if (!reading.refusal && HasKeyAsColumn(table))
+    reading.unknown = "a partition key is also a column, and it shows only one of the two";
   if (engine.obeys_columns_property && !reading.only_format) {
     const std::optional<Fields> rival = ColumnsProperty(table.parameters, reading.columns);
     if (rival && !SameFields(*rival, reading.columns)) reading.decoding_columns = rival;

@@ -19,6 +19,9 @@ enum class Cause : std::uint8_t {
   kAmbiguousName,
   kAvroSchema,
   kSparkSchema,
+  kSerde,
+  kJsonLines,
+  kDuplicateKey,
 };
 
 struct Refusal {
@@ -36,8 +39,11 @@ struct TableReading {
   Strings locations;                       ///< Of an unpartitioned table.
   bool discovers_partitions = false;       ///< From directories, and not from the metastore.
   bool opens_first_file = false;           ///< For its schema, even if it is empty.
+  Strings selected;                        ///< The columns that a query names; empty for all.
   std::optional<Refusal> refusal;
   std::string unknown;  ///< Why the model cannot say.
+
+  bool Selects(const std::string& column) const { return selected.empty() || Contains(selected, Lower(column)); }
 };
 
 /// `avro_schema` is the text behind `avro.schema.literal` or `avro.schema.url`, if the table has either.

@@ -30,6 +30,8 @@ struct TextDialect {
   bool unescapes_line_breaks = false;  ///< An escaped n or r.
   bool json_maps_fail = false;         ///< Those whose values are not nested.
   bool lenient_json = false;           ///< Makes something of a value of another kind, where the others fail.
+  bool repeats_json_line = false;      ///< For a blank one, where the others fail.
+  bool checks_json_kinds = false;      ///< An object in a string column fails, where the others return "{".
   bool pads_char = true;
   int timestamp_digits = 9;
   bool rounds_timestamps = false;

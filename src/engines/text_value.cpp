@@ -7,6 +7,7 @@
 #include "engines/cast.h"
 #include "engines/java_text.h"
 #include "engines/text_cut.h"
+#include "engines/time_text.h"
 #include "schema/delimited.h"
 
 namespace hivemend {
@@ -20,10 +21,12 @@ Result<Value> NullUnlessOdd(std::string_view text, bool engine_is_lenient) {
 }
 
 Result<Value> ParseDate(std::string_view text, Times times) {
-  const std::string_view day_part = times == Times::kJavaSql ? text : Trim(text).substr(0, Trim(text).find(' '));
+  const std::string_view day_part =
+      times == Times::kJavaSql ? text
+                               : Trim(text).substr(0, Trim(text).find_first_of(times == Times::kStrict ? " T" : " "));
   const std::optional<Date> day = times == Times::kStrict ? Date::Parse(day_part) : Date::ParseRollingOver(day_part);
   if (day) return Value{*day};
-  return NullUnlessOdd(text, times != Times::kJavaSql);
+  return NullUnlessOdd(text, times != Times::kJavaSql && !Date::Parse(text.substr(0, text.find('T'))));
 }
 
 Result<Value> ParseTimestamp(std::string_view text, Times times) {
@@ -32,7 +35,7 @@ Result<Value> ParseTimestamp(std::string_view text, Times times) {
   const std::optional<Timestamp> time =
       Timestamp::Parse(times == Times::kJavaSql ? std::string(text) : ReplaceAll(text, "T", " "));
   if (time) return Value{*time};
-  if (Date::Parse(text)) return Value();
+  if (Date::Parse(text) || IsTimeInOtherForm(text)) return Value();
   // Every engine lets an hour of 25 run on, each in its own way.
   return NullUnlessOdd(text, times != Times::kJavaSql || (std::ranges::count(text, ':') == 2 && text.contains(' ') &&
                                                           IsDigit(text.back()) && !text.contains('+')));
@@ -89,7 +92,10 @@ Result<Value> ParseTextValue(std::string_view field, const Type& type, const Tex
           .value_or(Value());
     case Kind::kBinary: return ParseBinary(std::string(field), context.dialect.base64);
     case Kind::kDate: return ParseDate(field, context.dialect.times);
-    case Kind::kTimestamp: return ParseTimestamp(field, context.dialect.times);
+    case Kind::kTimestamp: {
+      HM_ASSIGN(const std::optional<Timestamp> time, ParseByFormats(field, context.options.timestamp_formats));
+      return time ? Value{*time} : ParseTimestamp(field, context.dialect.times);
+    }
     case Kind::kVoid: return Value();
     default: return Unsupported("{} in text is not modelled", ToString(type));
   }
@@ -120,13 +126,24 @@ Result<Values> SplitTextValue(std::string_view field, const Type& type, const Te
   return parts;
 }
 
+Result<Value> ParseRegexValue(std::string_view field, const Type& type, const TextDialect& dialect) {
+  if (type.IsText()) return FitText(field, type);
+  if (type.kind == Kind::kBoolean) return Value{EqualsIgnoringCase(field, "true")};
+  if (type.IsInteger() && !ParseInteger(field)) return Value();
+  if (type.IsNested() || type.kind == Kind::kBinary) return Invalid("RegexSerDe does not support {}", ToString(type));
+  const TextOptions plain;
+  return ParseTextValue(field, type, {plain, dialect});
+}
+
 Result<Value> ParseSparkCsvValue(std::string_view field, const Type& type) {
   const TextOptions plain;
   const TextDialect dialect;
   if (type.IsText()) return Value{std::string(field)};
+  if (const std::optional<ZonedTime> time = type.IsTimestamp() ? ParseZonedTime(field) : std::nullopt)
+    return Value{time->InUtc()};
   const Result<Value> value = ParseTextValue(field, type, {plain, dialect});
-  if (value && !type.IsTimestamp() && SameMeaning(*value, {std::string(field)})) return value;
-  return Unsupported("Spark's CSV reader is modelled only for cleanly spelt numbers, booleans and dates");
+  if (value && SameMeaning(*value, {std::string(field)})) return value;
+  return Unsupported("Spark's CSV reader is modelled only for cleanly spelt numbers, booleans, dates and times");
 }
 
 }  // namespace hivemend

@@ -19,6 +19,9 @@ struct TextContext {
 Result<Value> ParseTextValue(std::string_view field, const Type& type, const TextContext& context);
 /// The raw fields of an array's elements, a map's keys and values, or a struct's fields.
 Result<Values> SplitTextValue(std::string_view field, const Type& type, const TextContext& context);
+/// What one of RegexSerDe's groups matched.
+Result<Value> ParseRegexValue(std::string_view field, const Type& type, const TextDialect& dialect);
+
 /// A field for Spark's own CSV reader, of which only clean values are modelled.
 Result<Value> ParseSparkCsvValue(std::string_view field, const Type& type);
 

@@ -109,6 +109,8 @@ Result<Container> SniffContainer(const InputFile& file, std::string_view name) {
 Result<FileFacts> DescribeFile(const InputFile& file, std::string_view name, const Expectation& expected,
                                SchemaCache& schemas) {
   const Container declared = expected.format.container;
+  if (expected.format.text.hides_lzo_indexes && name.ends_with(".lzo.index"))
+    return FileFacts{.traits = {.container = declared, .condition = Condition::kEmpty}};
   if (file.Size() == 0) {
     const Codec codec = declared == Container::kText ? CodecBySuffix(name) : Codec::kNone;
     return FileFacts{.traits = {.container = declared, .condition = Condition::kEmpty, .codec = codec}};
@@ -124,11 +126,18 @@ FileFacts CorruptFile(Container container, std::string problem) {
           .problem = std::move(problem)};
 }
 
-Status DecodeFile(const InputFile& file, const FileFormat& format, const FileTraits& traits) {
+Status DecodeFile(const InputFile& file, const Expectation& expected, FileFacts& facts) {
+  const FileTraits& traits = facts.traits;
   if (traits.container == Container::kParquet) return DecodeParquet(file);
   if (traits.container == Container::kOrc) return DecodeOrc(file);
-  if (traits.container == Container::kText) return ReadLines(file, traits.codec, [](std::string_view) { return true; });
-  return ReadRows(file, format, traits, [](const Values&) { return true; });
+  if (traits.container == Container::kText || traits.container == Container::kSequence)
+    return JudgeEveryLine(file, expected, facts);
+  return ReadRows(file, expected.format, traits, [](const Values&) { return true; });
+}
+
+Result<std::vector<Values>> ReadBounds(const InputFile& file, Container container) {
+  if (container == Container::kParquet) return ReadParquetBounds(file);
+  return container == Container::kOrc ? ReadOrcBounds(file) : std::vector<Values>();
 }
 
 Status ReadRows(const InputFile& file, const FileFormat& format, const FileTraits& traits, const RowSink& sink) {

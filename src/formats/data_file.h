@@ -21,7 +21,11 @@ Result<FileFacts> DescribeFile(const InputFile& file, std::string_view name, con
 FileFacts CorruptFile(Container container, std::string problem);
 
 /// Decodes every value of a file that was described as sound, and keeps none. Damage fails as kInvalid.
-Status DecodeFile(const InputFile& file, const FileFormat& format, const FileTraits& traits);
+/// What is odd about lines of text is added to `facts`.
+Status DecodeFile(const InputFile& file, const Expectation& expected, FileFacts& facts);
+
+/// The lowest and highest numbers that the footer gives for top-level columns, as rows that are NULL elsewhere.
+Result<std::vector<Values>> ReadBounds(const InputFile& file, Container container);
 
 /// The rows of a file that was described as sound, as they are stored.
 Status ReadRows(const InputFile& file, const FileFormat& format, const FileTraits& traits, const RowSink& sink);

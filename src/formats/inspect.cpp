@@ -16,7 +16,7 @@ Result<FileFacts> DescribeUndeclared(const InputFile& file, std::string_view nam
   if (format.container == Container::kText || format.container == Container::kSequence) {
     const FileFormat json{format.container, Serde::kJson};
     Result<FileFacts> facts = DescribeFile(file, name, {json}, schemas);
-    if (facts && facts->traits.schema && facts->counts.rows > 0) {
+    if (facts && facts->traits.schema && !facts->traits.schema->columns.empty()) {
       format = json;
       return facts;
     }

@@ -61,7 +61,8 @@ std::string RewriteObstacle(const FileFormat& format, const FileTraits& traits) 
   if (!traits.schema) return fmt::format("it is not the {} that is declared", NameOf(format));
   if (traits.codec == Codec::kLzo && format.container != Container::kParquet) return "it is compressed with LZO";
   if (format.container != Container::kText) return "";
-  if (traits.ragged || !traits.other_delimiter.empty()) return "its lines do not split into the table's fields";
+  if (traits.ragged || traits.quoted || !traits.other_delimiter.empty())
+    return "its lines do not split into the table's fields";
   if (format.text.last_column_takes_rest) return "its last column takes the rest of each line, so it cannot move";
   if (!CanSplitUndecoded(format.text, format.serde))
     return fmt::format("in {}, its delimiter or escape can be part of a character", format.text.charset);

@@ -7,8 +7,9 @@ namespace {
 
 std::uint64_t HashOf(const Fields& fields, std::uint64_t hash) {
   for (const auto& [name, type, aliases, avro_default] : fields) {
-    const std::string shape = fmt::format("{} {} {} {} {}", std::to_underlying(type.kind), type.precision, type.scale,
-                                          std::to_underlying(type.encoding), type.children.size());
+    const std::string shape =
+        fmt::format("{} {} {} {} {} {}", std::to_underlying(type.kind), type.precision, type.scale,
+                    std::to_underlying(type.encoding), type.children.size(), type.is_wall_clock);
     hash = HashOf(type.children, Hash(name, Hash(type.spelling, Hash(shape, hash))));
   }
   return hash;

@@ -65,6 +65,19 @@ struct ValueGroup {
   Strings locations;  ///< Of all those files, but only for a repair.
 };
 
+/// Values of one stored column that an engine misreads, from a search of every file: of its rows, or its footer's
+/// bounds.
+struct MisreadValues {
+  static constexpr std::size_t kMaxRows = 20;
+
+  std::string engine;
+  std::vector<Values> rows;   ///< NULL in the other columns.
+  std::uint64_t misread = 0;  ///< Rows.
+  std::uint64_t read = 0;     ///< The rows of the files that have any. 0 for bounds.
+  PartitionSet partitions;
+  std::string example;
+};
+
 /// Whose values a file's columns hold, where that is known and need not be inferred.
 struct KnownColumns {
   Fields truth;    ///< The file's columns; positional ones under the names that they belong to.
@@ -87,6 +100,8 @@ struct Layout {
   std::optional<KnownColumns> known;    ///< Only in a preview, which follows each rename.
   std::int64_t oldest = INT64_MAX;      ///< Of the files' times.
   std::int64_t newest = 0;
+  std::vector<FileReference> every_file;  ///< Only while the scan needs them.
+  std::vector<MisreadValues> misread_values;
 
   bool HasRows() const { return traits.schema && (counts.rows > 0 || !counts.rows_exact); }
 };
@@ -136,6 +151,7 @@ struct TableFacts {
   std::vector<Overlap> overlaps;
   std::vector<PartitionSet> partitions_sharing_files;
   std::vector<StrayDirectory> strays;
+  std::vector<FileReference> repeated_outputs;  ///< Files that are the same as another attempt's of their task.
   std::vector<ForeignHost> foreign_hosts;
   std::map<TableKind, PartitionSet> format_marks;  ///< Where directories of a table format were seen.
   Presence metadata_pointer = Presence::kUnknown;  ///< Of Iceberg's `metadata_location`, or Delta's log.

@@ -44,6 +44,25 @@ struct DecimalAudit {
   bool operator==(const DecimalAudit&) const = default;
 };
 
+/// How the bytes of text go with its declared encoding. A file is as its last line in this order.
+enum class TextBytes : std::uint8_t {
+  kPlain,  ///< ASCII, or UTF-8 where nothing else is declared.
+  kUtf8UnderOtherCharset,
+  kInDeclaredCharset,
+  kInvalid,
+};
+
+/// How JSON records lie on lines. A file is as its last line in this order.
+enum class JsonLines : std::uint8_t {
+  kOneEach,
+  kTrailingText,  ///< A comma after the record, say.
+  kSeveralEach,
+  kNoRecord,  ///< A line of a log, say.
+  kLoose,     ///< Whole, but not strictly JSON: with NaN, say.
+  kInArray,
+  kIndented,
+};
+
 /// Everything about a file that can change how an engine reads it. Files that are equal here are judged once.
 struct FileTraits {
   std::shared_ptr<const FileSchema> schema;  ///< Null unless the file is sound and of the declared format.
@@ -57,12 +76,17 @@ struct FileTraits {
   bool ancient_dates = false;  ///< Statistics show a day before 1582-10-15.
   std::vector<DecimalAudit> decimals;
   bool has_header = false;      ///< The first line repeats the column names.
-  bool ragged = false;          ///< Some lines are cut by a stray delimiter or line break.
+  bool ragged = false;          ///< Some lines are cut by a stray delimiter or line break, or miss the serde's pattern.
   bool unnamed_codec = false;   ///< Compressed text without the suffix that tells engines so.
-  std::string other_delimiter;  ///< Lines have one field, but this would split them into the columns.
-  // Only a preview can know these two, from how the files were declared before.
-  bool lacks_header = false;
-  bool written_by_other_serde = false;
+  std::string other_delimiter;  ///< This, and not the declared one, splits the lines into the columns.
+  bool lacks_header = false;    ///< A line that is skipped as a header looks like the rows.
+  bool written_by_other_serde = false;  ///< Only a preview can know, from how the files were declared before.
+  bool has_other_header =
+      false;  ///< The first line has words, and not the columns' names, where the rows have numbers.
+  bool has_blank_lines = false;
+  bool quoted = false;  ///< As CSV is, under a serde that knows nothing of quotes.
+  TextBytes bytes = TextBytes::kPlain;
+  JsonLines json_lines = JsonLines::kOneEach;
 
   bool operator==(const FileTraits&) const = default;
 };
@@ -75,6 +99,7 @@ struct FileCounts {
   std::uint64_t decimals_lost = 0;
   std::uint64_t lines_sampled = 0;
   std::uint64_t lines_ragged = 0;
+  std::uint64_t lines_misencoded = 0;
 
   bool operator==(const FileCounts&) const = default;
 
@@ -85,6 +110,7 @@ struct FileCounts {
     decimals_lost += other.decimals_lost;
     lines_sampled += other.lines_sampled;
     lines_ragged += other.lines_ragged;
+    lines_misencoded += other.lines_misencoded;
   }
 };
 
@@ -93,6 +119,7 @@ struct FileFacts {
   FileCounts counts;
   std::vector<bool> all_null;  ///< Per top-level column, as statistics prove it. Empty when they prove it of none.
   std::string problem;         ///< Why the file is corrupt.
+  std::string field_shapes;    ///< Of text, as FieldShapes gives them.
 };
 
 }  // namespace hivemend

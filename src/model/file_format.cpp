@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/unicode.h"
 #include "model/reader_properties.h"
 #include "model/table_kind.h"
 
@@ -34,15 +35,18 @@ Serde SerdeOf(std::string_view serde, Container container) {
     default:
       if (name == "LazySimpleSerDe" || name == "MultiDelimitSerDe") return Serde::kDelimited;
       if (name == "OpenCSVSerde") return Serde::kOpenCsv;
+      if (name == "RegexSerDe") return Serde::kRegex;
+      if (serde == "org.openx.data.jsonserde.JsonSerDe") return Serde::kOpenxJson;
       return name == "JsonSerDe" && serde.starts_with("org.apache.") ? Serde::kJson : Serde::kUnknown;
   }
 }
 
-/// Hive takes a delimiter that reads as a number for that byte, and otherwise its first character.
+/// Hive takes a delimiter that reads as a number for that byte, and otherwise the low byte of its first character.
 std::optional<char> DelimiterByte(std::string_view value) {
   if (value.empty()) return std::nullopt;
   const std::optional<std::int64_t> number = ParseInteger(value);
-  return number && *number >= -128 && *number <= 127 ? static_cast<char>(*number) : value[0];
+  if (number && *number >= -128 && *number <= 127) return static_cast<char>(*number);
+  return IsUtf8(value) ? static_cast<char>(CodePointsOf(FirstCharacters(value, 1))[0]) : value[0];
 }
 
 /// Within Java's int, so that sums of these cannot overflow.
@@ -56,8 +60,11 @@ TextOptions DelimitedOptions(const Parameters& properties, bool multi_character)
   };
   TextOptions options;
   options.field_delimiter = {byte("field.delim", "serialization.format").value_or('\x01')};
-  if (multi_character && !Lookup(properties, "field.delim").empty()) {
-    options.field_delimiter = Lookup(properties, "field.delim");
+  const std::string_view spelt = Lookup(properties, "field.delim");
+  if (multi_character && !spelt.empty()) options.field_delimiter = spelt;
+  if (!multi_character && spelt.size() > 1 && !ParseInteger(spelt)) options.spelt_delimiter = spelt;
+  for (const std::string_view format : Split(Lookup(properties, "timestamp.formats"), ',')) {
+    if (!format.empty()) options.timestamp_formats.emplace_back(format);
   }
   options.nested_delimiters[0] = byte("collection.delim", "colelction.delim").value_or('\x02');  // Misspelt before 3.0.
   options.nested_delimiters[1] = byte("mapkey.delim", "").value_or('\x03');
@@ -65,8 +72,7 @@ TextOptions DelimitedOptions(const Parameters& properties, bool multi_character)
   if (properties.contains("serialization.null.format"))
     options.null_text = Lookup(properties, "serialization.null.format");
   options.last_column_takes_rest = IsTrue(properties, "serialization.last.column.takes.rest");
-  const std::string charset = Upper(Lookup(properties, "serialization.encoding"));
-  if (charset != "UTF-8" && charset != "UTF8") options.charset = charset;
+
   return options;
 }
 
@@ -86,7 +92,7 @@ FileFormat FormatOfProvider(const Table& table) {
   Parameters options;
   for (const auto& [key, value] : table.storage->serde_parameters) options[Lower(key)] = value;
   if (IsTrue(options, "multiline")) return {};
-  if (provider == "json") return {Container::kText, Serde::kSparkJson};
+  if (provider == "json") return {Container::kText, Serde::kSparkJson, {.forgives_malformed = true}};
   if (provider != "csv") return {};
   FileFormat format{Container::kText, Serde::kSparkCsv,
                     CsvOptions(Lookup(options, options.contains("sep") ? "sep" : "delimiter"), Lookup(options, "quote"),
@@ -111,6 +117,13 @@ FileFormat DeclaredFormat(const Table& table, const StorageDescriptor& storage, 
                     ? CsvOptions(Lookup(properties, "separatorChar"), Lookup(properties, "quoteChar"),
                                  Lookup(properties, "escapeChar"))
                     : DelimitedOptions(properties, storage.serde.ends_with("MultiDelimitSerDe"));
+  const std::string charset = Upper(Lookup(properties, "serialization.encoding"));
+  if (charset != "UTF-8" && charset != "UTF8") format.text.charset = charset;
+  if (format.serde == Serde::kRegex)
+    format.text.pattern = fmt::format("{}{}", IsTrue(properties, "input.regex.case.insensitive") ? "(?i)" : "",
+                                      Lookup(properties, "input.regex"));
+  format.text.forgives_malformed = format.serde == Serde::kOpenxJson && IsTrue(properties, "ignore.malformed.json");
+  format.text.hides_lzo_indexes = storage.input_format.ends_with("LzoTextInputFormat");
   format.text.header_lines = LineCount(Lookup(properties, "skip.header.line.count"));
   format.text.footer_lines = LineCount(Lookup(properties, "skip.footer.line.count"));
   return format;
@@ -119,6 +132,13 @@ FileFormat DeclaredFormat(const Table& table, const StorageDescriptor& storage, 
 FileFormat ProviderFormat(const Table& table) {
   const FileFormat format = FormatOfProvider(table);
   return UnknownProperty(table, *table.storage, format.container).empty() ? format : FileFormat();
+}
+
+std::string_view SerdeLacking(const StorageDescriptor& storage) {
+  if (ClassName(storage.serde) != "LazySimpleSerDe") return "";
+  const Container container = ContainerOf(storage.input_format);
+  if (container == Container::kOrc) return "org.apache.hadoop.hive.ql.io.orc.OrcSerde";
+  return container == Container::kParquet ? "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe" : "";
 }
 
 std::string WhyFormatIsUnknown(const Table& table, const StorageDescriptor& storage) {

@@ -24,6 +24,8 @@ enum class Serde : std::uint8_t {
   kColumnarBinary,
   kSparkCsv,
   kSparkJson,
+  kOpenxJson,
+  kRegex,
   kUnknown,
 };
 
@@ -37,7 +39,12 @@ struct TextOptions {
   bool last_column_takes_rest = false;
   std::int64_t header_lines = 0;
   std::int64_t footer_lines = 0;
-  std::string charset;  ///< Empty for UTF-8.
+  std::string charset;          ///< Empty for UTF-8.
+  std::string spelt_delimiter;  ///< As it is declared, where the serde takes only one byte of that.
+  Strings timestamp_formats;
+  std::string pattern;              ///< RegexSerDe's.
+  bool forgives_malformed = false;  ///< A line that is no JSON record is a row of NULLs.
+  bool hides_lzo_indexes = false;
 
   bool operator==(const TextOptions&) const = default;
 };
@@ -47,8 +54,9 @@ struct FileFormat {
   Serde serde = Serde::kUnknown;
   TextOptions text;
 
+  bool operator==(const FileFormat&) const = default;
   bool IsKnown() const { return container != Container::kUnknown && serde != Serde::kUnknown; }
-  bool IsJson() const { return serde == Serde::kJson || serde == Serde::kSparkJson; }
+  bool IsJson() const { return serde == Serde::kJson || serde == Serde::kSparkJson || serde == Serde::kOpenxJson; }
   /// Whether the files carry their own schema.
   bool HasSchema() const { return serde == Serde::kParquet || serde == Serde::kOrc || serde == Serde::kAvro; }
 };
@@ -58,6 +66,8 @@ struct FileFormat {
 /// modelled.
 FileFormat DeclaredFormat(const Table& table, const StorageDescriptor& storage, std::string_view ignored_key = {});
 
+/// The serde that a Parquet or ORC input format needs, if it is paired with the default one for text; else empty.
+std::string_view SerdeLacking(const StorageDescriptor& storage);
 /// Names that property, or else the serde.
 std::string WhyFormatIsUnknown(const Table& table, const StorageDescriptor& storage);
 /// The format that Spark's provider and its options declare.

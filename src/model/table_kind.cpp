@@ -20,9 +20,11 @@ TableKind KindOf(const Table& table) {
   if (table.type == "VIRTUAL_VIEW") return TableKind::kView;
   const std::string provider = SparkProvider(table);
   const std::string handler(Lookup(table.parameters, "storage_handler"));
-  const std::string marks = Lower(Join({provider, handler, std::string(Lookup(table.parameters, "table_type")),
-                                        table.storage->input_format, table.storage->serde},
-                                       " "));
+  // Teams use this parameter for their own labels, such as daily_delta, so only a format's exact name counts.
+  std::string declared = Lower(Trim(Lookup(table.parameters, "table_type")));
+  if (!Contains({"iceberg", "delta", "hudi", "paimon"}, declared)) declared.clear();
+  const std::string marks =
+      Lower(Join({provider, handler, declared, table.storage->input_format, table.storage->serde}, " "));
   if (marks.contains("iceberg")) return TableKind::kIceberg;
   if (marks.contains("delta")) return TableKind::kDelta;
   if (marks.contains("hudi") || marks.contains("hoodie")) return TableKind::kHudi;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "engines/engine_settings.h"
+#include "engines/time_zone.h"
 
 namespace hivemend {
 namespace {
@@ -15,8 +16,7 @@ struct UnmodelledSetting {
 };
 
 constexpr auto kUnmodelled = std::to_array<UnmodelledSetting>({
-    {"spark-*", "spark.sql.hive.convertMetastoreParquet", "false"},
-    {"spark-*", "spark.sql.hive.convertMetastoreOrc", "false"},
+
     {"spark-*", "spark.sql.orc.impl", "hive"},
     {"spark-*", "spark.sql.caseSensitive", "true"},
     {"spark-*", "spark.sql.parquet.fieldId.read.enabled", "true"},
@@ -29,10 +29,33 @@ Status Set(ChosenEngines& chosen, EngineProfile& engine, const Setting& setting)
   return {};
 }
 
-Status SetFromSite(ChosenEngines& chosen, EngineProfile& engine, const Settings& settings) {
+/// A cluster has one zone, so where only one product's files name it, it holds for the others too.
+std::optional<Setting> FindZone(const SiteFiles& site, const Settings& own) {
+  for (const Settings* settings : {&own, &site.hadoop, &site.spark, &site.trino}) {
+    const std::optional<Setting> found =
+        settings->Find({kZoneSetting, "spark.sql.session.timeZone", "hive.parquet.time-zone", "hive.local.time.zone"});
+    if (found && InZone({}, found->value)) return found;
+  }
+  return std::nullopt;
+}
+
+/// Nothing for a value that leaves the engine as it is.
+std::optional<Setting> FindInSite(const SiteFiles& site, const Settings& settings, const std::string& key) {
+  if (key == kZoneSetting)
+    return FindZone(site, settings).and_then([](const Setting& zone) {
+      return IsUtc(zone.value) ? std::nullopt : std::optional(zone);
+    });
+  if (key == "mapreduce.input.fileinputformat.input.dir.recursive")
+    return settings.Find({key, "mapred.input.dir.recursive"});
+  const std::optional<Setting> found = settings.Find({key});
+  const bool has_many_values = key == "hive.execution.engine" || key == "hive.fetch.task.conversion";
+  return found && has_many_values && !Contains({"tez", "none"}, Lower(found->value)) ? std::nullopt : found;
+}
+
+Status SetFromSite(ChosenEngines& chosen, EngineProfile& engine, const SiteFiles& site) {
+  const Settings& settings = site.*PartOfSiteFor(engine);
   for (const std::string& key : SettingNames(engine)) {
-    const bool has_old_name = key == "mapreduce.input.fileinputformat.input.dir.recursive";
-    const std::optional<Setting> found = settings.Find({key, has_old_name ? "mapred.input.dir.recursive" : key});
+    const std::optional<Setting> found = FindInSite(site, settings, key);
     const bool given =
         std::ranges::any_of(engine.switches, [&](const std::string& each) { return each.starts_with(key + "="); });
     if (!found || given) continue;
@@ -77,7 +100,7 @@ Result<ChosenEngines> ChosenEngines::Configure(Engines engines, const SiteFiles&
         Set(chosen, *engine, {text.substr(colon + 1, equals - colon - 1), text.substr(equals + 1), "--set"});
     if (!set) return Within("--set", set.error());
   }
-  for (EngineProfile& engine : chosen.engines) HM_TRY(SetFromSite(chosen, engine, site.*PartOfSiteFor(engine)));
+  for (EngineProfile& engine : chosen.engines) HM_TRY(SetFromSite(chosen, engine, site));
   return chosen;
 }
 

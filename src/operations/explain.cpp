@@ -40,6 +40,7 @@ Result<ExplainResult> RunExplain(const Connection& connection, const ExplainRequ
   Report report = EmptyReport(session);
   report.findings = table.problem.empty() ? CheckTable(AllRules(), subject) : Findings();
   report.not_checked = facts.not_checked;
+  report.not_checked.append_range(subject.Unknowns());
   FollowDownstream(pass.context, session, {{outline}, AllRules()}, report);
   std::erase_if(report.caveats, [](const Caveat& caveat) { return !caveat.rule.empty(); });
   HM_ASSIGN(const CatalogHistory history, session.warehouse->catalog().History());

@@ -8,6 +8,8 @@ namespace hivemend {
 struct ReadRequest {
   ScanRequest scan;        ///< Of one table, and one engine.
   std::size_t limit = 20;  ///< 0 for every row.
+  Strings columns;
+  std::string where;  ///< COLUMN=VALUE
 };
 
 struct ReadResult {

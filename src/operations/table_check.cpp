@@ -20,7 +20,13 @@ TableOutcome CheckOne(const ScanContext& context, const RuleOptions& options, co
   if (!filter.empty() && facts.partitions.empty() && facts.strays.empty()) {
     return {.in_scope = false, .not_checked = facts.not_checked};
   }
-  Findings findings = table->problem.empty() ? CheckTable(rules, TableCase(facts, options)) : Findings();
+  Findings findings;
+  if (table->problem.empty()) {
+    const TableCase subject(facts, options);
+    findings = CheckTable(rules, subject);
+    facts.files_read -= subject.FilesUnjudged();
+    facts.not_checked.append_range(subject.Unknowns());
+  }
   std::string picture;
   if (draws && std::ranges::any_of(findings, [](const Finding& each) { return each.severity > Severity::kNote; })) {
     if (options.samples) SampleForShow(context.warehouse.resolver(), facts);

@@ -59,22 +59,23 @@ Json ToJson(const Rewrite& rewrite) {
                       {"renamed", TextsJson(rewrite.wishes.renamed)},
                       {"fills", TextsJson(rewrite.wishes.fills)},
                       {"nulls_unplaced", rewrite.wishes.nulls_unplaced},
+                      {"reencodes", rewrite.wishes.reencodes},
                       {"takes_later_nameless", rewrite.takes_later_positional},
                       {"layouts", std::move(layouts)}};
 }
 
 Result<Rewrite> RewriteFromJson(const Json& json) {
   const auto count = [](const Json& number) { return static_cast<std::uint64_t>(number.AsInteger()); };
-  Rewrite rewrite{
-      .root = json["root"].AsString(),
-      .place = json["place"].AsString(),
-      .partitions = json["partitions"].AsStrings(),
-      .tally = {count(json["files"]), count(json["bytes"])},
-      .backup_table = json["backup_table"].AsString(),
-      .old_columns = StateFromJson(json["before"])[state::kColumns],
-      .new_columns = StateFromJson(json["after"])[state::kColumns],
-      .wishes = {StateFromJson(json["renamed"]), StateFromJson(json["fills"]), json["nulls_unplaced"].AsBool()},
-      .takes_later_positional = json["takes_later_nameless"].AsBool()};
+  Rewrite rewrite{.root = json["root"].AsString(),
+                  .place = json["place"].AsString(),
+                  .partitions = json["partitions"].AsStrings(),
+                  .tally = {count(json["files"]), count(json["bytes"])},
+                  .backup_table = json["backup_table"].AsString(),
+                  .old_columns = StateFromJson(json["before"])[state::kColumns],
+                  .new_columns = StateFromJson(json["after"])[state::kColumns],
+                  .wishes = {StateFromJson(json["renamed"]), StateFromJson(json["fills"]),
+                             json["nulls_unplaced"].AsBool(), json["reencodes"].AsBool()},
+                  .takes_later_positional = json["takes_later_nameless"].AsBool()};
   if (QuarantineOf(rewrite.place + "/") != rewrite.place || rewrite.place.empty())
     return Invalid("its rewrite does not use a quarantine directory");
   for (const Json& layout : json["layouts"].Items()) {

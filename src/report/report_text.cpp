@@ -63,7 +63,10 @@ std::string WhatWasDone(const Report& report) {
   if (!report.preview) {
     return fmt::format("Checked {}, {} and {}{}{}", Count(report.tables, "table"),
                        Count(report.partitions, "partition"), Count(report.files, "file"),
-                       report.sample > 0 ? fmt::format(" ({} opened)", Grouped(report.files_read)) : "",
+                       report.sample > 0 || (report.files_read < report.files && !report.not_checked.empty() &&
+                                             report.depth != "listing")
+                           ? fmt::format(" ({} judged)", Grouped(report.files_read))
+                           : "",
                        report.depth == "footers" ? "" : " at depth " + report.depth);
   }
   const std::string statements = Count(report.preview->statements, "statement");

@@ -29,11 +29,17 @@
   X(subdirectory_data)            \
   X(stats_stale)                  \
   X(text_header)                  \
+  X(text_quoted)                  \
+  X(text_null_word)               \
+  X(text_encoding)                \
+  X(partition_key_duplicated)     \
   X(avro_schema_drift)            \
   X(bucket_mismatch)              \
   X(calendar_ambiguous)           \
   X(timestamp_ambiguous)          \
   X(table_format_misregistered)   \
+  X(table_format_unread)          \
+  X(task_output_repeated)         \
   X(location_unknown_host)        \
   X(comment_garbled)              \
   X(metastore_debris)             \

@@ -1,6 +1,7 @@
 #include "rules/table_case.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/wording.h"
 
@@ -50,6 +51,57 @@ TableCase::TableCase(const TableFacts& table_facts, const RuleOptions& rule_opti
       symptoms.append_range(Diagnose(facts, options.engines[i], readings[i], file_sample));
     RaiseDisagreements(symptoms, first, readings.size());
   }
+  for (const Layout& layout : facts.layouts) AddMisreadValues(layout);
+}
+
+void TableCase::AddMisreadValues(const Layout& layout) {
+  const auto is_of_layout = [&](const FileSample& each) { return each.layout == &layout; };
+  const auto is_shifted = [&](const FileSample& each) { return is_of_layout(each) && each.reordering; };
+  if (layout.misread_values.empty() || std::ranges::any_of(file_samples, is_shifted)) return;
+  for (const MisreadValues& misread : layout.misread_values) {
+    const auto engine = std::ranges::find(options.engines, misread.engine, &EngineProfile::name);
+    if (engine == options.engines.end()) continue;
+    FileSample& sample = misread_samples_.emplace_back(*std::ranges::find_if(file_samples, is_of_layout));
+    sample.rows = misread.rows;
+    sample.partitions = misread.partitions;
+    sample.example = misread.example;
+    sample.all_null = layout.all_null;
+    sample.misread = &misread;
+    for (Symptom& found :
+         Diagnose(facts, *engine, readings[static_cast<std::size_t>(engine - options.engines.begin())], sample)) {
+      if (found.outcome == 0 && found.kind != Symptom::Kind::kUnknown) continue;
+      std::erase_if(symptoms, [&](const Symptom& each) {
+        return each.file_sample->layout == &layout && each.kind == found.kind && each.engine == found.engine &&
+               each.column == found.column && each.severity <= found.severity;
+      });
+      symptoms.push_back(std::move(found));
+    }
+  }
+}
+
+std::vector<NotChecked> TableCase::Unknowns() const {
+  std::map<std::string, std::pair<std::string, Strings>> by_reason;
+  for (const Symptom& symptom : symptoms) {
+    if (symptom.kind != Symptom::Kind::kUnknown) continue;
+    AddOnce(by_reason.try_emplace(symptom.reason, symptom.file_sample->example, Strings()).first->second.second,
+            symptom.engine);
+  }
+  std::vector<NotChecked> lines;
+  lines.reserve(by_reason.size());
+  for (const auto& [reason, where] : by_reason)
+    lines.push_back(
+        {table.FullName(), where.first, fmt::format("in {}: {}", Listed(where.second, where.second.size()), reason)});
+  return lines;
+}
+
+std::uint64_t TableCase::FilesUnjudged() const {
+  std::set<const Layout*> layouts;
+  for (const Symptom& symptom : symptoms) {
+    if (symptom.kind == Symptom::Kind::kUnknown) layouts.insert(symptom.file_sample->layout);
+  }
+  std::uint64_t files = 0;
+  for (const Layout* layout : layouts) files += layout->files;
+  return files;
 }
 
 Symptoms TableCase::Where(const std::function<bool(const Symptom&)>& wanted) const {

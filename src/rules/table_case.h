@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 
 #include "model/facts.h"
@@ -43,12 +44,22 @@ class TableCase {
   /// What to do about files in another order. Going back to it is advised only if no other file would then be misread.
   std::string ReorderAdvice(const FileSample& misordered) const;
 
+  /// A line for each reason why the model cannot say what some chosen engines return.
+  std::vector<NotChecked> Unknowns() const;
+  /// The files that those lines are about.
+  std::uint64_t FilesUnjudged() const;
+
   const TableFacts& facts;
   const Table& table;
   const RuleOptions& options;
   std::vector<TableReading> readings;  ///< Per engine.
   std::vector<FileSample> file_samples;
   Symptoms symptoms;
+
+ private:
+  void AddMisreadValues(const Layout& layout);
+
+  std::deque<FileSample> misread_samples_;
 };
 
 /// Records an engine's effect, and says in the evidence what the engine does.

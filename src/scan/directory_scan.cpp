@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/hash.h"
+#include "scan/task_attempts.h"
 #include "storage/new_file.h"
 
 namespace hivemend {
@@ -13,7 +14,7 @@ namespace {
 constexpr std::size_t kFilesPerTask = 32;
 
 /// Damage becomes a fact. It fails if the file could not be decoded for another reason.
-Status Decode(const Address& address, const InputFile& file, const FileFormat& format, FileFacts& facts) {
+Status Decode(const Address& address, const InputFile& file, const Expectation& expected, FileFacts& facts) {
   const FileTraits& traits = facts.traits;
   if (!traits.schema || facts.counts.decimals_lost > 0) return {};
   // The libraries read in small pieces.
@@ -21,8 +22,8 @@ Status Decode(const Address& address, const InputFile& file, const FileFormat& f
       address.store->IsRemote()
           ? NewFile::Fetch(file)
                 .transform_error([](const Error& error) { return Error{ErrorKind::kUnreadable, error.message}; })
-                .and_then([&](const std::unique_ptr<InputFile>& copy) { return DecodeFile(*copy, format, traits); })
-          : DecodeFile(file, format, traits);
+                .and_then([&](const std::unique_ptr<InputFile>& copy) { return DecodeFile(*copy, expected, facts); })
+          : DecodeFile(file, expected, facts);
   if (decoded || decoded.error().kind != ErrorKind::kInvalid) return decoded;
   facts = CorruptFile(traits.container, decoded.error().message);
   return {};
@@ -35,7 +36,7 @@ Result<FileFacts> Describe(const Address& directory, const ListedFile& listed, c
   HM_ASSIGN(std::unique_ptr<InputFile> file, address.OpenListed(listed.size));
   Result<FileFacts> facts = DescribeFile(*file, listed.path.empty() ? directory.path : listed.path, expected, schemas);
   if (!facts) return facts;
-  if (decoded != nullptr) *decoded = Decode(address, *file, expected.format, *facts);
+  if (decoded != nullptr) *decoded = Decode(address, *file, expected, *facts);
   if (facts->traits.condition != Condition::kSound) {
     HM_ASSIGN(file, address.Open());
     if (file->Size() != listed.size) return Fail(ErrorKind::kUnreadable, "it is being written");
@@ -122,6 +123,7 @@ DirectoryScan ScanDirectory(const ScanContext& context, const std::string& locat
                      .marks = listing->marks,
                      .link_targets = listing->link_targets};
   context.progress.files += listing->files.size();
+  if (schemas != nullptr) scan.repeated_outputs = FindRepeatedOutputs(*address, listing->files);
   scan.files.reserve(listing->files.size());
   for (ListedFile& file : listing->files)
     scan.files.push_back({std::move(file), std::unexpected(Error{ErrorKind::kUnsupported})});

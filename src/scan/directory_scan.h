@@ -25,6 +25,7 @@ struct DirectoryScan {
   Strings link_targets;
   std::vector<ScannedFile> files;
   Parameters undecoded;  ///< By file, why it could be described but not decoded.
+  Strings repeated_outputs;
 };
 
 /// `schemas` is null to list without opening any file.

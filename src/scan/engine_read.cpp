@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/wording.h"
 #include "engines/admission.h"
 #include "engines/bucket_hash.h"
 #include "engines/evaluate.h"
+#include "engines/filters.h"
 #include "formats/data_file.h"
 #include "formats/orc/orc.h"
 #include "model/partition_name.h"
@@ -18,11 +20,13 @@ namespace {
 constexpr int kMaxViewDepth = 20;
 
 /// Why a sound file's rows cannot be predicted, if there is a reason.
-std::string Doubt(const EngineProfile& engine, const Binding& binding, const FileTraits& file) {
-  const bool uses_hives_serde = engine.family == Family::kHive || engine.family == Family::kSpark;
+std::string Doubt(const Binding& binding, const FileTraits& file) {
   const std::string& charset = binding.format.text.charset;
-  if (!charset.empty() && (!uses_hives_serde || file.container == Container::kRcFile))
+  if (!charset.empty() && file.container == Container::kRcFile)
     return "how it reads text in " + charset + " is not modelled";
+  if (!charset.empty() && !charset.starts_with("ISO-8859") &&
+      (file.bytes == TextBytes::kUtf8UnderOtherCharset || file.bytes == TextBytes::kInvalid))
+    return "it returns garbage for bytes that are not " + charset;
   return "";
 }
 
@@ -36,6 +40,26 @@ Status CheckOrcTextAsBinary(const InputFile& file, const Binding& binding) {
     if (dictionary) return Invalid("column {}: it cannot read a dictionary of text as binary", column.name);
   }
   return {};
+}
+
+/// Impala's `*` stands for the other columns alone.
+void LeaveOutNestedColumns(Answer& answer) {
+  for (auto i = std::ssize(answer.columns); i-- > 0;) {
+    if (!answer.columns[static_cast<std::size_t>(i)].type.IsNested()) continue;
+    answer.columns.erase(answer.columns.begin() + i);
+    for (Values& row : answer.rows) row.erase(row.begin() + i);
+  }
+}
+
+void KeepColumns(Answer& answer, const Strings& names) {
+  const Fields all = std::exchange(answer.columns, {});
+  std::vector<std::size_t> places;
+  for (const std::string& name : names)
+    answer.columns.push_back(all[places.emplace_back(FindField(all, name).value_or(0))]);
+  for (Values& row : answer.rows) {
+    const Values cells = std::exchange(row, {});
+    for (const std::size_t place : places) row.push_back(cells[place]);
+  }
 }
 
 class EngineReader {
@@ -52,6 +76,8 @@ class EngineReader {
     if (!reading_.unknown.empty()) return Answer{.unknown = reading_.unknown};
     answer_.columns = reading_.columns;
     answer_.columns.append_range(reading_.keys);
+    HM_TRY(ChooseColumns());
+    if (!answer_.error.empty()) return std::move(answer_);
     Status status;
     if (table_.IsPartitioned()) {
       HM_TRY(warehouse_.catalog().ReadPartitions(table_, [&](const std::vector<Partition>& batch) {
@@ -68,10 +94,34 @@ class EngineReader {
     HM_TRY(status);
     if (may_break_on_next_file_ && files_read_ > 1 && answer_.unknown.empty())
       answer_.unknown = "a decimal that does not fit may fail the query at the next file";
+    if (engine_.family == Family::kImpala && options_.columns.empty()) LeaveOutNestedColumns(answer_);
+    if (!options_.columns.empty()) KeepColumns(answer_, options_.columns);
     return std::move(answer_);
   }
 
  private:
+  Status ChooseColumns() {
+    Strings named = options_.columns;
+    if (options_.equality) named.push_back(options_.equality->first);
+    for (const std::string& name : named) {
+      if (!FindField(answer_.columns, name)) {
+        if (!FindField(table_.columns(), name)) return Invalid("{}", NoSuch("column", name, NamesOf(answer_.columns)));
+        answer_.error = "its own schema of the table has no column " + name;
+      }
+      if (!options_.columns.empty()) reading_.selected.push_back(Lower(name));
+    }
+    if (options_.equality) filtered_ = FindField(answer_.columns, options_.equality->first);
+    return {};
+  }
+
+  bool PassesFilter(const Values& row) const {
+    if (!options_.equality || !filtered_) return true;
+    const Value& cell = row[*filtered_];
+    const std::string& wanted = options_.equality->second;
+    return answer_.columns[*filtered_].type.kind == Kind::kString ? BytesOf(cell) == wanted
+                                                                  : !cell.IsNull() && SameMeaning(cell, {wanted});
+  }
+
   /// Records what the engine does. Only a failure to reach something is hivemend's own.
   Status Note(std::string_view place, const Error& error) {
     if (error.kind == ErrorKind::kUnreadable || error.kind == ErrorKind::kAbsent) return Within(place, error);
@@ -145,8 +195,10 @@ class EngineReader {
     const FileFormat format = FormatAsRead(context);
     FileFacts facts;
     if (format.IsKnown()) {
-      // A JSON key may first appear on any line.
-      HM_ASSIGN(facts, DescribeFile(*file, address.path, {format, nullptr, format.IsJson() ? SIZE_MAX : 1}, schemas_));
+      // A JSON key, or a stray byte, may first appear on any line.
+      HM_ASSIGN(facts, DescribeFile(*file, address.path,
+                                    {format, nullptr, format.IsJson() || !format.text.charset.empty() ? SIZE_MAX : 1},
+                                    schemas_));
     }
     facts.traits.placement = placement;
     const Binding binding = Bind(context, facts.traits);
@@ -154,9 +206,14 @@ class EngineReader {
     if (!binding.unknown.empty()) return Unsupported("{}", binding.unknown);
     if (binding.skipped || (facts.counts.rows == 0 && facts.counts.rows_exact)) return {};
     if (const std::optional<Error> obstacle = ObstacleAtOpen(binding, facts.traits)) return std::unexpected(*obstacle);
-    if (const std::string doubt = Doubt(engine_, binding, facts.traits); !doubt.empty())
-      return Unsupported("{}", doubt);
+    if (const std::string doubt = Doubt(binding, facts.traits); !doubt.empty()) return Unsupported("{}", doubt);
     if (engine_.family != Family::kImpala) HM_TRY(CheckOrcTextAsBinary(*file, binding));
+    const Reaction filtering = filtered_ && *filtered_ < binding.columns.size()
+                                   ? OnFilter(context, facts.traits, binding.columns[*filtered_])
+                                   : Reaction::kReads;
+    if (filtering == Reaction::kFails) return Invalid("it cannot filter on a column that it converts");
+    if (filtering == Reaction::kSkips)
+      return Unsupported("it may leave out rows when it filters on a column that it converts");
     HM_ASSIGN(const Values keys, KeyValues(context, partition));
     return answer_.truncated ? Status() : TakeRows(*file, binding, facts.traits, *partition.storage, keys);
   }
@@ -191,7 +248,8 @@ class EngineReader {
       }
       // Past a value that the model cannot predict there may be one that is sure to fail the query.
       if (!row && (status || row.error().kind == ErrorKind::kInvalid)) status = std::unexpected(row.error());
-      if (row) answer_.rows.emplace_back(*std::move(row)).append_range(keys);
+      if (row) row->append_range(keys);
+      if (row && PassesFilter(*row)) answer_.rows.push_back(*std::move(row));
       return status || status.error().kind != ErrorKind::kInvalid;
     }));
     if (memory.breaks_next_file && engine_.family == Family::kHive) may_break_on_next_file_ = true;
@@ -204,6 +262,7 @@ class EngineReader {
   const ReadOptions& options_;
   TableReading reading_;
   SchemaCache schemas_;
+  std::optional<std::size_t> filtered_;
   std::int64_t file_bucket_ = 0;
   std::size_t files_read_ = 0;
   bool shares_directory_ = false;
@@ -257,6 +316,8 @@ Answer Project(const Table& view, const SimpleView& query, const Answer& source)
 Result<Answer> ReadAny(const Warehouse& warehouse, const Table& table, const EngineProfile& engine,
                        const ReadOptions& options, int depth) {
   if (KindOf(table) != TableKind::kView) return EngineReader(warehouse, table, engine, options).Read();
+  if (!options.columns.empty() || options.equality)
+    return Invalid("--columns and --where are for tables, and {} is a view", table.FullName());
   if (IsTrue(table.parameters, "presto_view")) return Answer{.unknown = "Trino's own views are not modelled"};
   if (!engine.reads_hive_views) return Answer{.error = "it does not read Hive views in its default setup"};
   const std::optional<SimpleView> query = AsSimpleView(table);

@@ -1,6 +1,9 @@
 #include "scan/layout_set.h"
 
+#include <algorithm>
 #include <bit>
+
+#include "schema/field_shapes.h"
 
 namespace hivemend {
 
@@ -11,17 +14,29 @@ LayoutSet::Growing& LayoutSet::Find(const StorageDescriptor& storage, const File
   }
   by_schema_.emplace(file.traits.schema.get(), layouts_.size());
   const std::size_t columns = file.traits.schema ? file.traits.schema->columns.size() : 0;
-  return layouts_.emplace_back(Layout{.storage = &storage,
-                                      .format = format,
-                                      .traits = file.traits,
-                                      .all_null = std::vector<bool>(columns, true),
-                                      .problem = file.problem});
+  Growing& added = layouts_.emplace_back(Layout{.storage = &storage,
+                                                .format = format,
+                                                .traits = file.traits,
+                                                .all_null = std::vector<bool>(columns, true),
+                                                .problem = file.problem});
+  added.lists_files = lists_files_(added.layout);
+  return added;
+}
+
+bool LayoutSet::IsOfNewSort(Growing& growing, const FileFacts& file) {
+  constexpr std::size_t kMaxSorts = 64;
+  if (file.field_shapes.empty() || growing.shapes.size() == kMaxSorts) return false;
+  if (std::ranges::any_of(growing.shapes, [&](std::string& known) { return MergeShapes(known, file.field_shapes); }))
+    return false;
+  growing.shapes.push_back(file.field_shapes);
+  return true;
 }
 
 void LayoutSet::Offer(Growing& growing, std::uint32_t partition, const std::string& location, const std::string& path) {
-  // Within a partition the 1st, 2nd, 4th, 8th... file is a candidate: loads before and after an ALTER both show.
+  // Within a partition the first 8 files, then the 16th, 32nd... are candidates: loads before and after an ALTER both
+  // show.
   const std::size_t place = ++growing.seen_in_partition;
-  if ((place > 4 && !std::has_single_bit(place)) || growing.candidates++ % growing.stride != 0) return;
+  if ((place > 8 && !std::has_single_bit(place)) || growing.candidates++ % growing.stride != 0) return;
   std::vector<FileReference>& examples = growing.layout.examples;
   examples.push_back({partition, JoinPath(location, path)});
   if (examples.size() < kMaxExamples) return;
@@ -50,11 +65,13 @@ void LayoutSet::Add(std::uint32_t partition, const StorageDescriptor& storage, c
       for (std::size_t i = 0; i < layout.all_null.size(); ++i)
         layout.all_null[i] = layout.all_null[i] && facts->all_null[i];
     }
+    if (growing.lists_files) layout.every_file.push_back({partition, JoinPath(location, listed.path)});
     const bool is_damaged = layout.counts.decimals_lost > 0;  // A repair counts the cells of each.
     if (keeps_every_positional_file_ && layout.traits.schema && (!layout.traits.schema->named || is_damaged)) {
       layout.examples.push_back({partition, JoinPath(location, listed.path)});
     } else {
       Offer(growing, partition, location, listed.path);
+      if (IsOfNewSort(growing, *facts)) growing.odd_files.push_back({partition, JoinPath(location, listed.path)});
     }
   }
 }
@@ -62,7 +79,14 @@ void LayoutSet::Add(std::uint32_t partition, const StorageDescriptor& storage, c
 std::vector<Layout> LayoutSet::Take() && {
   std::vector<Layout> layouts;
   layouts.reserve(layouts_.size());
-  for (Growing& growing : layouts_) layouts.push_back(std::move(growing.layout));
+  for (Growing& growing : layouts_) {
+    std::vector<FileReference>& examples = layouts.emplace_back(std::move(growing.layout)).examples;
+    for (FileReference& file : growing.odd_files) {
+      if (std::ranges::contains(examples, file.location, &FileReference::location)) continue;
+      const auto place = std::ranges::upper_bound(examples, file.partition, {}, &FileReference::partition);
+      examples.insert(place, std::move(file));
+    }
+  }
   return layouts;
 }
 

@@ -29,20 +29,21 @@ namespace hivemend {
   }
 
 HM_PACKED(Error, kind, message)
-HM_PACKED(Type, kind, precision, scale, children, encoding, spelling)
+HM_PACKED(Type, kind, precision, scale, children, encoding, spelling, is_wall_clock)
 HM_PACKED(Field, name, type, aliases, avro_default)
 HM_PACKED(FileSchema, columns, named)
 HM_PACKED(Placement, nested, copying, temporary)
 HM_PACKED(DecimalAudit, column, verdict)
 HM_PACKED(FileTraits, schema, container, condition, codec, placement, writer, zone, calendar, ancient, decimals,
-          has_header, ragged, unnamed_codec, other_delimiter, lacks_header, by_other_serde)
-HM_PACKED(FileCounts, rows, rows_exact, counted, lost, sampled, ragged)
-HM_PACKED(FileFacts, traits, counts, all_null, problem)
+          has_header, ragged, unnamed_codec, other_delimiter, lacks_header, by_other_serde, other_header, blank_lines,
+          quoted, bytes, json_lines)
+HM_PACKED(FileCounts, rows, rows_exact, counted, lost, sampled, ragged, misencoded)
+HM_PACKED(FileFacts, traits, counts, all_null, problem, field_shapes)
 HM_PACKED(CachedFooters, program, kinds, keys, numbers, rows)
 HM_PACKED(FineStamp, nanoseconds, serial)
 HM_PACKED(ListedFile, path, size, modified, placement, fine)
 HM_PACKED(DirectoryFacts, presence, rows_exact, files, bytes, rows, newest, listing)
-HM_PACKED(DirectoryScan, facts, failure, unreachable, path, marks, link_targets, files, undecoded)
+HM_PACKED(DirectoryScan, facts, failure, unreachable, path, marks, link_targets, files, undecoded, repeated_outputs)
 HM_PACKED(PieceDirectory, scan, numbers, rows)
 HM_PACKED(TablePiece, kinds, directories)
 HM_PACKED(TextRange, begin, end)
@@ -80,7 +81,7 @@ void serialize(Archive& archive, ScannedFile& file) {
 namespace {
 
 /// Raise it with any change above.
-constexpr std::uint64_t kPackingVersion = 1;
+constexpr std::uint64_t kPackingVersion = 2;
 
 }  // namespace
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scan/value_search.h"
+
 namespace hivemend {
 
 PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked,
@@ -12,7 +14,8 @@ PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts
                [&context](std::string_view location) { return context.warehouse.resolver().Identity(location); }),
       unchecked_(unchecked),
       root_identity_(context.warehouse.resolver().Identity(facts.DataLocation())),
-      layouts_(context.options.sample_every_positional_file) {
+      layouts_(context.options.sample_every_positional_file || context.options.depth == Depth::kData,
+               [&](const Layout& layout) { return IsSearched(layout, facts.table, context.options.depth); }) {
   const ScanOptions& options = context.options;
   const std::string name = facts.table.FullName();
   if (options.pieces != nullptr && options.pieces->contains(name)) {
@@ -127,7 +130,7 @@ void PartitionScanner::Fold(Partition partition, DirectoryScan scan) {
   for (const TableKind mark : scan.marks) Append(facts_.format_marks[mark], index);
   std::ranges::move(scan.link_targets, std::back_inserter(facts_.link_targets));
   if (context_.options.depth >= Depth::kFooters && HasPlainFiles(facts_.kind) && !expected.format.IsKnown() &&
-      !scan.files.empty()) {
+      !scan.files.empty() && SerdeLacking(*partition.storage).empty()) {
     unchecked_.Add(location, WhyFormatIsUnknown(facts_.table, *partition.storage));
   }
 
@@ -140,6 +143,8 @@ void PartitionScanner::Fold(Partition partition, DirectoryScan scan) {
   }
   for (const auto& [path, why] : scan.undecoded)
     unchecked_.Add(JoinPath(location, path), "it could not be decoded: " + why);
+  for (const std::string& path : scan.repeated_outputs)
+    facts_.repeated_outputs.push_back({index, JoinPath(location, path)});
   layouts_.Add(index, *partition.storage, expected.format, location, scan.files);
   builder_.AddPartition(std::move(partition), scan.facts, buckets);
 }

@@ -23,7 +23,7 @@ bool NeedsSample(const Layout& layout, const TableFacts& facts, const ScanOption
   const bool undecodable =
       std::ranges::contains(layout.traits.decimals, DecimalAudit::Verdict::kValuesLost, &DecimalAudit::verdict);
   if (!layout.HasRows() || undecodable) return false;
-  if (!layout.traits.schema->named || options.sample_every_layout) return true;
+  if (!layout.traits.schema->named || options.sample_every_layout || options.depth == Depth::kData) return true;
   for (std::size_t i = 0; i < engines.size(); ++i) {
     const Binding binding = Bind({engines[i], facts.table, readings[i], *layout.storage}, layout.traits);
     if (std::ranges::any_of(binding.columns,
@@ -61,7 +61,8 @@ void ReleaseLargeBuffers(Values& row) {
 FileSample SampleFile(const Resolver& resolver, const Layout& layout, const std::string& location) {
   FileSample sample;
   const TextOptions& text = layout.format.text;
-  std::int64_t header_left = std::max<std::int64_t>(text.header_lines, layout.traits.has_header ? 1 : 0);
+  std::int64_t header_left =
+      std::max<std::int64_t>(text.header_lines, layout.traits.has_header || layout.traits.has_other_header ? 1 : 0);
   const auto footer = static_cast<std::size_t>(std::clamp<std::int64_t>(text.footer_lines, 0, 100));
   std::size_t bytes = 0;
   const auto take = [&](Values row) {

@@ -4,6 +4,7 @@
 #include "scan/partition_scan.h"
 #include "scan/sampling.h"
 #include "scan/strays.h"
+#include "scan/value_search.h"
 
 namespace hivemend {
 namespace {
@@ -88,6 +89,7 @@ class TableScanner {
     if (facts_.kind == TableKind::kAcid) return;
     if (SplitPath* split = partitions.builder().FindSplitPath()) ScanSparkPath(*split);
     SampleValues(context_, facts_, unchecked_);
+    SearchValues(context_, facts_, unchecked_);
     ReadColumnStatistics();
   }
 
@@ -168,6 +170,7 @@ TableFacts ScanAsPartitions(const ScanContext& context, const TableFacts& of_tab
   scanner.Scan(std::move(partitions));
   scanner.Finish();
   SampleValues(context, facts, unchecked);
+  SearchValues(context, facts, unchecked);
   unchecked.MoveInto(facts.not_checked, facts.table.FullName());
   return facts;
 }

@@ -17,6 +17,13 @@ bool IsStoredAlike(Container container, const Type& stored, const Type& declared
          (stored.kind == Kind::kInt && declared.IsInteger() && declared.kind < Kind::kInt);
 }
 
+bool IsNewerEncoding(const Type& stored, const Type& declared) {
+  if (stored.kind == Kind::kVoid) return !declared.IsNested();
+  if (stored.IsTimestamp()) return stored.encoding != Encoding::kInt96 && declared.kind == Kind::kTimestamp;
+  const bool is_integer_decimal = stored.encoding == Encoding::kInt32 || stored.encoding == Encoding::kInt64;
+  return stored.IsNumber() && declared.IsNumber() && (is_integer_decimal || stored.encoding == Encoding::kUnsigned);
+}
+
 class ColumnMapper {
  public:
   ColumnMapper(Container container, const MappingWishes& wishes) : container_(container), wishes_(wishes) {}
@@ -81,6 +88,8 @@ class ColumnMapper {
       return;
     }
     if (!IsStoredAlike(container_, stored, declared) && HasExactCast(stored, declared)) source.becomes = declared;
+    if (wishes_.reencodes && container_ == Container::kParquet && IsNewerEncoding(stored, declared))
+      source.becomes = declared;
     const auto fill = wishes_.fills.find(Lower(paths.declared));
     if (fill == wishes_.fills.end() || container_ != Container::kOrc || stored.kind != Kind::kDecimal ||
         declared.kind != Kind::kDecimal)

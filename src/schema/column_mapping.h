@@ -29,6 +29,7 @@ struct MappingWishes {
   Parameters renamed;  ///< By the path in the file: the name that the table has for it.
   Parameters fills;    ///< By the path in the table.
   bool nulls_unplaced = false;
+  bool reencodes = false;  ///< Parquet's newer encodings become those that Hive writes.
 };
 
 /// Matches by name, ignoring case, at every depth. What the table does not declare follows, unless the user dropped it.

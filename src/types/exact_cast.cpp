@@ -52,6 +52,8 @@ std::optional<Value> AsNumber(const Value& value, const Type& to) {
 std::optional<Value> Recast(const Value& value, const Type& from, const Type& to) {
   // The two calendars name earlier days differently.
   if (const auto* day = value.If<Date>(); day != nullptr && day->days < kFirstGregorianDay) return std::nullopt;
+  if (const auto* time = value.If<Timestamp>())
+    return time->Day().days < kFirstGregorianDay ? std::nullopt : std::optional(value);
   if (to.IsNumber() && !HoldsCharacters(from)) return AsNumber(value, to);
   std::string text = ToString(value);
   if (from.kind == Kind::kChar) text.erase(text.find_last_not_of(' ') + 1);

@@ -63,7 +63,8 @@ struct Type {
   int scale = 0;
   Fields children;  ///< A struct's fields, an array's element, a map's key and value, a union's branches.
   Encoding encoding = Encoding::kPlain;
-  std::string spelling;  ///< For kInterval and kOther.
+  std::string spelling;        ///< For kInterval and kOther.
+  bool is_wall_clock = false;  ///< A stored timestamp that is marked as of no zone.
 
   static Type Of(Kind kind, int precision = 0, int scale = 0);
   static Type ArrayOf(Type element);

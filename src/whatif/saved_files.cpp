@@ -17,7 +17,7 @@ constexpr auto kContainers =
     std::to_array<std::string_view>({"text", "parquet", "orc", "avro", "sequence", "rcfile", "unknown"});
 constexpr auto kSerdes =
     std::to_array<std::string_view>({"delimited", "opencsv", "json", "parquet", "orc", "avro", "columnar-text",
-                                     "columnar-binary", "spark-csv", "spark-json", "unknown"});
+                                     "columnar-binary", "spark-csv", "spark-json", "openx-json", "regex", "unknown"});
 constexpr auto kCodecs = std::to_array<std::string_view>(
     {"none", "gzip", "zlib", "deflate", "bzip2", "snappy", "lz4", "lz4-raw", "zstd", "lzo", "brotli", "xz"});
 constexpr auto kConditions = std::to_array<std::string_view>({"sound", "empty", "corrupt"});

@@ -19,13 +19,17 @@ void Reinterpret(Layout& layout, const FileFormat& declared) {
   }
   if (!traits.schema || declared.HasSchema()) return;
   const auto is_cut = [](const FileFormat& format) {
-    return !format.IsJson() && format.serde != Serde::kColumnarBinary;
+    return !format.IsJson() && format.serde != Serde::kColumnarBinary && format.serde != Serde::kRegex;
   };
-  if (before.serde != declared.serde && !(is_cut(before) && is_cut(declared))) {
+  if (before.serde != declared.serde && !(before.IsJson() && declared.IsJson()) &&
+      !(is_cut(before) && is_cut(declared))) {
     traits.written_by_other_serde = true;
     layout.samples.clear();
   }
-  traits.lacks_header = !traits.has_header && declared.text.header_lines > before.text.header_lines;
+  const bool skips_more = declared.text.header_lines > before.text.header_lines;
+  traits.lacks_header = skips_more ? !traits.has_header && !traits.has_other_header
+                                   : traits.lacks_header && declared.text.header_lines > 0;
+  traits.quoted = traits.quoted && declared.serde == Serde::kDelimited;
   const std::string real = traits.other_delimiter.empty() ? before.text.field_delimiter : traits.other_delimiter;
   const bool has_several = traits.schema->columns.size() > 1 || !traits.other_delimiter.empty();
   if (declared.container == Container::kRcFile || !is_cut(before) || !is_cut(declared) || !has_several) return;

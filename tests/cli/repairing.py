@@ -39,7 +39,7 @@ _REWRITTEN = {
     "decimal_zero": "zero_beside_other_columns zero_mixed_with_fractions zero_snappy zero_three_places "
     "zero_uncompressed zero_zlib",
     "field": "orc_mixed_case_names orc_struct_field_renamed parquet_column_renamed parquet_int_changed_to_decimal "
-    "parquet_int_widened_to_bigint",
+    "parquet_int_widened_to_bigint parquet_decimal_stored_as_integer",
     "reorder": "orc_coln_last_column_dropped orc_named_column_renamed orc_named_middle_column_dropped "
     "orc_named_partitions_in_two_orders text_middle_column_dropped text_partitions_in_two_orders",
 }

@@ -53,14 +53,14 @@ def test_each_engine_reads_only_its_own_files(swapped, tmp_path):
     others = conf(tmp_path / "others")
     (others / "hive.properties").write_text("connector.name=hive\nhive.parquet.use-column-names = false\n")
     (others / "spark-defaults.conf").write_text(
-        "# ours\nspark.hadoop.orc.force.positional.evolution \\\n  true\nspark.sql.hive.convertMetastoreParquet=false"
+        "# ours\nspark.hadoop.orc.force.positional.evolution \\\n  true\nspark.sql.caseSensitive=true"
     )
     report = swapped.check("--conf-dir", hive, "--conf-dir", others)
     assert report["switches"] == [
         "spark-3.5:orc.force.positional.evolution=true",
         "trino-434:hive.parquet.use-column-names=false",
     ]
-    assert "convertMetastoreParquet=false" in report["caveats"][0]["reason"]
+    assert "caseSensitive=true" in report["caveats"][0]["reason"]
 
 
 @pytest.mark.parametrize(

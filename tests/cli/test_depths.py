@@ -59,7 +59,7 @@ def test_a_sample_spans_each_partitions_life_and_raises_no_false_alarm(warehouse
     assert alarms(report) == alarms(warehouse.check()) == [("shop.orders", "column-reads-null")] and report["complete"]
     assert (report["summary"]["files"], report["coverage"]["files_read"], report["coverage"]["sample"]) == (10, 2, 2)
     text = warehouse.run("check", "--sample", 2).stdout
-    assert "10 files (2 opened)" in text and "Not looked at: all but 2 files of each partition" in text
+    assert "10 files (2 judged)" in text and "Not looked at: all but 2 files of each partition" in text
     (tmp_path / "old.json").write_text(json.dumps(report))
     assert warehouse.check("--sample", 1, "--baseline", tmp_path / "old.json")["fixed"] == []
 

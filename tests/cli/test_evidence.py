@@ -11,7 +11,7 @@ import pyarrow as pa
 import pytest
 
 from harness import EXTERNAL, alarms, orders
-from metastore_dump import SCHEMA
+from metastore_dump import SCHEMA, Storage
 from repairing import Desk, age, contents, kinds, reasons
 
 MANY = 5000  # More rows than any sample.
@@ -170,3 +170,17 @@ def test_hive_2_1_reads_orc_by_position_and_is_repaired(warehouse):
     desk = Desk.on_snapshot(warehouse, "hive-2.1")
     assert "hive-2.1" in desk.json("check")["engines"] and desk.rows("shop.t", "hive-2.1") == [["B", "S"]]
     assert kinds(desk.plan("repair")) == ["alter-table"]
+
+
+def test_narrowing_does_not_trust_a_partitions_old_order(warehouse):
+    table = warehouse.table("shop.orders", "name string; phone string", "text", "dt string")
+    loaded_again = warehouse.add_partition(table, "dt=1", Storage("phone string; name string", "text"))
+    warehouse.put(loaded_again, "a\x01b\n" * 500 + "a\x01far too long for it\n")
+    plan = Desk.on_snapshot(warehouse).plan("alter", "-e", "ALTER TABLE shop.orders CHANGE phone phone varchar(12)")
+    assert (plan["steps"], "phone" in reasons(plan)) == ([], True)
+
+
+def test_a_column_that_is_fed_from_another_keeps_its_type(warehouse):
+    warehouse.put(warehouse.table("shop.orders", "m bigint; n int", "orc"), {"n": pa.array([1], "int32"), "m": [2]})
+    plan = Desk.on_snapshot(warehouse).plan("alter", "-e", "ALTER TABLE shop.orders CHANGE n n bigint")
+    assert (plan["steps"], "before you change its type" in reasons(plan)) == ([], True)

@@ -23,6 +23,7 @@ WRAPPERS = {
     "libpq-fe.h": "catalog",
     "sqlite3.h": "host",
     "nlohmann": "base",
+    "re2": "base",
     "curl": "net",
     "openssl": "base site",
     "krb5.h": "net",

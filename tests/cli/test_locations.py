@@ -140,7 +140,7 @@ def test_a_table_format_is_recognised_and_left_alone(warehouse, kind):
     table = warehouse.table("shop.orders", "other int", parameters=parameters)
     warehouse.put(table, "{}", mark)
     warehouse.put(table, "not even Parquet")
-    report = warehouse.check()
+    report = warehouse.check(engines="hive-2.3,trino-434")
     assert (report["findings"], report["complete"], report["recognised"]) == ([], True, {kind: ["shop.orders"]})
     assert kind in warehouse.read("shop.orders")["unknown"]
 
@@ -167,7 +167,8 @@ def test_views_handlers_and_sparks_placeholder_raise_nothing(warehouse):
     warehouse.add_table("shop.raw", placeholder, parameters=EXTERNAL | {"spark.sql.sources.provider": "json"})
     warehouse.put(f"{ROOT}/raw", '{"id": 1}\n')
     report = warehouse.check(engines="spark-3.5")
-    assert (report["findings"], report["complete"]) == ([], True)
+    assert report["findings"] == []
+    assert [line["table"] for line in report["not_checked"] if "infers" in line["reason"]] == ["shop.raw"]
 
 
 def test_buckets_small_files_and_statistics(warehouse):

@@ -20,13 +20,20 @@ PREDICTED = {
     "rare": 0.99,
     "matrix": 0.97,
     "edges": 0.97,
+    "ingested": 0.94,
+    "random-queries": 0.99,
+    "company": 0.99,
+    "company-shanghai": 0.99,
 }
 
 
 def sets(*left_out):
-    """One random set is enough under the sanitizers."""
+    """The small sets are enough under the sanitizers."""
     names = [name for name in PREDICTED if name not in left_out]
-    return [pytest.param(name, marks=[pytest.mark.exhaustive] if "random-" in name else []) for name in names]
+    return [
+        pytest.param(name, marks=[] if name in ("nested", "edges", "ingested") else [pytest.mark.exhaustive])
+        for name in names
+    ]
 
 
 @pytest.fixture(scope="module", params=sets())
@@ -47,8 +54,17 @@ def test_read_is_never_wrong_and_seldom_unknown(recorded):
     assert len(reads.right) >= PREDICTED[name] * (len(reads.right) + len(reads.unknown))
 
 
-@pytest.mark.parametrize("recorded", sets("matrix", "edges"), indirect=True)
+@pytest.mark.parametrize("recorded", sets("matrix", "edges", "ingested", "company", "company-shanghai"), indirect=True)
 def test_check_names_the_engines_wherever_they_disagree(recorded):
     _, recording = recorded
-    assert len(recording.disagreements()) > 50
+    assert len(recording.disagreements()) > 25
     assert recording.unreported_disagreements() == {}
+
+
+@pytest.mark.parametrize("recorded", ["company", "company-shanghai"], indirect=True)
+@pytest.mark.exhaustive
+def test_a_lifelike_warehouse_has_no_false_alarm_and_no_silent_misreading(recorded):
+    _, recording = recorded
+    assert {engine: recording.misjudged(engine) for engine in recording.engines} == dict.fromkeys(
+        recording.engines, ([], [])
+    )

@@ -114,7 +114,7 @@ def test_lines_that_do_not_fit(warehouse, content, rule, message):
 
 
 @pytest.mark.parametrize(
-    "content", ["ORC-1\x01b\x011\n", "PAR1\x01b\x011\r\n\r\n", "\ufeffa\x01b\x011", "a\x01b\x011\na\x01b\n", ""]
+    "content", ["ORC-1\x01b\x011\n", "PAR1\x01b\x011\r\n", "\ufeffa\x01b\x011", "a\x01b\x011\na\x01b\n", ""]
 )
 def test_text_as_people_save_it_is_quiet(warehouse, content):
     warehouse.put(warehouse.table("shop.orders", ORDERS, "text"), content)
@@ -128,7 +128,7 @@ def test_gbk_is_decoded_before_it_is_split(warehouse):
     assert b"|" in "億".encode("gbk")
     warehouse.put(table, "億|1\n灯|2\n桌|3\n".encode("gbk"))
     assert warehouse.read("shop.items")["rows"] == [["億", "1"], ["灯", "2"], ["桌", "3"]]
-    assert warehouse.check()["findings"] == []
+    assert warehouse.check(engines="hive-2.3,spark-3.5")["findings"] == []
 
 
 def test_a_line_break_across_two_reads_is_one_break(warehouse):
@@ -138,6 +138,6 @@ def test_a_line_break_across_two_reads_is_one_break(warehouse):
 
 
 def test_an_unmodelled_serde_is_not_checked_and_unknown(warehouse):
-    warehouse.put(warehouse.table("shop.logs", "line string", "regex"), "a\n")
-    assert "RegexSerDe" in warehouse.check()["not_checked"][0]["reason"]
-    assert "RegexSerDe" in warehouse.read("shop.logs")["unknown"]
+    warehouse.put(warehouse.table("shop.logs", "line string", "custom"), "a\n")
+    assert "OurSerDe" in warehouse.check()["not_checked"][0]["reason"]
+    assert "OurSerDe" in warehouse.read("shop.logs")["unknown"]

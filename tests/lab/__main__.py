@@ -16,12 +16,15 @@ from lab.ddl import SITES, record_ddl
 from lab.engines import ENGINES
 from lab.errors import LabError
 from lab.export import export
+from lab.generators.company import company_cases
 from lab.generators.edges import edge_cases
+from lab.generators.ingested import ingested_cases
 from lab.generators.matrix import matrix_cases
 from lab.generators.random_tables import WRITERS, random_cases
 from lab.generators.rare_tables import rare_cases
 from lab.preinstall import install_for_live_tests
 from lab.record import record
+from lab.restore import restore
 from lab.workspace import Workspace
 
 REPLAY = Path(__file__).resolve().parent.parent / "replay.py"
@@ -53,6 +56,14 @@ def _edges(options: argparse.Namespace) -> int:
     return _make(Workspace(options.workspace), edge_cases(), None, [])
 
 
+def _ingested(options: argparse.Namespace) -> int:
+    return _make(Workspace(options.workspace), ingested_cases(), None, [])
+
+
+def _company(options: argparse.Namespace) -> int:
+    return _make(Workspace(options.workspace), company_cases(options.seed, options.tables), None, [])
+
+
 def _random(options: argparse.Namespace) -> int:
     cases = (case for case in random_cases(options.seed, list(WRITERS)) if case.traits["nested"] or not options.nested)
     return _make(Workspace(options.workspace), cases, options.tables, [])
@@ -68,6 +79,11 @@ def _record(options: argparse.Namespace) -> int:
     with workspace.metastore() as metastore:
         names = options.engine or ENGINES
         return int(sum(record(workspace, metastore, name, switches=options.switches) for name in names) > 0)
+
+
+def _restore(options: argparse.Namespace) -> int:
+    restore(options.recording, Workspace(options.workspace))
+    return 0
 
 
 def _export(options: argparse.Namespace) -> int:
@@ -132,6 +148,16 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("workspace", type=_absolute)
     command.set_defaults(run=_edges)
 
+    command = commands.add_parser("ingested", help="build small tables over files as ingestion tools leave them")
+    command.add_argument("workspace", type=_absolute)
+    command.set_defaults(run=_ingested)
+
+    command = commands.add_parser("company", help="build a seeded, lifelike warehouse, most of it healthy")
+    command.add_argument("workspace", type=_absolute)
+    command.add_argument("--seed", type=int, required=True)
+    command.add_argument("--tables", type=_positive, default=50)
+    command.set_defaults(run=_company)
+
     command = commands.add_parser("random", help="build seeded tables by real writers and ALTERs")
     command.add_argument("workspace", type=_absolute)
     command.add_argument("--seed", type=int, required=True)
@@ -150,6 +176,11 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--engine", action="append", choices=list(ENGINES), help="repeatable; default: all")
     command.add_argument("--switches", action="store_true", help="also read with each name/position switch flipped")
     command.set_defaults(run=_record)
+
+    command = commands.add_parser("restore", help="make a workspace of a committed recording")
+    command.add_argument("recording", type=_absolute)
+    command.add_argument("workspace", type=_absolute)
+    command.set_defaults(run=_restore)
 
     command = commands.add_parser("export", help="write a workspace out as a recording")
     command.add_argument("workspace", type=_absolute)

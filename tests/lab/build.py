@@ -5,9 +5,10 @@ import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack
 
-from lab.cases import HOUSEKEEPER, ROOT, SHELL, Case, Step, directory_of
+from lab.cases import DATABASE, HOUSEKEEPER, ROOT, SHELL, Case, Step, directory_of
 from lab.engines.base import Engine
 from lab.errors import LabError, StatementError
+from lab.jvm import ZONE
 from lab.processes import run
 from lab.servers.metastore import Metastore
 from lab.workspace import Workspace
@@ -37,11 +38,18 @@ class Builder:
                 self._run(Step(HOUSEKEEPER, f"DROP TABLE IF EXISTS {case.table}"))
                 shutil.rmtree(self._workspace.warehouse / directory_of(case.table), ignore_errors=True)
                 return False
+        for name, content in case.files.items():
+            path = self._workspace.warehouse / directory_of(case.table) / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
         return True
 
     def _run(self, step: Step) -> None:
         if step.engine == SHELL:
             run(["sh", "-c", step.statement], timeout=60, env={"WAREHOUSE": str(self._workspace.warehouse)})
+            return
+        if step.engine == DATABASE:
+            self._metastore.execute(step.statement)
             return
         if step.engine not in self._engines:
             self._engines[step.engine] = self._stack.enter_context(self._workspace.engine(step.engine, self._metastore))
@@ -60,7 +68,7 @@ def build(workspace: Workspace, metastore: Metastore, cases: Iterable[Case], lim
                 if refusals == MAX_REFUSALS_IN_A_ROW:
                     raise LabError(f"{refusals} cases in a row could not be built")
                 continue
-            built[case.table], refusals = case.to_json(), 0
+            built[case.table], refusals = case.to_json() | ({} if ZONE == "UTC" else {"zone": ZONE}), 0
             if len(built) % 100 == 0:
                 logging.info("built %d tables", len(built))
             if len(built) == limit:

@@ -10,6 +10,8 @@ ROOT = "hdfs://nameservice1/user/hive/warehouse"
 
 # The "engine" of a step that is a shell command. It finds the warehouse folder in $WAREHOUSE.
 SHELL = "shell"
+# The "engine" of a step that is SQL on the metastore's own database.
+DATABASE = "database"
 
 # Runs the DDL that no case cares about: databases, and the removal of a case that could not be built.
 HOUSEKEEPER = "hive-1.2"
@@ -47,6 +49,8 @@ class Case:
     steps: list[Step]
     written: list[Row]
     traits: Mapping[str, object] = field(default_factory=dict)
+    # By path below the table's directory. They are written after the steps.
+    files: Mapping[str, bytes] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, object]:
         steps = [{key: value for key, value in vars(step).items() if value} for step in self.steps]

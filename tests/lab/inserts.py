@@ -20,6 +20,10 @@ def insert(engine: str, table: str, columns: Sequence[Column], rows: Sequence[Ro
     return f"INSERT INTO TABLE {target} {source}"
 
 
+def equality(engine: str, column: Column, cell: Cell) -> str:
+    return f"{column.name} = {_literal(cell, column.type, engine.partition('-')[0].replace('presto', 'trino'))}"
+
+
 def _values(columns: Sequence[Column], rows: Sequence[Row], dialect: str) -> str:
     tuples = (", ".join(_literal(row[column.name], column.type, dialect) for column in columns) for row in rows)
     return "VALUES " + ", ".join(f"({each})" for each in tuples)

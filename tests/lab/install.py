@@ -20,8 +20,10 @@ ENVIRONMENTS = {
     "spark-3.5": ["pyspark=3.5.5", "openjdk=17", "python=3.11"],
     "spark-4.1": ["pyspark=4.1.2", "openjdk=21", "python=3.12"],
     "trino-434": ["trino-server=434"],
+    "trino-476": ["openjdk=24"],
     "presto-0.284": ["presto-server=0.284"],
     "duckdb": ["duckdb-cli=1.5.1"],
+    "dataframes": ["python=3.12", "pandas=2.3", "pyarrow", "python-duckdb"],
     "postgresql": ["postgresql=18"],
     "security": ["krb5=1.22", "openssl=3"],
     "minio": ["minio-server=2025.01.20.14.49.07", "minio-client"],
@@ -35,8 +37,9 @@ DEBIAN_PACKAGES = {
     "prometheus": ["prometheus"],
 }
 
-# Apache's binary releases of the metastore alone, as group:name:version:type:classifier.
+# Binary releases, as group:name:version:type:classifier.
 DISTRIBUTIONS = {
+    "trino-476": "io.trino:trino-server:476:tar.gz",
     "metastore-3.1": "org.apache.hive:hive-standalone-metastore:3.1.3:tar.gz:bin",
     "metastore-4.0": "org.apache.hive:hive-standalone-metastore-server:4.0.1:tar.gz:bin",
 }
@@ -82,23 +85,35 @@ def _hadoop(version: str, modules: tuple[str, ...], *more: str) -> JarSet:
     )
 
 
+# Starburst's build of the serde, for Hive 3 and later.
+OPENX = "io.starburst.openx.data:json-serde:1.3.9-e.10:jar:jar-with-dependencies"
 JAR_SETS = {
     # DataNucleus 4 builds invalid DDL from the type descriptions of later drivers.
     "jdbc": JarSet(("mysql:mysql-connector-java:5.1.49", "org.postgresql:postgresql:42.7.4")),
-    # What Spark's builds of Hive leave out: the JSON serde, and the classes that Hive 2.3's INSERT loads.
-    "hive-1.2-extras": JarSet(("org.apache.hive.hcatalog:hive-hcatalog-core:1.2.1", "com.tdunning:json:1.8")),
+    # What Spark's builds of Hive leave out: some serdes, and the classes that Hive 2.3's INSERT loads.
+    "hive-1.2-extras": JarSet(
+        (
+            "org.apache.hive.hcatalog:hive-hcatalog-core:1.2.1",
+            "org.apache.hive:hive-contrib:1.2.1",
+            "com.tdunning:json:1.8",
+        )
+    ),
     "hive-2.3-extras": JarSet(
         (
             "org.apache.hive.hcatalog:hive-hcatalog-core:2.3.9",
             "org.codehaus.jackson:jackson-core-asl:1.9.13",
             "org.apache.hive:hive-llap-client:2.3.9",
+            "org.apache.hive:hive-contrib:2.3.9",
         )
     ),
     # Lets Spark 3.5, and the Hive that runs on its jars, read S3. The rest of Amazon's library comes with Trino.
     "s3a": JarSet(("org.apache.hadoop:hadoop-aws:3.3.4", "com.amazonaws:aws-java-sdk-dynamodb:1.12.797")),
-    "hive-3.1": _stock_hive("3.1.3", "3.1.0"),
+    "hive-3.1": _stock_hive("3.1.3", "3.1.0", "org.apache.hive:hive-contrib:3.1.3", OPENX),
     "hive-4.0": _stock_hive(
-        "4.0.1", "3.3.6", "org.apache.hive:hive-standalone-metastore-server:4.0.1", "org.apache.tez:tez-dag:0.10.4"
+        "4.0.1",
+        "3.3.6",
+        "org.apache.hive:hive-standalone-metastore-server:4.0.1",
+        *(f"org.apache.tez:tez-{part}:0.10.4" for part in ("dag", "mapreduce", "runtime-library")),
     ),
     # Maven would pick an older HTTP client than the release has, and WebHDFS fails on that one.
     "hadoop-2.7": _hadoop(
@@ -164,7 +179,7 @@ def distribution(name: str) -> Path:
             members.extractall(folder, filter="data")
         archive.unlink()
 
-    return next(cached(folder, project, unpack).glob("*-bin"))
+    return next(each for each in cached(folder, project, unpack).iterdir() if each.is_dir())
 
 
 def debian_root(name: str) -> Path:

@@ -10,6 +10,7 @@ from lab.install import cache_folder, cached, conda_prefix
 from lab.processes import run
 
 SOURCES = Path(__file__).parent / "java"
+ZONE = os.environ.get("HIVEMEND_LAB_ZONE") or "UTC"
 
 # Thousands of tiny queries on few cores: compile cheaply, and keep the stack traces that name a failure.
 OPTIONS = [
@@ -19,7 +20,7 @@ OPTIONS = [
     "-XX:-OmitStackTraceInFastThrow",
     "-Xms768m",
     "-Xmx3g",
-    "-Duser.timezone=UTC",
+    f"-Duser.timezone={ZONE}",
     "-Dfile.encoding=UTF-8",
     "-Djava.net.preferIPv4Stack=true",
 ]

@@ -6,7 +6,7 @@ from lab import install
 def install_for_live_tests() -> None:
     for name in ("mysql", "postgresql", "security", "minio", "spark-2.4", "spark-3.5", "trino-434", "checkers"):
         install.conda_prefix(name)
-    for name in install.DISTRIBUTIONS:
+    for name in ("metastore-3.1", "metastore-4.0"):
         install.distribution(name)
     for name in ("jdbc", "hive-1.2-extras", "hive-2.3-extras", "s3a", "hadoop-2.7", "hadoop-3.3", "sarif"):
         install.maven_jars(name)

@@ -1,4 +1,4 @@
-"""Asks one engine for SELECT * of every table in a workspace."""
+"""Asks one engine for SELECT * of every table in a workspace, and for a column alone and filtered."""
 
 import json
 import logging
@@ -10,24 +10,29 @@ from dataclasses import dataclass
 from typing import Any
 
 from lab.cases import ROOT
+from lab.column_types import Column, parse_type
 from lab.engines import ENGINES
 from lab.engines.base import Engine
 from lab.errors import LabError, StatementError
+from lab.inserts import equality
 from lab.install import cache_folder
 from lab.servers.metastore import Metastore
 from lab.workspace import Workspace
+from replay import outcome
 
 MAX_ERROR_LENGTH = 240
 MAX_FAULTS_IN_A_ROW = 6
+MAX_ROWS_KEPT = 200
 
 
 @dataclass(frozen=True)
 class Question:
-    """`label` is the answer's key: ENGINE, or ENGINE:KEY=VALUE."""
+    """`label` is the answer's key: ENGINE, ENGINE:KEY=VALUE, ENGINE#COLUMN or ENGINE#COLUMN=."""
 
     table: str
     label: str
     settings: Mapping[str, str]
+    query: str = "SELECT * FROM {}"
 
 
 def record(workspace: Workspace, metastore: Metastore, name: str, *, switches: bool) -> int:
@@ -44,9 +49,11 @@ def record(workspace: Workspace, metastore: Metastore, name: str, *, switches: b
             try:
                 while pending:
                     question = pending[0]
-                    answers.setdefault(question.table, {})[question.label] = _ask(engine, question, workspace)
+                    answer = answers.setdefault(question.table, {})[question.label] = _ask(engine, question, workspace)
                     pending.popleft()
                     faults = 0
+                    if "error" in answer and "tez" in question.settings.values():
+                        break  # After a failed task, Tez inside one JVM gives every later query no rows.
             except LabError as fault:
                 logging.warning("%s on %s: %s", question.label, question.table, fault)
                 faults += 1
@@ -63,7 +70,18 @@ def record(workspace: Workspace, metastore: Metastore, name: str, *, switches: b
 
 def _questions(cases: Mapping[str, Any], name: str, switches: bool) -> Iterator[Question]:
     for table, case in cases.items():
+        if name in case.get("lacking_serde", ()):
+            continue
         yield Question(table, name, {})
+        if probe := case.get("probe"):
+            column = Column(probe["column"], parse_type(probe["type"]))
+            alone = f"SELECT {column.name} FROM {{}}"
+            yield Question(table, f"{name}#{column.name}", {}, alone)
+            yield Question(
+                table, f"{name}#{column.name}=", {}, f"{alone} WHERE {equality(name, column, probe['value'])}"
+            )
+        for settings in ENGINES[name].as_run.get(case["format"], ()) if "as_run" in case else ():
+            yield Question(table, ":".join([name, *map("=".join, settings.items())]), settings)
         if switches and (flipped := ENGINES[name].flipped.get(case["format"])):
             key, value = flipped
             yield Question(table, f"{name}:{key}={value}", {key: value})
@@ -71,10 +89,11 @@ def _questions(cases: Mapping[str, Any], name: str, switches: bool) -> Iterator[
 
 def _ask(engine: Engine, question: Question, workspace: Workspace) -> dict[str, object]:
     try:
-        result = engine.execute(f"SELECT * FROM {question.table}", question.settings)
+        result = engine.execute(question.query.replace("{}", question.table, 1), question.settings)
     except StatementError as error:
         return {"error": _portable(str(error), workspace)}
-    return {"columns": result.columns, "rows": sorted(result.rows, key=json.dumps)}
+    answer: dict[str, object] = {"columns": result.columns, "rows": sorted(result.rows, key=json.dumps)}
+    return answer if len(result.rows) <= MAX_ROWS_KEPT else {"count": len(result.rows), "digest": outcome(answer)}
 
 
 def _portable(message: str, workspace: Workspace) -> str:

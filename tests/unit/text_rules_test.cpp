@@ -59,7 +59,7 @@ TEST_F(TextRules, FindAShiftWithoutHelpFromNames) {
 
 TEST_F(TextRules, AreQuietOnNearMisses) {
   EXPECT_THAT(Alarms(CheckLines("qty:int,city:string", {Dirty, City})), IsEmpty());
-  EXPECT_THAT(Alarms(CheckLines("city:string,user_id:string,price:string", {Amount, Day, City})), IsEmpty());
+  EXPECT_THAT(Alarms(CheckLines("city:string,user_id:string,price:string", {Amount, Day, Amount})), IsEmpty());
   EXPECT_THAT(Alarms(CheckLines("fee:decimal(9,2),rate:string", {Small, Amount})), IsEmpty());
   EXPECT_THAT(Alarms(CheckLines("user_id:double,price:string", {Identifier, Amount})), IsEmpty());
   EXPECT_THAT(Alarms(CheckLines("a:int,b:string", {Blank, City})), IsEmpty());

@@ -46,6 +46,8 @@ class RowChanges {
     } else if (field == state::kLocation && !item.change.from.empty()) {
       return edit_.rows.Update("SDS", {{"SD_ID", {item.stored.descriptor_id}}},
                                {{"LOCATION", item.change.to.at(field)}});
+    } else if (field == state::kSerde && !item.change.from.empty()) {
+      return edit_.rows.Update("SERDES", {{"SERDE_ID", {item.stored.serde_id}}}, {{"SLIB", item.change.to.at(field)}});
     } else if (field == state::kName) {
       return RenameTable(edit_, item);
     } else if (field == state::kKeys) {

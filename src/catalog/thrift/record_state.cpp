@@ -101,6 +101,10 @@ Record WithChange(Record object, const Transition& change) {
     storage.Set(field::storage::kSerde, serde.Set(field::serde::kParameters,
                                                   Record::OfTextMap(FieldsUnder(change.to, state::kSerdeParameter))));
   }
+  if (Contains(changed, state::kSerde)) {
+    Record serde = storage[field::storage::kSerde];
+    storage.Set(field::storage::kSerde, serde.Set(field::serde::kLibrary, Record::OfText(change.to.at(state::kSerde))));
+  }
   if (Contains(changed, state::kLocation))
     storage.Set(field::storage::kLocation, Record::OfText(change.to.at(state::kLocation)));
   if (Contains(changed, state::kName)) {

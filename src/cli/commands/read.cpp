@@ -16,6 +16,10 @@ class ReadCommand : public Command {
     AddTableOperand();
     options.Add({"--limit", "N", "Rows to show; 20 by default, 0 for all"},
                 Target::WholeIn(request_.limit, 0, INT64_MAX));
+    options.Add(
+        {"--columns", "A,B,C", "Select only these, which can succeed where SELECT * fails", {Trait::kCommaList}},
+        request_.columns);
+    options.Add({"--where", "COLUMN=VALUE", "Keep the rows in which the column has this value"}, request_.where);
   }
 
   Result<ExitCode> Run() override {

@@ -72,6 +72,17 @@ const Orc& ForOrc() {
       {"date",                                 "x xRRR xx xxx xxx x kx"},
       {"timestamp",                            "x xxxx xx xxx ==x x =k"},
   });
+  static const ConversionGrid trino_476 = trino.With({
+      {"tinyint",                              "x k=== x= === =!x x xx"},
+      {"smallint int",                         "x x!!= x= === =!x x Rx"},
+      {"bigint",                               "x x!!= xE === =!x x Rx"},
+      {"float",                                "x xxxx k= !!! =!x x xx"},
+      {"double",                               "x xxxx =k !!! =!x x xx"},
+      {"decimal",                              "x ==== == !!! =!x x xx"},
+      {"string varchar",                       "= ==== == xxx === k !="},
+      {"binary",                               "x xxxx xx xxx gg= k xx"},
+      {"date",                                 "x xRRR xx xxx =!x x kx"},
+  });
   static const ConversionGrid presto = trino.With({
       {"boolean",                              "k xxxx xx xxx xxx x xx"},
       {"tinyint",                              "x kxxx xx xxx xxx x xx"},
@@ -95,7 +106,8 @@ const Orc& ForOrc() {
       {"timestamp",                            "x xxxx xx xxx xxx x xk"},
   });
   // clang-format on
-  static const Orc all{hive_1, hive_2, hive_3, spark_3, spark_2, spark_2_rows, trino, presto, impala, trino_nested};
+  static const Orc all{hive_1, hive_2, hive_3, spark_3,      spark_2,  spark_2_rows,
+                       trino,  presto, impala, trino_nested, trino_476};
   return all;
 }
 

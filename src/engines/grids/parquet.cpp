@@ -19,12 +19,21 @@ const Parquet& ForParquet() {
       {"timestamp",                            "v vvvv vv vvv vvv v vk"},
       {"decimal32 decimal64",                  "v vvvv vv eee vvv v vv"},
       {"timestamp64",                          "v vvvr vv vvv vvv v ve"},
+      {"unsigned08 unsigned16",                "v ww=v vv vvv vvv v vv"},
+      {"unsigned32",                           "v nnnv vv vvv vvv v vv"},
+      {"unsigned64",                           "v vvvn vv vvv vvv v vv"},
+      {"nanos64",                              "v vvvr vv vvv vvv v ve"},
+      {"null32",                               "k kkkk kk kkk kkk k kk"},
   });
   static const ConversionGrid hive_2 = hive_1.With({
       {"tinyint smallint int",                 "v ww=p pq vvv vvv v vv"},
       {"bigint",                               "v vvvk pp vvv vvv v vv"},
       {"float",                                "v vvvv kp vvv vvv v vv"},
       {"timestamp64",                          "v vvvr rr vvv vvv v ve"},
+      {"unsigned08 unsigned16",                "v ww=p pq vvv vvv v vv"},
+      {"unsigned32",                           "v nnnn ?n vvv vvv v vv"},
+      {"unsigned64",                           "v vvvn ?n vvv vvv v vv"},
+      {"nanos64",                              "v vvvr rr vvv vvv v ve"},
   });
   static const ConversionGrid hive_3 = hive_2.With({
       {"boolean",                              "k vvvv vv vvv ooo v vv"},
@@ -35,6 +44,10 @@ const Parquet& ForParquet() {
       {"decimal",                              "v vvvv vv fff === v vv"},
       {"timestamp",                            "v vvvv vv vvv === v vk"},
       {"timestamp64",                          "v gggr rr ggg ggg v ve"},
+      {"unsigned08 unsigned16",                "v pppp pq ppp === v vv"},
+      {"unsigned32",                           "v NNNN ?N NNN NNN v vv"},
+      {"unsigned64",                           "v NNNN ?N NNN NNN v vv"},
+      {"nanos64",                              "v gggr rr ggg ggg v ve"},
   });
   static const ConversionGrid hive_4 = hive_3.With({
       {"float",                                "v iiii kp ppp === v vv"},
@@ -43,6 +56,15 @@ const Parquet& ForParquet() {
       {"decimal32 decimal64",                  "v iiii pp rrr vvv v vv"},
       {"timestamp",                            "v vvvg vv vvv === v vk"},
       {"timestamp64",                          "v gggr rr ggg ggg v vk"},
+      {"nanos64",                              "v gggr rr ggg ggg v vk"},
+  });
+  static const ConversionGrid hive_4_vectorised = hive_4.With({
+      {"tinyint smallint int",                 "v pppp pq ppp === v rv"},
+      {"string varchar char",                  "v vvvv vv ggg === v vv"},
+      {"date",                                 "v ??rr ?? ??? ggg v k?"},
+      {"unsigned08 unsigned16",                "v ppp? ?? ppp === v ?v"},
+      {"unsigned32",                           "v NNN? ?? NNN nnn v ?v"},
+      {"unsigned64",                           "v NNNN ?N NNN nnn v vv"},
   });
   static const ConversionGrid spark_3(Caster::kHive, Conversion::kFails, {
       {"boolean",                              "k xxxx xx xxx xxx x xx"},
@@ -57,6 +79,11 @@ const Parquet& ForParquet() {
       {"decimal32",                            "x rrrx xx sxx xxx x rx"},
       {"decimal64",                            "x xxxr xx ssx xxx x xx"},
       {"timestamp64",                          "x xxxr xx xxx xxx x xk"},
+      {"unsigned08 unsigned16",                "x ww=x xx xxx xxx x ?x"},
+      {"unsigned32",                           "x xxx= xx xxx xxx x ?x"},
+      {"unsigned64",                           "x xxxx xx xxs xxx x xx"},
+      {"nanos64",                              "x xxxr xx xxx xxx x xx"},
+      {"null32",                               "x kkkx xx xxx xxx x kx"},
   });
   static const ConversionGrid spark_2 = spark_3.WithNestedMismatch(Conversion::kGarbage).With({
       {"tinyint smallint int",                 "x ww=x xx rxx xxx x rx"},
@@ -68,6 +95,11 @@ const Parquet& ForParquet() {
       {"decimal64",                            "x xxxr xx xrx xxx x xx"},
       {"timestamp64",                          "x xxxr xx xrx xxx x xk"},
       {"decimal38",                            "x xxxx xx ggr xxx x xx"},
+      {"unsigned08 unsigned16",                "x xxxx xx xxx xxx x xx"},
+      {"unsigned32",                           "x xxxx xx xxx xxx x xx"},
+      {"unsigned64",                           "x xxxx xx xxx xxx x xx"},
+      {"nanos64",                              "x xxxr xx x?x xxx x xg"},
+      {"null32",                               "k kkkk kk kkk kkk k kk"},
   });
   // With a nested column in the table, Spark 2 reads row by row, with other code.
   static const ConversionGrid spark_2_rows = spark_2.With({
@@ -90,6 +122,9 @@ const Parquet& ForParquet() {
       {"date",                                 "x rrrr xr xxx xxx x kx"},
       {"decimal32",                            "x rrrr xr >>> xxx x rx"},
       {"decimal64",                            "x xxxr xx >>> xxx x xx"},
+      {"unsigned08 unsigned16",                "x ww== x= x?x xxx x ?x"},
+      {"unsigned32",                           "x xxx= xn x?x xxx x ?x"},
+      {"null32",                               "x kkkk xk x?x xxx x kx"},
   });
   static const ConversionGrid trino(Caster::kTrino, Conversion::kUnknown, {
       {"boolean",                              "k xxxx xx xxx xxx x xx"},
@@ -104,6 +139,25 @@ const Parquet& ForParquet() {
       {"timestamp",                            "x xxxx xx xxx xxx x xk"},
       {"decimal32 decimal64",                  "x xxxx xx !!! xxx x xx"},
       {"timestamp64",                          "x xxxr xx xxx xxx x xk"},
+      {"unsigned08 unsigned16",                "x !!== ?x ??x xxx x ?x"},
+      {"unsigned32",                           "x ??nn ?x ??x xxx x ?x"},
+      {"unsigned64",                           "x ???n ?x xxx xxx x xx"},
+      {"nanos64",                              "x xxxr xx xxx xxx x xk"},
+      {"null32",                               "x kkkk ?x kkx xxx x kx"},
+  });
+  static const ConversionGrid trino_476 = trino.With({
+      {"tinyint smallint int",                 "x !!== g= !!x =!x x rx"},
+      {"bigint",                               "x !!!k gE xxx =!x x xx"},
+      {"float",                                "x xxxx k= xxx =!x x xx"},
+      {"double",                               "x xxxx xk xxx =!x x xx"},
+      {"decimal decimal32 decimal64",          "x xxxx xx !!! =!x x xx"},
+      {"timestamp",                            "x xxxx xx xxx ==x x xk"},
+      {"timestamp64",                          "x xxxr xx xxx ??x x xk"},
+      {"nanos64",                              "x xxxr xx xxx ??x x xk"},
+      {"unsigned08 unsigned16",                "x !!== ?= ??x =!x x ?x"},
+      {"unsigned32",                           "x ??nn ?n ??x n?x x ?x"},
+      {"unsigned64",                           "x ???n ?n xxx n?x x xx"},
+      {"null32",                               "x kkkk ?k kkx kk? x kx"},
   });
   static const ConversionGrid presto = trino.With({
       {"tinyint smallint int",                 "x !!== xx rrx xxx x rx"},
@@ -115,6 +169,9 @@ const Parquet& ForParquet() {
       {"decimal64",                            "x xxxr xx rrx xxx x xg"},
       {"date",                                 "x RRRr xx rrx xxx x kx"},
       {"timestamp64",                          "x xxxg xx ggx xxx x xk"},
+      {"unsigned64",                           "x xxxn xx ??x xxx x x?"},
+      {"nanos64",                              "x xxxr xx ??x xxx x xg"},
+      {"null32",                               "x kkkk xx kkk xxx x kx"},
   });
   // Presto's check of types misses the structs in an array. Its readers then write what they find as the declared type.
   static const ConversionGrid presto_nested = presto.With({
@@ -137,10 +194,11 @@ const Parquet& ForParquet() {
       {"string varchar char binary",           "x xxxx xx xxx === k xx"},
       {"date",                                 "x ???? xx xxx xxx x kx"},
       {"timestamp",                            "x xxxx xx xxx xxx x xk"},
+      {"unsigned08 unsigned16",                "x ww== x= xxx xxx x ?x"},
   });
   // clang-format on
-  static const Parquet all{hive_1,       hive_2,  hive_3, hive_4, spark_3, spark_2,
-                           spark_2_rows, spark_4, trino,  presto, impala,  presto_nested};
+  static const Parquet all{hive_1,  hive_2, hive_3, hive_4, spark_3,       spark_2,           spark_2_rows,
+                           spark_4, trino,  presto, impala, presto_nested, hive_4_vectorised, trino_476};
   return all;
 }
 

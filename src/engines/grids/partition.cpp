@@ -53,6 +53,17 @@ const Partition& ForPartitions() {
       {"date",                                 "x xxxx xx xxx xxx x kx"},
       {"timestamp",                            "x xxxx xx xxx ==x x =k"},
   });
+  static const ConversionGrid trino_476 = trino.With({
+      {"tinyint smallint int bigint",          "x >>>> xE === =!x x xx"},
+      {"float",                                "x xxxx k= !!! =!x x xx"},
+      {"string varchar",                       "y ==== == xxx === x !="},
+      {"char",                                 "x xxxx xx xxx === x xx"},
+      {"binary",                               "x xxxx xx xxx ??x k xx"},
+      {"date",                                 "x xxxx xx xxx =!x x kx"},
+  });
+  static const ConversionGrid trino_476_orc = trino_476.With({
+      {"string varchar",                       "= ==== == xxx === x !="},
+  });
   static const ConversionGrid presto(Caster::kTrino, Conversion::kFails, {
       {"boolean",                              "k xxxx xx xxx xxx x xx"},
       {"tinyint smallint int bigint",          "x >>>> xx xxx =fx x xx"},
@@ -70,8 +81,8 @@ const Partition& ForPartitions() {
       {"string varchar",                       "x wwww xx xxx xxx x xx"},
   });
   // clang-format on
-  static const Partition all{hive_1,         hive_2, hive_1_parquet, hive_2_parquet, hive_3_parquet,
-                             hive_4_parquet, trino,  presto,         presto_text};
+  static const Partition all{hive_1, hive_2, hive_1_parquet, hive_2_parquet, hive_3_parquet, hive_4_parquet,
+                             trino,  presto, presto_text,    trino_476,      trino_476_orc};
   return all;
 }
 

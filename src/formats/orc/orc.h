@@ -17,6 +17,8 @@ Result<FileFacts> DescribeOrc(const InputFile& file, FileTail& tail, SchemaCache
 Result<FileFacts> DescribeOrcByLibrary(const InputFile& file, SchemaCache& schemas);
 
 Status ReadOrcRows(const InputFile& file, const RowSink& sink);
+/// See ReadBounds.
+Result<std::vector<Values>> ReadOrcBounds(const InputFile& file);
 /// See DecodeFile.
 Status DecodeOrc(const InputFile& file);
 /// Adds statistics, stripes, streams and metadata to a report of `inspect`.

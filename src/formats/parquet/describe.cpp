@@ -9,6 +9,7 @@
 #include "formats/parquet/footer_walk.h"
 #include "formats/parquet/library.h"
 #include "formats/parquet/parquet.h"
+#include "formats/parquet/thrift_compact.h"
 
 namespace hivemend {
 namespace {
@@ -95,6 +96,31 @@ ParquetFooter Summarise(const parquet::FileMetaData& metadata) {
   return footer;
 }
 
+/// parquet-mr 1.11.0 gives a map's inner group the logical type UNKNOWN, which Java's readers pass over and Arrow
+/// refuses. MAP is what that group's older annotation means, and takes the same one byte.
+std::string WithMapsAnnotated(std::string_view footer) {
+  constexpr int kSchema = 2;
+  constexpr int kChildren = 5;
+  constexpr int kLogicalType = 10;
+  std::string bytes(footer);
+  ThriftCompact in(footer);
+  const auto element = [&](std::uint64_t, ThriftCompact::Wire) {
+    bool is_group = false;
+    in.ForEachField([&](int id, ThriftCompact::Wire) {
+      is_group = is_group || (id == kChildren && !in.Rest().starts_with('\0'));
+      if (id == kLogicalType && is_group && in.Rest().starts_with('\xBC'))
+        bytes[footer.size() - in.Rest().size()] = '\x2C';
+      return false;
+    });
+  };
+  in.ForEachField([&](int id, ThriftCompact::Wire wire) {
+    const bool is_schema = id == kSchema && wire == ThriftCompact::kList;
+    if (is_schema) in.ForEachElement(element);
+    return is_schema;
+  });
+  return bytes;
+}
+
 }  // namespace
 
 bool IsParquetTail(std::string_view tail) {
@@ -115,7 +141,7 @@ Result<std::shared_ptr<parquet::FileMetaData>> ParseParquetFooter(std::string_vi
   }
   try {
     auto length = static_cast<std::uint32_t>(footer.size());
-    return parquet::FileMetaData::Make(footer.begin(), &length);
+    return parquet::FileMetaData::Make(WithMapsAnnotated(footer).data(), &length);
   } catch (const std::exception& error) {
     return LibraryFailure("its footer", error);
   }

@@ -23,7 +23,7 @@ class LeafWriter {
   void Flush() {
     switch (writer_.type()) {
       case parquet::Type::BOOLEAN: Write<parquet::BooleanType>(nullptr); break;
-      case parquet::Type::INT96: Write<parquet::Int96Type>(nullptr); break;
+      case parquet::Type::INT96: WriteEach<parquet::Int96Type>(Int96Of); break;
       case parquet::Type::INT32: WriteEach<parquet::Int32Type>(IntegerOf); break;
       case parquet::Type::INT64: WriteEach<parquet::Int64Type>(IntegerOf); break;
       case parquet::Type::FLOAT: WriteEach<parquet::FloatType>([](Value& each) { return *each.If<float>(); }); break;
@@ -43,6 +43,14 @@ class LeafWriter {
 
   static std::int64_t IntegerOf(const Value& value) {
     return value.If<Date>() != nullptr ? value.If<Date>()->days : *value.If<std::int64_t>();
+  }
+
+  static parquet::Int96 Int96Of(const Value& value) {
+    const Timestamp& time = *value.If<Timestamp>();
+    const std::int64_t day = time.Day().days;
+    const auto nanos = static_cast<std::uint64_t>((time.seconds - day * kSecondsPerDay) * kNanosPerSecond + time.nanos);
+    return {{static_cast<std::uint32_t>(nanos), static_cast<std::uint32_t>(nanos >> 32),
+             static_cast<std::uint32_t>(day + parquet::kJulianToUnixEpochDays)}};
   }
 
   /// The value is left holding the bytes.

@@ -1,26 +1,12 @@
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/statistics.h>
 
-#include "base/byte_cursor.h"
 #include "formats/library_failure.h"
 #include "formats/parquet/library.h"
 #include "formats/parquet/parquet.h"
 
 namespace hivemend {
 namespace {
-
-Value Bound(const std::string& encoded, parquet::Type::type physical, const Type& type) {
-  ByteCursor cursor(encoded);
-  switch (physical) {
-    case parquet::Type::BOOLEAN: return {cursor.Byte() != 0};
-    case parquet::Type::INT32: return ParquetInteger(cursor.LittleEndian<std::int32_t>(), type);
-    case parquet::Type::INT64: return ParquetInteger(cursor.LittleEndian<std::int64_t>(), type);
-    case parquet::Type::INT96: return {};  // It has no defined order.
-    case parquet::Type::FLOAT: return {cursor.LittleEndian<float>()};
-    case parquet::Type::DOUBLE: return {cursor.LittleEndian<double>()};
-    default: return ParquetBytes(encoded, type);
-  }
-}
 
 Json ChunkReport(const parquet::ColumnChunkMetaData& chunk, const CachedSchema::Part& leaf) {
   Strings encodings;
@@ -30,7 +16,7 @@ Json ChunkReport(const parquet::ColumnChunkMetaData& chunk, const CachedSchema::
   const std::shared_ptr<parquet::EncodedStatistics> given = chunk.is_stats_set() ? chunk.encoded_statistics() : nullptr;
   const parquet::EncodedStatistics& statistics = given ? *given : none;
   const auto bound = [&](bool present, const std::string& encoded) {
-    return present ? ToJson(Bound(encoded, chunk.type(), leaf.type), leaf.type) : Json();
+    return present ? ToJson(ParquetBound(encoded, chunk.type(), leaf.type), leaf.type) : Json();
   };
   return Json::Object{{"column", leaf.path},
                       {"physical_type", parquet::TypeToString(chunk.type())},

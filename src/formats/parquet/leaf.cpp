@@ -66,10 +66,7 @@ Value Decode(std::int32_t stored, const Type& type, int /*length*/) {
   return ParquetInteger(
       type.encoding == Encoding::kUnsigned ? std::int64_t{static_cast<std::uint32_t>(stored)} : stored, type);
 }
-Value Decode(std::int64_t stored, const Type& type, int /*length*/) {
-  if (type.encoding == Encoding::kUnsigned && stored < 0) return {Decimal{static_cast<std::uint64_t>(stored), 0}};
-  return ParquetInteger(stored, type);
-}
+Value Decode(std::int64_t stored, const Type& type, int /*length*/) { return ParquetInteger(stored, type); }
 Value Decode(const parquet::Int96& stored, const Type& /*type*/, int /*length*/) {
   constexpr std::int64_t kJulianDayOf1970 = 2'440'588;
   const auto nanos = static_cast<std::int64_t>(std::uint64_t{stored.value[1]} << 32 | stored.value[0]);

@@ -24,5 +24,7 @@ Codec CodecOf(parquet::Compression::type compression);
 /// A stored integer or run of bytes as the value that its logical type makes of it.
 Value ParquetInteger(std::int64_t stored, const Type& type);
 Value ParquetBytes(std::string_view stored, const Type& type);
+/// The same for a minimum or maximum of the statistics.
+Value ParquetBound(const std::string& encoded, parquet::Type::type physical, const Type& type);
 
 }  // namespace hivemend

@@ -17,6 +17,8 @@ Result<FileFacts> DescribeParquet(const InputFile& file, FileTail& tail, SchemaC
 Result<FileFacts> DescribeParquetByLibrary(FileTail& tail, SchemaCache& schemas);
 
 Status ReadParquetRows(const InputFile& file, const RowSink& sink);
+/// See ReadBounds.
+Result<std::vector<Values>> ReadParquetBounds(const InputFile& file);
 /// See DecodeFile.
 Status DecodeParquet(const InputFile& file);
 /// Copies the chunks, and encodes only what is converted or new. See RewriteFile.

@@ -20,14 +20,17 @@ Encoding PhysicalEncoding(parquet::Type::type physical) {
 
 Type IntegerType(const parquet::IntLogicalType& integer) {
   const int bits = integer.bit_width() * (integer.is_signed() ? 1 : 2);
+  if (bits > 64) return {.kind = Kind::kDecimal, .precision = 20, .encoding = Encoding::kUnsigned};
   const Kind kind = bits == 8 ? Kind::kTinyint : bits == 16 ? Kind::kSmallint : bits == 32 ? Kind::kInt : Kind::kBigint;
   return Stored(kind, integer.is_signed() ? Encoding::kPlain : Encoding::kUnsigned);
 }
 
 Type TimestampType(const parquet::TimestampLogicalType& timestamp) {
   const LogicalType::TimeUnit::unit unit = timestamp.time_unit();
-  if (unit == LogicalType::TimeUnit::MILLIS) return Stored(Kind::kTimestamp, Encoding::kMillis);
-  return Stored(Kind::kTimestamp, unit == LogicalType::TimeUnit::MICROS ? Encoding::kMicros : Encoding::kNanos);
+  const Encoding encoding = unit == LogicalType::TimeUnit::MILLIS   ? Encoding::kMillis
+                            : unit == LogicalType::TimeUnit::MICROS ? Encoding::kMicros
+                                                                    : Encoding::kNanos;
+  return {.kind = Kind::kTimestamp, .encoding = encoding, .is_wall_clock = !timestamp.is_adjusted_to_utc()};
 }
 
 Type PrimitiveType(const PrimitiveNode& node) {
@@ -142,6 +145,8 @@ Codec CodecOf(parquet::Compression::type compression) {
 
 Value ParquetInteger(std::int64_t stored, const Type& type) {
   if (type.kind == Kind::kDate) return {Date{stored}};
+  if (type.kind == Kind::kDecimal && type.encoding == Encoding::kUnsigned)
+    return {Decimal{static_cast<std::uint64_t>(stored), 0}};
   if (type.kind == Kind::kDecimal) return {Decimal{stored, type.scale}};
   if (type.kind != Kind::kTimestamp) return {stored};
   const std::int64_t unit = type.encoding == Encoding::kMillis ? 1'000 : 1'000'000;

@@ -16,6 +16,9 @@ struct Expectation {
 /// Describes the first lines of a text file or SequenceFile: their usual number of fields, or their JSON keys.
 Status DescribeLines(const InputFile& file, const Expectation& expected, SchemaCache& schemas, FileFacts& facts);
 
+/// Judges the rest of a described file's lines as its first were. Damage fails as kInvalid.
+Status JudgeEveryLine(const InputFile& file, const Expectation& expected, FileFacts& facts);
+
 /// Each line as its raw fields, or as the JSON text of each key in `traits.schema`. Headers are lines like any other.
 Status ReadLineRows(const InputFile& file, const FileFormat& format, const FileTraits& traits, const RowSink& sink);
 

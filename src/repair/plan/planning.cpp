@@ -8,6 +8,7 @@
 #include "repair/plan/renaming.h"
 #include "repair/plan/repairs.h"
 #include "repair/plan/table_summary.h"
+#include "rules/cure.h"
 #include "rules/table_case.h"
 
 namespace hivemend {
@@ -23,6 +24,7 @@ const std::vector<Repair>& Repairs() {
   static const std::vector<Repair> repairs{
       {RepairSparkPath, {"path-location-split"}},
       {RepairMissing, {"location-missing"}},
+      {RepairProperty, {}},
       {RepairLostDecimals, {}},
       {RepairColumnOrder, {"column-misbound", "values-shifted", "column-index-broken"}},
       {RepairStalePartitions, {"partition-columns-stale"}},
@@ -151,6 +153,7 @@ Share RepairTable(const PlanContext& context, const TableOutline& outline, std::
 }  // namespace
 
 bool HasRepair(const Finding& finding) {
+  if (!Cure::Of(finding).key.empty()) return true;
   const Repair* repair = RepairOf(finding.rule);
   return repair != nullptr && (repair->plan != RepairByRewrite || finding.severity > Severity::kNote);
 }

@@ -13,6 +13,7 @@ void RepairColumnOrder(TablePlanner& planner);
 void RepairStalePartitions(TablePlanner& planner);
 void RepairSparkSchema(TablePlanner& planner);
 void RepairColumnsProperty(TablePlanner& planner);
+void RepairProperty(TablePlanner& planner);
 void RepairByRewrite(TablePlanner& planner);
 void RepairUnregistered(TablePlanner& planner);
 void RepairMissing(TablePlanner& planner);

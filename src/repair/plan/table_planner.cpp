@@ -20,6 +20,23 @@ Renames RenamesIn(const std::vector<PlanStep>& steps) {
   return renames;
 }
 
+/// A new type for a column that is fed from another changes which of that one's values show.
+Status CheckNoneRetypedIsMisbound(const SimulationResult& before, const SimulationResult& after) {
+  const Fields& old = before.facts.table.columns();
+  for (const Field& column : after.facts.table.columns()) {
+    const std::optional<std::size_t> was = FindField(old, column.name);
+    if (!was || SameType(old[*was].type, column.type)) continue;
+    for (const auto& [partition, harm] : after.harms) {
+      for (const auto& [engine, columns] : harm->misread) {
+        if (harm->misbound && columns.contains(Lower(column.name)))
+          return Invalid("{}{} {}; repair that before you change its type", InPartition(partition), engine,
+                         columns.at(Lower(column.name)));
+      }
+    }
+  }
+  return {};
+}
+
 /// Partitions are judged one by one. This adds what is found of the table as a whole.
 std::string NewAlarm(const SimulationResult& before, const SimulationResult& after, const Renames& renames) {
   for (const Finding& finding : Worsened(before.findings, renames, after.findings)) {
@@ -162,6 +179,7 @@ Status TablePlanner::CheckEvidence(const std::vector<PlanStep>& proposed, const 
   if (moves)
     HM_TRY(CheckWritersFollow(
         context.lineage, [&](const std::string& name) { return draft.simulated().Lookup(name); }, was, is));
+  HM_TRY(CheckNoneRetypedIsMisbound(current, after));
   const Parameters losses = Losses(after, renames);
   return losses.empty() ? Status() : Invalid("in {}", losses.begin()->second);
 }

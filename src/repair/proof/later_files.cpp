@@ -48,6 +48,10 @@ std::string HarmToLater(const ScanContext& context, Draft& today, const std::vec
     if (!partition.name.empty() && today.subject().FindPartition(partition.name) == nullptr &&
         partition.directory.files > 0)
       return InPartition(partition.name) + "no engine would return the rows";
+    const auto then = std::ranges::lower_bound(undone.facts.partitions, partition.name, {}, &PartitionFacts::name);
+    if (then != undone.facts.partitions.end() && then->name == partition.name && partition.directory.files > 0 &&
+        DeclaredFormat(now.facts.table, *partition.storage) != DeclaredFormat(undone.facts.table, *then->storage))
+      return InPartition(partition.name) + "files would be read with other properties than they were written for";
     const std::string worse = Worsening(now.HarmIn(partition.name), undone.HarmIn(partition.name), renames);
     if (!worse.empty()) return InPartition(partition.name) + worse;
   }

@@ -102,12 +102,17 @@ class FileFit {
       std::optional<std::size_t> field = FindField(order, risk.before.name);
       if (!field && (risk.place >= order.size() || !FindField(table.columns(), order[risk.place].name)))
         field = risk.place;
-      if (!field || ((format.HasSchema() || format.IsJson()) && *field >= stored.size())) continue;
-      if (!format.HasSchema()) {
-        AddParsed(engines, table, traits, order, risk, *field);
-      } else if (!risk.after || !HoldsEvery(stored[*field].type, *risk.after, change.refuses_drops)) {
-        checks_.push_back({&risk, *field, stored[*field].type});
-      }
+      const auto add = [&](std::size_t place) {
+        if ((format.HasSchema() || format.IsJson()) && place >= stored.size()) return;
+        if (!format.HasSchema()) {
+          AddParsed(engines, table, traits, order, risk, place);
+        } else if (!risk.after || !HoldsEvery(stored[place].type, *risk.after, change.refuses_drops)) {
+          checks_.push_back({&risk, place, stored[place].type});
+        }
+      };
+      if (field) add(*field);
+      // A partition's old columns do not prove its files' order: they may have been loaded again in the table's.
+      if (!traits.schema->named && risk.after && field != risk.place) add(risk.place);
     }
     for (std::size_t i = 0; !format.HasSchema() && !format.IsJson() && i < change.appended.size(); ++i) {
       const std::size_t field = change.width + i;

@@ -58,6 +58,7 @@ Status AddAlterations(const HiveQlTarget& target, const Strings& items, const St
     HM_ASSIGN(clauses, ColumnClauses(target, *ColumnList::From(ColumnsIn(Lookup(from, state::kColumns))),
                                      *ColumnList::From(ColumnsIn(Lookup(to, state::kColumns)))));
   }
+  if (to.contains(state::kSerde)) return Unsupported("Hive's SET SERDE also replaces the columns");
   // Hive would refuse to move or drop a column of these, which the plan has proved harmless.
   const std::string_view serde = Lookup(target.table, state::kSerde);
   const bool guarded =

@@ -1,4 +1,4 @@
-// Changes the columns or the location of partitions.
+// Changes the columns, the serde or the location of partitions.
 
 #include "repair/proof/draft.h"
 #include "repair/run/metastore_runner.h"

@@ -5,6 +5,8 @@
 #include <ranges>
 
 #include "engines/text_value.h"
+#include "rules/analysis/column_meaning.h"
+#include "schema/spark_schema.h"
 
 namespace hivemend {
 namespace {
@@ -21,6 +23,7 @@ FieldEvidence EvidenceOf(const TableFacts& facts, const FileSample& file_sample)
   const Fields& stored = StoredOf(file_sample);
   FieldEvidence evidence{stored, file_sample.rows,
                          ProfileColumns(file_sample.rows, stored.size(), file_sample.layout->format.text)};
+  evidence.has_timestamp_formats = !file_sample.layout->format.text.timestamp_formats.empty();
   if (facts.column_statistics.empty()) return evidence;
   const Fields& columns = facts.table.columns();
   evidence.statistics.resize(columns.size());
@@ -102,9 +105,17 @@ struct Candidate {
   double misfit;
 };
 
+/// The metastore has only a placeholder for the columns of Spark's own CSV tables.
+Fields ColumnsMeant(const TableFacts& facts) {
+  const std::optional<SparkSchema> own = facts.kind == TableKind::kSparkOnly
+                                             ? ReadSparkSchema(facts.table.parameters).value_or(std::nullopt)
+                                             : std::nullopt;
+  return own ? own->columns : facts.table.columns();
+}
+
 /// Names the fields of files that have none. Returns those that, each on its own, seem to be in the table's order.
 std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<FileSample>& file_samples) {
-  const Fields& columns = facts.table.columns();
+  const Fields columns = ColumnsMeant(facts);
   std::vector<Candidate> in_order;
   for (FileSample& file_sample : file_samples) {
     const Layout& layout = *file_sample.layout;
@@ -117,7 +128,9 @@ std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<FileSampl
     }
     file_sample.basis = Basis::kTableList;
     file_sample.truth = NamedInOrder(file_sample.truth, columns);
-    if (!layout.HasRows() || facts.kind != TableKind::kPlain || !layout.traits.other_delimiter.empty()) continue;
+    if (!layout.HasRows() || facts.kind != TableKind::kPlain || !layout.traits.other_delimiter.empty() ||
+        layout.traits.quoted)
+      continue;
     FieldEvidence evidence = EvidenceOf(facts, file_sample);
     for (const ColumnProfile& profile : evidence.profiles) {
       if (!layout.format.HasSchema()) file_sample.all_null.push_back(profile.values == 0 && profile.nulls > 0);
@@ -129,7 +142,10 @@ std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<FileSampl
     } else {
       NarrowUnfilledStructs(file_sample, listed, columns);
     }
-    if (std::optional<Reordering> reordering = FindTrueOrder(evidence, columns)) {
+    std::optional<Reordering> reordering = FindTrueOrder(evidence, columns);
+    if (!reordering && evidence.stored.size() == columns.size() && layout.format.serde != Serde::kColumnarBinary)
+      reordering = FindSwapsByMeaning(file_sample.rows, *facts.table.storage->columns, layout.format.text);
+    if (reordering) {
       Adopt(file_sample, *std::move(reordering), columns);
     } else if (!file_sample.rows.empty()) {
       const double misfit = MisfitInOrder(evidence, columns);

@@ -28,7 +28,8 @@ struct FileSample {
   Fields truth;                ///< The file's columns, each under the name that it belongs to.
   std::vector<bool> all_null;  ///< Per column: by statistics, or for text by the sample. May be short.
   std::optional<Reordering> reordering;
-  std::string compared_with;  ///< The file whose values were taken to be in the right order.
+  std::string compared_with;               ///< The file whose values were taken to be in the right order.
+  const MisreadValues* misread = nullptr;  ///< If `rows` are those, and no fair sample.
 };
 
 /// The fields of positional files, taken to hold these columns in this order.

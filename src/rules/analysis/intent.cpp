@@ -7,7 +7,8 @@ namespace hivemend {
 namespace {
 
 bool CouldBeRenamed(const Type& stored, const Type& declared) {
-  return stored.kind == declared.kind || Widens(stored, declared) || stored.encoding == Encoding::kText ||
+  return stored.kind == declared.kind || stored.kind == Kind::kVoid || Widens(stored, declared) ||
+         stored.encoding == Encoding::kText ||
          (declared.IsText() && (stored.IsText() || stored.kind == Kind::kBinary)) ||
          (stored.kind == Kind::kInt && declared.IsInteger() &&
           declared.kind < Kind::kInt);  // Hive stores those as int.

@@ -118,6 +118,7 @@ Misfit MisfitOf(const FieldEvidence& evidence, std::size_t field, const Field& c
   Misfit misfit{.type = stored.encoding == Encoding::kText ? TextMisfit(values, column.type)
                                                            : StoredTypeMisfit(stored, column.type),
                 .name = NameMisfit(values, column.name)};
+  if (evidence.has_timestamp_formats && column.type.IsTimestamp()) misfit.type = 0;
   if (position < evidence.reference.size())
     misfit.reference =
         ReferenceMisfit(values, evidence.reference[position], evidence.stored.size() != evidence.reference.size());

@@ -28,6 +28,7 @@ struct FieldEvidence {
   std::vector<ColumnProfile> profiles;              ///< Per field.
   std::vector<ColumnProfile> reference;             ///< Per column, from files taken to be right. May be short.
   std::vector<const ColumnStatistics*> statistics;  ///< Per column. May be short or hold nulls.
+  bool has_timestamp_formats = false;               ///< So that any text may be a timestamp.
 };
 
 Misfit MisfitOf(const FieldEvidence& evidence, std::size_t field, const Field& column, std::size_t position);

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "base/wording.h"
-#include "rules/analysis/damage.h"
+#include "engines/damage.h"
+#include "engines/filters.h"
 
 namespace hivemend {
 namespace {
@@ -29,13 +30,29 @@ std::string CannotRead(const ColumnBinding& column) {
 /// How the column is stored, and what would let every engine read it.
 std::pair<std::string, std::string> UnsupportedEncoding(const ColumnBinding& column, const FileFormat& format) {
   if (format.IsJson()) return {"as a JSON object", "Declare the map's values as string, or use another JSON serde."};
+  if (column.stored.encoding == Encoding::kUnsigned)
+    return {"as an unsigned integer", "Write signed integers: in pandas, astype('int64')."};
   if (column.stored.kind == Kind::kDecimal) {
     return {column.stored.encoding == Encoding::kInt32 ? "as Parquet INT32" : "as Parquet INT64",
             "Write the files with spark.sql.parquet.writeLegacyFormat=true."};
   }
+  if (column.stored.encoding == Encoding::kNanos)
+    return {"in nanoseconds",
+            "Write timestamps as INT96, which every engine reads: in pandas, "
+            "to_parquet(use_deprecated_int96_timestamps=True)."};
+  if (column.stored.kind == Kind::kVoid)
+    return {"with no type, as pandas stores a column of only None",
+            "Give the column its type before writing, as with astype('string') or to_parquet(schema=...)."};
   if (column.stored.IsTimestamp())
     return {"as Parquet INT64", "Write the files with spark.sql.parquet.outputTimestampType=INT96."};
   return {"as " + ToString(column.stored), fmt::format("Declare the column as {}.", ToString(column.stored))};
+}
+
+/// Whether the type is as near as Hive has to one that only dataframe libraries write.
+bool IsRightlyDeclared(const ColumnBinding& column) {
+  const Type& stored = column.stored;
+  return stored.kind == Kind::kVoid || (stored.encoding == Encoding::kNanos && column.type.IsTimestamp()) ||
+         (stored.encoding == Encoding::kUnsigned && column.type.IsInteger());
 }
 
 bool FailsSomewhere(const ColumnBinding& column) {
@@ -58,6 +75,23 @@ Severity SeverityOf(const Damage& damage, const ColumnBinding& column) {
   return (damage.Harmed() - damage.rounded) * 3 >= damage.values ? Severity::kWarning : Severity::kNote;
 }
 
+/// Scales the damage to a few misread rows up to all that they stand for.
+Damage InWholeFiles(Damage damage, const FileSample& sample) {
+  if (sample.misread == nullptr || sample.misread->read == 0) return damage;
+  for (std::size_t* count :
+       {&damage.nulled, &damage.overflowed, &damage.changed, &damage.rounded, &damage.respelt, &damage.failed})
+    *count = *count * sample.misread->misread / sample.rows.size();
+  damage.values = sample.misread->read;
+  return damage;
+}
+
+std::string HarmedShare(const Damage& damage, const MisreadValues* misread) {
+  if (misread == nullptr)
+    return fmt::format("{} of {} sampled", Grouped(damage.Harmed()), Count(damage.values, "value"));
+  if (misread->read == 0) return "by the files' footers, the lowest or highest values";
+  return fmt::format("the values in {} of {}", Grouped(misread->misread), Count(misread->read, "row"));
+}
+
 class Comparison {
  public:
   Comparison(const BindingContext& context, const FileSample& file_sample)
@@ -73,8 +107,11 @@ class Comparison {
     if (binding_.skipped && layout.traits.placement.nested && layout.HasRows()) {
       Add(SymptomKind::kSkipped, Effect::kMissingRows, "it does not read sub-directories");
     }
-    // With the wrong delimiter every column is off, and text-field-count says why.
-    if (!layout.HasRows() || !layout.traits.other_delimiter.empty() || layout.traits.written_by_other_serde)
+    if (!binding_.unknown.empty() && (layout.HasRows() || layout.traits.condition == Condition::kEmpty))
+      AddUnknown(binding_.unknown);
+    // With the wrong delimiter or with quotes every column is off, and a rule of its own says why.
+    if (!layout.HasRows() || !layout.traits.other_delimiter.empty() || layout.traits.written_by_other_serde ||
+        layout.traits.quoted)
       return std::move(symptoms_);
     damage_ = MeasureDamage(binding_, sample_.rows);
     if (!binding_.columns.empty()) CompareFields(binding_.columns, context_.reading.columns, sample_.truth, {});
@@ -90,6 +127,10 @@ class Comparison {
                                           .column = place.declared,
                                           .source = place.stored,
                                           .reason = std::move(reason)});
+  }
+
+  void AddUnknown(std::string reason, const Place& place = {}) {
+    Add(SymptomKind::kUnknown, Effect::kNulls, std::move(reason), place).severity = Severity::kNote;
   }
 
   Intent IntentFor(const Fields& declared, const Fields& truth, const Place& parent) const {
@@ -118,12 +159,27 @@ class Comparison {
       const bool nothing_to_lose = !intended || place_of(*intended).all_null;
       if (actual && actual == intended) {
         CompareValue(column, truth[*actual].type, place_of(*actual));
+        if (parent.declared.empty()) CompareFiltered(column, place_of(*actual));
       } else if (actual && (!nothing_to_lose || !place_of(*actual).all_null || FailsSomewhere(column))) {
         Misbound(column, place_of(*actual));
       } else if (intended && !nothing_to_lose) {
         ReadsNull(column, truth[*intended].name, place_of(*intended), declared.size() == truth.size());
       }
     }
+  }
+
+  /// Only where `SELECT *` gives no cause for alarm.
+  void CompareFiltered(const ColumnBinding& column, const Place& place) {
+    const Reaction reaction = OnFilter(context_, sample_.layout->traits, column);
+    if (reaction == Reaction::kReads || (!symptoms_.empty() && symptoms_.back().column == place.declared &&
+                                         symptoms_.back().severity > Severity::kNote))
+      return;
+    const bool fails = reaction == Reaction::kFails;
+    Add(SymptomKind::kConversion, fails ? Effect::kFails : Effect::kMissingRows,
+        fmt::format("reads {} {}, but {} in a query that filters on it", place.declared, CannotRead(column),
+                    fails ? "fails" : "leaves out rows"),
+        place)
+        .severity = Severity::kWarning;
   }
 
   void Misbound(const ColumnBinding& column, const Place& place) {
@@ -163,7 +219,8 @@ class Comparison {
     }
     const Step* obstacle = column.Obstacle();
     const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
-    if (place.all_null && (obstacle == nullptr || !obstacle->FailsAtOpen())) return;
+    const bool has_no_values = place.all_null || column.stored.kind == Kind::kVoid;
+    if (has_no_values && (obstacle == nullptr || !obstacle->FailsAtOpen())) return;
     if (obstacle == nullptr && damage_[&column].Harmed() == 0 && MisreadsCells(column, truth)) {
       Add(SymptomKind::kConversion, Effect::kWrongValues,
           fmt::format("reads the bytes of {} {} as if they were {}", place.declared, ToString(truth),
@@ -172,7 +229,7 @@ class Comparison {
       return;
     }
     if (obstacle == nullptr) return CompareSample(column, place, IsNarrowed(column, truth));
-    if (obstacle->conversion == Conversion::kLacksEncoding) {
+    if (obstacle->conversion == Conversion::kLacksEncoding || (obstacle->Fails() && IsRightlyDeclared(column))) {
       const auto [form, advice] = UnsupportedEncoding(column, binding_.format);
       Add(SymptomKind::kEncoding, Effect::kFails,
           fmt::format("cannot read {} {} stored {}", place.declared, ToString(column.type), form), place)
@@ -184,6 +241,7 @@ class Comparison {
     } else {
       Add(SymptomKind::kConversion, Effect::kWrongValues, "is not known to read " + what, place).severity =
           Widens(column.stored, column.type) ? Severity::kNote : Severity::kWarning;
+      AddUnknown("how it reads " + what + " is not modelled", place);
     }
   }
 
@@ -214,8 +272,9 @@ class Comparison {
   }
 
   void CompareSample(const ColumnBinding& column, const Place& place, bool narrowed) {
-    const Damage damage = damage_[&column];
+    const Damage damage = InWholeFiles(damage_[&column], sample_);
     const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
+    if (damage.unknown > 0) AddUnknown(fmt::format("how it reads some values of {} is not modelled", what), place);
     if (column.type.kind == Kind::kDecimal && column.type.precision == column.type.scale && LosesOrcZeros(place)) {
       Add(SymptomKind::kConversion, Effect::kNulls,
           fmt::format("reads NULL for each zero in {}, which it treats as too large for {}", place.declared,
@@ -229,9 +288,7 @@ class Comparison {
                                     : effect == Effect::kNulls ? "become NULL"
                                                                : "change";
       Symptom& symptom = Add(SymptomKind::kConversion, effect,
-                             fmt::format("reads {}: {} of {} sampled {}", what, Grouped(damage.Harmed()),
-                                         Count(damage.values, "value"), harm),
-                             place);
+                             fmt::format("reads {}: {} {}", what, HarmedShare(damage, sample_.misread), harm), place);
       symptom.severity = narrowed && damage.respelt < damage.Harmed() ? Severity::kError : SeverityOf(damage, column);
       symptom.sample = damage.sample;
       symptom.outcome = damage.outcome;
@@ -261,13 +318,29 @@ class Comparison {
   Symptoms symptoms_;
 };
 
+/// On Tez only the simplest queries are answered by a fetch. The others may return garbage where that fails.
+void AddVectorisedHarm(const BindingContext& context, const FileSample& file_sample, Symptoms& symptoms) {
+  EngineProfile in_job = context.engine;
+  in_job.fetches = false;
+  for (const Symptom& other :
+       Comparison({in_job, context.table, context.reading, context.storage}, file_sample).Run()) {
+    for (Symptom& symptom : symptoms) {
+      if (symptom.column != other.column || symptom.effect != Effect::kFails || other.effect != Effect::kWrongValues ||
+          other.severity < Severity::kError)
+        continue;
+      symptom.effect = Effect::kWrongValues;
+      symptom.reason = fmt::format("{} in a query that runs on Tez, and fails in a plain SELECT", other.reason);
+    }
+  }
+}
+
 /// Blames the symptoms that would be gone, or milder, in a world without the suspect.
 void BlameWhatGoes(Symptoms& symptoms, const Symptoms& without, Blame blame) {
   for (Symptom& symptom : symptoms) {
     const bool stays = std::ranges::any_of(without, [&](const Symptom& other) {
       return other.kind == symptom.kind && other.column == symptom.column && other.severity >= symptom.severity;
     });
-    if (!stays && symptom.blame == Blame::kFiles) symptom.blame = blame;
+    if (!stays && symptom.blame == Blame::kFiles && symptom.kind != SymptomKind::kUnknown) symptom.blame = blame;
   }
 }
 
@@ -275,11 +348,18 @@ void BlameWhatGoes(Symptoms& symptoms, const Symptoms& without, Blame blame) {
 
 Symptoms Diagnose(const TableFacts& facts, const EngineProfile& engine, const TableReading& reading,
                   const FileSample& file_sample) {
-  if (reading.refusal || !reading.unknown.empty()) return {};
+  if (reading.refusal) return {};
+  if (!reading.unknown.empty())
+    return {{.kind = SymptomKind::kUnknown,
+             .severity = Severity::kNote,
+             .file_sample = &file_sample,
+             .engine = engine.name,
+             .reason = reading.unknown}};
   const Table& table = facts.table;
   const StorageDescriptor& storage = *file_sample.layout->storage;
   Symptoms symptoms = Comparison({engine, table, reading, storage}, file_sample).Run();
   if (symptoms.empty()) return symptoms;
+  if (engine.runs_on_tez && engine.fetches) AddVectorisedHarm({engine, table, reading, storage}, file_sample, symptoms);
   if (reading.decoding_columns) {
     TableReading plain = reading;
     plain.columns = table.columns();

@@ -17,6 +17,7 @@ struct Symptom {
     kEncoding,    ///< The right column, stored in a way that the engine lacks.
     kRefused,     ///< The whole file; `cause` says why.
     kSkipped,
+    kUnknown,  ///< The model cannot say. No rule reports it: it is a line of `not_checked`.
   };
   /// What must change to remove the symptom.
   enum class Blame : std::uint8_t { kFiles, kPartitionList, kColumnsProperty, kValues };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace hivemend {
 namespace {
@@ -11,6 +12,16 @@ constexpr double kLeastGain = 3;
 constexpr double kLeastGainWithoutNames = 2;
 constexpr double kRuledOut = 5;
 constexpr std::size_t kMaxWidth = 1000;
+
+constexpr double kIndexAsColumn = 2;
+
+/// Whether the first field counts the rows from 0, as the index that pandas writes does.
+bool CountsRows(std::span<const Values> rows) {
+  constexpr std::size_t kRowsCounted = 5;
+  return rows.size() >= kRowsCounted && std::ranges::all_of(std::views::iota(0UZ, kRowsCounted), [&](std::size_t i) {
+           return !rows[i].empty() && ToString(rows[i][0]) == std::to_string(i);
+         });
+}
 
 struct Gain {
   double total = 0;
@@ -28,11 +39,13 @@ class OrderSearch {
   OrderSearch(const FieldEvidence& evidence, const Fields& columns)
       : width_(std::max(columns.size(), evidence.stored.size())), misfits_(width_ * width_), order_(width_) {
     std::ranges::iota(order_, 0);
+    const bool has_index = evidence.stored.size() > columns.size() && CountsRows(evidence.rows);
     for (std::size_t column = 0; column < width_; ++column) {
       for (std::size_t field = 0; field < evidence.stored.size(); ++field) {
         misfits_[column * width_ + field] = column < columns.size() ? MisfitOf(evidence, field, columns[column], column)
                                                                     : MisfitOfUnused(evidence, field);
       }
+      if (has_index && column < columns.size()) misfits_[column * width_].type += kIndexAsColumn;
       // Being absent is no evidence either way, so it must not look better than an unclear match.
       for (std::size_t field = evidence.stored.size(); field < width_; ++field) {
         misfits_[column * width_ + field].reference = column < evidence.reference.size() ? 0.75 : 0;

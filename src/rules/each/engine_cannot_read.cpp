@@ -7,11 +7,12 @@ namespace {
 
 constexpr std::string_view kManual = R"(
 Nothing is damaged, but a chosen engine fails: on a codec that it lacks, a Parquet decimal or timestamp stored as an
-integer, a table that only Spark's properties describe, or a positional ORC file with more columns than the table.
+integer, what pandas writes for nanoseconds, unsigned integers and a column of only None, a serde that it lacks, a
+table that only Spark's properties describe, or a positional ORC file with more columns than the table.
 
 **What to do.** Write the files in a form that all your engines read: `spark.sql.parquet.writeLegacyFormat=true` for
-decimals, an older codec, `STORED AS` in place of `USING`. If that engine never reads the table, leave it out of
-`--engine`.
+decimals, an older codec, `STORED AS` in place of `USING`. `plan repair TABLE --rule engine-cannot-read` rewrites
+Parquet in the encodings that Hive writes. If that engine never reads the table, leave it out of `--engine`.
 )";
 
 /// Spark 4 casts the default partition's name like any other value, when it reads through a Hive serde.

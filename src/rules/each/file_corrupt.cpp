@@ -13,7 +13,8 @@ Files that every engine hides, whose names start with `_` or `.`, are not opened
 By default only footers and first lines are read. `--depth data` decodes every value, and so finds damage in the
 middle of a file, as far as its codec, its structure or Parquet's page checksums show it.
 
-**What to do.** Rows may be missing. Rerun the job that wrote the file, then remove the file.
+**What to do.** Rows may be missing. Rerun the job that wrote the file. Then move the file out of the table's directory,
+and keep it: the rows before the damage can often be recovered.
 )";
 
 void Report(const TableCase& subject, Condition condition, Findings& findings) {
@@ -45,7 +46,9 @@ void Report(const TableCase& subject, Condition condition, Findings& findings) {
     }
   }
   if (examples.size() > 1) finding.evidence.Set("examples", examples);
-  finding.next_step = "Rerun the job that wrote the file, because rows may be missing. Then remove the file.";
+  finding.next_step =
+      "Rerun the job that wrote the file, because rows may be missing. Then move the file out of the table's "
+      "directory, and keep it.";
   findings.push_back(std::move(finding));
 }
 

@@ -7,7 +7,8 @@ namespace {
 constexpr std::string_view kManual = R"(
 A job wrote a `key=value` directory under a partitioned table and nobody added the partition, so no engine returns its
 rows: a warning. Dropping a partition of an external table leaves the same state. Other data under the table that no
-partition points to, such as loose files, is a note.
+partition points to, such as loose files, is a note. It is a warning if the table has no partition at all, as when
+its directories are named `2024/03/01`: every engine then returns no rows.
 
 **What to do.** [`plan repair`](../runbooks.md#partitions-and-directories) adds the partition if its files read
 correctly. If it was dropped on purpose, move the directory away.)";
@@ -39,6 +40,19 @@ void Report(const TableCase& subject, bool partition_shaped, Findings& findings)
     if (finding.engines.empty()) finding.severity = Severity::kNote;
     finding.next_step = fmt::format("If the data belongs in the table: ALTER TABLE {} ADD {} LOCATION {}",
                                     HiveName(subject.table), HivePartitionSpec(names[0]), HiveString(finding.path));
+  }
+  if (!partition_shaped && subject.facts.partitions.empty() && subject.facts.partitions_left_out == 0 &&
+      !std::ranges::contains(subject.facts.strays, true, &StrayDirectory::partition_shaped) &&
+      subject.facts.not_checked.empty()) {
+    subject.ForEachEngine(*subject.table.storage, [&](const BindingContext& context) {
+      if (!context.reading.discovers_partitions)
+        AddEngine(finding, context.engine.name, Effect::kMissingRows,
+                  "returns no rows, because the table has no partition");
+    });
+    if (!finding.engines.empty()) finding.severity = Severity::kWarning;
+    finding.next_step =
+        "Add a partition for each directory, with ALTER TABLE ADD PARTITION and a LOCATION. MSCK REPAIR TABLE finds "
+        "only directories named key=value.";
   }
   findings.push_back(std::move(finding));
 }

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "rules/analysis/column_meaning.h"
 #include "rules/rule.h"
 
 namespace hivemend::values_shifted {
@@ -6,7 +9,8 @@ namespace {
 constexpr std::string_view kManual = R"(
 Text, SequenceFile, RCFile and `_colN` ORC hold no column names, so after a reorder only the values can tell. The
 first rows of sampled files are scored against each column: by its type, by the same column in other partitions, by
-its stored statistics and, never on its own, by its name. The finding proposes the order that fits, with the reasons.
+its stored statistics and by its name. Names alone count only when each of two columns holds what the other's name or
+comment says; at `--depth data` that is also asked of files that have column names. The finding proposes the order that fits, with the reasons.
 
 It is an error when a column's values cannot be read as its type and can in the proposed order, and otherwise a
 warning. A minority of bad values is dirty data, not a shift. A swap of two columns that look alike in every file
@@ -16,7 +20,31 @@ leaves no trace. [How the values are judged](../values-shifted.md) has the metho
 [`plan repair --file-columns`](../runbooks.md#shifted-columns) puts the metastore's columns back in it; otherwise
 it [rewrites](../rewriting.md#repairs-that-rewrite) the partitions that differ.)";
 
+/// The writer put each value under the other's name, so no order of the metastore's can help.
+void CheckNamedFiles(const TableCase& subject, Findings& findings) {
+  for (const FileSample& sample : subject.file_samples) {
+    if (sample.basis != Basis::kFileNames || !sample.layout->format.HasSchema() ||
+        !std::ranges::equal(NamesOf(sample.truth), NamesOf(subject.table.columns()), EqualsIgnoringCase))
+      continue;
+    const std::optional<Reordering> swaps = FindSwapsByMeaning(sample.rows, *subject.table.storage->columns, {});
+    if (!swaps) continue;
+    Finding finding = subject.About(sample.partitions, Severity::kWarning);
+    for (std::size_t i = 0; i < swaps->intent.size(); ++i) {
+      if (swaps->intent[i] != i) finding.columns.push_back(sample.truth[i].name);
+    }
+    finding.cause = "in the files";
+    finding.path = sample.example;
+    finding.message = fmt::format("in {}, the values of {} seem to have been written under each other's names",
+                                  subject.Extent(finding), Listed(finding.columns));
+    finding.evidence.Set("reasons", swaps->reasons);
+    subject.AddEveryEngine(finding, Effect::kWrongValues, "returns the values as they were written");
+    finding.next_step = "Check the order of the columns in the INSERT that fills the table, and load it again.";
+    return findings.push_back(std::move(finding));
+  }
+}
+
 void Check(const TableCase& subject, Findings& findings) {
+  if (subject.facts.depth == Depth::kData) CheckNamedFiles(subject, findings);
   const Symptoms symptoms = subject.Where([](const Symptom& each) { return each.blame == Symptom::Blame::kValues; });
   if (symptoms.empty()) return;
   const FileSample& file_sample = *symptoms[0].file_sample;

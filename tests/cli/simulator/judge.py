@@ -1,5 +1,6 @@
 """Reads a table with pyarrow and plain Python, as engines bind its files, and tells what a command made worse."""
 
+import operator
 import re
 import sqlite3
 from collections import Counter
@@ -78,6 +79,8 @@ def misread_cells(history, before, after, paths=None):
                 was = before[path].views[view].get(name, nothing)
                 if values in (true, was):
                     continue
+                # Another column's value can equal the right one by chance.
+                was_bound = 2 * sum(map(operator.eq, was, true)) >= len(true)
                 # A partition that takes the table's list reads what engines that ignore its own list always read.
                 shared = before[path].views["place"].get(name, nothing) if view == "partition's list" else was
                 for row, (value, right, old, other) in enumerate(zip(values, true, was, shared, strict=True)):
@@ -85,7 +88,7 @@ def misread_cells(history, before, after, paths=None):
                     if (
                         value not in (right, old)
                         and not is_cut
-                        and (old == right is not None or value not in (None, other))
+                        and (was_bound and old == right is not None or value not in (None, other))
                     ):
                         harm.append(f"{path}, by {view}, row {row + 1}: {name} was {old}, is {value}, for {right}")
                         break

@@ -34,6 +34,15 @@ SETTINGS = {
     "hive.resultset.use.unique.column.names": "false",
 }
 
+# Tez runs inside the JVM and calls its own master directly, so that it opens no port to other hosts.
+LOCAL_TEZ = {
+    "tez.local.mode": "true",
+    "tez.local.mode.without.network": "true",
+    "tez.ignore.lib.uris": "true",
+    "tez.runtime.optimize.local.fetch": "true",
+    "tez.am.tez-ui.webservice.enable": "false",
+    "hive.tez.container.size": "256",
+}
 EMBEDDED_METASTORE = {
     "javax.jdo.option.ConnectionURL": "jdbc:derby:memory:metastore;create=true",
     "datanucleus.schema.autoCreateAll": "true",
@@ -89,6 +98,7 @@ def stock_hive(name: str, home: Path, metastore: Metastore) -> Iterator[Hive]:
     """For reading only: it works on a copy of the metastore, taken as it starts."""
     # Hive 4 would otherwise turn the copied managed tables into external ones, somewhere else.
     settings = {"hive.metastore.warehouse.dir": metastore.root, "metastore.metadata.transformer.class": " "}
+    settings |= LOCAL_TEZ | {key: str(home / "tmp") for key in ("tez.staging-dir", "hive.user.install.directory")}
     write_hive_site(home, {**SETTINGS, **EMBEDDED_METASTORE, **settings})
     with _hive(_stock_jvm(name).command(home, "StockHiveShell", LOOPBACK, str(metastore.port)), home) as hive:
         yield hive

@@ -11,7 +11,7 @@ from lab.engines.hive import EMBEDDED_METASTORE
 from lab.engines.s3 import s3a_jars
 from lab.engines.shell import Shell
 from lab.install import maven_jars, spark_jars
-from lab.jvm import Jvm, use_full_speed, write_hive_site
+from lab.jvm import ZONE, Jvm, use_full_speed, write_hive_site
 from lab.processes import LOOPBACK, background
 from lab.servers.metastore import Metastore
 
@@ -25,7 +25,7 @@ SETTINGS = {
     "spark.sql.ui.retainedExecutions": "5",
     "spark.broadcast.compress": "false",
     "spark.sql.shuffle.partitions": "1",
-    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.session.timeZone": ZONE,
     # Hands over dates in Spark's own calendar, from 3.0; java.sql.Date would shift the old ones.
     "spark.sql.datetime.java8API.enabled": "true",
 }

@@ -16,8 +16,8 @@ from lab.column_types import ColumnType, parse_type
 from lab.engines.base import STATEMENT_TIMEOUT, failure
 from lab.engines.s3 import trino_s3_settings
 from lab.errors import LabError, StatementError
-from lab.install import conda_prefix
-from lab.jvm import Jvm, write_properties
+from lab.install import DISTRIBUTIONS, conda_prefix, distribution
+from lab.jvm import ZONE, Jvm, write_properties
 from lab.processes import LOOPBACK, background, free_port, wait_until
 from lab.servers.metastore import Metastore
 
@@ -36,6 +36,7 @@ class Flavour:
 _NAMED_ORC = {"orc": ("hive.orc.use-column-names", "true")}
 FLAVOURS = {
     "trino-434": Flavour("Trino", "hive", _NAMED_ORC | {"parquet": ("hive.parquet.use-column-names", "false")}),
+    "trino-476": Flavour("Trino", "hive", _NAMED_ORC | {"parquet": ("hive.parquet.use-column-names", "false")}),
     "presto-0.284": Flavour(
         "Presto", "hive-hadoop2", _NAMED_ORC | {"parquet": ("hive.parquet.use-column-names", "true")}
     ),
@@ -61,7 +62,7 @@ class Trino:
                 time.sleep(1)
 
     def _query(self, statement: str, settings: Mapping[str, str]) -> Rows:
-        session = {"User": "lab", "Catalog": _catalog(settings), "Schema": "default", "Time-Zone": "UTC"}
+        session = {"User": "lab", "Catalog": _catalog(settings), "Schema": "default", "Time-Zone": ZONE}
         headers = {f"X-{self.product}-{key}": value for key, value in session.items()}
         deadline = time.monotonic() + STATEMENT_TIMEOUT
         page = _request(f"{self.url}/v1/statement", headers, statement.encode())
@@ -91,7 +92,8 @@ class Trino:
 @contextmanager
 def trino(name: str, home: Path, metastore: Metastore) -> Iterator[Trino]:
     flavour, port, log = FLAVOURS[name], free_port(), home / "engine.log"
-    installed = conda_prefix(name) / f"opt/{flavour.product.lower()}-server"
+    is_from_maven = name in DISTRIBUTIONS
+    installed = distribution(name) if is_from_maven else conda_prefix(name) / f"opt/{flavour.product.lower()}-server"
     engine = Trino(f"http://{LOOPBACK}:{port}", flavour.product)
     node = {
         "node.environment": "lab",
@@ -116,6 +118,7 @@ def trino(name: str, home: Path, metastore: Metastore) -> Iterator[Trino]:
         # The default is one folder for every user of the machine, which only its first user can write.
         "hive.temporary-staging-directory-path": home / "tmp/staging",
         **trino_s3_settings(metastore.s3),
+        **({"fs.hadoop.enabled": "true"} if is_from_maven else {}),
     }
     for settings in {}, *({key: value} for key, value in flavour.flipped.values()):
         write_properties(home / f"etc/catalog/{_catalog(settings)}.properties", {**catalog, **settings})
@@ -123,6 +126,8 @@ def trino(name: str, home: Path, metastore: Metastore) -> Iterator[Trino]:
     plugin.parent.mkdir()
     plugin.symlink_to(installed / "plugin" / flavour.connector)
     options = [f"-Dconfig={home / 'etc/config.properties'}", "-Djdk.attach.allowAttachSelf=true"]
+    if is_from_maven:
+        options += ["--add-modules=jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED"]
     with background(jvm.command(home, main, options=options), log) as process:
         wait_until(engine.is_ready, process, log)
         yield engine

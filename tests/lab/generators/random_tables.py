@@ -1,12 +1,14 @@
 """Seeded tables: created, loaded, altered, and often loaded again."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from random import Random
 
 from lab.cases import FORMATS, HOUSEKEEPER, Case, Row, Step
-from lab.column_types import Column, parse_type
+from lab.cells import Cell
+from lab.column_types import Column, ColumnType, parse_type
 from lab.generators.changes import Change, change_columns, change_members, column_list
 from lab.generators.fields import NESTS, SUBJECTS, Field, draw_row, new_field, relabelled
 from lab.inserts import insert
@@ -22,6 +24,7 @@ PARTITIONING_WEIGHTS = {"none": 1, "cascade": 1, "no-cascade": 1}
 # Hive refuses REPLACE COLUMNS, its only way to drop a column, on the other formats.
 DROPPABLE = ("parquet", "orc", "text", "sequencefile", "rctext")
 
+FILTERED = ("tinyint", "smallint", "int", "bigint", "decimal", "string", "date")
 # A partition key, with its value for the first load and for the second.
 PARTITION_KEYS = {
     Column("dt", parse_type("string")): ("2024-05-20", "2024-05-21"),
@@ -86,8 +89,41 @@ def _case(random: Random, plan: Plan, writers: Mapping[str, int]) -> Case:
         written += rows
         target = ("the same partition", "a new partition")[partition] if plan.key else "more rows"
         story += f" Afterwards {again.writer} loaded {target}."
-    traits = {"writer": plan.writer, "partitioning": plan.partitioning, "nested": is_nested}
+    traits = {
+        "writer": plan.writer,
+        "partitioning": plan.partitioning,
+        "nested": is_nested,
+        **_probe(fields, change, written),
+    }
     return Case(plan.table, story, plan.format, plan.operation, steps, written, traits)
+
+
+def _probe(before: Sequence[Field], change: Change, written: Sequence[Row]) -> dict[str, object]:
+    """A column to query alone and to filter by, with a value that it has. One that the change touched comes first."""
+    old = dict(enumerate(field.column for field in before))
+    touched = [field for place, field in enumerate(change.fields) if old.get(place) != field.column]
+    for column in (field.column for field in (*touched, *reversed(change.fields))):
+        values = [row[column.name] for row in written if _is_of_type(row.get(column.name), column.type)]
+        if values:
+            return {"probe": {"column": column.name, "type": str(column.type), "value": values[0]}}
+    return {}
+
+
+def _is_of_type(cell: Cell, column_type: ColumnType) -> bool:
+    """A value that was written before a change of type may be none of the new one."""
+    number, day = r"-?\d{1,2}", r"\d{4}-\d\d-\d\d"
+    patterns = {
+        "int": r"-?\d{1,9}",
+        "bigint": r"-?\d{1,18}",
+        "decimal": r"-?\d{1,4}(\.\d\d?)?",
+        "date": day,
+        "string": ".+",
+    }
+    return (
+        isinstance(cell, str)
+        and column_type.kind in FILTERED
+        and bool(re.fullmatch(patterns.get(column_type.kind, number), cell))
+    )
 
 
 def _fields(random: Random, file_format: str) -> tuple[list[Field], list[Field]]:

@@ -2,8 +2,8 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.Timestamp;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -94,7 +94,7 @@ public class SparkShell extends Shell {
       return value.toString().replaceFirst("\\.0$", "");
     }
     if (value instanceof Instant) {
-      OffsetDateTime moment = ((Instant) value).atOffset(ZoneOffset.UTC);
+      ZonedDateTime moment = ((Instant) value).atZone(ZoneId.systemDefault());
       return moment.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(moment);
     }
     return value;

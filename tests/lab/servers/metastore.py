@@ -33,6 +33,9 @@ class Metastore:
         """The warehouse as locations spell it."""
         return f"file:{self.warehouse}"
 
+    def execute(self, sql: str) -> None:
+        self.database.execute(f"USE {DATABASE};\n{sql}")
+
     def dump(self) -> bytes:
         return self.database.dump(DATABASE)
 

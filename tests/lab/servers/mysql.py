@@ -29,7 +29,7 @@ class MySql:
     port: int
 
     def execute(self, sql: str) -> str:
-        return self._client("mysql", "--batch", "--skip-column-names", "--execute", sql).decode()
+        return self._client("mysql", "--batch", "--skip-column-names", stdin=sql.encode()).decode()
 
     def dump(self, database: str) -> bytes:
         return self._client("mysqldump", "--skip-dump-date", database)
@@ -38,9 +38,9 @@ class MySql:
         options = "useSSL=false&characterEncoding=UTF-8&allowPublicKeyRetrieval=true&useLocalSessionState=true"
         return f"jdbc:mysql://{LOOPBACK}:{self.port}/{database}?{options}"
 
-    def _client(self, program: str, *arguments: str) -> bytes:
+    def _client(self, program: str, *arguments: str, stdin: bytes = b"") -> bytes:
         connection = ["--no-defaults", f"--host={LOOPBACK}", f"--port={self.port}", "--user=root"]
-        return run([conda_prefix("mysql") / "bin" / program, *connection, *arguments], timeout=120)
+        return run([conda_prefix("mysql") / "bin" / program, *connection, *arguments], timeout=120, stdin=stdin)
 
 
 @contextmanager

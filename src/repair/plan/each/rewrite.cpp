@@ -8,6 +8,7 @@ namespace hivemend {
 namespace {
 
 constexpr const char* kLostRule = "orc-decimal-lost";
+constexpr const char* kUnreadableRule = "engine-cannot-read";
 constexpr const char* kStaleRule = "partition-columns-stale";
 
 /// The rules that a symptom may have been reported under, if new files would end it.
@@ -17,8 +18,9 @@ Strings RulesOf(const Symptom& symptom) {
   if (symptom.kind == kMisbound) return {"column-misbound", "values-shifted", "column-index-broken", kStaleRule};
   if (symptom.blame == Symptom::Blame::kPartitionList || symptom.IsRefusal(Cause::kPartitionList)) return {kStaleRule};
   if (symptom.kind == kReadsNull) return {"column-reads-null", kStaleRule};
+  if (symptom.kind == kEncoding) return {kUnreadableRule};
   if (symptom.kind == kConversion) return {"type-mismatch", kStaleRule};
-  return symptom.IsRefusal(Cause::kExtraColumns) ? Strings{"engine-cannot-read", "column-misbound"} : Strings();
+  return symptom.IsRefusal(Cause::kExtraColumns) ? Strings{kUnreadableRule, "column-misbound"} : Strings();
 }
 
 /// The partitions that are still misread for what their files hold, and the rule that says so.
@@ -35,7 +37,10 @@ RewriteRequest MisreadPartitions(const TablePlanner& planner) {
   for (const Layout& layout : now.facts.layouts) {
     if (layout.counts.decimals_lost > 0) add({kLostRule}, layout.partitions);
   }
-  for (const Symptom& symptom : now.symptoms) add(RulesOf(symptom), symptom.file_sample->partitions);
+  for (const Symptom& symptom : now.symptoms) {
+    if (symptom.kind != Symptom::Kind::kEncoding || planner.context.options.wishes.reencodes)
+      add(RulesOf(symptom), symptom.file_sample->partitions);
+  }
   // Where new files would be just like the old ones, or cannot be written, the rule's own advice stands.
   const TableFacts& facts = planner.scanned;
   std::set<std::string> helped;
@@ -46,6 +51,26 @@ RewriteRequest MisreadPartitions(const TablePlanner& planner) {
   }
   std::ranges::set_intersection(names, helped, std::back_inserter(request.partitions));
   return request;
+}
+
+/// The files are sound, so it is for the user to say whether an old engine is worth writing them again.
+void OfferNewEncodings(TablePlanner& planner) {
+  const TableCase now(planner.current.facts, planner.draft.options());
+  const Symptoms unread = now.Where([](const Symptom& each) {
+    return each.kind == Symptom::Kind::kEncoding && each.file_sample->layout->format.serde == Serde::kParquet;
+  });
+  if (unread.empty()) return;
+  if (planner.context.options.wishes.reencodes) {
+    if (std::ranges::any_of(now.table.columns(), [](const Field& each) { return each.type.IsTimestamp(); }))
+      planner.Caution(
+          "Timestamps are written as INT96. If the cluster is not in UTC, plan again with --conf user.timezone=ZONE, "
+          "since engines shift those.");
+    return;
+  }
+  planner.Decline(
+      kUnreadableRule,
+      fmt::format("{} {}. To rewrite the files in the encodings that Hive writes: {} --rule {}", unread[0].engine,
+                  unread[0].reason, planner.context.options.CommandFor(planner.planned.name), kUnreadableRule));
 }
 
 /// Until then it is not known which partitions are the misread ones.
@@ -98,6 +123,7 @@ void RepairLostDecimals(TablePlanner& planner) {
 
 void RepairByRewrite(TablePlanner& planner) {
   if (planner.has_tried_rewrite || planner.context.options.via == Via::kMetadata || AwaitsOrder(planner)) return;
+  if (planner.Wants(kUnreadableRule)) OfferNewEncodings(planner);
   RewriteRequest request = MisreadPartitions(planner);
   if (request.partitions.empty()) return;
   request.change.columns = planner.draft.table().storage->columns->records;

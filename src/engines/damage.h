@@ -27,6 +27,12 @@ struct Damage {
 
 using DamageMap = std::map<const ColumnBinding*, Damage>;
 
+/// Whether some of the column's values, and not others, can be misread.
+bool CanHarm(const ColumnBinding& column, const Binding& binding);
+
+/// Whether the engine misreads the column in this row, or the model cannot say.
+bool IsMisreadOrUnknown(const Binding& binding, const ColumnBinding& column, const Values& row);
+
 /// Reads the rows through the binding, and compares each value with what is stored.
 DamageMap MeasureDamage(const Binding& binding, std::span<const Values> rows);
 

@@ -1,20 +1,15 @@
-#include "rules/analysis/damage.h"
+#include "engines/damage.h"
 
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "engines/evaluate.h"
 #include "engines/hive_cell.h"
+#include "engines/time_text.h"
 
 namespace hivemend {
 namespace {
 
 constexpr std::size_t kCharactersShown = 40;
-
-bool CanHarm(const ColumnBinding& column, const Binding& binding) {
-  const bool plain_text = column.stored.encoding == Encoding::kText && column.type.kind == Kind::kString &&
-                          column.decoded.kind == Kind::kString;
-  return !plain_text && DependsOnValues(column, binding);
-}
 
 /// Text that only some engines take for Base64.
 bool IsDoubtfulBase64(const ColumnBinding& column, const Value& stored) {
@@ -34,6 +29,13 @@ bool IsFaithful(const ColumnBinding& column, const Value& stored, const Value& r
   if (column.stored.encoding == Encoding::kText) {
     if (column.type.kind == Kind::kBinary || (read.IsNull() && Trim(ToString(stored)).empty())) return true;
     if (column.type.IsFloating() && SameType(column.type, column.decoded)) return !read.IsNull();
+    if (column.type.IsTimestamp() && !read.IsNull()) {
+      const std::string text = ToString(stored);
+      const std::optional<Timestamp> meant = ParseZonedTime(text).transform(&ZonedTime::InUtc).or_else([&] {
+        return Timestamp::Parse(ReplaceAll(text, "T", " "));
+      });
+      return !meant || SameMeaning({*meant}, read);  // Any other spelling was read by the table's own pattern.
+    }
   }
   return SameMeaning(stored, read);
 }
@@ -73,6 +75,21 @@ void Record(Damage& damage, const ColumnBinding& column, const Value& stored, co
 }
 
 }  // namespace
+
+bool CanHarm(const ColumnBinding& column, const Binding& binding) {
+  const bool plain_text = column.stored.encoding == Encoding::kText && column.type.kind == Kind::kString &&
+                          column.decoded.kind == Kind::kString && !binding.format.IsJson();
+  return !plain_text && DependsOnValues(column, binding);
+}
+
+bool IsMisreadOrUnknown(const Binding& binding, const ColumnBinding& column, const Values& row) {
+  bool is_misread = false;
+  const LeafObserver observe = [&](const ColumnBinding& leaf, const Value& stored, const Result<Value>& read) {
+    is_misread = is_misread || !read || !IsFaithful(leaf, stored, *read);
+  };
+  static_cast<void>(EvaluateColumn(binding, column, row, observe));
+  return is_misread;
+}
 
 DamageMap MeasureDamage(const Binding& binding, std::span<const Values> rows) {
   DamageMap damage;
