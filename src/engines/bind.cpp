@@ -17,7 +17,6 @@ struct Lookups {
   bool positional_below = false;
   bool in_array = false;
   bool in_array_of_structs = false;
-  bool in_collection = false;
 };
 
 std::optional<std::size_t> Find(const Fields& fields, const Field& wanted, std::size_t position, Matching matching) {
@@ -192,8 +191,7 @@ class Binder {
         .nested = true,
         .positional_below = positional,
         .in_array = decoded.kind == Kind::kArray,
-        .in_array_of_structs = outer.in_array_of_structs || (outer.in_array && decoded.kind == Kind::kStruct),
-        .in_collection = outer.in_collection || decoded.kind != Kind::kStruct};
+        .in_array_of_structs = outer.in_array_of_structs || (outer.in_array && decoded.kind == Kind::kStruct)};
     const Fields stored = is_text ? PartsOfText(decoded) : (typeless ? decoded : column.stored).children;
     const bool binary_cell = typeless && !is_text;
     const bool too_short = rules_.short_struct_fails && lookups.in_file == Matching::kPosition &&
@@ -221,8 +219,7 @@ class Binder {
     const bool nested = binding_.format.serde == Serde::kParquet ? lookups.in_array_of_structs : lookups.nested;
     const ConversionGrid* grid =
         nested && rules_.conversions_within_nested != nullptr ? rules_.conversions_within_nested : grid_;
-    if (lookups.in_collection && rules_.conversions_within_collections != nullptr)
-      grid = rules_.conversions_within_collections;
+    if (lookups.nested && rules_.conversions_below_top != nullptr) grid = rules_.conversions_below_top;
     return grid == nullptr ? Step{Conversion::kKeep, to} : grid->StepFor(from, to);
   }
 

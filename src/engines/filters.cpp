@@ -8,8 +8,8 @@ Reaction OnFilter(const BindingContext& context, const FileTraits& file, const C
   if (!column.source || column.Obstacle() != nullptr || declared.IsNested()) return Reaction::kReads;
   if (context.engine.filters_before_converting) {
     if (file.container == Container::kParquet && stored.IsNumber() && declared.IsText()) return Reaction::kFails;
-    if (file.container == Container::kOrc && stored.IsInteger() && declared.kind == Kind::kDecimal)
-      return Reaction::kSkips;
+    const bool has_statistics = file.container == Container::kOrc || file.container == Container::kParquet;
+    if (has_statistics && stored.IsInteger() && declared.kind == Kind::kDecimal) return Reaction::kSkips;
   }
   // Spark finds the statistics by name.
   if (!context.engine.filters_orc_by_stored_type || !context.reading.only_format || file.container != Container::kOrc ||

@@ -270,7 +270,7 @@ EngineProfile Trino476() {
   EngineProfile engine = Trino434();
   engine.name = "trino-476";
   engine.filters_before_converting = true;
-  engine.parquet.conversions_within_collections = &grids::ForParquet().trino;
+  engine.parquet.conversions_below_top = &grids::ForParquet().trino;
   engine.parquet.twins = Twins::kFirst;
   engine.text_dialect.overruns_varchar = engine.checks_derived_types = false;
   engine.parquet.conversions = &grids::ForParquet().trino_476;

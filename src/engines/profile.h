@@ -65,8 +65,8 @@ struct FormatRules {
   bool short_struct_fails = false;      ///< By position, a struct with fewer fields than declared.
   const ConversionGrid* conversions_beside_nested = nullptr;  ///< In a table that has any nested column.
   const ConversionGrid* conversions_within_nested = nullptr;
-  const ConversionGrid* conversions_within_collections = nullptr;  ///< Below an array or a map.
-  const ConversionGrid* partition_conversions = nullptr;           ///< In place of the engine's.
+  const ConversionGrid* conversions_below_top = nullptr;  ///< Inside any struct, array or map.
+  const ConversionGrid* partition_conversions = nullptr;  ///< In place of the engine's.
   bool list_by_position = false;               ///< kCoerces pairs the lists by position, even where columns go by name.
   bool takes_decimals_for_strings = false;     ///< Where the partition's list says string, and the table's decimal.
   bool resolves_tables_types = false;          ///< The file must also be readable as the table's type.

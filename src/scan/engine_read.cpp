@@ -225,6 +225,14 @@ class EngineReader {
     return shares_directory_ ? kSameDirectory : files_read_ > 0 ? kOtherDirectories : kNothing;
   }
 
+  /// Hive prints such a cell of a binary RCFile as NULL, but does not compare it as one.
+  bool FiltersDamagedDecimal(const Binding& binding, const Values& stored, const Values& row) const {
+    if (engine_.family != Family::kHive || !filtered_ || *filtered_ >= binding.columns.size()) return false;
+    const ColumnBinding& column = binding.columns[*filtered_];
+    return column.stored.encoding == Encoding::kHiveBytes && column.type.kind == Kind::kDecimal && column.source &&
+           *column.source < stored.size() && !stored[*column.source].IsNull() && row[*filtered_].IsNull();
+  }
+
   Status TakeRows(const InputFile& file, const Binding& binding, const FileTraits& traits,
                   const StorageDescriptor& storage, const Values& keys) {
     const TextOptions& text = binding.format.text;
@@ -241,6 +249,8 @@ class EngineReader {
       answer_.truncated = options_.limit != 0 && answer_.rows.size() == options_.limit;
       if (answer_.truncated) return false;
       Result<Values> row = EvaluateRow(binding, held_back.front(), &memory);
+      if (row && FiltersDamagedDecimal(binding, held_back.front(), *row))
+        row = Unsupported("it may fail when it filters on a cell that is no decimal");
       held_back.pop_front();
       if (row && engine_.checks_rows_bucket && IsBucketedByHive(table_)) {
         if (const Status placed = CheckRowBucket(table_, storage, *row, file_bucket_); !placed)

@@ -12,9 +12,9 @@ from repairing import is_right, tree
 from replay import comparable
 
 
-def corpus_at(root, path):
-    """A snapshot of the corpus whose locations lie below another root."""
-    with closing(sqlite3.connect(shutil.copy(CORPUS, path))) as database, database:
+def corpus_at(root, path, snapshot=CORPUS):
+    """A copy of the snapshot whose locations lie below another root."""
+    with closing(sqlite3.connect(shutil.copy(snapshot, path))) as database, database:
         for table, column in [("DBS", "DB_LOCATION_URI"), ("SDS", "LOCATION"), ("SERDE_PARAMS", "PARAM_VALUE")]:
             database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (ROOT, root))
     return path

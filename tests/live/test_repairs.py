@@ -3,9 +3,11 @@
 import shutil
 from types import SimpleNamespace
 
+import pyarrow as pa
 import pytest
 
-from readers import misread, real_files, run_script
+from harness import EXTERNAL
+from readers import corpus_at, misread, real_files, run_script
 from repairing import (
     CURED,
     REWRITTEN,
@@ -63,6 +65,33 @@ def test_real_engines_read_the_repaired_corpus_rightly(route, reading, engines, 
         route.undo(name)
     unsaid = {("reorder.text_duplicate_index", "COLUMNS_V2")} if route.is_thrift else set()
     assert differences(start, route.contents()).keys() == unsaid and real_files(files) == start_files
+
+
+@on_routes(always=["mysql", "thrift-3.1"])
+def test_real_engines_read_the_tables_that_a_property_cured(route, reading, engines, warehouse, tmp_path):
+    tables = {
+        "shop.tabs": ("text", "1\tdesk\n2\trug\n"),
+        "shop.headed": ("text", "id,item\n1,desk\n2,rug\n"),
+        "shop.wrong_serde": ("parquet_as_text", {"id": pa.array([1, 2], "int32"), "item": ["desk", "rug"]}),
+    }
+    for name, (file_format, content) in tables.items():
+        table = warehouse.table(
+            name, "id int; item string", file_format, "dt string", EXTERNAL, serde={"field.delim": ","}
+        )
+        warehouse.put(warehouse.add_partition(table, "dt=0"), content, "part-m-00000")
+    snapshot = Desk.on_snapshot(warehouse).metastore
+    route.stage.fill(corpus_at(f"file:{warehouse.files}", tmp_path / "local.db", snapshot))
+    start = route.contents()
+    plan = route.plan("repair", "--engine", "hive-2.3,trino-434")
+    assert {step["table"] for step in plan["steps"]} == tables.keys(), reasons(plan)
+    route.apply("--offline")
+    reading.fill(route.stage.snapshot(tmp_path / "cured.db"))
+    for name in tables:
+        for engine in ("hive-2.3", "trino-434"):
+            rows = engines[engine].execute(f"SELECT id, item FROM {name}", {}).rows
+            assert sorted(rows) == [["1", "desk"], ["2", "rug"]], (name, engine)
+    route.undo()
+    assert differences(start, route.contents()) == {}
 
 
 def test_spark_writes_to_location_once_the_split_tables_are_healed(reading, engines, corpus, local_corpus, tmp_path):

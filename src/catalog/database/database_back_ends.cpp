@@ -115,7 +115,7 @@ Strings DatabasePrivileges(CatalogWrite write) {
   if (write == CatalogWrite::kCreateTable)
     return {
         "INSERT, UPDATE and DELETE on TBLS, SERDES, SD_PARAMS, BUCKETING_COLS, SORT_COLS, TBL_PRIVS and TBL_COL_PRIVS"};
-  return {"SELECT on the metastore's tables, and UPDATE on TBLS and PARTITIONS to lock rows",
+  return {"SELECT on the metastore's tables, UPDATE on SERDES, and UPDATE on TBLS and PARTITIONS to lock rows",
           "INSERT, UPDATE and DELETE on SDS, CDS, COLUMNS_V2, TABLE_PARAMS, PARTITION_PARAMS, SERDE_PARAMS, "
           "TAB_COL_STATS, PART_COL_STATS, PARTITION_KEYS, KEY_CONSTRAINTS and SEQUENCE_TABLE"};
 }
