@@ -78,7 +78,7 @@ def test_groff_has_no_warning_about_the_man_page():
         ("plan reo", "plan reorder"),
         ("plan repair --lift", "plan repair --lift-type-check"),
         ("check dwd --format ju", "check dwd --format junit"),
-        ("check --engine hive-2.3,tri", "check --engine hive-2.3,trino-434"),
+        ("check --engine hive-2.3,pre", "check --engine hive-2.3,presto-0.284"),
         ("rules orc-d", "rules orc-decimal-lost"),
         ("apply my-p", "apply my-plan.json"),
     ],
