@@ -82,7 +82,9 @@ def test_real_engines_read_the_tables_that_a_property_cured(route, reading, engi
     snapshot = Desk.on_snapshot(warehouse).metastore
     route.stage.fill(corpus_at(f"file:{warehouse.files}", tmp_path / "local.db", snapshot))
     start = route.contents()
-    plan = route.plan("repair", "--engine", "hive-2.3,trino-434")
+    plan = route.plan(
+        "repair", "--engine", "hive-2.3,trino-434", "--rule", "text-field-count,text-header,format-mismatch"
+    )
     assert {step["table"] for step in plan["steps"]} == tables.keys(), reasons(plan)
     route.apply("--offline")
     reading.fill(route.stage.snapshot(tmp_path / "cured.db"))
