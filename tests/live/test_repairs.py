@@ -81,18 +81,20 @@ def test_real_engines_read_the_tables_that_a_property_cured(route, reading, engi
         warehouse.put(warehouse.add_partition(table, "dt=0"), content, "part-m-00000")
     snapshot = Desk.on_snapshot(warehouse).metastore
     route.stage.fill(corpus_at(f"file:{warehouse.files}", tmp_path / "local.db", snapshot))
-    start = route.contents()
-    plan = route.plan(
-        "repair", "--engine", "hive-2.3,trino-434", "--rule", "text-field-count,text-header,format-mismatch"
-    )
-    assert {step["table"] for step in plan["steps"]} == tables.keys(), reasons(plan)
-    route.apply("--offline")
+    start, runs = route.contents(), []
+    for name in tables:
+        confirmation = ["--rule", "text-field-count"] * (name == "shop.tabs")  # Two lines prove no delimiter.
+        plan = route.plan("repair", name, "--engine", "hive-2.3,trino-434", *confirmation)
+        assert plan["steps"], reasons(plan)
+        route.apply("--offline")
+        runs.append(route.json("history", "last")["id"])
     reading.fill(route.stage.snapshot(tmp_path / "cured.db"))
     for name in tables:
         for engine in ("hive-2.3", "trino-434"):
             rows = engines[engine].execute(f"SELECT id, item FROM {name}", {}).rows
             assert sorted(rows) == [["1", "desk"], ["2", "rug"]], (name, engine)
-    route.undo()
+    for name in reversed(runs):
+        route.undo(name)
     assert differences(start, route.contents()) == {}
 
 
