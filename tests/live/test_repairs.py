@@ -67,7 +67,7 @@ def test_real_engines_read_the_repaired_corpus_rightly(route, reading, engines, 
     assert differences(start, route.contents()).keys() == unsaid and real_files(files) == start_files
 
 
-@on_routes(always=["mysql", "thrift-3.1"])
+@on_routes("mysql", "thrift-2.3")
 def test_real_engines_read_the_tables_that_a_property_cured(route, reading, engines, warehouse, tmp_path):
     tables = {
         "shop.tabs": ("text", "1\tdesk\n2\trug\n"),
@@ -81,6 +81,8 @@ def test_real_engines_read_the_tables_that_a_property_cured(route, reading, engi
         warehouse.put(warehouse.add_partition(table, "dt=0"), content, "part-m-00000")
     snapshot = Desk.on_snapshot(warehouse).metastore
     route.stage.fill(corpus_at(f"file:{warehouse.files}", tmp_path / "local.db", snapshot))
+    # Trino reads no table that lacks an output format.
+    route.stage.sql("UPDATE SDS SET OUTPUT_FORMAT = 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat'")
     start, runs = route.contents(), []
     for name in tables:
         confirmation = ["--rule", "text-field-count"] * (name == "shop.tabs")  # Two lines prove no delimiter.
