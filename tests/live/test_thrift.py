@@ -85,7 +85,7 @@ def test_catalogs_capabilities_and_statistics(database, warehouse, tmp_path, ver
         report = check("-m", thrift.uri, *mapping)
         assert check("@spark#other.days", "-m", thrift.uri, *mapping)["summary"]["files"] == 3
     assert verdicts(report) == verdicts(check("-m", server.url(name), *mapping))
-    assert {rule for _, rule in alarms(report)} == {"bucket-mismatch", "stats-stale"}
+    assert {rule for _, rule in alarms(report)} == {"bucket-mismatch", "stats-stale", "table-format-unread"}
 
 
 @pytest.mark.parametrize("version", ["2.3", "4.0"])
