@@ -41,7 +41,9 @@ void Report(const TableCase& subject, const std::string& word, Findings& finding
   bool is_sure = false;
   for (const FileSample& sample : subject.file_samples) {
     const Layout& layout = *sample.layout;
-    if (layout.format.serde != Serde::kDelimited || !layout.traits.other_delimiter.empty() || layout.format.text.null_text == word) continue;
+    if (layout.format.serde != Serde::kDelimited || !layout.traits.other_delimiter.empty() ||
+        layout.format.text.null_text == word)
+      continue;
     const Strings found = ColumnsWith(sample, word, true);
     const bool is_in_other_types = !found.empty() && !ColumnsWith(sample, word, false).empty();
     if (found.empty() || (!is_in_other_types && UsesDeclaredNull(sample))) continue;
