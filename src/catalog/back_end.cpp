@@ -30,4 +30,8 @@ Result<std::optional<Setting>> NotInSite(const Settings& /*site*/) { return std:
 
 Result<WriteLimits> NoWriteLimits(const MetastoreSource& /*source*/, const Access& /*access*/) { return WriteLimits(); }
 
+Result<std::unique_ptr<EventLog>> NoEvents(const MetastoreSource& /*source*/, const Access& /*access*/) {
+  return nullptr;
+}
+
 }  // namespace hivemend

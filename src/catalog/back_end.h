@@ -6,6 +6,7 @@
 
 #include "catalog/catalog_writer.h"
 #include "catalog/copy/copy_scope.h"
+#include "catalog/event_log.h"
 #include "catalog/write_limits.h"
 #include "host/sqlite.h"
 
@@ -45,6 +46,8 @@ struct BackEnd {
   Result<std::unique_ptr<CatalogWriter>> (&open_writer)(const MetastoreSource& source, const Access& access,
                                                         bool writes);
   Result<WriteLimits> (&read_write_limits)(const MetastoreSource& source, const Access& access);
+  /// Null if it has no events to follow.
+  Result<std::unique_ptr<EventLog>> (&open_events)(const MetastoreSource& source, const Access& access);
   /// What the account must be allowed, in words.
   Strings (&privileges)(CatalogWrite write);
 };
@@ -59,5 +62,6 @@ CatalogCapabilities CapabilitiesOf(const MetastoreName& metastore);
 // For a back end that has nothing of its own to say.
 Result<std::optional<Setting>> NotInSite(const Settings& site);
 Result<WriteLimits> NoWriteLimits(const MetastoreSource& source, const Access& access);
+Result<std::unique_ptr<EventLog>> NoEvents(const MetastoreSource& source, const Access& access);
 
 }  // namespace hivemend

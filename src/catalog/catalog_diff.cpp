@@ -6,6 +6,7 @@
 #include "catalog/copy/copy_gaps.h"
 #include "catalog/rows/sql_states.h"
 #include "catalog/snapshot.h"
+#include "catalog/sql_catalog.h"
 
 namespace hivemend {
 namespace {
@@ -15,13 +16,17 @@ constexpr std::size_t kPartitionsAtOnce = 1000;
 struct Side {
   SqlStates states;
   CopyGaps gaps;
+  std::string hive_version;
 
   static Result<Side> Open(const MetastoreSource& source, const Access& access, const CopyScope& scope) {
     HM_ASSIGN(SqliteDatabase database, OpenMetastoreCopy(source, access, scope));
     HM_ASSIGN(CopyGaps gaps, CopyGaps::Load(database));
+    std::string version = MetastoreSchema::Read(database)
+                              .and_then([&](const MetastoreSchema& schema) { return HiveVersionOf(database, schema); })
+                              .value_or("");
     Result<RowStore> rows = RowStore::Open(ConnectToSqlite(std::move(database)), "");
     if (!rows) return Within(source.Described(), rows.error());
-    return Side{SqlStates(*std::move(rows)), std::move(gaps)};
+    return Side{SqlStates(*std::move(rows)), std::move(gaps), std::move(version)};
   }
 
   bool Lacks(const StoredItem& table) const { return gaps.unread_tables.contains(ParseInteger(table.id).value_or(-1)); }
@@ -76,10 +81,34 @@ Strings Union(Strings names, const Strings& more) {
   return names;
 }
 
+Table TableFrom(const std::string& full_name, const State& state) {
+  auto [database, name] = SplitTableName(full_name);
+  Table table{
+      .database = std::move(database), .name = std::move(name), .type = std::string(Lookup(state, state::kType))};
+  Restate(table, state);
+  return table;
+}
+
+/// Neighbours are nearly always stored alike, and then share a descriptor.
+void AddPartition(const std::string& name, const State& state, std::vector<Partition>& partitions) {
+  StorageDescriptor storage;
+  Restate(storage, state);
+  const bool is_alike = !partitions.empty() && StateOf(*partitions.back().storage) == StateOf(storage);
+  partitions.push_back(
+      {name, std::string(Lookup(state, state::kLocation)),
+       is_alike ? partitions.back().storage : std::make_shared<StorageDescriptor>(std::move(storage))});
+}
+
+bool ChangesReading(const Difference& difference) {
+  const Transition& change = difference.change;
+  return !change.from.empty() && !change.to.empty() && std::ranges::any_of(change.Changed(), BearsOnReading);
+}
+
 class CatalogComparison {
  public:
-  CatalogComparison(Side before, Side after)
-      : before_(std::move(before)),
+  CatalogComparison(Side before, Side after, const ChangeJudge& judge)
+      : judge_(judge),
+        before_(std::move(before)),
         after_(std::move(after)),
         skips_statistics_and_grants_(before_.gaps.lacks_statistics_and_grants ||
                                      after_.gaps.lacks_statistics_and_grants) {
@@ -133,6 +162,7 @@ class CatalogComparison {
       found_.is_complete = false;
       return {};
     }
+    const std::size_t first = found_.changes.size();
     Note({.table = table, .change = {"", was.state, is.state}});
     if (was.id.empty() || is.id.empty()) return {};
     HM_ASSIGN(const Strings old_names, before_.states.PartitionNames(was));
@@ -145,9 +175,37 @@ class CatalogComparison {
           Note({.table = table, .change = {batch[i], std::move(old_ones[i].state), std::move(new_ones[i].state)}});
       }
     }
+    const std::span<Difference> own = std::span(found_.changes).subspan(first);
+    if (std::ranges::none_of(own, ChangesReading)) return {};
+    Strings common;
+    std::ranges::copy_if(
+        Union(old_names, {}), std::back_inserter(common),
+        [sorted = Union(new_names, {})](const std::string& name) { return std::ranges::binary_search(sorted, name); });
+    return Judge(table, was, is, common, own);
+  }
+
+  Status Judge(const std::string& table, const StoredItem& was, const StoredItem& is, const Strings& partitions,
+               std::span<Difference> changes) {
+    TableVersions versions{.before = TableFrom(table, was.state),
+                           .after = TableFrom(table, is.state),
+                           .hive_version = after_.hive_version};
+    if (Lookup(was.state, state::kCreated) != Lookup(is.state, state::kCreated) && versions.before.DropDeletesData())
+      return {};
+    for (const Strings& batch : InBatchesOf(partitions, kPartitionsAtOnce)) {
+      HM_ASSIGN(const std::vector<StoredItem> old_ones, before_.states.ReadPartitions(was, batch, {}));
+      HM_ASSIGN(const std::vector<StoredItem> new_ones, after_.states.ReadPartitions(is, batch, {}));
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        AddPartition(batch[i], old_ones[i].state, versions.partitions_before);
+        AddPartition(batch[i], new_ones[i].state, versions.partitions_after);
+      }
+    }
+    const std::vector<Finding> findings = judge_(versions);
+    for (Difference& each : changes) each.is_harmful = !findings.empty() && ChangesReading(each);
+    found_.findings.append_range(findings);
     return {};
   }
 
+  const ChangeJudge& judge_;
   Side before_;
   Side after_;
   bool skips_statistics_and_grants_;
@@ -157,11 +215,11 @@ class CatalogComparison {
 }  // namespace
 
 Result<Differences> CompareCatalogs(const MetastoreSource& before, const MetastoreSource& after, const Access& access,
-                                    const std::function<bool(const std::string&)>& wants) {
+                                    const std::function<bool(const std::string&)>& wants, const ChangeJudge& judge) {
   const CopyScope scope{.wants = wants, .for_snapshot = true};
   HM_ASSIGN(Side old_side, Side::Open(before, access, scope));
   HM_ASSIGN(Side new_side, Side::Open(after, access, scope));
-  return CatalogComparison(std::move(old_side), std::move(new_side)).Run(wants);
+  return CatalogComparison(std::move(old_side), std::move(new_side), judge).Run(wants);
 }
 
 }  // namespace hivemend

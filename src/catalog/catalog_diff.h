@@ -5,8 +5,10 @@
 
 namespace hivemend {
 
+using ChangeJudge = std::function<std::vector<Finding>(const TableVersions&)>;
+
 /// What differs between two metastores, ids and server timestamps aside. `wants` chooses tables by their full names.
 Result<Differences> CompareCatalogs(const MetastoreSource& before, const MetastoreSource& after, const Access& access,
-                                    const std::function<bool(const std::string&)>& wants);
+                                    const std::function<bool(const std::string&)>& wants, const ChangeJudge& judge);
 
 }  // namespace hivemend

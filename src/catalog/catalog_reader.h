@@ -70,7 +70,8 @@ class CatalogReader {
   /// Each view's name and text, and nothing else of it.
   virtual Result<std::vector<Table>> Views() = 0;
   /// When every table was made and last altered, and the latest events. A server's events come only if asked for.
-  virtual Result<CatalogHistory> History() = 0;
+  /// The ALTER TABLE events of the tables `in_detail` say what they changed.
+  virtual Result<CatalogHistory> History(const Strings& in_detail) = 0;
   virtual Result<std::vector<PartitionDrop>> PartitionDrops(const Table& table) = 0;
   /// Whether a column of the metastore's own tables is seen to hold a character that latin1 lacks.
   virtual Result<bool> HoldsWideText(std::string_view table, std::string_view column) = 0;

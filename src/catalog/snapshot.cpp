@@ -109,6 +109,7 @@ const BackEnd kFileBackEnd{.name = "file",
                            .copy = OpenFile,
                            .open_writer = OpenSqlWriter,
                            .read_write_limits = NoWriteLimits,
+                           .open_events = NoEvents,
                            .privileges = SnapshotPrivileges};
 
 Result<std::unique_ptr<CatalogReader>> OpenCatalog(const MetastoreSource& source, const Access& access,

@@ -21,19 +21,6 @@ std::optional<double> FirstNumber(const SqlRow& row, std::initializer_list<int> 
   return std::nullopt;
 }
 
-/// Sites that let DataNucleus make the schema have no VERSION row, so the columns decide then.
-Result<std::string> HiveVersion(SqlSession& session) {
-  const MetastoreSchema& schema = session.schema();
-  std::string version;
-  if (schema.Has("VERSION", "SCHEMA_VERSION")) {
-    HM_TRY(session.Query("SELECT SCHEMA_VERSION FROM VERSION", {}, [&](const SqlRow& row) { version = row.Text(0); }));
-  }
-  if (!version.empty()) return version;
-  if (schema.Has("TBLS", "WRITE_ID")) return "4.0";
-  if (schema.Has("DBS", "CTLG_NAME")) return "3.1";
-  return schema.Has("TBLS", "IS_REWRITE_ENABLED") ? "2.3" : "1.2";
-}
-
 class SqlCatalog : public CatalogReader {
  public:
   SqlCatalog(SqlSession session, CatalogInfo info, CopyGaps gaps)
@@ -63,9 +50,9 @@ class SqlCatalog : public CatalogReader {
     HM_TRY(session_.Query(
         fmt::format(
             "SELECT t.TBL_ID, {}, t.TBL_NAME, t.TBL_TYPE, s.LOCATION, s.SD_ID IS NULL, (SELECT PARAM_VALUE FROM "
-            "SERDE_PARAMS x WHERE x.SERDE_ID = s.SERDE_ID AND lower(x.PARAM_KEY) = 'path') FROM TBLS t "
+            "SERDE_PARAMS x WHERE x.SERDE_ID = s.SERDE_ID AND lower(x.PARAM_KEY) = 'path'), {} FROM TBLS t "
             "JOIN DBS d ON d.DB_ID = t.DB_ID LEFT JOIN SDS s ON s.SD_ID = t.SD_ID ORDER BY 2, 3",
-            session_.DatabaseName()),
+            session_.DatabaseName(), session_.Optional("TBLS", "t", "CREATE_TIME")),
         {}, [&, blank = Table()](const SqlRow& row) {
           by_id[row.Integer(0)] = outlines.size();
           Table& table = outlines.emplace_back(blank).table;
@@ -75,6 +62,7 @@ class SqlCatalog : public CatalogReader {
           table.type = row.Text(3);
           table.location = WithoutCredentials(row.Text(4));
           table.spark_path = WithoutCredentials(row.Text(6));
+          table.created = row.Integer(7);
           outlines.back().has_unknown_location = row.Integer(5) != 0 && table.type != "VIRTUAL_VIEW";
         }));
     const auto each = [&](const std::string& sql, auto take) {
@@ -117,13 +105,11 @@ class SqlCatalog : public CatalogReader {
     table.parameters.clear();
     HM_TRY(SqlStorageReader(session_).ReadTableStorage(table));
     HM_TRY(session_.Query(
-        fmt::format("SELECT {}, {}, {} FROM TBLS t WHERE TBL_ID = ?", session_.Optional("TBLS", "t", "OWNER"),
-                    session_.Optional("TBLS", "t", "VIEW_EXPANDED_TEXT"),
-                    session_.Optional("TBLS", "t", "CREATE_TIME")),
+        fmt::format("SELECT {}, {} FROM TBLS t WHERE TBL_ID = ?", session_.Optional("TBLS", "t", "OWNER"),
+                    session_.Optional("TBLS", "t", "VIEW_EXPANDED_TEXT")),
         {table.id}, [&](const SqlRow& row) {
           table.owner = row.Text(0);
           table.view_text = row.Text(1);
-          table.created = row.Integer(2);
         }));
     HM_TRY(session_.Query("SELECT PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS WHERE TBL_ID = ?", {table.id},
                           [&](const SqlRow& row) { table.parameters.emplace(row.Text(0), row.Text(1)); }));
@@ -214,9 +200,9 @@ class SqlCatalog : public CatalogReader {
     return views;
   }
 
-  Result<CatalogHistory> History() override {
+  Result<CatalogHistory> History(const Strings& in_detail) override {
     const std::scoped_lock lock(mutex_);
-    return ReadHistory(session_);
+    return ReadHistory(session_, in_detail);
   }
 
   Result<std::vector<PartitionDrop>> PartitionDrops(const Table& table) override {
@@ -253,11 +239,23 @@ class SqlCatalog : public CatalogReader {
 
 }  // namespace
 
+// Sites that let DataNucleus make the schema have no VERSION row, so the columns decide then.
+Result<std::string> HiveVersionOf(const SqliteDatabase& database, const MetastoreSchema& schema) {
+  std::string version;
+  if (schema.Has("VERSION", "SCHEMA_VERSION")) {
+    HM_TRY(database.Run("SELECT SCHEMA_VERSION FROM VERSION", {}, [&](const SqlRow& row) { version = row.Text(0); }));
+  }
+  if (!version.empty()) return version;
+  if (schema.Has("TBLS", "WRITE_ID")) return "4.0";
+  if (schema.Has("DBS", "CTLG_NAME")) return "3.1";
+  return schema.Has("TBLS", "IS_REWRITE_ENABLED") ? "2.3" : "1.2";
+}
+
 Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, std::optional<std::int64_t> copied_at) {
   HM_ASSIGN(MetastoreSchema schema, MetastoreSchema::Read(database));
   HM_ASSIGN(CopyGaps gaps, CopyGaps::Load(database));
+  HM_ASSIGN(std::string version, HiveVersionOf(database, schema));
   SqlSession session(std::move(database), std::move(schema));
-  HM_ASSIGN(std::string version, HiveVersion(session));
   CatalogInfo info{std::move(version),
                    copied_at,
                    gaps.caveats,

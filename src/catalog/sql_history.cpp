@@ -1,23 +1,9 @@
 #include "catalog/sql_history.h"
 
-#include "base/base64.h"
-#include "base/codec.h"
-#include "base/json.h"
+#include "catalog/event_log.h"
 #include "model/partition_name.h"
 
 namespace hivemend {
-namespace {
-
-/// Hive 4 stores it compressed, in Base64.
-Json EventMessage(std::string_view text) {
-  if (text.starts_with('{')) return Json::Parse(text).value_or(Json());
-  return FromBase64(text)
-      .and_then([](const std::string& bytes) { return DecompressAll(Codec::kGzip, bytes); })
-      .and_then(Json::Parse)
-      .value_or(Json());
-}
-
-}  // namespace
 
 Result<std::vector<PartitionDrop>> ReadPartitionDrops(SqlSession& session, const Table& table) {
   std::vector<PartitionDrop> drops;
@@ -39,7 +25,8 @@ Result<std::vector<PartitionDrop>> ReadPartitionDrops(SqlSession& session, const
   return drops;
 }
 
-Result<CatalogHistory> ReadHistory(SqlSession& session) {
+Result<CatalogHistory> ReadHistory(SqlSession& session, const Strings& in_detail) {
+  const std::string wanted = Lower("," + Join(in_detail, ",") + ",");
   CatalogHistory history;
   const auto parameter = [](std::string_view key) {
     return fmt::format("(SELECT PARAM_VALUE FROM TABLE_PARAMS x WHERE x.TBL_ID = t.TBL_ID AND PARAM_KEY = '{}')", key);
@@ -62,11 +49,14 @@ Result<CatalogHistory> ReadHistory(SqlSession& session) {
       }));
   if (!session.schema().Has("NOTIFICATION_LOG", "EVENT_TYPE")) return history;
   HM_TRY(session.Query(
-      "SELECT EVENT_TIME, lower(DB_NAME || '.' || TBL_NAME), EVENT_TYPE FROM NOTIFICATION_LOG "
-      "WHERE TBL_NAME IS NOT NULL ORDER BY EVENT_ID DESC LIMIT ?",
-      {CatalogHistory::kMaxEvents}, [&](const SqlRow& row) {
-        history.events.push_back({row.Integer(0), std::string(row.Text(1)),
-                                  fmt::format("metastore event {}", row.Text(2)), row.Text(2) == "ALTER_TABLE"});
+      fmt::format(
+          "SELECT EVENT_ID, EVENT_TIME, EVENT_TYPE, DB_NAME, TBL_NAME, CASE WHEN EVENT_TYPE = 'ALTER_TABLE' AND "
+          "instr(?, ',' || lower(DB_NAME || '.' || TBL_NAME) || ',') THEN {} END FROM NOTIFICATION_LOG e "
+          "WHERE TBL_NAME IS NOT NULL ORDER BY EVENT_ID DESC LIMIT ?",
+          session.Optional("NOTIFICATION_LOG", "e", "MESSAGE")),
+      {wanted, CatalogHistory::kMaxEvents}, [&](const SqlRow& row) {
+        history.events.push_back(
+            ParseEvent(row.Integer(0), row.Integer(1), row.Text(2), row.Text(3), row.Text(4), row.Text(5)));
       }));
   return history;
 }

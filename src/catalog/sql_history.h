@@ -6,7 +6,7 @@
 
 namespace hivemend {
 
-Result<CatalogHistory> ReadHistory(SqlSession& session);
+Result<CatalogHistory> ReadHistory(SqlSession& session, const Strings& in_detail);
 Result<std::vector<PartitionDrop>> ReadPartitionDrops(SqlSession& session, const Table& table);
 
 }  // namespace hivemend

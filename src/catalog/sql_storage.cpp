@@ -38,8 +38,9 @@ ColumnRecord ColumnRecordFrom(const SqlRow& row) {
 std::string SqlStorageReader::SelectDescriptors(std::string_view owner_columns, std::string_view owner_table) const {
   return fmt::format(
       "SELECT {}, o.SD_ID, s.SD_ID, s.LOCATION, s.CD_ID, s.INPUT_FORMAT, s.NUM_BUCKETS, {}, s.SERDE_ID, e.SERDE_ID, "
-      "e.SLIB FROM {} o LEFT JOIN SDS s ON s.SD_ID = o.SD_ID LEFT JOIN SERDES e ON e.SERDE_ID = s.SERDE_ID ",
-      owner_columns, session_.Optional("SDS", "s", "IS_STOREDASSUBDIRECTORIES"), owner_table);
+      "e.SLIB, {} FROM {} o LEFT JOIN SDS s ON s.SD_ID = o.SD_ID LEFT JOIN SERDES e ON e.SERDE_ID = s.SERDE_ID ",
+      owner_columns, session_.Optional("SDS", "s", "IS_STOREDASSUBDIRECTORIES"),
+      session_.Optional(owner_table, "o", "CREATE_TIME"), owner_table);
 }
 
 SqlStorageReader::Descriptor SqlStorageReader::DescriptorFrom(const SqlRow& row) const {
@@ -51,6 +52,7 @@ SqlStorageReader::Descriptor SqlStorageReader::DescriptorFrom(const SqlRow& row)
                                     .serde = std::string(row.Text(11)),
                                     .buckets = row.IsNull(7) ? -1 : row.Integer(7),
                                     .stored_as_subdirectories = row.Integer(8) != 0}};
+  descriptor.partition.created = row.Integer(12);
   std::string& problem = descriptor.partition.problem;
   if (row.IsNull(2)) {
     problem = "it has no storage descriptor (SD_ID is NULL)";

@@ -55,7 +55,12 @@ Status CheckingCommand::TakeQuestion(const Json& question) {
 }
 
 CheckRequest CheckingCommand::Request() const {
-  return {.scan = scan, .rules = rules, .sample = sample_, .no_cache = no_cache, .wants_details = output.Wants("html")};
+  return {.scan = scan,
+          .rules = rules,
+          .sample = sample_,
+          .no_cache = no_cache,
+          .forgets_history = forgets_history,
+          .wants_details = output.Wants("html")};
 }
 
 Result<ExitCode> CheckingCommand::CheckAndConclude(decltype(CheckRequest::shards) shards) {
@@ -65,7 +70,7 @@ Result<ExitCode> CheckingCommand::CheckAndConclude(decltype(CheckRequest::shards
     HM_ASSIGN(request.baseline, ReadBaseline(baseline_));
   }
   HM_ASSIGN(const CheckResult result, RunCheck(connection, request, terminal));
-  return Conclude(result.report, ConnectionText(), result.details);
+  return Conclude(result.report, ConnectionAndStateText(), result.details);
 }
 
 Result<Report> CheckingCommand::CheckOneShard(const std::string& shard) {

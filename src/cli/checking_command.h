@@ -19,6 +19,8 @@ class CheckingCommand : public FindingsCommand {
   Result<ExitCode> CheckAndConclude(decltype(CheckRequest::shards) shards);
   Result<Report> CheckOneShard(const std::string& shard);
 
+  bool forgets_history = false;
+
  private:
   CheckRequest Request() const;
 

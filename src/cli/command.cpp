@@ -18,6 +18,8 @@ namespace hivemend {
   X(Explain) \
   X(Read) \
   X(Inspect) \
+  X(Watch) \
+  X(Upgrade) \
   X(Preview) \
   X(PlanRepair) \
   X(PlanAlter) \
@@ -136,9 +138,18 @@ void Command::AddWarehouseOptions(const std::vector<Uses>& uses) {
   add(kMetastore,
       {"--state-dir",
        "DIR",
-       "Where to keep the journal, in place of ~/.local/state/hivemend, and the working copy of the metastore",
+       "Where to keep the journal and the history of columns, in place of ~/.local/state/hivemend, and the working "
+       "copy of the metastore",
        {kInFile, kPath}},
       connection.state_directory);
+  add(kHistory,
+      {.names = "--since",
+       .shape = "OLD",
+       .help =
+           "An earlier dump or snapshot of the metastore. Files that predate it are taken to be in its column order",
+       .traits = {kPath, kOfPlace, kInHints, kInPlanHints},
+       .endings = {".sql", ".gz"}},
+      scan.since);
   add(kSql,
       {.names = "--sql-dir",
        .shape = "DIR",

@@ -12,7 +12,7 @@ namespace hivemend {
 enum class ExitCode : std::uint8_t { kClean = 0, kFindings = 1, kCouldNotRun = 2, kIncomplete = 3 };
 
 /// Every command takes the common options, so that one set can be passed to all. Help shows those that it uses.
-enum class Uses : std::uint8_t { kMetastore, kFiles, kConnecting, kEngines, kReport, kScan, kSql };
+enum class Uses : std::uint8_t { kMetastore, kFiles, kConnecting, kEngines, kReport, kScan, kSql, kHistory };
 
 /// One command: its options, which fill its request; one call of an operation; and the rendering of the result.
 class Command {

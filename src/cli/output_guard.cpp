@@ -20,6 +20,7 @@ Status CheckOutputSparesInputs(const Command& command) {
   const std::string name = Lower(output.filename().string());
   if (name.starts_with("journal.db") || is(StateDirectory(command.connection) + "/journal.db"))
     return refuse("a journal");
+  if (is(StateDirectory(command.connection) + "/history.db")) return refuse("the history of columns");
   if (!fs::is_regular_file(output, failed)) return {};
   if (is("hivemend.toml")) return refuse("the configuration file");
 

@@ -175,6 +175,16 @@ std::optional<EngineProfile> SteeredByTable(const EngineProfile& engine, const T
   return steered;
 }
 
+Engines WithEachSwitchSet(const EngineProfile& engine) {
+  Engines variants;
+  for (const EngineSetting& candidate : AllSwitches()) {
+    for (const bool on : {true, false}) {
+      if (AppliesTo(candidate, engine)) Apply(candidate, variants.emplace_back(engine), on);
+    }
+  }
+  return variants;
+}
+
 Engines WithEachMatchingFlipped(const EngineProfile& engine) {
   Engines flipped;
   for (const EngineSetting& candidate : AllSwitches()) {

@@ -20,4 +20,7 @@ Engines WithEachMatchingFlipped(const EngineProfile& engine);
 /// The engine with the switches that the table's own properties set; nothing if they set none.
 std::optional<EngineProfile> SteeredByTable(const EngineProfile& engine, const Table& table);
 
+/// The engine once for each value of each of its settings, which is then the last of its `switches`.
+Engines WithEachSwitchSet(const EngineProfile& engine);
+
 }  // namespace hivemend

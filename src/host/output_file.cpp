@@ -26,8 +26,9 @@ Status WriteAll(int descriptor, std::string_view text, std::string_view name) {
   return {};
 }
 
-Status WriteInPlace(const std::string& path, std::string_view text, std::string_view name) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC);
+Status WriteInPlace(const std::string& path, std::string_view text, std::string_view name, int how = O_TRUNC,
+                    mode_t mode = 0) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | how, mode);
   if (descriptor < 0) return CannotWrite(name);
   Status status = WriteAll(descriptor, text, name);
   if (close(descriptor) != 0 && status) return CannotWrite(name);
@@ -67,6 +68,11 @@ Status WriteOutput(const std::string& path, std::string_view text, Readers reade
   }
   return ReplaceFile(path, (exists ? existing.st_mode : 0666) & allowed,
                      [&](const std::string& scratch) { return WriteInPlace(scratch, text, path); });
+}
+
+Status AppendOutput(const std::string& path, std::string_view text, Readers readers) {
+  if (path.empty() || path == "-") return WriteOutput(path, text);
+  return WriteInPlace(path, text, path, O_APPEND | O_CREAT, readers == Readers::kOwner ? 0600 : 0666);
 }
 
 }  // namespace hivemend

@@ -20,4 +20,7 @@ enum class Readers : std::uint8_t { kAsUsual, kOwner };
 /// Writes text to a file, whole or not at all. An empty path or "-" is standard output.
 Status WriteOutput(const std::string& path, std::string_view text, Readers readers = Readers::kAsUsual);
 
+/// Adds text to the end of a file, which is made if need be. An empty path or "-" is standard output.
+Status AppendOutput(const std::string& path, std::string_view text, Readers readers);
+
 }  // namespace hivemend

@@ -7,7 +7,10 @@
 namespace hivemend {
 namespace {
 
-std::unexpected<Error> LastError(sqlite3* handle) { return Fail(ErrorKind::kUnreadable, "{}", sqlite3_errmsg(handle)); }
+std::unexpected<Error> LastError(sqlite3* handle) {
+  const bool is_damaged = sqlite3_errcode(handle) == SQLITE_CORRUPT || sqlite3_errcode(handle) == SQLITE_NOTADB;
+  return Fail(is_damaged ? ErrorKind::kInvalid : ErrorKind::kUnreadable, "{}", sqlite3_errmsg(handle));
+}
 
 // A null pointer would bind as NULL.
 const char* NeverNull(std::string_view text) { return text.empty() ? "" : text.begin(); }
@@ -101,6 +104,19 @@ Result<SqliteStatement> SqliteDatabase::Prepare(std::string_view sql) const {
 Status SqliteDatabase::Execute(const std::string& sql) {
   if (sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) return LastError(handle_.get());
   return {};
+}
+
+Status SqliteDatabase::Run(std::string_view sql, std::initializer_list<SqliteStatement::Argument> arguments,
+                           const std::function<void(const SqliteStatement&)>& visit) const {
+  HM_ASSIGN(SqliteStatement statement, Prepare(sql));
+  return statement.Run(arguments, visit);
+}
+
+Status SqliteDatabase::InTransaction(const std::function<Status()>& write) {
+  HM_TRY(Execute("BEGIN IMMEDIATE"));
+  Status written = write().and_then([&] { return Execute("COMMIT"); });
+  if (!written) std::ignore = Execute("ROLLBACK");
+  return written;
 }
 
 Status SqliteDatabase::CopyTo(SqliteDatabase& target) const {

@@ -43,7 +43,7 @@ class SqliteStatement {
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
 };
 
-/// One connection, for one thread at a time.
+/// One connection, for one thread at a time. A failure is kInvalid if the file is damaged, and otherwise kUnreadable.
 class SqliteDatabase {
  public:
   static Result<SqliteDatabase> OpenReadOnly(const std::string& path);
@@ -52,6 +52,11 @@ class SqliteDatabase {
 
   Result<SqliteStatement> Prepare(std::string_view sql) const;
   Status Execute(const std::string& sql);
+  /// Prepares and runs one statement.
+  Status Run(std::string_view sql, std::initializer_list<SqliteStatement::Argument> arguments,
+             const std::function<void(const SqliteStatement&)>& visit = nullptr) const;
+  /// Takes the write lock, and keeps what `write` did only if it succeeds.
+  Status InTransaction(const std::function<Status()>& write);
   /// Replaces the contents of `target` with this database.
   Status CopyTo(SqliteDatabase& target) const;
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/bucket_files.h"
+#include "model/column_history.h"
 #include "model/file_facts.h"
 #include "model/finding.h"
 #include "model/table.h"
@@ -102,6 +103,7 @@ struct Layout {
   std::int64_t newest = 0;
   std::vector<FileReference> every_file;  ///< Only while the scan needs them.
   std::vector<MisreadValues> misread_values;
+  std::optional<WrittenUnder> written_under;  ///< Where the table has had other columns.
 
   bool HasRows() const { return traits.schema && (counts.rows > 0 || !counts.rows_exact); }
 };
@@ -160,7 +162,8 @@ struct TableFacts {
   Strings link_targets;  ///< Resolved directories that symbolic links in the table lead to.
   std::vector<NotChecked> not_checked;
   std::uint64_t files_read = 0;
-  std::size_t partitions_left_out = 0;  ///< By a preview of a statement that cannot touch them.
+  std::size_t partitions_left_out = 0;           ///< By a preview of a statement that cannot touch them.
+  std::shared_ptr<const ColumnHistory> history;  ///< Null unless its columns are known to have changed.
 
   /// Where the table's own files are: LOCATION, unless that is Spark's placeholder.
   const std::string& DataLocation() const { return HasPlaceholderLocation(table) ? table.spark_path : table.location; }

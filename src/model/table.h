@@ -113,6 +113,7 @@ struct Partition {
   std::shared_ptr<const StorageDescriptor> storage;  ///< Null when `problem` says which row is missing.
   BasicStatistics statistics;
   std::string problem;
+  std::int64_t created = 0;
 };
 
 /// The database and the name within "db.table".

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "model/metastore_event.h"
 
 namespace hivemend {
 
@@ -25,8 +26,8 @@ struct PartitionDrop {
 struct CatalogHistory {
   static constexpr int kMaxEvents = 20'000;
 
-  std::vector<TableEvent> stamps;  ///< From the tables' own times, which keep only the last change.
-  std::vector<TableEvent> events;  ///< From the metastore's log, where it keeps one.
+  std::vector<TableEvent> stamps;      ///< From the tables' own times, which keep only the last change.
+  std::vector<MetastoreEvent> events;  ///< From the metastore's log, where it keeps one. Latest first.
 };
 
 /// How a table came to be as it is.

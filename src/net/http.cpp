@@ -17,6 +17,7 @@ struct Transfer {
   std::size_t limit = 0;
   std::chrono::seconds patience{};
   const Spool* content = nullptr;
+  std::stop_token stop;
   std::uint64_t sent = 0;
   curl_off_t moved = 0;
   RequestGate::Clock::time_point last_heard = RequestGate::Clock::now();
@@ -46,7 +47,7 @@ int HasFallenSilent(void* state, curl_off_t /*total*/, curl_off_t received, curl
   Transfer& transfer = *static_cast<Transfer*>(state);
   const RequestGate::Clock::time_point now = RequestGate::Clock::now();
   if (std::exchange(transfer.moved, received + sent) != received + sent) transfer.last_heard = now;
-  return now - transfer.last_heard > transfer.patience ? 1 : 0;
+  return now - transfer.last_heard > transfer.patience || transfer.stop.stop_requested() ? 1 : 0;
 }
 
 std::string Describe(CURLcode code, const Transfer& transfer) {
@@ -68,7 +69,7 @@ class HttpClient::Connection {
  public:
   Connection(const RequestPolicy& policy, const std::string& ca_file) : patience_(policy.timeout_seconds) {
     Set(CURLOPT_PROTOCOLS_STR, "http,https");
-    Set(CURLOPT_PROXY, "");
+
     Set(CURLOPT_NOSIGNAL, 1L);
     Set(CURLOPT_USERAGENT, "hivemend");
     Set(CURLOPT_COOKIEFILE, "");  // Hadoop's cookie spares each later request a Kerberos exchange.
@@ -83,11 +84,19 @@ class HttpClient::Connection {
   }
 
   Result<HttpResponse> Perform(const HttpRequest& request, bool negotiate) {
-    Transfer transfer{
-        .limit = std::max(request.max_body, kMinBodyLimit), .patience = patience_, .content = request.content};
+    Transfer transfer{.limit = std::max(request.max_body, kMinBodyLimit),
+                      .patience = patience_,
+                      .content = request.content,
+                      .stop = request.stop};
+    Set(CURLOPT_PROXY, request.obeys_proxy_settings ? nullptr : "");
     Set(CURLOPT_UPLOAD, request.content == nullptr ? 0L : 1L);
     Set(CURLOPT_INFILESIZE_LARGE, request.content == nullptr ? -1 : static_cast<curl_off_t>(request.content->size()));
     Set(CURLOPT_HTTPHEADER, request.content == nullptr ? nullptr : content_headers_.get());
+    if (!request.json.empty()) {
+      Set(CURLOPT_POSTFIELDSIZE, static_cast<long>(request.json.size()));
+      Set(CURLOPT_POSTFIELDS, request.json.begin());
+      Set(CURLOPT_HTTPHEADER, json_headers_.get());
+    }
     Set(CURLOPT_READDATA, &transfer);
     Set(CURLOPT_SEEKDATA, &transfer);
     Set(CURLOPT_URL, request.url.c_str());
@@ -125,6 +134,9 @@ class HttpClient::Connection {
   /// HttpFS takes no other type.
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> content_headers_{
       curl_slist_append(nullptr, "Content-Type: application/octet-stream"), curl_slist_free_all};
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> json_headers_{
+      curl_slist_append(curl_slist_append(nullptr, "Content-Type: application/json; charset=utf-8"), "Expect:"),
+      curl_slist_free_all};
   std::chrono::seconds patience_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,9 @@ struct HttpRequest {
   bool negotiate = false;        ///< Answer a demand for SPNEGO.
   const char* method = nullptr;  ///< Null for GET. Any other gets a new connection, so that it is never sent twice.
   const Spool* content = nullptr;
+  std::string_view json;  ///< If there is any, it is sent by POST.
+  bool obeys_proxy_settings = false;
+  std::stop_token stop;
 };
 
 struct HttpResponse {
@@ -24,7 +28,7 @@ struct HttpResponse {
   bool negotiated = false;
 };
 
-/// HTTP and HTTPS over kept connections, never through a proxy. Safe to share between threads.
+/// HTTP and HTTPS over kept connections, and by default never through a proxy. Safe to share between threads.
 class HttpClient {
  public:
   HttpClient(RequestPolicy policy, std::string ca_file);

@@ -11,6 +11,8 @@ namespace {
 
 Result<Session> OpenForCheck(const Connection& connection, const CheckRequest& request, CheckScope& scope,
                              Observer& observer) {
+  if (request.forgets_history && (request.scan.tables.empty() || request.no_cache || !request.scan.since.empty()))
+    return Invalid("--forget-history needs the names of tables, and neither --no-cache nor --since");
   scope.whole_warehouse = request.scan.tables.empty() && request.scan.partitions.empty();
   HM_ASSIGN(scope.rules, SelectRules(request.rules.only, request.rules.skipped));
   HM_ASSIGN(Session session, Session::Open(connection, request.scan, {.lineage = true}, observer));
@@ -20,7 +22,28 @@ Result<Session> OpenForCheck(const Connection& connection, const CheckRequest& r
     session.scan.cache_directory = state + "/cache";
     if (scope.whole_warehouse) FooterCache::Tidy(session.scan.cache_directory);
   }
+  if (!request.no_cache) session.histories->BeginRecording(request.forgets_history);
   return session;
+}
+
+/// A shard may have run where the history is not, so the tables that have one are checked again.
+void CheckAgainWithHistory(const Session& session, const CheckScope& scope, ShardResults& earlier) {
+  for (const TableOutline* outline : scope.tables) {
+    if (!earlier.outcomes.contains(outline->table.FullName())) continue;
+    const Result<Table> table = session.warehouse->catalog().ReadTable(*outline);
+    if (!table) continue;
+    const std::shared_ptr<const ColumnHistory> history = session.histories->HistoryOf(*table);
+    if (history && history->outcomes[0].differs) {
+      earlier.outcomes.erase(table->FullName());
+    } else {
+      session.histories->Note({.table = *table}, false);
+    }
+  }
+}
+
+void KeepHistory(const Session& session, bool is_of_all_tables, Report& report) {
+  session.histories->Save(is_of_all_tables);
+  for (const std::string& problem : session.histories->problems()) report.not_checked.push_back({"", "", problem});
 }
 
 }  // namespace
@@ -30,6 +53,7 @@ Result<Report> CheckShard(const Connection& connection, const CheckRequest& requ
   CheckScope scope;
   HM_ASSIGN(const Session session, OpenForCheck(connection, request, scope, observer));
   HM_ASSIGN(Report report, RunShard(session, scope, shard));
+  KeepHistory(session, false, report);
   ApplyIgnores(report, request.rules.ignores);
   return report;
 }
@@ -39,9 +63,11 @@ Result<CheckResult> RunCheck(const Connection& connection, const CheckRequest& r
   HM_ASSIGN(Session session, OpenForCheck(connection, request, scope, observer));
   HM_ASSIGN(std::vector<ShardPart> parts, request.shards ? request.shards(session) : std::vector<ShardPart>());
   HM_ASSIGN(ShardResults earlier, JoinParts(std::move(parts), session));
+  CheckAgainWithHistory(session, scope, earlier);
   CheckResult result;
   Report& report = result.report =
       CheckTables(session, scope, std::move(earlier), request.wants_details ? &result.details : nullptr);
+  KeepHistory(session, scope.whole_warehouse, report);
   for (const Caveat& caveat : report.caveats) {
     if (caveat.whole_rule && Contains(request.rules.only, caveat.rule))
       report.not_checked.push_back(

@@ -10,7 +10,8 @@ struct CheckRequest {
   ScanRequest scan;
   RuleChoice rules;
   std::size_t sample = 0;  ///< The files to open in each partition; 0 for all.
-  bool no_cache = false;
+  bool no_cache = false;   ///< Nothing is kept for the next check.
+  bool forgets_history = false;
   std::optional<Report> baseline;
   bool wants_details = false;
   /// Gives what shards have done of the work, which is then not done again. Null to do it all here.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/hash.h"
 #include "base/wording.h"
+#include "scan/fingerprint.h"
 
 namespace hivemend {
 namespace {
@@ -12,27 +12,6 @@ namespace {
 bool IsAlarm(const Finding& finding) { return finding.severity > Severity::kNote; }
 
 bool IsRacy(const Finding& finding) { return TraitsOf(finding.rule).races_with_jobs; }
-
-std::uint64_t HashOf(const StorageDescriptor& storage, std::uint64_t hash) {
-  for (const ColumnRecord& column : storage.columns->records) hash = Hash(column.name, Hash(column.type, hash));
-  for (const auto& [key, value] : storage.serde_parameters) hash = Hash(key, Hash(value, hash));
-  return Hash(storage.serde, Hash(storage.input_format, hash));
-}
-
-/// Of all that a table's findings rest on, whatever ids its rows have.
-Result<std::uint64_t> Fingerprint(const Warehouse& warehouse, const TableOutline& outline) {
-  HM_ASSIGN(const Table table, warehouse.catalog().ReadTable(outline));
-  std::uint64_t hash = HashOf(*table.storage, Hash(table.location, Hash(table.spark_path, 0)));
-  for (const auto& [key, value] : table.parameters) hash = Hash(key, Hash(value, hash));
-  HM_TRY(warehouse.catalog().ReadPartitions(table, [&](const std::vector<Partition>& batch) {
-    for (const Partition& each : batch) {
-      const auto& [rows, files, bytes, accurate] = each.statistics;
-      hash = Hash(fmt::format("{} {} {} {} {} {}", each.name, each.location, rows, files, bytes, accurate), hash);
-      if (each.storage && each.storage != table.storage) hash = HashOf(*each.storage, hash);
-    }
-  }));
-  return hash;
-}
 
 bool Confirms(const Finding& earlier, const Finding& later) {
   return earlier.id == later.id &&

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "catalog/catalog_diff.h"
+#include "operations/chosen_engines.h"
+#include "whatif/past_change.h"
 
 namespace hivemend {
 
@@ -22,7 +24,19 @@ Result<Differences> RunDiff(const SiteOptions& site_options, const DiffRequest& 
       return covered;
     };
   }
-  HM_ASSIGN(Differences differences, CompareCatalogs(before, after, site.access, wants));
+  HM_ASSIGN(const Engines named, FindEngines(request.engines));
+  std::optional<Result<ChosenEngines>> chosen;
+  const auto choose = [&](const Engines& engines) {
+    return ChosenEngines::Configure(engines, site.files, request.switches);
+  };
+  if (!named.empty()) HM_TRY(Result<ChosenEngines>(chosen.emplace(choose(named))));
+  const auto judge = [&](const TableVersions& versions) {
+    if (!chosen) chosen = FindEngines(DefaultEngineNames(versions.hive_version)).and_then(choose);
+    return *chosen ? JudgePastChange(versions, {(*chosen)->engines}) : Findings();
+  };
+  HM_ASSIGN(Differences differences, CompareCatalogs(before, after, site.access, wants, judge));
+  HM_ASSIGN(const ChosenEngines used, chosen.value_or(ChosenEngines()));
+  for (const EngineProfile& engine : used.engines) differences.engines.push_back(engine.name);
   if (!matched) return Invalid("neither metastore has a table that {} names", Join(request.tables, " or "));
   return differences;
 }

@@ -32,6 +32,7 @@ Result<ExplainResult> RunExplain(const Connection& connection, const ExplainRequ
   HM_TRY(session.CheckFilter({outline}));
   HM_ASSIGN(const Table table, session.warehouse->catalog().ReadTable(*outline));
   session.scan.sample_every_layout = session.rules.samples = request.rows > 0;
+  HM_ASSIGN(const CatalogHistory history, session.UseEventsOf({table.FullName()}));
   ScanPass pass(session, 1);
   const TableFacts facts = ScanTable(pass.context, table, *outline);
   const RuleOptions options = session.RulesFor(table.FullName());
@@ -43,7 +44,7 @@ Result<ExplainResult> RunExplain(const Connection& connection, const ExplainRequ
   report.not_checked.append_range(subject.Unknowns());
   FollowDownstream(pass.context, session, {{outline}, AllRules()}, report);
   std::erase_if(report.caveats, [](const Caveat& caveat) { return !caveat.rule.empty(); });
-  HM_ASSIGN(const CatalogHistory history, session.warehouse->catalog().History());
+
   Timeline timeline =
       TimelineOf(subject, report.findings, history, RunsOn(connection, *session.warehouse, table.FullName()));
   return ExplainResult{Explain(subject, request.rows), std::move(report), std::move(timeline),

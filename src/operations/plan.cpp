@@ -57,6 +57,7 @@ Result<Plan> MakePlan(const Connection& connection, const PlanRequest& request, 
   HM_ASSIGN(const std::vector<const TableOutline*> tables, warehouse.Select(request.scan.tables));
   HM_TRY(session.CheckFilter(tables));
   HM_TRY(CheckOverrides(request, warehouse, options, tables));
+  if (kind.needs.events) HM_TRY(session.UseEventsOf(options.named_tables));
   const BackEnd& back_end = *warehouse.source().back_end;
   HM_ASSIGN(WriteLimits limits,
             kind.is_for_engines ? back_end.read_write_limits(warehouse.source(), warehouse.access()) : WriteLimits());
@@ -95,7 +96,9 @@ Result<Plan> MakeRepairPlan(const Connection& connection, const PlanRequest& req
     return Status();
   };
   return MakePlan(connection, request,
-                  {.command = "plan repair", .needs = {.lineage = true, .partition_drops = true}, .plan = repair},
+                  {.command = "plan repair",
+                   .needs = {.lineage = true, .events = !request.scan.tables.empty(), .partition_drops = true},
+                   .plan = repair},
                   observer);
 }
 

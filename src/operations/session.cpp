@@ -3,11 +3,13 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/wording.h"
 #include "operations/chosen_engines.h"
 #include "operations/scripts.h"
+#include "operations/state_directory.h"
 #include "rules/downstream.h"
 #include "site/site.h"
 
@@ -23,9 +25,10 @@ int UsableCores() {
 }
 
 /// The tables that patterns name, and those that scripts fill them from.
-CopyScope ScopeOf(const Strings& patterns, const Session& session) {
-  if (patterns.empty()) return {.filter = session.scan.filter};
-  const auto is_named = [&patterns](const std::string& name) {
+CopyScope ScopeOf(const Strings& patterns, const std::set<std::string>* only, const Session& session) {
+  if (patterns.empty() && only == nullptr) return {.filter = session.scan.filter};
+  const auto is_named = [&patterns, only](const std::string& name) {
+    if (only != nullptr) return only->contains(name);
     return std::ranges::any_of(patterns, [&](const std::string& pattern) { return PatternCovers(pattern, name); });
   };
   Strings filled;
@@ -115,15 +118,20 @@ Result<Session> OpenSession(const Connection& connection, const ScanRequest& req
   }
   HM_ASSIGN(Resolver resolver, Resolver::Create(connection.mappings, site.access));
   if (source->IsLive()) observer.ReadingMetastore(source->Described());
-  CopyScope scope =
-      scripts != nullptr ? ScopeOfScripts(scripts->names, session.lineage) : ScopeOf(request.tables, session);
+  CopyScope scope = scripts != nullptr ? ScopeOfScripts(scripts->names, session.lineage)
+                                       : ScopeOf(request.tables, needs.only_tables, session);
+
   scope.for_references = needs.references;
   scope.with_events = needs.events;
   scope.with_partition_drops = needs.partition_drops;
+  const std::int64_t began = Now();
   HM_ASSIGN(session.warehouse, Warehouse::Open(*source, site.access, std::move(resolver), scope));
   if (needs.lineage) HM_TRY(AddViews(session));
 
   const CatalogInfo& info = session.warehouse->catalog().Info();
+  session.scan.history = session.histories = std::make_shared<TableHistories>(
+      *session.warehouse, StateDirectory(connection), info.copied_at.value_or(began), observer);
+  if (!request.since.empty()) HM_TRY(session.histories->UseOlder(request.since));
   if (engines.empty()) {
     HM_ASSIGN(engines, FindEngines(DefaultEngineNames(info.hive_version)));
   }
@@ -146,6 +154,12 @@ Result<Session> Session::Open(const Connection& connection, const ScanRequest& r
 Result<Session> Session::OpenForScripts(const Connection& connection, const ScanRequest& request,
                                         const ScriptNeeds& needs, Observer& observer) {
   return OpenSession(connection, request, {.lineage = true}, &needs, observer);
+}
+
+Result<CatalogHistory> Session::UseEventsOf(const Strings& tables) const {
+  HM_ASSIGN(CatalogHistory history, warehouse->catalog().History(tables));
+  for (const MetastoreEvent& event : history.events | std::views::reverse) histories->UseEvent(event);
+  return history;
 }
 
 RuleOptions Session::RulesFor(const std::string& table) const {

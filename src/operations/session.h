@@ -2,8 +2,10 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "operations/connection.h"
+#include "operations/history/table_histories.h"
 #include "operations/observer.h"
 #include "operations/scripts.h"
 #include "rules/ignores.h"
@@ -22,6 +24,7 @@ struct ScanRequest {
   bool samples = false;   ///< Findings may hold cell values.
   ScriptOptions scripts;
   std::vector<DeclaredConsumer> consumers;
+  std::string since;  ///< An earlier state of the metastore, as Connection::metastore.
 };
 
 struct RuleChoice {
@@ -36,6 +39,7 @@ struct SessionNeeds {
   bool references = false;
   bool events = false;
   bool partition_drops = false;
+  const std::set<std::string>* only_tables = nullptr;  ///< In place of the request's patterns.
 };
 
 /// What a preview's scripts need.
@@ -58,8 +62,12 @@ struct Session {
   /// Refuses a `--partition` filter that selects nothing in these tables, with the nearest key or name.
   Status CheckFilter(const std::vector<const TableOutline*>& tables) const;
 
+  /// Has the ALTER TABLE events of these tables count as their history. The session must have been opened with events.
+  Result<CatalogHistory> UseEventsOf(const Strings& tables) const;
+
   Observer* observer = nullptr;
   std::unique_ptr<Warehouse> warehouse;
+  std::shared_ptr<TableHistories> histories;  ///< Null without a warehouse.
   ScanOptions scan;
   RuleOptions rules;
   std::map<std::string, std::string> setting_sources;

@@ -8,6 +8,7 @@
 #include "host/local_file.h"
 #include "host/output_file.h"
 #include "repair/plan_json.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -75,10 +76,51 @@ Status PrepareStateDirectory(const std::string& directory) {
   if ((fs::status(directory, failed).permissions() & fs::perms::sticky_bit) != fs::perms::none) return {};
   for (const fs::directory_entry& entry : fs::directory_iterator(directory, failed)) {
     const std::string name = entry.path().filename();
-    if (!name.starts_with("journal.") && name != "cache") return {};
+    if (!name.starts_with("journal.") && !name.starts_with("history.") && !name.starts_with("watch-") &&
+        name != "cache")
+      return {};
   }
   fs::permissions(directory, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, failed);
   return {};
+}
+
+Result<SqliteDatabase> OpenStateDatabase(const std::string& directory, const std::string& name,
+                                         std::int64_t format_version, const char* schema) {
+  namespace fs = std::filesystem;
+  std::error_code failed;
+  const fs::path path = fs::absolute(fs::path(directory) / name, failed);
+  const bool is_new = !fs::exists(path, failed);
+  if (directory.empty() || (is_new && schema == nullptr)) return Fail(ErrorKind::kAbsent, "there is none");
+  if (const Status made = is_new ? PrepareStateDirectory(directory) : Status(); !made)
+    return Fail(ErrorKind::kUnreadable, "{}", made.error().message);
+  HM_ASSIGN(SqliteDatabase database, SqliteDatabase::OpenForWriting(path));
+  if (is_new) fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write, failed);
+  HM_TRY(database.Execute("PRAGMA busy_timeout = 60000"));
+  std::int64_t version = 0;
+  const auto read_version = [&] {
+    return database.Run("PRAGMA user_version", {}, [&](const SqliteStatement& row) { version = row.Integer(0); });
+  };
+  HM_TRY(read_version());
+  if (version == 0 && schema == nullptr) return Fail(ErrorKind::kAbsent, "it is empty");
+  if (version == 0) {
+    HM_TRY(database.InTransaction([&]() -> Status {
+      HM_TRY(read_version());  // Another process may have been first.
+      return version > 0 ? Status()
+                         : database.Execute(fmt::format("{} PRAGMA user_version = {}", schema, format_version));
+    }));
+  }
+  if (version > format_version)
+    return Unsupported("it has format version {}, and this hivemend reads up to {}; upgrade it", version,
+                       format_version);
+  return database;
+}
+
+std::string SetStateFileAside(const std::string& directory, const std::string& name) {
+  const std::string path = directory + "/" + name;
+  const std::string aside = fmt::format("{}.damaged-{}", path, Now());
+  std::error_code failed;
+  for (const char* ending : {"", "-journal"}) std::filesystem::rename(path + ending, aside + ending, failed);
+  return aside;
 }
 
 Result<Plan> PlanOf(const Journal& journal, const RunRecord& run) {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "host/sqlite.h"
 #include "operations/connection.h"
 #include "repair/run/journal.h"
 
 namespace hivemend {
 
-/// Where the journal and the cache are. Empty for a user with no home.
+/// Where the journal, the history of columns and the cache are. Empty for a user with no home.
 std::string StateDirectory(const Connection& connection);
 
 /// In `--state-dir`, or else in the user's own folder for state.
@@ -25,5 +26,12 @@ Result<RunRecord> FindRunToChange(const Connection& connection, const Journal& j
 
 /// Makes the folder, closed to other users. One that exists is closed too, if it holds nothing but hivemend's own.
 Status PrepareStateDirectory(const std::string& directory);
+
+/// An SQLite file of the state folder, which several processes may use at once. With a `schema` it is made if need be;
+/// without, it fails as kAbsent if there is none. One of a later format fails as kUnsupported.
+Result<SqliteDatabase> OpenStateDatabase(const std::string& directory, const std::string& name,
+                                         std::int64_t format_version, const char* schema);
+/// Renames a damaged one, and gives its new path.
+std::string SetStateFileAside(const std::string& directory, const std::string& name);
 
 }  // namespace hivemend

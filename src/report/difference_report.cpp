@@ -3,6 +3,8 @@
 #include "base/wording.h"
 #include "model/shown_parameters.h"
 #include "report/plan_text.h"
+#include "report/report_json.h"
+#include "report/report_text.h"
 
 namespace hivemend {
 namespace {
@@ -22,7 +24,7 @@ Json FieldJson(const std::string& field, const State& state) {
 
 Json ToJson(const Differences& differences) {
   Json::Array changes;
-  for (const auto& [database, table, change] : differences.changes) {
+  for (const auto& [database, table, change, is_harmful] : differences.changes) {
     Json::Array fields;
     for (const std::string& field : change.Changed()) {
       if (field != state::kExists)
@@ -33,10 +35,16 @@ Json ToJson(const Differences& differences) {
                                       {"database", table.empty() ? database : SplitTableName(table).first},
                                       {"table", Json::StringOrNull(table)},
                                       {"partition", Json::StringOrNull(change.item)},
-                                      {"fields", std::move(fields)}});
+                                      {"fields", std::move(fields)},
+                                      {"harmful", is_harmful}});
   }
-  return Json::Object{
-      {"format_version", 1}, {"changes", std::move(changes)}, {"not_compared", differences.not_compared}};
+  Json::Array findings;
+  for (const Finding& finding : differences.findings) findings.push_back(ToJson(finding));
+  return Json::Object{{"format_version", 1},
+                      {"changes", std::move(changes)},
+                      {"engines", differences.engines},
+                      {"findings", std::move(findings)},
+                      {"not_compared", differences.not_compared}};
 }
 
 void WriteDifferences(Page& page, const Differences& differences) {
@@ -53,9 +61,21 @@ void WriteDifferences(Page& page, const Differences& differences) {
     page.Line({{std::string(HowItDiffers(first.change)), Style::kYellow},
                " ",
                {first.table.empty() ? "database " + first.database : first.table, Style::kBold},
-               first.change.item.empty() ? "" : " " + ItemsWords(items)});
+               first.change.item.empty() ? "" : " " + ItemsWords(items),
+               {first.is_harmful ? " (harmful)" : "", Style::kRed}});
     page.Grid(FieldLines(first.change.from, first.change.to));
   }
+  if (!differences.findings.empty()) page.Line();
+  Strings harmed;
+  for (Finding finding : differences.findings) {
+    finding.command.clear();
+    WriteFinding(page, finding, "");
+    if (harmed.empty() || harmed.back() != finding.table) harmed.push_back(finding.table);
+  }
+  if (!harmed.empty())
+    page.Line(
+        {fmt::format("The changes harm {}, as {} read older files. `hivemend check --since OLD` looks at the files.",
+                     Count(harmed.size(), "table"), Join(differences.engines, ", "))});
   for (const std::string& gap : differences.not_compared) page.Line({{"not compared: ", Style::kDim}, gap});
   page.Line({{changes.empty() ? "No differences." : Count(changes.size(), "difference") + ".", Style::kBold}});
 }

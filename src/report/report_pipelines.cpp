@@ -37,7 +37,8 @@ std::string Label(std::string_view value) {
 class Gauges {
  public:
   void Add(std::string_view name, std::string_view help, const std::map<std::string, std::uint64_t>& series) {
-    text += fmt::format("# HELP hivemend_{0} {1}\n# TYPE hivemend_{0} gauge\n", name, help);
+    text += fmt::format("# HELP hivemend_{0} {1}\n# TYPE hivemend_{0} {2}\n", name, help,
+                        name.ends_with("_total") ? "counter" : "gauge");
     for (const auto& [labels, value] : series) text += fmt::format("hivemend_{}{} {}\n", name, labels, value);
   }
 
@@ -105,6 +106,25 @@ std::string ToPrometheus(const Report& report, const Strings& rules) {
   gauges.Add("partitions", "Partitions checked.", {{"", report.partitions}});
   gauges.Add("files", "Files listed.", {{"", report.files}});
   gauges.Add("last_run_timestamp_seconds", "When the check ended.", {{"", Now()}});
+  return gauges.text;
+}
+
+std::string ToPrometheus(const WatchStatus& status) {
+  std::map<std::string, std::uint64_t> faults;
+  for (const auto& [kind, count] : status.faults)
+    faults[fmt::format(R"({{rule="{}",severity="{}"}})", Label(kind.first), Label(kind.second))] = count;
+  Gauges gauges;
+  gauges.Add("watch_up", "Whether the last round succeeded.", {{"", status.is_up ? 1 : 0}});
+  gauges.Add("watch_last_success_timestamp_seconds", "When a round last did.", {{"", status.last_success}});
+  gauges.Add("watch_follows_events", "Whether events have come, or the metastore is only polled.",
+             {{"", status.has_events ? 1 : 0}});
+  gauges.Add("watch_last_event_id", "The last event that was read.", {{"", status.last_event}});
+  gauges.Add("watch_events_total", "Events read.", {{"", status.events}});
+  gauges.Add("watch_gaps_total", "Times that events were gone, and every table was checked.", {{"", status.gaps}});
+  gauges.Add("watch_alerts_total", "New faults reported.", {{"", status.alerts}});
+  gauges.Add("watch_alerts_unsent", "Alerts that the webhook has not yet taken.", {{"", status.unsent}});
+  gauges.Add("watch_tables_waiting", "Tables that have changed and are not yet judged.", {{"", status.tables_waiting}});
+  gauges.Add("watch_findings", "Faults that the tables had when they were last checked.", faults);
   return gauges.text;
 }
 

@@ -157,6 +157,8 @@ Json ExplainLayout(const TableCase& subject, const FileSample& file_sample, std:
   if (file.placement.nested) summary.emplace_back("in a sub-directory");
   if (!layout.problem.empty()) summary.push_back(layout.problem);
   if (file_sample.reordering) summary.push_back("likely holds " + Listed(NamesOf(file_sample.truth), 8));
+  if (file_sample.recorded != nullptr && !file.schema->named)
+    summary.push_back("written when the columns were " + Listed(NamesOf(file_sample.truth), 8));
   Json::Array raw;
   for (const Values& row : rows) raw.push_back(RowToJson(row, stored));
   return Json::Object{{"summary", Join(summary, ", ")},  {"format", NameOf(file.container)},

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/wording.h"
+#include "rules/history_evidence.h"
 
 namespace hivemend {
 namespace {
@@ -175,6 +176,7 @@ Finding TableCase::Summarise(const Symptoms& some) const {
   finding.path = worst.file_sample->example;
   for (const auto& [engine, what] : engines) AddEngine(finding, engine, what.first, Join(what.second, "; "));
   if (options.samples && !worst.sample.empty()) finding.evidence.Set("sample", worst.sample);
+  AddHistoryEvidence(*this, some, finding);
   return finding;
 }
 
@@ -193,13 +195,18 @@ std::string TableCase::ReorderAdvice(const FileSample& misordered) const {
   const bool all_agree = std::ranges::all_of(file_samples, [&](const FileSample& each) {
     return !each.layout->HasRows() || SameFields(each.truth, misordered.truth);
   });
+  const std::string if_meant =
+      misordered.recorded == nullptr
+          ? ""
+          : " If the change itself was a correction, run `hivemend check --forget-history` on the table.";
   if (!all_agree)
     return "Other files are in another order, so no single column order is correct for all. `hivemend plan repair` "
-           "rewrites these files.";
+           "rewrites these files." +
+           if_meant;
   if (std::ranges::equal(order, NamesOf(table.columns()), EqualsIgnoringCase))
     return "Put the struct's fields back in the files' order, or rewrite the files.";
-  return fmt::format("Put the columns back in the files' order ({}), or rewrite the files in the new one.",
-                     Listed(order, 8));
+  return fmt::format("Put the columns back in the files' order ({}), or rewrite the files in the new one.{}",
+                     Listed(order, 8), if_meant);
 }
 
 void AddEngine(Finding& finding, const std::string& engine, Effect effect, const std::string& what_it_does) {

@@ -141,6 +141,8 @@ class EngineReader {
   }
 
   Status ReadPartition(const Partition& partition) {
+    if (options_.sample != nullptr && table_.IsPartitioned() && !options_.sample->partitions.contains(partition.name))
+      return {};
     if (!partition.storage) return Note(partition.name, {ErrorKind::kUnsupported, partition.problem});
     const BindingContext context{engine_, table_, reading_, *partition.storage};
     if (const std::optional<Refusal> refusal = CheckPartitionList(context))
@@ -171,12 +173,21 @@ class EngineReader {
       return Note(partition.location, {.message = "it infers the schema from the first file, which is empty"});
     }
     shares_directory_ = listing->files.size() > 1;
+    std::size_t place = 0;
     for (std::int64_t index = 0; const ListedFile& file : listing->files) {
       file_bucket_ = buckets.any_unnumbered ? index++ : BucketNumber(BaseName(file.path)).value_or(0);
+      location_ = JoinPath(partition.location, file.path);
+      if (!IsSampled(place++)) continue;
       const Status read = ReadFile(context, partition, address->Child(file.path), file.placement);
-      if (!read) HM_TRY(Note(JoinPath(partition.location, file.path), read.error()));
+      if (!read) HM_TRY(Note(location_, read.error()));
     }
     return {};
+  }
+
+  bool IsSampled(std::size_t place) const {
+    const ReadSample* const sample = options_.sample;
+    return sample == nullptr || place < ReadSample::kFirstFiles || sample->files.contains(location_) ||
+           sample->whole_files.contains(location_);
   }
 
   Result<Values> KeyValues(const BindingContext& context, const Partition& partition) const {
@@ -242,7 +253,11 @@ class EngineReader {
     ReaderMemory memory{.past = PastOfNextFile()};
     ++files_read_;
     Status status;
+    std::size_t lines_left = options_.sample == nullptr || options_.sample->whole_files.contains(location_)
+                                 ? SIZE_MAX
+                                 : ReadSample::kFirstRows;
     HM_TRY(ReadRows(file, binding.format, traits, [&](Values stored) {
+      if (lines_left-- == 0) return false;
       if (header_left-- > 0) return true;
       held_back.push_back(std::move(stored));
       if (skips && std::ssize(held_back) <= text.footer_lines) return true;
@@ -259,7 +274,8 @@ class EngineReader {
       // Past a value that the model cannot predict there may be one that is sure to fail the query.
       if (!row && (status || row.error().kind == ErrorKind::kInvalid)) status = std::unexpected(row.error());
       if (row) row->append_range(keys);
-      if (row && PassesFilter(*row)) answer_.rows.push_back(*std::move(row));
+      if (row && options_.take_row) options_.take_row(location_, binding, answer_.columns, *row);
+      if (row && !options_.take_row && PassesFilter(*row)) answer_.rows.push_back(*std::move(row));
       return status || status.error().kind != ErrorKind::kInvalid;
     }));
     if (memory.breaks_next_file && engine_.family == Family::kHive) may_break_on_next_file_ = true;
@@ -273,6 +289,7 @@ class EngineReader {
   TableReading reading_;
   SchemaCache schemas_;
   std::optional<std::size_t> filtered_;
+  std::string location_;  ///< Of the file that is being read.
   std::int64_t file_bucket_ = 0;
   std::size_t files_read_ = 0;
   bool shares_directory_ = false;

@@ -6,11 +6,25 @@
 #include "schema/field_shapes.h"
 
 namespace hivemend {
+namespace {
 
-LayoutSet::Growing& LayoutSet::Find(const StorageDescriptor& storage, const FileFormat& format, const FileFacts& file) {
+std::optional<WrittenUnder> EraOf(const ColumnHistory& history, const Partition& place, const ScannedFile& file) {
+  const std::shared_ptr<const FileSchema>& schema = file.facts->traits.schema;
+  if (!schema) return std::nullopt;
+  // Files that were prepared elsewhere keep their times, so they count from when their partition was added.
+  const std::optional<WrittenUnder> under = history.OfFile(std::max(file.listed.modified, place.created), place.name);
+  return under && schema->named && under->certainty != WrittenUnder::Certainty::kCertain ? std::nullopt : under;
+}
+
+}  // namespace
+
+LayoutSet::Growing& LayoutSet::Find(const StorageDescriptor& storage, const FileFormat& format, const FileFacts& file,
+                                    const std::optional<WrittenUnder>& written_under) {
   for (auto [at, end] = by_schema_.equal_range(file.traits.schema.get()); at != end; ++at) {
     Growing& growing = layouts_[at->second];
-    if (growing.layout.storage == &storage && growing.layout.traits == file.traits) return growing;
+    if (growing.layout.storage == &storage && growing.layout.traits == file.traits &&
+        growing.layout.written_under == written_under)
+      return growing;
   }
   by_schema_.emplace(file.traits.schema.get(), layouts_.size());
   const std::size_t columns = file.traits.schema ? file.traits.schema->columns.size() : 0;
@@ -18,7 +32,8 @@ LayoutSet::Growing& LayoutSet::Find(const StorageDescriptor& storage, const File
                                                 .format = format,
                                                 .traits = file.traits,
                                                 .all_null = std::vector<bool>(columns, true),
-                                                .problem = file.problem});
+                                                .problem = file.problem,
+                                                .written_under = written_under});
   added.lists_files = lists_files_(added.layout);
   return added;
 }
@@ -45,13 +60,15 @@ void LayoutSet::Offer(Growing& growing, std::uint32_t partition, const std::stri
   growing.stride *= 2;
 }
 
-void LayoutSet::Add(std::uint32_t partition, const StorageDescriptor& storage, const FileFormat& format,
-                    const std::string& location, const std::vector<ScannedFile>& files) {
+void LayoutSet::Add(std::uint32_t partition, const Partition& place, const FileFormat& format,
+                    const std::vector<ScannedFile>& files, const ColumnHistory* history) {
+  const std::string& location = place.location;
   for (const ScannedFile& file : files) {
     const ListedFile& listed = file.listed;
     const Result<FileFacts>& facts = file.facts;
     if (!facts) continue;
-    Growing& growing = Find(storage, format, *facts);
+    Growing& growing =
+        Find(*place.storage, format, *facts, history == nullptr ? std::nullopt : EraOf(*history, place, file));
     Layout& layout = growing.layout;
     if (layout.partitions.empty() || layout.partitions.back() != partition) growing.seen_in_partition = 0;
     Append(layout.partitions, partition);

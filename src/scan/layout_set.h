@@ -19,8 +19,8 @@ class LayoutSet {
       : keeps_every_positional_file_(keeps_every_positional_file), lists_files_(std::move(lists_files)) {}
 
   /// Partitions must come in order. Files that could not be described are passed over.
-  void Add(std::uint32_t partition, const StorageDescriptor& storage, const FileFormat& format,
-           const std::string& location, const std::vector<ScannedFile>& files);
+  void Add(std::uint32_t partition, const Partition& place, const FileFormat& format,
+           const std::vector<ScannedFile>& files, const ColumnHistory* history);
   std::vector<Layout> Take() &&;
 
  private:
@@ -34,7 +34,8 @@ class LayoutSet {
     std::vector<FileReference> odd_files;  ///< The first of each sort.
   };
 
-  Growing& Find(const StorageDescriptor& storage, const FileFormat& format, const FileFacts& file);
+  Growing& Find(const StorageDescriptor& storage, const FileFormat& format, const FileFacts& file,
+                const std::optional<WrittenUnder>& written_under);
   static bool IsOfNewSort(Growing& growing, const FileFacts& file);
   static void Offer(Growing& growing, std::uint32_t partition, const std::string& location, const std::string& path);
 

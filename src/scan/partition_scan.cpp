@@ -145,7 +145,7 @@ void PartitionScanner::Fold(Partition partition, DirectoryScan scan) {
     unchecked_.Add(JoinPath(location, path), "it could not be decoded: " + why);
   for (const std::string& path : scan.repeated_outputs)
     facts_.repeated_outputs.push_back({index, JoinPath(location, path)});
-  layouts_.Add(index, *partition.storage, expected.format, location, scan.files);
+  layouts_.Add(index, partition, expected.format, scan.files, facts_.history.get());
   builder_.AddPartition(std::move(partition), scan.facts, buckets);
 }
 

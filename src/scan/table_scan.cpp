@@ -64,6 +64,8 @@ class TableScanner {
     if (!avro_schema) unchecked_.Add("", avro_schema.error().message);
     facts_.avro_schema = avro_schema.value_or("");
 
+    HistorySource* const history = facts_.kind == TableKind::kPlain ? context_.options.history.get() : nullptr;
+    if (history != nullptr && facts_.avro_schema.empty()) facts_.history = history->HistoryOf(table);
     const Result<Address> root = resolver_.Resolve(facts_.DataLocation());
     PartitionScanner partitions(context_, facts_, unchecked_);
     const bool lists_all = root && Lists() && context_.options.filter.empty() && !partitions.HasPieces();
@@ -79,6 +81,7 @@ class TableScanner {
       partitions.Scan({std::move(whole)});
     }
     Strings registered = partitions.Finish();
+    if (history != nullptr) history->Note(facts_, complete && context_.options.filter.empty());
     facts_.root = table.IsPartitioned() || facts_.partitions.empty() ? Probe(facts_.DataLocation())
                                                                      : facts_.partitions[0].directory.presence;
     if (table.IsPartitioned() && facts_.root == Presence::kPresent && complete && root && !Contains(registered, "")) {

@@ -11,12 +11,24 @@
 
 namespace hivemend {
 
+/// What is known of the columns that tables had before. Safe to share between threads.
+class HistorySource {
+ public:
+  virtual ~HistorySource() = default;
+
+  /// Null if the table is not known to have had other columns.
+  virtual std::shared_ptr<const ColumnHistory> HistoryOf(const Table& table) = 0;
+  /// Is shown each table that has been scanned.
+  virtual void Note(const TableFacts& facts, bool has_every_partition) = 0;
+};
+
 struct ScanOptions {
   Depth depth = Depth::kFooters;
   PartitionFilter filter;
   Engines engines;  ///< They decide which files are worth sampling.
   bool sample_every_layout = false;
   bool sample_every_positional_file = false;  ///< For a repair, which cannot let a few files speak for the rest.
+  std::shared_ptr<HistorySource> history;     ///< May be null.
   // Only a check has the rest.
   std::size_t sample = 0;                                  ///< The files to open in each partition; 0 for all.
   std::string cache_directory;                             ///< Empty for no cache.

@@ -4,19 +4,7 @@
 
 #include <algorithm>
 
-#include "rules/analysis/intent.h"
-
 namespace hivemend {
-
-KnownColumns KnowledgeOf(const FileSample& file_sample, const Fields& columns) {
-  KnownColumns known{file_sample.truth, NamesOf(file_sample.truth)};
-  if (file_sample.reordering) return known;
-  const Intent intent = IntendedSources(columns, file_sample.truth);
-  for (std::size_t i = 0; i < intent.size(); ++i) {
-    if (const std::optional<std::size_t> source = intent[i]) known.owners[*source] = columns[i].name;
-  }
-  return known;
-}
 
 namespace {
 

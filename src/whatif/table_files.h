@@ -30,9 +30,6 @@ struct TableFiles {
   std::vector<NotChecked> not_checked;
 };
 
-/// What `check` would take the files to hold, under these columns.
-KnownColumns KnowledgeOf(const FileSample& file_sample, const Fields& columns);
-
 /// Notes in each group whose values its columns hold, so that this outlives the column lists that show it.
 TableFiles FilesOf(const TableFacts& facts);
 

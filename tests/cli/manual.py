@@ -50,4 +50,4 @@ class Shell:
 
 def failures(runs):
     """Findings are no failure."""
-    return [(code, words) for code, words in runs if code > words.startswith(("check", "merge", "preview"))]
+    return [(code, words) for code, words in runs if code > words.startswith(("check", "merge", "preview", "upgrade", "diff"))]

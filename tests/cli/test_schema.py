@@ -32,6 +32,7 @@ SITTING = [
     ("apply", "undo last --yes --sandbox warehouse"),
     ("history", "history"),
     ("history_of_run", "history last --samples"),
+    ("upgrade", "upgrade --from hive-1.2,spark-2.4 --to hive-4.0,spark-3.5"),
     ("rules", "rules"),
     ("engines", "engines"),
 ]
@@ -47,7 +48,8 @@ def test_every_command(tmp_path):
         done = run(*command.split(), "--format", "json", cwd=folder)
         assert done.returncode != 2, done.stderr
         assert violations(entry, json.loads(done.stdout)) == [], command
-    assert {f"#/$defs/{entry}" for entry, _ in SITTING} == {each["$ref"] for each in SCHEMA["anyOf"]}
+    entries = {"alert", *(entry for entry, _ in SITTING)}  # test_watch.py has the alert.
+    assert {f"#/$defs/{entry}" for entry in entries} == {each["$ref"] for each in SCHEMA["anyOf"]}
 
 
 def test_every_rule_of_the_corpus(corpus_report):

@@ -106,6 +106,7 @@ JAR_SETS = {
             "org.apache.hive:hive-contrib:2.3.9",
         )
     ),
+    "listener": JarSet(("org.apache.hive.hcatalog:hive-hcatalog-server-extensions:2.3.9",)),
     # Lets Spark 3.5, and the Hive that runs on its jars, read S3. The rest of Amazon's library comes with Trino.
     "s3a": JarSet(("org.apache.hadoop:hadoop-aws:3.3.4", "com.amazonaws:aws-java-sdk-dynamodb:1.12.797")),
     "hive-3.1": _stock_hive("3.1.3", "3.1.0", "org.apache.hive:hive-contrib:3.1.3", OPENX),

@@ -8,7 +8,7 @@ def install_for_live_tests() -> None:
         install.conda_prefix(name)
     for name in ("metastore-3.1", "metastore-4.0"):
         install.distribution(name)
-    for name in ("jdbc", "hive-1.2-extras", "hive-2.3-extras", "s3a", "hadoop-2.7", "hadoop-3.3", "sarif"):
+    for name in ("jdbc", "hive-1.2-extras", "hive-2.3-extras", "listener", "s3a", "hadoop-2.7", "hadoop-3.3", "sarif"):
         install.maven_jars(name)
     for name in install.DEBIAN_PACKAGES:
         install.debian_root(name)

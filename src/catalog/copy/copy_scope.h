@@ -15,7 +15,7 @@ struct CopyScope {
   std::function<bool(const std::string&)> wants;
   PartitionFilter filter;
   bool for_snapshot = false;  ///< Also copy what no rule reads, such as grants.
-  bool with_events = false;
+  bool with_events = false;   ///< The latest; those that alter a table that `wants` names come with their messages.
   bool with_partition_drops = false;  ///< Only those events, but all of them and with their messages.
   bool for_references = false;        ///< Also copy all else that may name a place.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/database/database_copy.h"
+#include "catalog/database/database_events.h"
 #include "catalog/rows/sql_writer.h"
 #include "model/partition_name.h"
 #include "types/datetime.h"
@@ -129,6 +130,7 @@ BackEnd DatabaseBackEnd(std::string_view name, std::string_view other_scheme) {
           .copy = CopyDatabase,
           .open_writer = OpenSqlWriter,
           .read_write_limits = NoWriteLimits,
+          .open_events = OpenDatabaseEvents,
           .privileges = DatabasePrivileges};
 }
 

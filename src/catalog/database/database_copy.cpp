@@ -20,7 +20,7 @@ constexpr int kMaxPartitionsCompared = 1'000'000;
 
 /// Leaves out what is large, or there for every partition, and that only a snapshot needs.
 bool IsWorthCopying(std::string_view table, std::string_view column) {
-  if (table == "PARTITIONS") return Contains({"PART_ID", "TBL_ID", "SD_ID", "PART_NAME"}, column);
+  if (table == "PARTITIONS") return Contains({"PART_ID", "TBL_ID", "SD_ID", "PART_NAME", "CREATE_TIME"}, column);
   if (table == "SERDES") return Contains({"SERDE_ID", "SLIB"}, column);
   return !Contains({"BIT_VECTOR", "HISTOGRAM", "MESSAGE", "OUTPUT_FORMAT", "IS_COMPRESSED"}, column);
 }
@@ -91,6 +91,10 @@ class DatabaseCopier {
                 return {};
               }));
     std::set<std::int64_t> chosen = ChosenTables(scope_, names);
+    for (const TableName& each : names) {
+      const bool is_plain = std::ranges::all_of(each.name, [](char c) { return IsAscii(c) && IsWordCharacter(c); });
+      if (is_plain && chosen.contains(each.id)) chosen_names_.push_back(each.name);
+    }
     if (chosen.empty()) chosen.insert(-1);
     chosen_ = fmt::format("({})", fmt::join(chosen, ","));
     return {};
@@ -119,13 +123,23 @@ class DatabaseCopier {
         });
   }
 
+  /// A message holds its table twice, so few are worth copying.
+  std::string EventsInDetail() const {
+    Strings tests{"1 = 0"};
+    if (scope_.with_partition_drops) tests.emplace_back("x.EVENT_TYPE = 'DROP_PARTITION'");
+    if (scope_.with_events && !chosen_names_.empty())
+      tests.push_back(
+          fmt::format("(x.EVENT_TYPE = 'ALTER_TABLE' AND x.TBL_NAME IN ('{}'))", Join(chosen_names_, "', '")));
+    return Join(tests, " OR ");
+  }
+
   std::string OfChosenPartitions() const {
     return " JOIN [PARTITIONS] o ON o.PART_ID = x.PART_ID WHERE o.TBL_ID IN " + chosen_;
   }
 
   /// What narrows the table `x` to the chosen tables' rows, and to those that say where any table lies.
   std::string Narrowing(const std::string& table) const {
-    if (table == "NOTIFICATION_LOG" && scope_.with_partition_drops) return " WHERE x.EVENT_TYPE = 'DROP_PARTITION'";
+    if (table == "NOTIFICATION_LOG" && scope_.with_partition_drops) return " WHERE " + EventsInDetail();
     if (table == "NOTIFICATION_LOG" && !scope_.for_snapshot)
       return fmt::format(" ORDER BY x.EVENT_ID DESC LIMIT {}", CatalogHistory::kMaxEvents);
     if (table == "PARTITION_PARAMS" && !scope_.for_snapshot && !scope_.for_references) {
@@ -158,10 +172,12 @@ class DatabaseCopier {
     Strings selected;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       const CopyColumn& column = table.columns[i];
-      const bool is_needed = scope_.for_snapshot || (scope_.with_partition_drops && column.name == "MESSAGE");
-      if (!is_needed && !IsWorthCopying(name, column.name)) continue;
+      const bool is_message = !scope_.for_snapshot && name == "NOTIFICATION_LOG" && column.name == "MESSAGE";
+      if (!scope_.for_snapshot && !is_message && !IsWorthCopying(name, column.name)) continue;
       columns.push_back(column);
-      selected.push_back("x." + table.sql_columns[i]);
+      selected.push_back(
+          is_message ? fmt::format("CASE WHEN {} THEN x.{} END", server_.Sql(EventsInDetail()), table.sql_columns[i])
+                     : "x." + table.sql_columns[i]);
     }
     const std::string_view key = scope_.for_snapshot ? "" : KeyOf(name);
     const bool has_key =
@@ -178,7 +194,8 @@ class DatabaseCopier {
   DatabaseConnection& connection_;
   const ServerTables& server_;
   const CopyScope& scope_;
-  std::string chosen_;  ///< As an SQL list of ids; empty for all.
+  std::string chosen_;    ///< As an SQL list of ids; empty for all.
+  Strings chosen_names_;  ///< Those that need no escapes.
 };
 
 }  // namespace

@@ -147,30 +147,20 @@ Result<std::string> MetastoreApi::Setting(const std::string& key, const std::str
   return Fetch<std::string>([&](Client& client, std::string& out) { client.get_config_value(out, key, fallback); });
 }
 
-Result<Records> MetastoreApi::Events(int count) const {
-  constexpr int kPage = 1000;
+Result<std::int64_t> MetastoreApi::LatestEvent() const {
   HM_ASSIGN(const idl::EventNumber last,
             Fetch<idl::EventNumber>(std::mem_fn(&Client::get_current_notificationEventId)));
+  return last.number;
+}
+
+Result<Records> MetastoreApi::EventsAfter(std::int64_t id, int most) const {
   idl::EventsQuery query;
-  query.after = std::max<std::int64_t>(last.number - count, 0);
-  query.most = kPage;
-  Records events;
-  while (query.after < last.number) {
-    HM_ASSIGN(const idl::RecordList page, Fetch<idl::RecordList>([&](Client& client, idl::RecordList& out) {
-                client.get_next_notification(out, query);
-              }));
-    if (page.records.empty()) break;
-    query.after = std::max(query.after + 1, page.records.back()[field::event::kId].Integer());
-    for (const Record& event : page.records) {  // Most messages are the whole object twice, and are left out.
-      Record& kept = events.emplace_back();
-      for (const auto part :
-           {field::event::kId, field::event::kTime, field::event::kType, field::event::kDatabase, field::event::kTable})
-        kept.Set(part, event[part]);
-      if (event[field::event::kType].Text() == "DROP_PARTITION")
-        kept.Set(field::event::kMessage, event[field::event::kMessage]);
-    }
-  }
-  return events;
+  query.after = id;
+  query.most = most;
+  HM_ASSIGN(idl::RecordList page, Fetch<idl::RecordList>([&](Client& client, idl::RecordList& out) {
+              client.get_next_notification(out, query);
+            }));
+  return std::move(page.records);
 }
 
 Result<Strings> MetastoreApi::FunctionResources() const {

@@ -42,8 +42,8 @@ class MetastoreApi {
   Result<Strings> FunctionResources() const;
   /// One of the server's settings.
   Result<std::string> Setting(const std::string& key, const std::string& fallback) const;
-  /// The last so many.
-  Result<Records> Events(int count) const;
+  Result<std::int64_t> LatestEvent() const;
+  Result<Records> EventsAfter(std::int64_t id, int most) const;
   Result<bool> HasConstraints(const DatabaseName& database, const std::string& table) const;
   Result<Records> PartitionGrants(const DatabaseName& database, const std::string& table, const Strings& values) const;
   /// Those on a column of any of the table's partitions.

@@ -1,5 +1,6 @@
 #include "catalog/back_end.h"
 #include "catalog/thrift/thrift_copy.h"
+#include "catalog/thrift/thrift_events.h"
 #include "catalog/thrift/thrift_limits.h"
 #include "catalog/thrift/thrift_writer.h"
 #include "types/datetime.h"
@@ -54,6 +55,7 @@ const BackEnd kThriftBackEnd{.name = "thrift",
                              .copy = CopyThroughThrift,
                              .open_writer = OpenThriftWriter,
                              .read_write_limits = ReadThriftLimits,
+                             .open_events = OpenThriftEvents,
                              .privileges = ThriftPrivileges};
 
 }  // namespace hivemend

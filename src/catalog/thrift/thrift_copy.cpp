@@ -4,8 +4,8 @@
 
 #include "catalog/metastore_schema.h"
 #include "catalog/thrift/fields.h"
+#include "catalog/thrift/thrift_events.h"
 #include "catalog/thrift/thrift_tables.h"
-#include "model/timeline.h"
 
 namespace hivemend {
 namespace {
@@ -155,9 +155,7 @@ Result<SqliteDatabase> CopyFromThrift(const MetastoreSource& source, const Acces
   HM_TRY(copy.rows.Begin(api.Version()));
   HM_TRY(ThriftCopier(copy).Run());
   // Most users may not read events, and most sites keep none.
-  if (scope.with_events || scope.with_partition_drops || scope.for_snapshot) {
-    for (const Record& event : api.Events(CatalogHistory::kMaxEvents).value_or(Records())) copy.rows.AddEvent(event);
-  }
+  if (scope.with_events || scope.with_partition_drops || scope.for_snapshot) std::ignore = CopyEvents(copy);
   HM_TRY(copy.rows.Finish());
   HM_TRY(copy.gaps.Save(database));
   HM_TRY(tables.Finish());

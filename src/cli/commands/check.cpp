@@ -8,15 +8,19 @@ namespace {
 class CheckCommand : public CheckingCommand {
  public:
   CheckCommand()
-      : CheckingCommand("check", "Find where metastore, files and engines disagree",
-                        {Uses::kMetastore, Uses::kFiles, Uses::kEngines, Uses::kReport, Uses::kScan, Uses::kSql},
-                        true) {
+      : CheckingCommand(
+            "check", "Find where metastore, files and engines disagree",
+            {Uses::kMetastore, Uses::kFiles, Uses::kEngines, Uses::kReport, Uses::kScan, Uses::kSql, Uses::kHistory},
+            true) {
     options.At("no-cache").Drop(Trait::kHidden);
     options.Add({.names = "--shard",
                  .shape = "I/N",
                  .help = "Do one of N shares of the work, for `merge`",
                  .group = "On a cluster"},
                 shard_);
+    options.Add(
+        {"--forget-history", "", "Take the files of the tables named to be in their present column order, from now on"},
+        forgets_history);
     spark_.AddTo(options, "check the shards");
   }
 

@@ -37,8 +37,9 @@ void WriteExplained(Page& page, const ExplainResult& result, const std::string& 
 class ExplainCommand : public Command {
  public:
   ExplainCommand()
-      : Command("explain", "Show a table's metastore, files and engines side by side",
-                {Uses::kMetastore, Uses::kFiles, Uses::kEngines, Uses::kReport, Uses::kScan, Uses::kSql}) {
+      : Command(
+            "explain", "Show a table's metastore, files and engines side by side",
+            {Uses::kMetastore, Uses::kFiles, Uses::kEngines, Uses::kReport, Uses::kScan, Uses::kSql, Uses::kHistory}) {
     AddTableOperand();
     options.Add({"--rows", "N", "Sample rows to show of each layout; 2 by default"},
                 Target::WholeIn(request_.rows, 0, INT64_MAX));

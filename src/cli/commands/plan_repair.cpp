@@ -8,6 +8,7 @@ class PlanRepairCommand : public PlanningCommand {
  public:
   PlanRepairCommand() : PlanningCommand("plan repair", "Plan the repair of what `check` finds") {
     options.Add({"tables", "", "DB or DB.TABLE, with globs; none is everything"}, scan.tables);
+    options.At("since").Drop(Trait::kHidden);
     AddRuleOptions({});
     options.At("rule").Drop(Trait::kInFile);  // What a nightly check looks at is no request to repair it.
     options.Add({"--notes", "", "Also repair what does no harm today, as for a table named in full"},

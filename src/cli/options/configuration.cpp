@@ -58,7 +58,8 @@ Status SetFromFile(Command& command, const Commands& commands, const ConfigFile:
   if (suits_another && !Contains(option->spec.choices, given.values[0])) return {};
   if (option->Has(Trait::kRunsCommand) && command.configuration_file.empty())
     return Invalid(
-        "it has a hook, and a file that was not named with --config must not run commands; name it with --config {}",
+        "it has a hook, and a file that was not named with --config must not run commands or send alerts; name it with "
+        "--config {}",
         path);
   Strings values;
   for (const std::string& value : given.values)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
+#include "repair/plan/order_evidence.h"
 #include "rules/analysis/intent.h"
 #include "schema/spark_schema.h"
 
@@ -127,6 +129,15 @@ Result<Table> WithColumns(Table table, const Records& columns) {
   return WithFreshSparkSchema(std::move(table));
 }
 
+Table WithReorderedMark(const TablePlanner& planner, const Renames& renames, Table after) {
+  const Table& before = planner.draft.table();
+  if (std::ranges::any_of(planner.batches, &FileBatch::IsPositional) &&
+      MovesColumns(before.columns(), after.columns(), renames))
+    after.parameters[kReorderedMark] =
+        fmt::format("{:016x}", Hash(ToString(after.columns()), Hash(Lookup(before.parameters, kReorderedMark))));
+  return after;
+}
+
 PlanStep CascadeStep(const ColumnChange& change, const PartitionsByList& partitions) {
   PlanStep step{.type = &step_type::kAlterPartitions, .rule = change.rule};
   for (const auto& [list, names] : partitions) {
@@ -189,7 +200,10 @@ Status CheckColumnsAreOurs(const TablePlanner& planner, bool needs_files) {
 
 Status ProposeColumns(TablePlanner& planner, const ColumnChange& change) {
   const Table& before = planner.draft.table();
-  HM_ASSIGN(const Table after, WithColumns(before, change.columns));
+  HM_ASSIGN(Table after, WithColumns(before, change.columns));
+  // Where the values prove the order, they also show any later check that the change was no fault.
+  if (planner.GradeOfOrders() == Grade::kStated || planner.scanned.history)
+    after = WithReorderedMark(planner, change.renames, std::move(after));
   PlanStep of_table = TableStep(before, after, change.rule, change.summary, change.evidence);
   of_table.renames = change.renames;
   if (!of_table.changes.empty() && !planner.context.scan.options.filter.empty())

@@ -30,6 +30,8 @@ std::vector<PlanStep> StatisticsSteps(const TablePlanner& planner, const ColumnC
                                       const PartitionsByList& cascading);
 /// The table with Spark's copy of its columns written anew, if it has one.
 Result<Table> WithFreshSparkSchema(Table table);
+/// Where the draft's columns move over files without column names, tells every history of the table that it is meant.
+Table WithReorderedMark(const TablePlanner& planner, const Renames& renames, Table after);
 /// The step that drops the statistics of some columns, in the partitions named or the table itself.
 PlanStep StatisticsStep(std::string rule, Strings items, const Strings& columns, Evidence evidence);
 

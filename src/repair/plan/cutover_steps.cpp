@@ -103,7 +103,8 @@ Result<std::vector<PlanStep>> ColumnSteps(const TablePlanner& planner, const Col
   const Table& before = planner.draft.table();
   HM_ASSIGN(const Table after, WithColumns(before, change.columns));
   return std::vector{CascadeStep(change, ListsToChange(planner, change, partitions)),
-                     TableStep(before, after, change.rule, change.summary, change.evidence)};
+                     TableStep(before, WithReorderedMark(planner, change.renames, after), change.rule, change.summary,
+                               change.evidence)};
 }
 
 Status ProposeCutover(TablePlanner& planner, const ColumnChange& change) {

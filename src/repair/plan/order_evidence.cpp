@@ -7,6 +7,7 @@
 #include "engines/table_reading.h"
 #include "repair/proof/value_census.h"
 #include "rules/analysis/misfit.h"
+#include "rules/analysis/recorded_order.h"
 #include "rules/analysis/true_order.h"
 #include "scan/full_read.h"
 #include "schema/spark_schema.h"
@@ -44,11 +45,15 @@ Fields AsDeclared(const FileBatch& batch, const Fields& columns) {
   return order;
 }
 
-Grade GradeOfInferred(const ScanContext& context, const Table& table, const FileBatch& batch) {
+Grade GradeOfInferred(const ScanContext& context, const TableFacts& facts, const FileBatch& batch) {
+  const Table& table = facts.table;
   const Fields order = AsDeclared(batch, table.columns());
   std::vector<Fields> rivals = RivalOrders(table);
-  rivals.push_back(batch.layout->storage->columns->fields);
+
   const auto disputes = [&](const Fields& list) { return !FieldsInDispute(order, list, order.size()).empty(); };
+  if (batch.is_recorded && std::ranges::none_of(rivals, disputes)) return Grade::kProved;
+  rivals.push_back(batch.layout->storage->columns->fields);
+  rivals.append_range(OrdersAround(facts, *batch.layout));
   if (!disputes(table.columns()) && std::ranges::none_of(rivals, disputes)) return Grade::kProved;
   // More rows can only undo a proof, so the sample spares most full reads.
   ValueCensus sampled(*batch.layout);
@@ -123,7 +128,7 @@ std::vector<FileBatch> GradedBatches(const ScanContext& context, const TableFact
   for (FileBatch& batch : batches) {
     batch.grade = !batch.IsPositional() || !batch.layout->HasRows() ? Grade::kProved
                   : batch.stated != nullptr                         ? Grade::kStated
-                                                                    : GradeOfInferred(context, facts.table, batch);
+                                                                    : GradeOfInferred(context, facts, batch);
   }
   for (FileBatch& batch : batches) {
     if (batch.grade == Grade::kStated)

@@ -30,6 +30,10 @@ bool Selects(const StatedOrder& statement, const TableFacts& facts, const FileRe
 FileBatch InferredBatch(const TableFacts& facts, const FileSample& file_sample) {
   const Fields& columns = facts.table.columns();
   FileBatch batch{.layout = file_sample.layout, .truth = file_sample.truth};
+  const EraOutcome* const recorded = file_sample.recorded;
+  batch.is_recorded = recorded != nullptr && recorded->is_exact && !file_sample.is_doubtful &&
+                      std::ranges::equal(NamesOf(batch.truth), recorded->owners | std::views::take(batch.truth.size()),
+                                         EqualsIgnoringCase);
   const Strings owners = KnowledgeOf(file_sample, columns).owners;
   for (std::size_t i = 0; i < owners.size(); ++i) batch.truth[i].name = owners[i];
   return batch;

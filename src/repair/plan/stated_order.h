@@ -29,6 +29,8 @@ struct FileBatch {
   Grade grade = Grade::kSuspected;  ///< Of `truth`.
   std::string contradiction;        ///< How the files speak against what was stated; empty if they do not.
 
+  bool is_recorded = false;  ///< The table's history gives `truth`, beyond doubt.
+
   bool IsPositional() const { return layout->traits.schema && !layout->traits.schema->named; }
 };
 

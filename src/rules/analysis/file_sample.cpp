@@ -6,6 +6,7 @@
 
 #include "engines/text_value.h"
 #include "rules/analysis/column_meaning.h"
+#include "rules/analysis/recorded_order.h"
 #include "schema/spark_schema.h"
 
 namespace hivemend {
@@ -113,6 +114,20 @@ Fields ColumnsMeant(const TableFacts& facts) {
   return own ? own->columns : facts.table.columns();
 }
 
+void AdoptKnown(FileSample& file_sample, const Fields& columns) {
+  if (!file_sample.known) return;
+  const Fields& listed = file_sample.layout->storage->columns->fields;
+  file_sample.truth = file_sample.known->truth;
+  file_sample.basis =
+      !SameFields(listed, columns) && SameFields(listed, file_sample.truth) ? Basis::kPartitionList : Basis::kKnown;
+}
+
+bool IsMovedByRecord(const FileSample& file_sample) {
+  return file_sample.recorded != nullptr && !file_sample.layout->traits.schema->named &&
+         (file_sample.recorded->is_moved ||
+          file_sample.layout->written_under.value_or({}).partition_columns != nullptr);
+}
+
 /// Names the fields of files that have none. Returns those that, each on its own, seem to be in the table's order.
 std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<FileSample>& file_samples) {
   const Fields columns = ColumnsMeant(facts);
@@ -120,10 +135,8 @@ std::vector<Candidate> NameFields(const TableFacts& facts, std::vector<FileSampl
   for (FileSample& file_sample : file_samples) {
     const Layout& layout = *file_sample.layout;
     if (!layout.traits.schema || layout.traits.schema->named) continue;
-    if (layout.known) {
-      const Fields& listed = layout.storage->columns->fields;
-      file_sample.basis =
-          !SameFields(listed, columns) && SameFields(listed, file_sample.truth) ? Basis::kPartitionList : Basis::kKnown;
+    if (layout.known || IsMovedByRecord(file_sample)) {
+      AdoptKnown(file_sample, columns);
       continue;
     }
     file_sample.basis = Basis::kTableList;
@@ -200,7 +213,49 @@ void CompareWithEachOther(const TableFacts& facts, std::vector<Candidate>& candi
   }
 }
 
+/// A job that inserts by position goes on writing the old order after the columns have moved.
+void CompareWithRecorded(const TableFacts& facts, std::span<const FileSample> all, std::vector<Candidate>& candidates) {
+  const auto old =
+      std::ranges::find_if(all, [](const FileSample& each) { return IsMovedByRecord(each) && !each.rows.empty(); });
+  if (old == all.end()) return;
+  const Fields& columns = facts.table.columns();
+  const std::vector<ColumnProfile> profiles = EvidenceOf(facts, *old).profiles;
+  std::vector<ColumnProfile> reference;
+  for (const Field& column : columns) {
+    const std::optional<std::size_t> field = FindField(old->truth, column.name);
+    reference.push_back(field ? profiles[*field] : ColumnProfile());
+  }
+  for (Candidate& candidate : candidates) {
+    if (candidate.file_sample->reordering) continue;
+    candidate.evidence.reference = reference;
+    if (std::optional<Reordering> reordering = FindTrueOrder(candidate.evidence, columns)) {
+      Adopt(*candidate.file_sample, *std::move(reordering), columns);
+      candidate.file_sample->compared_with = old->example;
+    }
+  }
+}
+
+/// Where no column has moved, the history adds only the names and types that the fields were written under.
+void AdoptUnmovedRecord(FileSample& file_sample, const Fields& columns) {
+  if (file_sample.recorded == nullptr || file_sample.layout->traits.schema->named || IsMovedByRecord(file_sample))
+    return;
+  if (!file_sample.reordering) return AdoptKnown(file_sample, columns);
+  file_sample.known.reset();
+  file_sample.recorded = nullptr;
+}
+
 }  // namespace
+
+KnownColumns KnowledgeOf(const FileSample& file_sample, const Fields& columns) {
+  if (file_sample.recorded != nullptr && file_sample.known) return *file_sample.known;
+  KnownColumns known{file_sample.truth, NamesOf(file_sample.truth)};
+  if (file_sample.reordering) return known;
+  const Intent intent = IntendedSources(columns, file_sample.truth);
+  for (std::size_t i = 0; i < intent.size(); ++i) {
+    if (const std::optional<std::size_t> source = intent[i]) known.owners[*source] = columns[i].name;
+  }
+  return known;
+}
 
 Fields NamedInOrder(Fields stored, const Fields& columns) {
   for (std::size_t i = 0; i < std::min(stored.size(), columns.size()); ++i) Name(stored[i], columns[i]);
@@ -212,6 +267,7 @@ std::vector<FileSample> FindFileSamples(const TableFacts& facts) {
   for (const Layout& layout : facts.layouts) {
     FileSample whole{&layout, layout.partitions, layout.examples[0].location};
     whole.all_null = layout.all_null;
+    whole.known = layout.known;
     if (layout.traits.schema) whole.truth = layout.known ? layout.known->truth : layout.traits.schema->columns;
     if (layout.samples.empty()) file_samples.push_back(whole);
     for (const ValueGroup& group : layout.samples) {
@@ -222,8 +278,11 @@ std::vector<FileSample> FindFileSamples(const TableFacts& facts) {
       sampled.rows = group.rows;
     }
   }
+  if (facts.history) NoteRecordedOrders(facts, file_samples);
   std::vector<Candidate> in_order = NameFields(facts, file_samples);
   CompareWithEachOther(facts, in_order);
+  CompareWithRecorded(facts, file_samples, in_order);
+  for (FileSample& file_sample : file_samples) AdoptUnmovedRecord(file_sample, facts.table.columns());
   return file_samples;
 }
 

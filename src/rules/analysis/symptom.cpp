@@ -134,7 +134,7 @@ class Comparison {
   }
 
   Intent IntentFor(const Fields& declared, const Fields& truth, const Place& parent) const {
-    if (const std::optional<KnownColumns>& known = sample_.layout->known; known && parent.declared.empty())
+    if (const std::optional<KnownColumns>& known = sample_.known; known && parent.declared.empty())
       return KnownSources(declared, *known);
     const bool proposed = parent.declared.empty() && sample_.reordering;
     if (parent.parent == Kind::kStruct && !proposed) return IntendedSources(declared, truth);
@@ -197,7 +197,7 @@ class Comparison {
   void ReadsNull(const ColumnBinding& column, const std::string& stored_name, const Place& place, bool same_count) {
     const bool renamed = !EqualsIgnoringCase(stored_name, column.name);
     // JSON leaves out what is NULL and often has keys to spare, so only an otherwise exact fit suggests a rename.
-    if (renamed && binding_.format.IsJson() && !same_count && !sample_.layout->known) return;
+    if (renamed && binding_.format.IsJson() && !same_count && !sample_.known) return;
     std::string why = fmt::format("the file calls it {}", place.stored);
     if (stored_name == column.name) why = "the file has it in another position";
     if (column.beyond_list) why = "the column list that the engine uses for this file does not have the column";
@@ -260,7 +260,7 @@ class Comparison {
     const auto holds = [&](const Type& type) {
       return Widens(truth, type) || (type.kind == Kind::kString && !truth.IsNested());
     };
-    return sample_.layout->known && !(holds(column.type) && holds(column.decoded)) && DependsOnValues(column, binding_);
+    return sample_.known && !(holds(column.type) && holds(column.decoded)) && DependsOnValues(column, binding_);
   }
 
   bool LosesOrcZeros(const Place& place) const {
@@ -368,6 +368,7 @@ Symptoms Diagnose(const TableFacts& facts, const EngineProfile& engine, const Ta
   }
   for (Symptom& symptom : symptoms) {
     if (symptom.kind != SymptomKind::kMisbound || symptom.blame != Blame::kFiles) continue;
+    if (file_sample.is_doubtful && file_sample.basis == Basis::kKnown) symptom.severity = Severity::kWarning;
     if (file_sample.basis == Basis::kValues ||
         (file_sample.basis == Basis::kKnown && !file_sample.layout->format.HasSchema()))
       symptom.blame = Blame::kValues;

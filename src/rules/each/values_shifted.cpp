@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "rules/analysis/column_meaning.h"
+#include "rules/history_evidence.h"
 #include "rules/rule.h"
 
 namespace hivemend::values_shifted {
@@ -13,8 +14,10 @@ its stored statistics and by its name. Names alone count only when each of two c
 comment says; at `--depth data` that is also asked of files that have column names. The finding proposes the order that fits, with the reasons.
 
 It is an error when a column's values cannot be read as its type and can in the proposed order, and otherwise a
-warning. A minority of bad values is dirty data, not a shift. A swap of two columns that look alike in every file
-leaves no trace. [How the values are judged](../values-shifted.md) has the method.
+warning. A minority of bad values is dirty data, not a shift. [How the values are judged](../values-shifted.md) has the method.
+
+A swap of two columns that look alike leaves no trace in the files. It is found from the
+[table's earlier columns](../changes.md), and is an error for the files that predate the change.
 
 **What to do.** Confirm the order on the raw file. If every file agrees,
 [`plan repair --file-columns`](../runbooks.md#shifted-columns) puts the metastore's columns back in it; otherwise
@@ -43,16 +46,35 @@ void CheckNamedFiles(const TableCase& subject, Findings& findings) {
   }
 }
 
+void NoteFilesInBetween(const TableCase& subject, Findings& findings) {
+  const std::vector<const Layout*> between = LayoutsBetweenOrders(subject);
+  if (between.empty()) return;
+  Finding finding = subject.About(between, Severity::kNote);
+  finding.cause = "in between";
+  finding.message =
+      fmt::format("files in {} were written at about the time that its columns moved, and may be in either order",
+                  subject.Extent(finding));
+  finding.evidence.Set("column_changes",
+                       ChangesSince(*subject.facts.history, between[0]->written_under.value_or({}).era));
+  finding.next_step =
+      "Look at a raw file. If it is in the table's order, `hivemend check --forget-history` on the table ends this "
+      "note.";
+  findings.push_back(std::move(finding));
+}
+
 void Check(const TableCase& subject, Findings& findings) {
   if (subject.facts.depth == Depth::kData) CheckNamedFiles(subject, findings);
   const Symptoms symptoms = subject.Where([](const Symptom& each) { return each.blame == Symptom::Blame::kValues; });
-  if (symptoms.empty()) return;
-  const FileSample& file_sample = *symptoms[0].file_sample;
+  if (symptoms.empty()) return NoteFilesInBetween(subject, findings);
+  // What is known speaks before what is suspected.
+  const FileSample& file_sample = *std::ranges::max(symptoms, {}, [](const Symptom& each) {
+                                     return each.file_sample->basis == Basis::kKnown ? each.severity : Severity::kNote;
+                                   }).file_sample;
   const Reordering reordering = file_sample.reordering.value_or(Reordering());
   Finding finding = subject.Summarise(symptoms);
   if (file_sample.basis == Basis::kKnown) {
-    finding.message = fmt::format("in {}, the values of {} belong to other columns", subject.Extent(finding),
-                                  Listed(finding.columns));
+    finding.message = fmt::format("in {}, the values of {} {}belong to other columns", subject.Extent(finding),
+                                  Listed(finding.columns), file_sample.is_doubtful ? "seem to " : "");
     finding.evidence.Set("table_order", NamesOf(subject.table.columns())).Set("file_order", NamesOf(file_sample.truth));
     finding.next_step = subject.ReorderAdvice(file_sample);
     return findings.push_back(std::move(finding));

@@ -1,8 +1,8 @@
 """The Hive 2.3.9 metastore server on loopback, over MySQL."""
 
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from lab.servers.mysql import MySql, mysql_server
 DATABASE = "metastore"
 # Hive replaces an empty password by its default, so it gets an account with one.
 USER = PASSWORD = "hive"
+LISTENER = "org.apache.hive.hcatalog.listener.DbNotificationListener"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Metastore:
     warehouse: Path
     database: MySql
     s3: Minio | None = None  # Where engines find s3a:// locations. Only Hive 2.3, Spark 3.5 and Trino can.
+    restart: Callable[[], None] | None = None  # The server, and not its database.
 
     @property
     def uri(self) -> str:
@@ -41,14 +43,21 @@ class Metastore:
 
 
 @contextmanager
-def metastore_server(home: Path, warehouse: Path, *, checks_types: bool = False) -> Iterator[Metastore]:
+def metastore_server(home: Path, warehouse: Path, *, checks_types: bool = False, keeps_events: bool = False) -> Iterator[Metastore]:
     """Starts the metastore kept under `home`, empty the first time."""
     # Hive 2.3 needs Java 8, which Spark 2.4's environment has.
     jars = [*spark_jars("spark-3.5"), *maven_jars("jdbc"), *maven_jars("hive-2.3-extras")]
+    jars += maven_jars("listener") if keeps_events else []
     jvm = Jvm("spark-2.4", jars).with_sources("metastore", "LoopbackMetastore")
     warehouse.mkdir(parents=True, exist_ok=True)
-    with mysql_server(home / "mysql") as database:
-        metastore, log = Metastore(free_port(), warehouse, database), home / "server.log"
+    with mysql_server(home / "mysql") as database, ExitStack() as running:
+
+        def start() -> None:
+            running.close()
+            command = jvm.command(home, "LoopbackMetastore", LOOPBACK, str(metastore.port))
+            wait_until(lambda: is_listening(metastore.port), running.enter_context(background(command, log)), log)
+
+        metastore, log = Metastore(free_port(), warehouse, database, restart=start), home / "server.log"
         connection = {
             "javax.jdo.option.ConnectionURL": database.jdbc_url(DATABASE),
             "javax.jdo.option.ConnectionDriverName": "com.mysql.jdbc.Driver",
@@ -61,12 +70,13 @@ def metastore_server(home: Path, warehouse: Path, *, checks_types: bool = False)
             # Most faults under test are those of sites where this check is off, as it is by default in Hive 1.2.
             "hive.metastore.disallow.incompatible.col.type.changes": str(checks_types).lower(),
         }
+        if keeps_events:
+            settings["hive.metastore.transactional.event.listeners"] = LISTENER
         write_hive_site(home, {**connection, **settings})
         if DATABASE not in database.execute("SHOW DATABASES").split():
             _create_schema(jvm, home, database, connection)
-        with background(jvm.command(home, "LoopbackMetastore", LOOPBACK, str(metastore.port)), log) as process:
-            wait_until(lambda: is_listening(metastore.port), process, log)
-            yield metastore
+        start()
+        yield metastore
 
 
 def _create_schema(jvm: Jvm, home: Path, database: MySql, connection: Mapping[str, str]) -> None:

@@ -111,6 +111,7 @@ FakeCatalog::FakeCatalog(AccessLog& log, std::string file, std::string root)
                 .copy = CopyFake,
                 .open_writer = OpenFake,
                 .read_write_limits = NoWriteLimits,
+                .open_events = NoEvents,
                 .privileges = FakePrivileges},
       database_(EmptyMetastore(file_)) {
   DatabaseId("default", root_);

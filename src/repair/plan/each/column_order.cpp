@@ -4,6 +4,7 @@
 #include "repair/plan/column_steps.h"
 #include "repair/plan/file_order.h"
 #include "repair/plan/repairs.h"
+#include "rules/analysis/recorded_order.h"
 #include "rules/causes.h"
 
 namespace hivemend {
@@ -78,6 +79,18 @@ std::optional<Strings> AgreedOrder(TablePlanner& planner, const std::string& rul
   return std::nullopt;
 }
 
+/// No finding covers them, so the user must hear that a repair of the others leaves them open.
+void DeclineFilesInBetween(TablePlanner& planner, const std::string& rule) {
+  for (const FileBatch& batch : planner.batches) {
+    if (batch.grade != Grade::kSuspected || !IsBetweenOrders(planner.scanned, *batch.layout)) continue;
+    Strings names;
+    for (const std::uint32_t partition : batch.partitions) names.push_back(planner.scanned.partitions[partition].name);
+    planner.Decline(
+        rule, "some files were written at about the time that the columns moved; " + planner.doubts().at(names.at(0)),
+        names);
+  }
+}
+
 /// A partition's name has the keys in their true order.
 void RenumberKeys(TablePlanner& planner) {
   Table after = planner.draft.table();
@@ -132,6 +145,7 @@ void RepairColumnOrder(TablePlanner& planner) {
   if (const Status ours = CheckColumnsAreOurs(planner); !ours) return planner.Decline(rule, ours.error().message);
   if (before.empty())
     return planner.Decline(rule, "the table has no columns left; restore them from a backup of the metastore");
+  if (shifted) DeclineFilesInBetween(planner, rule);
   if (shifted && LeavesOrderAlone(planner.context)) return;
   const std::optional<Strings> order = shifted || HasTies(before) ? AgreedOrder(planner, rule) : Strings();
   if (!order) return;
@@ -142,10 +156,13 @@ void RepairColumnOrder(TablePlanner& planner) {
     if (before[i].name != change.columns[i].name) change.distrusted.push_back(before[i].name);
   }
   change.summary = shifted ? "put the columns in the files' order" : "number the columns from 0";
-  change.evidence = order->empty() ? Proved("the column order does not change")
-                    : planner.context.options.file_columns.empty()
-                        ? Proved("every file is in this order, by its column names or the values of all its rows")
-                        : Stated("--file-columns gives this order, and no file contradicts it");
+  const bool is_recorded = std::ranges::any_of(planner.batches, &FileBatch::is_recorded);
+  change.evidence =
+      order->empty() ? Proved("the column order does not change")
+      : planner.context.options.file_columns.empty()
+          ? Proved(is_recorded ? "the files were written while the table's columns were in this order"
+                               : "every file is in this order, by its column names or the values of all its rows")
+          : Stated("--file-columns gives this order, and no file contradicts it");
   const std::size_t steps = planner.steps.size();
   if (const Status taken = ProposeColumns(planner, change); !taken) return planner.Decline(rule, taken.error().message);
   if (!change.distrusted.empty() && planner.steps.size() > steps)
