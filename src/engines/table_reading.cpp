@@ -49,7 +49,8 @@ void ReadAsHiveTableInSpark(const EngineProfile& engine, const Table& table, Tab
   }
   const bool converts =
       format.serde == Serde::kParquet ? engine.converts_parquet : format.serde == Serde::kOrc && engine.converts_orc;
-  if (!converts) return KeepOwnTextTypes(engine, table, reading);
+  KeepOwnTextTypes(engine, table, reading);
+  if (!converts) return;
   reading.only_format = format;
   reading.opens_first_file = engine.infers_from_first_file && !own && format.serde == Serde::kParquet;
   if (engine.reads_stray_path && !table.spark_path.empty()) reading.locations.push_back(table.spark_path);

@@ -50,4 +50,8 @@ class Shell:
 
 def failures(runs):
     """Findings are no failure."""
-    return [(code, words) for code, words in runs if code > words.startswith(("check", "merge", "preview", "upgrade", "diff"))]
+    return [
+        (code, words)
+        for code, words in runs
+        if code > words.startswith(("check", "merge", "preview", "upgrade", "diff"))
+    ]

@@ -21,7 +21,7 @@ def changes(warehouse, old, new, *options):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("name", ["random-e", "random-f", "company-shanghai", "random-d", "nested", "rare"])
+@pytest.mark.parametrize("name", ["random-e", "random-f", "company-shanghai", "random-d", "random-c", "nested"])
 def test_it_names_the_tables_whose_real_answers_differ(name, tmp_path):
     recording = Recording(Path(os.environ["HIVEMEND"]), DATA / "recorded" / name, tmp_path)
     scores = [score(recording, old, new) for old, new in UPGRADES]
@@ -83,7 +83,7 @@ def test_one_odd_file_or_value_in_a_large_table_is_found(warehouse):
 
 
 def test_a_late_value_of_text_needs_depth_data(warehouse):
-    warehouse.put(warehouse.table("shop.days", "day date", "text"), "2024-05-20\n" * 5000 + "2024-02-30\n")
+    warehouse.put(warehouse.table("shop.days", "day date", "text"), "2024-05-20\n" * 5000 + "2024-05-20 10:00:00\n")
     report = warehouse.json("upgrade", "--from", "hive-1.2", "--to", "hive-4.0")
     assert report["changes"] == [] and "--depth data" in " ".join(report["limits"])
     assert [each[1:3] for each in changes(warehouse, "hive-1.2", "hive-4.0", "--depth", "data")] == [

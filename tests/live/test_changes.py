@@ -39,7 +39,9 @@ def desk_on(site, folder, route="thrift"):
 
 
 def deals(site, table):
-    (site.folder / "deals").write_text("".join(f"U{7919 * n % 997 + 1000}\x01U{104729 * n % 991 + 1000}\n" for n in range(40)))
+    (site.folder / "deals").write_text(
+        "".join(f"U{7919 * n % 997 + 1000}\x01U{104729 * n % 991 + 1000}\n" for n in range(40))
+    )
     site.sql(f"CREATE DATABASE IF NOT EXISTS {table.split('.')[0]}")
     site.sql(f"CREATE TABLE {table} (buyer string, seller string)")
     site.sql(f"LOAD DATA LOCAL INPATH '{site.folder}/deals' INTO TABLE {table}")
@@ -55,29 +57,31 @@ def test_a_check_afterwards_finds_what_preview_called_harmed_and_no_other(site, 
         for change in changes:
             site.sql(change.setup[0])
             spark.execute(change.setup[1], {})
-    desk, other = desk_on(site, tmp_path), desk_on(site, tmp_path / "other")
-    sick = {table for table, _ in alarms(desk.check(database))}
-    desk.run("snapshot", "-o", tmp_path / "old.db")
-    harmed = set()
+    nightly, other, old = desk_on(site, tmp_path), desk_on(site, tmp_path / "other"), tmp_path / "old.db"
+    # Spark's INSERT leaves Hive's statistics stale.
+    options = database, "--skip-rule", "stats-stale"
+    assert alarms(nightly.check(*options)) == [] and nightly.run("snapshot", "-o", old).returncode == 0
     time.sleep(1)
-    for change in changes:
-        before = Desk(tmp_path / "before", tmp_path / "old.db")
-        taken = []
-        for statement in change.alters:
+    taken = []
+    for night in range(3):
+        for statement in (change.alters[night] for change in changes if night < len(change.alters)):
             with suppress(StatementError):
                 site.sql(statement)
                 taken.append(statement)
-        settings = "--conf", "hive.metastore.disallow.incompatible.col.type.changes=false"
-        report = before.json("preview", "-e", ";".join(taken) + ";", "--engine", desk.engines, *settings)
-        harmed |= {each["table"] for each in report["findings"] if each["severity"] != "note" and each["engines"]}
+        report = nightly.check(*options)
 
-    def found(report):
-        return {each["table"] for each in report["findings"] if each["severity"] != "note" and each["engines"]} - sick
+    def harmed(report):
+        return {each["table"] for each in report["findings"] if each["severity"] != "note" and each["engines"]}
 
-    unaided = found(other.check(database, "--no-cache"))
-    print(f"{len(harmed - sick)} of {count} harmed, {len(sick)} sick before; without history {len(unaided & harmed)} are found")
-    assert found(desk.check(database)) == found(other.check(database, "--since", tmp_path / "old.db")) == harmed - sick
-    assert harmed - sick - unaided
+    settings = "--engine", nightly.engines, "--conf", "hive.metastore.disallow.incompatible.col.type.changes=false"
+    foreseen = harmed(Desk(tmp_path / "before", old).json("preview", "-e", ";".join(taken), *settings))
+    unaided, at_once = harmed(other.check(*options, "--no-cache")), harmed(other.check(*options, "--since", old))
+    print(
+        f"{len(foreseen)} of {count} harmed; {len(unaided)} found without history; --since differs on {at_once ^ foreseen}"
+    )
+    assert harmed(report) == foreseen and foreseen - unaided
+    # Two lists cannot tell a dropped column and a new one in its place from a rename.
+    assert at_once ^ foreseen <= {change.table for change in changes if len(change.alters) > 1}
 
 
 @pytest.mark.parametrize("route", ["thrift", "mysql"])

@@ -8,11 +8,17 @@
 namespace hivemend {
 namespace {
 
-/// One CHANGE COLUMN can give a column both a new name and a type that is not wider.
+/// A new name in the place of a column that is gone is a rename, even with a type that is not wider, unless another
+/// column that is gone had its very type.
 Intent SourcesOf(const Fields& before, const Fields& after) {
   Intent intent = IntendedSources(after, before);
   for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
-    if (!intent[i] && !std::ranges::contains(intent, i)) intent[i] = i;
+    if (intent[i] || std::ranges::contains(intent, i)) continue;
+    std::size_t source = i;
+    for (std::size_t other = 0; other < before.size(); ++other) {
+      if (SameType(before[other].type, after[i].type) && !std::ranges::contains(intent, other)) source = other;
+    }
+    intent[i] = source;
   }
   return intent;
 }

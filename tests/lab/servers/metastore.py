@@ -43,7 +43,9 @@ class Metastore:
 
 
 @contextmanager
-def metastore_server(home: Path, warehouse: Path, *, checks_types: bool = False, keeps_events: bool = False) -> Iterator[Metastore]:
+def metastore_server(
+    home: Path, warehouse: Path, *, checks_types: bool = False, keeps_events: bool = False
+) -> Iterator[Metastore]:
     """Starts the metastore kept under `home`, empty the first time."""
     # Hive 2.3 needs Java 8, which Spark 2.4's environment has.
     jars = [*spark_jars("spark-3.5"), *maven_jars("jdbc"), *maven_jars("hive-2.3-extras")]
