@@ -21,10 +21,17 @@ std::string_view hivemend::SparkDriverScript() { return @spark_driver@; }
 ]])
 target_sources(cli PRIVATE ${CMAKE_BINARY_DIR}/embedded.cpp)
 
-file_as_literal(src/report/report_page.html report_page)
+file(READ src/report/page/page.html page)
+foreach(part IN ITEMS page.css words.js elements.js picture.js findings.js overview.js view.js)
+  file(READ src/report/page/${part} text)
+  string(REPLACE "/* ${part} */" "${text}" page "${page}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/report/page/${part} src/report/page/page.html)
+endforeach()
+string(HEX "${page}" hex)
+string(REGEX REPLACE "(..)" "\\\\x\\1" report_page "${hex}")
 file(CONFIGURE OUTPUT embedded_page.cpp @ONLY CONTENT [[
 #include "report/report_page.h"
 using namespace std::string_view_literals;
-std::string_view hivemend::ReportPageTemplate() { return @report_page@; }
+std::string_view hivemend::ReportPageTemplate() { return "@report_page@"sv; }
 ]])
 target_sources(report PRIVATE ${CMAKE_BINARY_DIR}/embedded_page.cpp)

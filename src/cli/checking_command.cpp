@@ -1,5 +1,7 @@
 #include "cli/checking_command.h"
 
+#include "base/hash.h"
+#include "base/unicode.h"
 #include "host/local_file.h"
 #include "report/report_json.h"
 
@@ -12,6 +14,15 @@ Result<Report> ReadBaseline(const std::string& path) {
   if (!text) return Invalid("--baseline {}", text.error().message);
   Result<Report> report = Json::Parse(*text).and_then(ReportFromJson);
   return report ? report : Within("--baseline " + path, report.error());
+}
+
+/// A table's parameter may hold anything, so a name that had to be changed gets a digest, and stays apart from others.
+std::string FileNameOfTeam(const std::string& team) {
+  constexpr std::size_t kLongest = 50;
+  if (team == kNoTeam) return "no-team";
+  std::string name(FirstCharacters(team, kLongest));
+  std::ranges::replace_if(name, [](char c) { return !IsWordCharacter(c) && c != '-'; }, '_');
+  return name == team && name != "no-team" ? name : fmt::format("{}-{:08x}", name, Hash(team) >> 32);
 }
 
 }  // namespace
@@ -38,6 +49,39 @@ CheckingCommand::CheckingCommand(std::string its_name, std::string its_help, con
               Target::WholeIn(split_above_, 0));
   options.Add({"--baseline", "OLD.json", "Report only what is new since this JSON report", {kInFile, kPath}},
               baseline_);
+  options.Add({.names = "--team", .shape = "NAME", .help = "Only this team's tables; repeatable", .group = "Teams"},
+              teams.only);
+  options.Add({.names = "--team-parameter",
+               .shape = "KEY",
+               .help = "The table parameter that names a table's team, where no [[team]] does",
+               .traits = {kInFile},
+               .group = "Teams"},
+              teams.parameter);
+  options.Add({.names = "--team-reports",
+               .shape = "DIR",
+               .help = "Also write a report for each team there",
+               .traits = {kInFile, kPath},
+               .group = "Teams"},
+              team_reports_);
+}
+
+Output CheckingCommand::OutputOfTeams() const {
+  Output each{output.format, "", scan.samples ? Readers::kOwner : Readers::kAsUsual};
+  if (each.format.empty()) each.format = output.Wants("json") ? "json" : output.Wants("sarif") ? "sarif" : "html";
+  return each;
+}
+
+Status CheckingCommand::WriteTeamReports(const CheckResult& result) const {
+  if (team_reports_.empty()) return {};
+  HM_TRY(MakeDirectories(team_reports_));
+  Output each = OutputOfTeams();
+  static const Parameters endings{{"text", "txt"}, {"junit", "xml"}, {"prometheus", "prom"}};
+  for (const auto& [team, report] : result.team_reports) {
+    each.path = fmt::format("{}/{}.{}", team_reports_, FileNameOfTeam(team),
+                            endings.contains(each.format) ? endings.at(each.format) : each.format);
+    HM_TRY(WriteFindings(each, report, result.details));
+  }
+  return {};
 }
 
 Json CheckingCommand::Question() const {
@@ -60,7 +104,9 @@ CheckRequest CheckingCommand::Request() const {
           .sample = sample_,
           .no_cache = no_cache,
           .forgets_history = forgets_history,
-          .wants_details = output.Wants("html")};
+          .wants_details = output.Wants("html") || (!team_reports_.empty() && OutputOfTeams().Wants("html")),
+          .teams = teams,
+          .wants_team_reports = !team_reports_.empty()};
 }
 
 Result<ExitCode> CheckingCommand::CheckAndConclude(decltype(CheckRequest::shards) shards) {
@@ -70,7 +116,8 @@ Result<ExitCode> CheckingCommand::CheckAndConclude(decltype(CheckRequest::shards
     HM_ASSIGN(request.baseline, ReadBaseline(baseline_));
   }
   HM_ASSIGN(const CheckResult result, RunCheck(connection, request, terminal));
-  return Conclude(result.report, ConnectionAndStateText(), result.details);
+  HM_TRY(WriteTeamReports(result));
+  return Conclude(result.report, result.details);
 }
 
 Result<Report> CheckingCommand::CheckOneShard(const std::string& shard) {

@@ -23,10 +23,14 @@ class CheckingCommand : public FindingsCommand {
 
  private:
   CheckRequest Request() const;
+  /// In the format of the main report, or as HTML if none is asked for.
+  Output OutputOfTeams() const;
+  Status WriteTeamReports(const CheckResult& result) const;
 
   std::size_t sample_ = 0;
   std::size_t split_above_ = ShardRequest().split_above;
   std::string baseline_;
+  std::string team_reports_;
 };
 
 }  // namespace hivemend

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <ranges>
 
 #include "model/shown_parameters.h"
@@ -215,6 +216,21 @@ void Command::AddConnectingOptions(const std::vector<Uses>& uses) {
       Target::WholeIn(site.policy.max_requests, 1, 1024));
   add({"--rate-limit", "N", "Requests a second to one service; no limit by default", {kInFile, kForExecutor}},
       Target::Real(site.policy.rate_limit, 0.01, 1e9));
+}
+
+std::string Command::ConnectionFromAnywhere() const {
+  const auto absolute = [](const std::string& path) {
+    std::error_code failed;
+    return Strings{path.empty() ? path : std::filesystem::absolute(path, failed).string()};
+  };
+  std::map<std::string, Strings> instead{{"config", absolute(configuration_read)}};
+  const Json exported = options.Export(Trait::kInHints);
+  for (const Option& option : options.all()) {
+    const Json& value = exported[option.Name()];
+    if (!option.is_from_file)
+      instead.try_emplace(option.Name(), value.IsString() ? Strings{value.AsString()} : value.AsStrings());
+  }
+  return options.Text(Trait::kInHints, instead) + OptionText("--state-dir", absolute(connection.state_directory));
 }
 
 void Command::AddTableOperand() {

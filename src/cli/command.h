@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "operations/session.h"
+#include "operations/teams.h"
 
 namespace hivemend {
 
@@ -33,9 +34,11 @@ class Command {
 
   Options options;
   std::string configuration_file;
+  std::string configuration_read;  ///< That file, or the one that was found.
   Connection connection;
   ScanRequest scan;
   RuleChoice rules;
+  TeamChoice teams;
   Output output;
 
  protected:
@@ -47,6 +50,9 @@ class Command {
   std::string ConnectionAndStateText() const {
     return ConnectionText() + OptionText("--state-dir", {connection.state_directory});
   }
+
+  /// The same, for a command that is run in another directory.
+  std::string ConnectionFromAnywhere() const;
 
   // Options that several commands have. `traits` are added to their own.
   void AddTableOperand();

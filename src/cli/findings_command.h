@@ -10,14 +10,14 @@ class FindingsCommand : public Command {
  protected:
   FindingsCommand(std::string its_name, std::string its_help, const std::vector<Uses>& uses);
 
-  /// Writes the report, and tells the exit code. `connection_text` is appended to each suggested command.
-  Result<ExitCode> Conclude(const Report& report, const std::string& connection_text, const TableDetails& details = {});
+  /// Writes the report, and tells the exit code.
+  Result<ExitCode> Conclude(const Report& report, const PageDetails& details = {});
+  Status WriteFindings(const Output& to, const Report& report, const PageDetails& details) const;
 
   bool shows_parameters = false;
 
  private:
-  Status WriteFindings(const Report& report, const std::string& connection_text, const TableDetails& details) const;
-
+  std::string language_ = "en";
   Severity fail_on_ = Severity::kWarning;
   std::size_t max_unchecked_ = SIZE_MAX;
   bool shows_notes_ = false;

@@ -334,7 +334,7 @@ std::optional<Refusal> CheckPartitionList(const BindingContext& context) {
   if (rules.partition_list != PartitionList::kCoerces) return std::nullopt;
   const Fields& shown = context.reading.columns;
   for (std::size_t i = 0; i < shown.size(); ++i) {
-    if (!rules.list_by_position && !context.reading.Selects(shown[i].name)) continue;  // Presto checks them all.
+    if (!context.engine.checks_unselected_columns && !context.reading.Selects(shown[i].name)) continue;
     const std::optional<std::size_t> found = Find(listed, shown[i], i, ListMatching(context, format, rules));
     if (!found || CanCoerce(PartitionGrid(context.engine, rules), listed[*found].type, shown[i].type)) continue;
     return Refusal{Cause::kPartitionList,

@@ -302,6 +302,7 @@ EngineProfile Presto() {
   engine.parquet.empty_file = engine.empty_hadoop_file = Reaction::kFails;
   engine.obeys_avro_schema = false;
   engine.orc.list_by_position = engine.avro.list_by_position = engine.text.list_by_position = true;
+  engine.checks_unselected_columns = true;
   return engine;
 }
 

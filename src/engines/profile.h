@@ -98,6 +98,7 @@ struct EngineProfile {
   bool positional_orc_fails_by_name = false;  ///< Otherwise it falls back to position.
   bool derived_types_fail = false;            ///< The "<derived from deserializer>" that Hive 2 stores for OpenCSV.
   bool checks_derived_types = false;          ///< The same, but only in a partition's columns.
+  bool checks_unselected_columns = false;     ///< A partition's type that it cannot coerce fails every query.
   bool extra_orc_columns_fail = false;        ///< When matching by position.
   bool reads_fraction_zero = true;            ///< Zero in a decimal(p,p).
   bool reads_hive_views = true;

@@ -64,6 +64,7 @@ struct ValueGroup {
   std::size_t files = 0;
   std::string example;
   Strings locations;  ///< Of all those files, but only for a repair.
+  Values header;      ///< The first line of the example, if that is left out of `rows` as a header.
 };
 
 /// Values of one stored column that an engine misreads, from a search of every file: of its rows, or its footer's

@@ -40,6 +40,14 @@ struct Backfill {
   SourcePlace place;
 };
 
+/// Partitions that follow each other, with numbers in their names in numeric order.
+struct PartitionRange {
+  std::string first;
+  std::string last;
+  std::uint32_t start = 0;  ///< The place of the first among all of the table's.
+  std::uint32_t count = 0;
+};
+
 struct Finding {
   static constexpr std::size_t kMaxPartitionsNamed = 100;
 
@@ -61,9 +69,11 @@ struct Finding {
 
   std::vector<Consumer> consumers;
   std::vector<Backfill> backfill;  ///< Each after those that feed it.
+  std::string source_table;        ///< The one that it was filled from, if the fault came with the rows.
   SourcePlace place;               ///< Of the SQL that causes it.
   std::string alternative;         ///< SQL to write in its place.
   std::vector<Edit> fix;
+  std::vector<PartitionRange> ranges;  ///< All of its partitions, but only for the HTML report.
 
   void RaiseTo(Severity at_least) { severity = std::max(severity, at_least); }
 };

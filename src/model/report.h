@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "model/finding.h"
+#include "model/overview.h"
+#include "model/table.h"
 
 namespace hivemend {
 
@@ -23,6 +25,7 @@ struct Ignored {
   std::string path;
   std::string message;
   std::string reason;
+  bool is_note = false;
 };
 
 /// What only a preview has to tell.
@@ -54,16 +57,21 @@ struct Report {
   std::optional<BaselineOutcome> baseline;
   std::optional<PreviewOutcome> preview;
   Json shard;  ///< Null unless it is one shard's.
+  // A preview has none of these.
+  std::vector<TableSummary> table_summaries;
+  std::optional<Overview> overview;
+  std::map<std::string, RepairOutlook> outlooks;  ///< By the ids of some findings.
+  Strings only_rules;
+  Strings skipped_rules;
+  Strings only_teams;
 
   std::uint64_t CountOf(Severity severity) const;
 };
 
-/// What only the HTML report shows of a table that has findings.
-struct TableDetail {
-  std::string owner;
-  std::string picture;  ///< JSON, as PictureOf gives it; empty for none.
+/// What only the HTML report shows.
+struct PageDetails {
+  std::map<std::string, std::string> pictures;  ///< By table; JSON, as PictureOf gives it.
+  std::vector<Database> databases;
 };
-
-using TableDetails = std::map<std::string, TableDetail>;
 
 }  // namespace hivemend

@@ -19,9 +19,10 @@ std::string ReasonToRefuse(const ApplyRequest& request, const WritingSession& se
   for (const PlannedTable& table : plan.tables) {
     if (!table.offline.empty() && !request.write.is_offline && !request.write.dry_run &&
         !request.write.options.copies_only)
-      return fmt::format("{} must not be read meanwhile: between its steps, {}. Stop its readers, and give --offline{}",
-                         table.name, table.offline,
-                         table.rewrite ? ". Until then, --copy-only can do the long part" : "");
+      return fmt::format(
+          "{} must not be read meanwhile: between its steps, {}. Stop its readers, and give --offline{}{}", table.name,
+          table.offline, session.AlsoAskForSandbox(plan),
+          table.rewrite ? ". Until then, --copy-only can do the long part" : "");
   }
   return "";
 }

@@ -1,8 +1,10 @@
 #include "operations/check.h"
 
 #include "operations/baseline_coverage.h"
+#include "operations/outlooks.h"
 #include "operations/state_directory.h"
 #include "rules/baseline.h"
+#include "rules/overview.h"
 #include "scan/footer_cache.h"
 
 namespace hivemend {
@@ -41,6 +43,30 @@ void CheckAgainWithHistory(const Session& session, const CheckScope& scope, Shar
   }
 }
 
+void SumUp(const Session& session, const CheckRequest& request, CheckResult& result) {
+  Report& report = result.report;
+  report.only_rules = request.rules.only;
+  report.skipped_rules = request.rules.skipped;
+  report.only_teams = request.teams.only;
+  if (request.wants_details) result.details.databases = session.warehouse->databases();
+  std::set<std::string> first_tables;
+  const auto sum_up = [&](Report& whole_or_part) -> const Overview& {
+    const Overview& overview = AddOverview(whole_or_part);
+    for (const Priority& priority : overview.priorities) first_tables.insert(priority.lead.table);
+    return overview;
+  };
+  for (const auto& [team, counts] : sum_up(report).teams) {
+    if (request.wants_team_reports) sum_up(result.team_reports[team] = PartOfTeam(report, team));
+  }
+  AddOutlooks(session, request.rules.ignores, first_tables, request.wants_details, report);
+  for (auto& [team, part] : result.team_reports) {
+    for (const Finding& finding : part.findings) {
+      if (const auto found = report.outlooks.find(finding.id); found != report.outlooks.end())
+        part.outlooks.insert(*found);
+    }
+  }
+}
+
 void KeepHistory(const Session& session, bool is_of_all_tables, Report& report) {
   session.histories->Save(is_of_all_tables);
   for (const std::string& problem : session.histories->problems()) report.not_checked.push_back({"", "", problem});
@@ -55,12 +81,17 @@ Result<Report> CheckShard(const Connection& connection, const CheckRequest& requ
   HM_ASSIGN(Report report, RunShard(session, scope, shard));
   KeepHistory(session, false, report);
   ApplyIgnores(report, request.rules.ignores);
+  AddOverview(report);
   return report;
 }
 
 Result<CheckResult> RunCheck(const Connection& connection, const CheckRequest& request, Observer& observer) {
+  if ((!request.teams.only.empty() || request.wants_team_reports) && !request.teams.IsConfigured())
+    return Invalid("no teams are configured; add [[team]] sections to hivemend.toml, or give --team-parameter");
   CheckScope scope;
   HM_ASSIGN(Session session, OpenForCheck(connection, request, scope, observer));
+  HM_ASSIGN(const auto teams, AssignTeams(*session.warehouse, request.teams, scope.tables));
+  scope.whole_warehouse = scope.whole_warehouse && request.teams.only.empty();
   HM_ASSIGN(std::vector<ShardPart> parts, request.shards ? request.shards(session) : std::vector<ShardPart>());
   HM_ASSIGN(ShardResults earlier, JoinParts(std::move(parts), session));
   CheckAgainWithHistory(session, scope, earlier);
@@ -74,10 +105,17 @@ Result<CheckResult> RunCheck(const Connection& connection, const CheckRequest& r
           {"", "", fmt::format("{}: {}; give -m with the metastore's database", caveat.rule, caveat.reason)});
   }
   if (report.tables == 0) HM_TRY(session.CheckFilter(scope.tables));
-  if (request.baseline)
-    ApplyBaseline(report, *request.baseline,
-                  BaselineCoverage{request.scan.tables, session, scope, report, *request.baseline});
+  for (TableSummary& table : report.table_summaries) table.team = teams.empty() ? "" : teams.at(table.name);
+  if (request.baseline) {
+    const BaselineCoverage covers{request.scan.tables, session, scope, report, *request.baseline};
+    ApplyBaseline(report, *request.baseline, [&](const Finding& finding) {
+      const auto team = teams.find(finding.table);
+      return (request.teams.only.empty() || (team != teams.end() && Contains(request.teams.only, team->second))) &&
+             covers(finding);
+    });
+  }
   ApplyIgnores(report, request.rules.ignores);
+  SumUp(session, request, result);
   return result;
 }
 

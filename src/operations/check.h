@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "operations/shards.h"
+#include "operations/teams.h"
 
 namespace hivemend {
 
@@ -14,13 +15,16 @@ struct CheckRequest {
   bool forgets_history = false;
   std::optional<Report> baseline;
   bool wants_details = false;
+  TeamChoice teams;
+  bool wants_team_reports = false;
   /// Gives what shards have done of the work, which is then not done again. Null to do it all here.
   std::function<Result<std::vector<ShardPart>>(const Session&)> shards;
 };
 
 struct CheckResult {
   Report report;
-  TableDetails details;
+  PageDetails details;
+  std::map<std::string, Report> team_reports;
 };
 
 Result<CheckResult> RunCheck(const Connection& connection, const CheckRequest& request, Observer& observer);

@@ -74,6 +74,16 @@ Report EmptyReport(const Session& session) {
 void AddOutcomes(std::vector<TableOutcome> outcomes, Report& report) {
   for (TableOutcome& outcome : outcomes) {
     report.tables += outcome.in_scope ? 1 : 0;
+    if (outcome.in_scope)
+      report.table_summaries.push_back({.name = outcome.table,
+                                        .owner = std::move(outcome.owner),
+                                        .kind = outcome.kind,
+                                        .partitions = outcome.partitions,
+                                        .files = outcome.files,
+                                        .files_read = outcome.files_read,
+                                        .bytes = outcome.bytes,
+                                        .written_at = outcome.written_at,
+                                        .has_unreported_alarm = outcome.has_unreported_alarm});
     report.partitions += outcome.partitions;
     report.files += outcome.files;
     report.files_read += outcome.files_read;
@@ -83,7 +93,7 @@ void AddOutcomes(std::vector<TableOutcome> outcomes, Report& report) {
   }
 }
 
-Report CheckTables(const Session& session, const CheckScope& scope, ShardResults earlier, TableDetails* details) {
+Report CheckTables(const Session& session, const CheckScope& scope, ShardResults earlier, PageDetails* details) {
   ScanPass pass(session, scope.tables.size());
   std::vector<TableOutcome> outcomes(scope.tables.size());
   ScanOptions with_pieces = session.scan;
@@ -108,8 +118,7 @@ Report CheckTables(const Session& session, const CheckScope& scope, ShardResults
   Report report = EmptyReport(session);
   NarrowCaveats(scope, report);
   for (TableOutcome& outcome : outcomes) {
-    if (details != nullptr && !outcome.findings.empty())
-      (*details)[outcome.table] = {outcome.owner, std::move(outcome.picture)};
+    if (details != nullptr && !outcome.picture.empty()) details->pictures[outcome.table] = std::move(outcome.picture);
   }
   AddOutcomes(std::move(outcomes), report);
   report.not_checked.append_range(not_checked);

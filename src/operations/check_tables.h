@@ -14,8 +14,8 @@ struct CheckScope {
 };
 
 /// Scans the tables in parallel and runs the rules on each, keeping only its findings. What shards have done is not
-/// done again. `portraits` may be null.
-Report CheckTables(const Session& session, const CheckScope& scope, ShardResults earlier, TableDetails* details);
+/// done again. `details` may be null.
+Report CheckTables(const Session& session, const CheckScope& scope, ShardResults earlier, PageDetails* details);
 
 void AddOutcomes(std::vector<TableOutcome> outcomes, Report& report);
 

@@ -12,17 +12,46 @@ namespace hivemend {
 
 namespace {
 
+/// A rewritten partition under its old columns, over the old files in their quarantine.
+TableFacts ScanOldFiles(const ScanContext& context, const PlannedTable& planned, const Rewrite& rewrite, Table table) {
+  const Preconditions& was = planned.preconditions;
+  const Preconditions::Place* const place = was.Find(rewrite.partitions.at(0));
+  Restate(table, was.table);
+  StorageDescriptor storage = *table.storage;
+  if (place != nullptr) Restate(storage, was.storages.at(place->storage));
+  const std::string location = rewrite.BackupOf(place != nullptr ? was.LocationOf(*place) : rewrite.root);
+  table.location = rewrite.BackupOf(rewrite.root);
+  table.spark_path.clear();
+  return ScanAsPartitions(context, {.table = table},
+                          {{rewrite.partitions[0], location, std::make_shared<StorageDescriptor>(std::move(storage))}});
+}
+
+Json RowOfChangedFiles(const ScanContext& today, const PlannedTable& planned, const Draft& draft) {
+  ScanOptions options = today.options;
+  options.sample_every_layout = true;
+  const ScanContext context{today.warehouse, options, today.workers, today.progress};
+  std::vector<Partition> places = draft.subject().Places();
+  const std::optional<Rewrite>& rewrite = planned.rewrite;
+  std::erase_if(places, [&](const Partition& each) { return rewrite && each.name != rewrite->partitions.at(0); });
+  places.resize(std::min<std::size_t>(places.size(), 1));
+  return RowOfTwoScans(draft.options().engines,
+                       rewrite ? ScanOldFiles(context, planned, *rewrite, draft.table()) : TableFacts(),
+                       ScanAsPartitions(context, {.table = draft.table()}, std::move(places)));
+}
+
 /// The journal holds no cell, so rows come from today's files.
-Json SampleRowOf(Connection connection, const RunHistory& history, const std::string& table, Observer& observer) {
+Json SampleRowOf(Connection connection, const RunHistory& history, const PlannedTable& table, bool changes_files,
+                 Observer& observer) {
   const MetastoreName& metastore = history.run.metastore;
   if (connection.metastore.empty() && CapabilitiesOf(metastore).opens_by_name)
     connection.metastore = metastore.IsLive() ? metastore.name : metastore.addresses.at(0);
   if (connection.mappings.empty()) connection.mappings = history.run.mappings;
-  ScanRequest scan = AsPlanned(history.plan, {table});
+  ScanRequest scan = AsPlanned(history.plan, {history.run.undoes.empty() ? table.NameAfter() : table.name});
   scan.samples = true;
   Json row;
-  const Status read = WithTodaysDraft(connection, scan, observer, [&](const ScanContext&, Draft& draft) {
-    row = RowBeforeAndAfter(draft, history.plan.StepsOf(table));
+  const Status read = WithTodaysDraft(connection, scan, observer, [&](const ScanContext& context, Draft& draft) {
+    row = changes_files ? RowOfChangedFiles(context, table, draft)
+                        : RowBeforeAndAfter(draft, history.plan.StepsOf(table.name));
     return Status();
   });
   return read ? row : Json("No row could be read: " + read.error().message);
@@ -48,8 +77,9 @@ Result<RunHistory> ReadRunHistory(const Connection& connection, const HistoryReq
   for (const PlannedTable& table : history.plan.tables) {
     HM_ASSIGN(const JournalEntries entries, journal.Entries(history.run.id, table.name));
     history.entries.append_range(entries);
-    if (request.samples && !entries.empty() && !HasMoves(entries) && table.renamed_to.empty() && !table.rewrite)
-      history.sample_rows[table.name] = SampleRowOf(connection, history, table.name, observer);
+    if (request.samples && !entries.empty() && !table.is_orphan)
+      history.sample_rows[table.name] = SampleRowOf(
+          connection, history, table, HasMoves(entries) || !table.renamed_to.empty() || table.rewrite, observer);
   }
   return history;
 }

@@ -75,7 +75,7 @@ Result<RunReport> RunUndo(const Connection& connection, const UndoRequest& reque
       return session.Finish(std::move(report));
     });
   HM_ASSIGN(std::string offline, write.is_offline ? "" : ReasonForOffline(session.journal(), applied, plan));
-  if (!offline.empty()) return session.Refuse(run, std::move(offline));
+  if (!offline.empty()) return session.Refuse(run, offline + session.AlsoAskForSandbox(plan));
   const std::string question = fmt::format(
       "Undo run {} ({}), with {} on {}?{}", applied.id, applied.purpose, Count(applied.changes, "change"),
       session.metastore().name, plan.RequiresOffline() ? " Its tables must be offline again meanwhile." : "");

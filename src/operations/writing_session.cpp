@@ -114,6 +114,11 @@ Result<bool> WritingSession::Claim(const Plan& plan) {
   return static_cast<bool>(attempt_lock_);
 }
 
+std::string WritingSession::AlsoAskForSandbox(const Plan& plan) const {
+  if (metastore_.IsLive() || !plan.ChangesFiles() || !request_.sandbox.empty()) return "";
+  return ". On a snapshot it also needs --sandbox DIR, the directory within which it may change files";
+}
+
 Result<FileAccess> WritingSession::FilesFor(const Plan& plan, bool writes) {
   resolver_.SetWarehouse(plan.warehouse);
   resolver_.SetWholeSeconds(plan.has_whole_second_times);

@@ -35,6 +35,8 @@ class WritingSession {
   Result<bool> Claim(const Plan& plan);
 
   Result<FileAccess> FilesFor(const Plan& plan, bool writes);
+  /// To end another refusal with, so that the user need not try twice. Empty if no --sandbox is lacking.
+  std::string AlsoAskForSandbox(const Plan& plan) const;
 
   Status DropBackupOf(const PlannedTable& table) const;
 

@@ -115,6 +115,8 @@ struct Declined {
   std::uint64_t partition_count = 0;
   Strings details;
   bool awaits_rewrite = false;  ///< Only while planning: a rewrite may yet take its place.
+  std::string question;  ///< These two are not stored: the reason without its command, and the options that answer it.
+  Strings answers;
 };
 
 inline constexpr std::string_view kCacheAdvice =
@@ -138,6 +140,7 @@ struct Plan {
   std::vector<PlanStep> steps;  ///< Those of one table follow each other.
   std::vector<Declined> declined;
   std::uint64_t notes_left = 0;  ///< Tables with a note that could be repaired, and was not asked for.
+  Strings left_alone;            ///< Not stored: the first findings that stay and are not declined, each with why.
   Strings other_metastores;      ///< Those that own data in the same places.
   std::int64_t older_than = 0;   ///< Seconds for which an orphan must have been left alone.
   Strings cautions;

@@ -93,9 +93,25 @@ void WriteSampleRows(Page& page, const Json& layout) {
       }
     }
   };
+  Strings headings;
+  const auto add_headings = [&](const Json& columns) {
+    Strings names;
+    for (const Json& column : columns.Items()) names.push_back(column["name"].AsString());
+    if (std::exchange(headings, names) == names) return;
+    Spans& line = grid.emplace_back(1);
+    for (const std::string& name : names) line.emplace_back(CellText(name), Style::kBold);
+  };
+  if (!layout["rows"].Items().empty()) add_headings(layout["columns"]);
   add("the file", layout["rows"], {});
   for (const Json& reader : layout["engines"].Items()) {
-    add(Words(reader["engines"]), reader["rows"], reader["differs"]);
+    Json::Array rows = reader["rows"].Items();
+    Json::Array differs = reader["differs"].Items();
+    if (const Json& extra = reader["extra_row"]; extra.IsArray()) {
+      rows.insert(rows.begin(), extra);
+      differs.emplace(differs.begin(), Json::Array(extra.Items().size(), true));
+    }
+    if (!rows.empty()) add_headings(reader["columns"]);
+    add(Words(reader["engines"]), rows, differs);
     for (const char* outcome : {"error", "unknown", "skipped"}) {
       if (reader[outcome].IsNull()) continue;
       grid.push_back({{Words(reader["engines"]), Style::kDim},

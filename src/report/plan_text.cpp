@@ -132,6 +132,9 @@ void WritePlan(Page& page, const Plan& plan) {
                   : fmt::format("Plan: {} on {}, and {} declined.", Count(plan.steps.size(), "step"),
                                 Count(plan.tables.size(), cleans ? "orphan" : "table"), Grouped(plan.declined.size())),
               Style::kBold}});
+  if (plan.steps.empty()) {
+    for (const std::string& line : plan.left_alone) page.Line({line + "."});
+  }
   if (plan.notes_left > 0)
     page.Line({fmt::format("{} with a note that does no harm today, left alone; --notes repairs those too.",
                            Count(plan.notes_left, "table"))});

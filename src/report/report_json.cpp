@@ -1,5 +1,7 @@
 #include "report/report_json.h"
 
+#include "report/overview_report.h"
+
 namespace hivemend {
 namespace {
 
@@ -81,6 +83,13 @@ Json ToJson(const Report& report) {
                                       {"message", each.message},
                                       {"reason", each.reason}});
   }
+  Json summary = Json::Object{{"tables", report.tables},
+                              {"partitions", report.partitions},
+                              {"files", report.files},
+                              {"errors", report.CountOf(Severity::kError)},
+                              {"warnings", report.CountOf(Severity::kWarning)},
+                              {"notes", report.CountOf(Severity::kNote)}};
+  if (report.overview) summary.Set("table_states", ToJson(report.overview->all));
   Json json =
       Json::Object{{"format_version", kReportFormatVersion},
                    {"complete", report.not_checked.empty()},
@@ -90,12 +99,7 @@ Json ToJson(const Report& report) {
                    {"switches", report.switches},
                    {"switch_sources", Json::Object(report.setting_sources.begin(), report.setting_sources.end())},
                    {"depth", report.depth},
-                   {"summary", Json::Object{{"tables", report.tables},
-                                            {"partitions", report.partitions},
-                                            {"files", report.files},
-                                            {"errors", report.CountOf(Severity::kError)},
-                                            {"warnings", report.CountOf(Severity::kWarning)},
-                                            {"notes", report.CountOf(Severity::kNote)}}},
+                   {"summary", std::move(summary)},
                    {"findings", ListOf(report.findings)},
                    {"not_checked", ListOf(report.not_checked)},
                    {"caveats", std::move(caveats)},
@@ -105,6 +109,7 @@ Json ToJson(const Report& report) {
     json.Set("coverage", Json::Object{{"files_read", report.files_read},
                                       {"sample", report.sample > 0 ? Json(report.sample) : Json()},
                                       {"not_looked_at", report.not_looked_at}});
+  if (report.overview) AddOverviewJson(report, *report.overview, json);
   if (!report.shard.IsNull()) json.Set("shard", report.shard);
   if (const std::optional<BaselineOutcome>& baseline = report.baseline) {
     json.Set("fixed", ListOf(baseline->fixed))

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <map>
-
-#include "model/report.h"
+#include "report/overview_report.h"
 
 namespace hivemend {
 
-/// The text of report_page.html.
+/// The files of page/, as one.
 std::string_view ReportPageTemplate();
 
-/// One file that needs nothing else. `fixes` has a command for some findings, by their ids, and `rules` a summary of
-/// each.
-std::string ToHtml(const Report& report, const TableDetails& tables, const Json& fixes, const Json& rules);
+/// One file that needs nothing else. `language` is en or zh.
+std::string ToHtml(const Report& report, const PageDetails& details, const CommandOptions& options,
+                   const std::string& language);
 
 }  // namespace hivemend

@@ -1,6 +1,7 @@
 #include "report/report_pipelines.h"
 
 #include <pugixml.hpp>
+#include <ranges>
 #include <sstream>
 
 #include "base/unicode.h"
@@ -44,6 +45,21 @@ class Gauges {
 
   std::string text;
 };
+
+void AddTableStates(const Overview& overview, Gauges& gauges) {
+  const auto series = [](const char* label, const std::map<std::string, StateCounts>& groups) {
+    std::map<std::string, std::uint64_t> values;
+    for (const auto& [name, counts] : groups) {
+      for (const auto& [state, count] : std::views::zip(kTableStateNames, counts.tables))
+        values[fmt::format(R"({{{}state="{}"}})", name.empty() ? "" : fmt::format(R"({}="{}",)", label, Label(name)),
+                           state)] = count;
+    }
+    return values;
+  };
+  gauges.Add("table_states", "Tables by state.", series("", {{"", overview.all}}));
+  gauges.Add("database_table_states", "The same by database.", series("database", overview.databases));
+  if (!overview.teams.empty()) gauges.Add("team_table_states", "The same by team.", series("team", overview.teams));
+}
 
 }  // namespace
 
@@ -98,6 +114,7 @@ std::string ToPrometheus(const Report& report, const Strings& rules) {
   count(report.findings);
   if (report.baseline) count(report.baseline->unchanged);
   Gauges gauges;
+  if (report.overview) AddTableStates(*report.overview, gauges);
   gauges.Add("findings", "Findings by rule, a baseline's included.", by_rule);
   gauges.Add("database_findings", "The same by database.", by_database);
   gauges.Add("not_checked", "Things that could not be checked.", {{"", report.not_checked.size()}});

@@ -20,23 +20,6 @@ std::string_view InWords(Effect effect) {
   return std::array{"NULLs", "missing rows", "extra rows", "wrong values", "fails"}.at(std::to_underlying(effect));
 }
 
-/// Engines that do the same share a line.
-std::vector<Spans> EngineRows(const Finding& finding) {
-  std::map<std::string, Strings> by_behaviour;
-  for (const auto& [engine, effect] : finding.engines) {
-    const auto detail = finding.engine_details.find(engine);
-    by_behaviour[fmt::format("{}: {}", InWords(effect), detail == finding.engine_details.end() ? "" : detail->second)]
-        .push_back(engine);
-  }
-  std::vector<Spans> rows;
-  rows.reserve(by_behaviour.size());
-  for (const auto& [behaviour, engines] : by_behaviour) {
-    rows.push_back(
-        {{rows.empty() ? "engines" : "", Style::kDim}, fmt::format("{} - {}", Join(engines, ", "), behaviour)});
-  }
-  return rows;
-}
-
 void WriteNoteCounts(Page& page, const Report& report) {
   std::map<std::string, std::uint64_t> counts;
   for (const Finding& finding : report.findings) {
@@ -88,6 +71,8 @@ void WriteSummary(Page& page, const Report& report) {
     page.Line({{fmt::format("Not looked at: {}.", Join(report.not_looked_at, "; ")), Style::kDim}});
   const bool only_linted = report.preview && report.preview->runner.empty();
   if (!only_linted) WriteEngines(page, report);
+  // The top of a long report has scrolled away.
+  if (report.overview) WriteHeadline(page, report, *report.overview);
   const std::uint64_t errors = report.CountOf(Severity::kError);
   const std::uint64_t warnings = report.CountOf(Severity::kWarning);
   page.Line(
@@ -102,6 +87,22 @@ void WriteSummary(Page& page, const Report& report) {
 }
 
 }  // namespace
+
+std::vector<Spans> EngineRows(const Finding& finding) {
+  std::map<std::string, Strings> by_behaviour;
+  for (const auto& [engine, effect] : finding.engines) {
+    const auto detail = finding.engine_details.find(engine);
+    by_behaviour[fmt::format("{}: {}", InWords(effect), detail == finding.engine_details.end() ? "" : detail->second)]
+        .push_back(engine);
+  }
+  std::vector<Spans> rows;
+  rows.reserve(by_behaviour.size());
+  for (const auto& [behaviour, engines] : by_behaviour) {
+    rows.push_back(
+        {{rows.empty() ? "engines" : "", Style::kDim}, fmt::format("{} - {}", Join(engines, ", "), behaviour)});
+  }
+  return rows;
+}
 
 void WriteFinding(Page& page, const Finding& finding, std::string_view command_options) {
   const std::string& subject = finding.table.empty() ? finding.path : finding.table;
@@ -185,16 +186,21 @@ void WriteEngines(Page& page, const Report& report) {
 }
 
 void WriteReport(Page& page, const Report& report, const ReportStyle& options) {
+  const bool has_more_to_tell =
+      report.overview && (!report.overview->priorities.empty() || !report.overview->teams.empty());
+  if (has_more_to_tell) WriteOverview(page, report, *report.overview, options.command_options);
   for (const Finding& finding : report.findings) {
-    if (finding.severity != Severity::kNote || options.every_note) WriteFinding(page, finding, options.command_options);
+    if (finding.severity != Severity::kNote || options.every_note)
+      WriteFinding(page, finding, options.command_options.connection);
   }
   if (!options.every_note) WriteNoteCounts(page, report);
   WriteNotChecked(page, report.not_checked);
   if (report.baseline) WriteBaseline(page, *report.baseline);
   if (report.preview) WritePreviewOutcome(page, *report.preview);
   if (!options.repair_command.empty())
-    page.Line(
-        {"To see what can be repaired: ", {"$ " + options.repair_command + options.command_options, Style::kCyan}});
+    page.Line({"To see what can be repaired: ",
+               {"$ " + options.repair_command + options.command_options.for_plans + options.command_options.connection,
+                Style::kCyan}});
   WriteSummary(page, report);
 }
 

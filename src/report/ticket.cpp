@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <set>
-#include <span>
 
 #include "base/unicode.h"
 #include "base/wording.h"
@@ -76,20 +75,38 @@ std::string DescribeBoth(const PlannedTable& table, const std::vector<const Jour
   return Describe("DESCRIBE before", before) + Describe("DESCRIBE after", after) + of_partitions;
 }
 
+/// What hivemend keeps for its own checks, and what DESCRIBE shows better, is left to the JSON.
+bool IsForReader(const std::string& field) {
+  return Contains({state::kLocation, state::kSerde, state::kInputFormat, state::kType, state::kOwner, state::kName,
+                   state::kPlace, state::kViewText},
+                  field) ||
+         field.starts_with(state::kSerdeParameter) ||
+         (field.starts_with(state::kParameter) && !IsStamp(field) && !field.starts_with("parameter:hivemend.") &&
+          field != state::kAccuracy && !field.starts_with("parameter:spark.sql.sources.schema"));
+}
+
 std::string Changes(const std::vector<const JournalEntry*>& entries) {
   std::vector<Strings> rows{{"step", "on", "what", "before", "after"}};
-  for (const JournalEntry* entry : std::span(entries).first(std::min(entries.size(), kEntriesInTicket))) {
-    for (const std::string& field : Transition{"", entry->from, entry->to}.Changed()) {
-      if (field == state::kRecord) continue;
-      rows.push_back({fmt::format("{}{}", entry->step, entry->done ? "" : " (its end was not recorded)"),
-                      ItemsWords(entry->items), FieldWords(field), ValueWords(field, FieldOf(entry->from, field)),
+  std::size_t more = 0;
+  for (const JournalEntry* entry : entries) {
+    // The steps say how many files a rewrite replaced.
+    if (entry->type == &step_type::kRewriteFiles || entry->type == &step_type::kReplaceFiles) continue;
+    const std::string step = fmt::format("{}{}", entry->step, entry->done ? "" : " (its end was not recorded)");
+    const bool comes_or_goes = entry->from.empty() != entry->to.empty();
+    for (const std::string& field :
+         comes_or_goes ? Strings{state::kLocation} : Transition{"", entry->from, entry->to}.Changed()) {
+      if (!IsForReader(field)) continue;
+      if (rows.size() > kEntriesInTicket) {
+        ++more;
+        continue;
+      }
+      rows.push_back({step, ItemsWords(entry->items), FieldWords(field), ValueWords(field, FieldOf(entry->from, field)),
                       ValueWords(field, FieldOf(entry->to, field))});
     }
   }
-  return MarkdownTable(rows) +
-         (entries.size() > kEntriesInTicket
-              ? fmt::format("The JSON of this run has {} more.\n\n", Grouped(entries.size() - kEntriesInTicket))
-              : "");
+  if (rows.size() == 1) return "";
+  return "### Changes\n\n" + MarkdownTable(rows) +
+         (more > 0 ? fmt::format("The JSON of this run has {} more.\n\n", Grouped(more)) : "");
 }
 
 std::string RowWordsOf(const Json& row) {
@@ -102,8 +119,9 @@ std::string SampleRow(const Json& sample) {
   if (!sample.IsObject()) return Plain(sample.IsString() ? sample.AsString() : "It has no row to show.") + "\n\n";
   std::vector<Strings> rows{{"read by", "when", "row"}, {"the raw file", "", RowWordsOf(sample["raw"])}};
   for (const Json& engine : sample["engines"].Items()) {
-    for (const char* when : {"before", "after"})
-      rows.push_back({engine["engine"].AsString(), when, RowWordsOf(engine[when])});
+    for (const char* when : {"before", "after"}) {
+      if (!engine[when].IsNull()) rows.push_back({engine["engine"].AsString(), when, RowWordsOf(engine[when])});
+    }
   }
   return fmt::format("From {}, as the model reads it:\n\n{}", Plain(sample["file"].AsString()), MarkdownTable(rows));
 }
@@ -127,10 +145,10 @@ std::string TableSection(const RunHistory& history, const PlannedTable& table) {
   std::vector<Strings> reads{{"engine", "reads before", "reads after"}};
   for (const ReadsBeforeAndAfter& each : table.reads)
     reads.push_back({each.engine, undoes ? each.after : each.before, undoes ? each.before : each.after});
-  text += "\n" + MarkdownTable(reads) + "### Changes\n\n" + Changes(entries) + DescribeBoth(table, entries);
+  text += "\n" + MarkdownTable(reads);
   if (history.sample_rows.contains(table.name))
     text += "### A row before and after the repair\n\n" + SampleRow(history.sample_rows.at(table.name));
-  return text;
+  return text + DescribeBoth(table, entries) + Changes(entries);
 }
 
 }  // namespace

@@ -83,7 +83,8 @@ class Spread {
 };
 
 Finding CopiedShift(const Finding& source, const Backfill& copy) {
-  Finding finding{.severity = Severity::kWarning, .table = copy.table, .place = copy.place};
+  Finding finding{
+      .severity = Severity::kWarning, .table = copy.table, .source_table = source.table, .place = copy.place};
   finding.cause = "copied from " + source.table;
   finding.message = fmt::format("SELECT * fills it from {}{}, where {} {} misread", copy.source,
                                 copy.source == source.table ? "" : ", and so from " + source.table,

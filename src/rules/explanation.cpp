@@ -112,6 +112,13 @@ Json EngineView(const TableCase& subject, const FileSample& file_sample, const B
   Json view = Json::Object{{"columns", columns}};
   if (const std::optional<Error> obstacle = ObstacleAtOpen(binding, file_sample.layout->traits))
     return view.Set("error", obstacle->message);
+  const bool skips_header =
+      binding.format.text.header_lines > 0 && (context.engine.skips_header || binding.format.serde == Serde::kSparkCsv);
+  // A header that repeats the column names is no cell, so it is shown without --samples too.
+  if (!skips_header && !file_sample.header.empty() && (!rows.empty() || file_sample.layout->traits.has_header)) {
+    if (const Result<Values> row = EvaluateRow(binding, {file_sample.header.begin(), file_sample.header.end()}))
+      view.Set("extra_row", RowToJson(*row, context.reading.columns));
+  }
   Json::Array cells;
   Json::Array differs;
   for (const Values& stored : rows) {

@@ -34,8 +34,9 @@ void ApplyIgnores(Report& report, const std::vector<Ignore>& ignores) {
     report.ignored.push_back(std::move(entry));
     return true;
   };
-  std::erase_if(report.findings,
-                [&](const Finding& each) { return set_aside({each.rule, each.table, each.path, each.message}); });
+  std::erase_if(report.findings, [&](const Finding& each) {
+    return set_aside({each.rule, each.table, each.path, each.message, "", each.severity == Severity::kNote});
+  });
   std::erase_if(report.not_checked,
                 [&](const NotChecked& each) { return set_aside({"", each.table, each.path, each.reason}); });
 }

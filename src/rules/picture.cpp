@@ -8,27 +8,12 @@ namespace hivemend {
 namespace {
 
 constexpr std::size_t kLayoutsPictured = 6;
-constexpr std::size_t kCellsInStrip = 360;
-constexpr int kNoOneLayout = -1;
 
-/// Where many partitions share a cell it shows the first layout among them, so that a harmed one is not lost.
-Json StripOf(const TableFacts& facts, const std::vector<const FileSample*>& shown) {
-  const std::size_t count = facts.table.IsPartitioned() ? facts.partitions.size() : 0;
-  const std::size_t per_cell = count / kCellsInStrip + 1;
-  std::vector<int> cells((count + per_cell - 1) / per_cell, kNoOneLayout);
-  for (int layout = 0; count > 0 && std::cmp_less(layout, shown.size()); ++layout) {
-    for (const std::uint32_t partition : shown[static_cast<std::size_t>(layout)]->partitions) {
-      if (cells[partition / per_cell] == kNoOneLayout) cells[partition / per_cell] = layout;
-    }
-  }
-  Json::Array runs;
-  for (std::size_t first = 0, end = 0; first < cells.size(); first = end) {
-    while (end < cells.size() && cells[end] == cells[first]) ++end;
-    runs.emplace_back(Json::Object{{"layout", cells[first]},
-                                   {"first", facts.partitions[first * per_cell].name},
-                                   {"partitions", std::min(end * per_cell, count) - first * per_cell}});
-  }
-  return runs;
+Json PartitionsOf(const TableCase& subject) {
+  const std::vector<PartitionFacts>& all = subject.facts.partitions;
+  if (!subject.table.IsPartitioned() || all.empty()) return {};
+  const PartitionSet& order = subject.InNaturalOrder();
+  return Json::Object{{"count", all.size()}, {"first", all[order.front()].name}, {"last", all[order.back()].name}};
 }
 
 }  // namespace
@@ -45,7 +30,7 @@ Json PictureOf(const TableCase& subject, std::size_t rows) {
   shown.resize(std::min(shown.size(), kLayoutsPictured));
   Json::Array layouts;
   for (const FileSample* file_sample : shown) layouts.push_back(ExplainLayout(subject, *file_sample, rows));
-  return Json::Object{{"layouts", std::move(layouts)}, {"strip", StripOf(subject.facts, shown)}};
+  return Json::Object{{"layouts", std::move(layouts)}, {"partitions", PartitionsOf(subject)}};
 }
 
 }  // namespace hivemend

@@ -1,6 +1,8 @@
 #include "rules/table_case.h"
 
 #include <algorithm>
+#include <cstring>
+#include <numeric>
 #include <set>
 
 #include "base/wording.h"
@@ -132,11 +134,39 @@ std::vector<const Layout*> TableCase::Layouts(const std::function<bool(const Lay
   return found;
 }
 
+const PartitionSet& TableCase::InNaturalOrder() const {
+  if (!natural_order_.empty()) return natural_order_;
+  natural_order_.resize(facts.partitions.size());
+  std::ranges::iota(natural_order_, 0U);
+  std::ranges::sort(natural_order_, [&](std::uint32_t a, std::uint32_t b) {
+    return strverscmp(facts.partitions[a].name.c_str(), facts.partitions[b].name.c_str()) < 0;
+  });
+  return natural_order_;
+}
+
+std::vector<PartitionRange> TableCase::RangesOf(const PartitionSet& partitions) const {
+  constexpr std::size_t kMaxRanges = 1000;
+  std::vector<PartitionRange> ranges;
+  const PartitionSet& order = InNaturalOrder();
+  for (std::uint32_t place = 0; place < order.size(); ++place) {
+    if (!std::ranges::binary_search(partitions, order[place])) continue;
+    const std::string& name = facts.partitions[order[place]].name;
+    if (ranges.empty() || ranges.back().start + ranges.back().count != place) {
+      if (ranges.size() == kMaxRanges) break;
+      ranges.push_back({name, name, place});
+    }
+    ranges.back().last = name;
+    ++ranges.back().count;
+  }
+  return ranges;
+}
+
 Finding TableCase::About(const PartitionSet& partitions, Severity severity) const {
   Finding finding{.severity = severity};
   if (options.counts_rows && severity > Severity::kNote) AddReach(facts, partitions, finding);
   if (!table.IsPartitioned()) return finding;
   finding.partition_count = partitions.size();
+  if (options.lists_ranges) finding.ranges = RangesOf(partitions);
   for (std::size_t i = 0; i < std::min(partitions.size(), Finding::kMaxPartitionsNamed); ++i) {
     finding.partitions.push_back(facts.partitions[partitions[i]].name);
   }

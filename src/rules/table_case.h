@@ -13,6 +13,7 @@ struct RuleOptions {
   bool engines_assumed = false;  ///< The user named none.
   bool samples = false;          ///< Findings may show cell values.
   bool counts_rows = false;      ///< Findings say how many files and rows their partitions hold.
+  bool lists_ranges = false;
 };
 
 /// One table laid before the rules: its facts, and what each chosen engine makes of them.
@@ -44,6 +45,9 @@ class TableCase {
   /// What to do about files in another order. Going back to it is advised only if no other file would then be misread.
   std::string ReorderAdvice(const FileSample& misordered) const;
 
+  /// The places of the partitions, so that dt=9 comes before dt=10.
+  const PartitionSet& InNaturalOrder() const;
+
   /// A line for each reason why the model cannot say what some chosen engines return.
   std::vector<NotChecked> Unknowns() const;
   /// The files that those lines are about.
@@ -59,7 +63,10 @@ class TableCase {
  private:
   void AddMisreadValues(const Layout& layout);
 
+  std::vector<PartitionRange> RangesOf(const PartitionSet& partitions) const;
+
   std::deque<FileSample> misread_samples_;
+  mutable PartitionSet natural_order_;
 };
 
 /// Records an engine's effect, and says in the evidence what the engine does.

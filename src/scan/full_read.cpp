@@ -9,6 +9,7 @@
 namespace hivemend {
 
 void ForEachFileReadWhole(const ScanContext& context, std::size_t files, const std::function<void(std::size_t)>& read) {
+  if (context.options.trial_partitions) return;
   context.progress.files_to_read_whole += files;
   context.workers.ForEach(files, [&](std::size_t i) {
     read(i);

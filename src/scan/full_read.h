@@ -6,7 +6,7 @@
 
 namespace hivemend {
 
-/// Calls `read` for each of so many files, side by side and under the progress bar.
+/// Calls `read` for each of so many files, side by side and under the progress bar. A trial reads none.
 void ForEachFileReadWhole(const ScanContext& context, std::size_t files, const std::function<void(std::size_t)>& read);
 
 /// Every row of a file as it is stored, less its header and footer lines. It ends at the first that `visit` refuses,

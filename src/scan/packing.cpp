@@ -50,12 +50,13 @@ HM_PACKED(TextRange, begin, end)
 HM_PACKED(Edit, range, text)
 HM_PACKED(SourcePlace, file, line, column, end_column, before, text, after)
 HM_PACKED(Consumer, kind, name, engine, through, place)
+HM_PACKED(PartitionRange, first, last, start, count)
 HM_PACKED(Backfill, table, source, by_star, place)
 HM_PACKED(Finding, id, rule, severity, table, partitions, partition_count, path, columns, engines, details, message,
-          evidence, next_step, command, cause, consumers, backfill, place, alternative, fix)
+          evidence, next_step, command, cause, consumers, backfill, source_table, place, alternative, fix, ranges)
 HM_PACKED(NotChecked, table, path, reason, place)
 HM_PACKED(TableOutcome, table, in_scope, kind, partitions, files, files_read, findings, not_checked, link_targets,
-          owner, picture)
+          owner, bytes, written_at, has_unreported_alarm, picture)
 HM_PACKED(ShardResults, outcomes, pieces)
 
 template <typename Archive>

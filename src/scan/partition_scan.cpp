@@ -52,6 +52,7 @@ void PartitionScanner::NotePlace(const Partition& partition) {
 std::vector<DirectoryScan> PartitionScanner::ScanDirectories(std::vector<Partition>& batch) {
   std::erase_if(batch, [&](const Partition& partition) {
     if (!context_.options.filter.Matches(partition.name, facts_.table.keys())) return true;
+    if (context_.options.trial_partitions && !context_.options.trial_partitions(partition.name)) return true;
     if (!partition.storage) unchecked_.Add("", fmt::format("partition {}: {}", partition.name, partition.problem));
     return !partition.storage;
   });

@@ -42,6 +42,9 @@ class References {
   /// every table format.
   static Result<References> Read(const Warehouse& own, const Scope& scope, FileMemo& memo);
 
+  /// For a trial whose plan is never applied.
+  static References None(const Resolver& resolver) { return References(resolver); }
+
   /// The first that passes, at the place or below it.
   const Reference* Within(const std::string& identity, const Test& passes = nullptr) const;
 

@@ -37,6 +37,7 @@ struct FileSample {
   Status status;
   std::vector<Values> rows;
   std::vector<ColumnProfile> profiles;
+  Values header;
 };
 
 std::size_t RowLimit(const Layout& layout) {
@@ -66,8 +67,9 @@ FileSample SampleFile(const Resolver& resolver, const Layout& layout, const std:
   const auto footer = static_cast<std::size_t>(std::clamp<std::int64_t>(text.footer_lines, 0, 100));
   std::size_t bytes = 0;
   const auto take = [&](Values row) {
-    if (header_left-- > 0) return true;
     ReleaseLargeBuffers(row);
+    if (header_left > 0 && sample.header.empty()) sample.header = row;
+    if (header_left-- > 0) return true;
     bytes += MemoryOf(row);
     sample.rows.push_back(std::move(row));
     return sample.rows.size() < RowLimit(layout) + footer && bytes < kMaxFileBytes;
@@ -96,7 +98,7 @@ class Grouper {
     if (index == ValueGroup::kMaxPerLayout) return;
     if (index == profiles_.size()) {
       profiles_.push_back(std::move(sample.profiles));
-      layout_.samples.push_back({.example = file.location});
+      layout_.samples.push_back({.example = file.location, .header = std::move(sample.header)});
     }
     ValueGroup& group = layout_.samples[index];
     Append(group.partitions, file.partition);

@@ -16,8 +16,11 @@ struct TableOutcome {
   std::vector<Finding> findings;
   std::vector<NotChecked> not_checked;
   Strings link_targets;
-  std::string owner;  ///< These two are for the HTML report.
-  std::string picture;
+  std::string owner;
+  std::uint64_t bytes = 0;
+  std::int64_t written_at = 0;
+  bool has_unreported_alarm = false;
+  std::string picture;  ///< For the HTML report.
 };
 
 }  // namespace hivemend

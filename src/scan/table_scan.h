@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 
 #include "base/workers.h"
 #include "engines/profile.h"
@@ -29,6 +30,8 @@ struct ScanOptions {
   bool sample_every_layout = false;
   bool sample_every_positional_file = false;  ///< For a repair, which cannot let a few files speak for the rest.
   std::shared_ptr<HistorySource> history;     ///< May be null.
+  /// Set for a trial of a plan on a part of a large table, which then reads no file whole, and so proves nothing.
+  std::function<bool(const std::string& partition)> trial_partitions;
   // Only a check has the rest.
   std::size_t sample = 0;                                  ///< The files to open in each partition; 0 for all.
   std::string cache_directory;                             ///< Empty for no cache.

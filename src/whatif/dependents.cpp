@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/location.h"
 #include "rules/analysis/positional_insert.h"
 
 namespace hivemend {
@@ -92,7 +93,7 @@ Findings Dependents::BrokenInserts() const {
     }
     if (!finding) continue;
     finding->message = fmt::format("in {}, {}", where, finding->message);
-    finding->cause = flow->place.file;
+    finding->cause = BaseName(flow->place.file);
     finding->next_step = "Change that script together with this one.";
     finding->evidence.Set("script", where);
     Identify(*finding, rule);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "model/location.h"
 #include "rules/downstream.h"
 #include "sql/variables.h"
 #include "whatif/directives.h"
@@ -37,8 +38,9 @@ class Previewer {
     std::map<std::string, std::size_t> alike;
     for (std::size_t i = 0; i < findings_.size(); ++i) {
       Finding& finding = findings_[i];
-      // The line is left out, so that an id outlives an edit above it.
-      const std::string key = finding.id + finding.place.file;
+      // The line is left out, so that an id outlives an edit above it, and so is the folder, which differs between
+      // checkouts.
+      const std::string key = finding.id + std::string(BaseName(finding.place.file));
       finding.id = fmt::format("{:016x}", Hash(fmt::format("{} {}", key, alike[key]++)));
       if (!stored_.contains(finding.table)) finding.command.clear();
       if (causes_[i]->Ignores(finding.rule)) {

@@ -31,8 +31,8 @@ class CheckCommand : public CheckingCommand {
           [&](const Session& session) { return RunShardsOnSpark(*this, spark_, Question(), session); });
     if (spark_.is_chosen) return Invalid("--runner spark makes its own shards, so leave out --shard");
     HM_ASSIGN(const Report report, CheckOneShard(shard_));
-    if (output.format.empty()) output.format = "json";
-    return Conclude(report, ConnectionText());
+    if (output.format.empty() && !output.Wants("html") && !output.Wants("sarif")) output.format = "json";
+    return Conclude(report);
   }
 
  private:

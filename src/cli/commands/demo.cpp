@@ -53,7 +53,7 @@ class DemoCommand : public FindingsCommand {
     HM_ASSIGN(
         const CheckResult result,
         RunCheck(connection, {.scan = scan, .no_cache = no_cache, .wants_details = output.Wants("html")}, terminal));
-    HM_TRY(Conclude(result.report, ConnectionText(), result.details));
+    HM_TRY(Conclude(result.report, result.details));
     Notify(fmt::format("\nTo try a repair: cd {} && hivemend plan repair dwd.order_coupon -o plan.json\n",
                        Printable(ShellQuoted(directory.string()))));
     return ExitCode::kClean;

@@ -40,7 +40,7 @@ class PreviewCommand : public FindingsCommand {
     request_.rules = rules;
     shows_parameters = request_.shows_tables;
     HM_ASSIGN(const Report report, RunPreview(connection, request_, terminal));
-    return Conclude(report, ConnectionText());
+    return Conclude(report);
   }
 
  private:

@@ -28,7 +28,7 @@ class UpgradeCommand : public Command {
       return Invalid("name the engines before and after, as in --from spark-2.4 --to spark-3.5");
     request_.scan = scan;
     HM_ASSIGN(const UpgradeReport report, RunUpgrade(connection, request_, terminal));
-    const std::string hints = ConnectionAndStateText();
+    const std::string hints = output.Wants("html") ? ConnectionFromAnywhere() : ConnectionAndStateText();
     HM_TRY(output.Wants("html") ? output.Write(UpgradeHtml(report, hints))
                                 : output.Emit([&] { return ToJson(report, hints); },
                                               [&](Page& page) { WriteUpgrade(page, report, hints); }));

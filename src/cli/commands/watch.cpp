@@ -51,7 +51,7 @@ class WatchCommand : public Command {
     const bool wants_metrics = output.Wants("prometheus") || (output.format.empty() && output.path.ends_with(".prom"));
     const std::string lines = wants_metrics ? "" : output.path;
     if (!lines.empty()) HM_TRY(AppendOutput(lines, "", output.readers));
-    request_.render = [text = ConnectionAndStateText()](const Alert& alert) { return ToJson(alert, text); };
+    request_.render = [text = ConnectionFromAnywhere()](const Alert& alert) { return ToJson(alert, text); };
     // Standard output cannot hold both.
     const bool prints_alerts = !wants_metrics || !output.path.empty();
     request_.print = [&](std::string_view line) {

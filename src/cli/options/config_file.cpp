@@ -20,7 +20,8 @@ Result<Strings> ValuesOf(const toml::node& node) {
   if (const auto* flag = node.as_boolean()) return Strings{flag->get() ? "true" : "false"};
   if (!node.is_array())
     return At(node,
-              "expected text, a number, true, false or a list; the sections are [conf], [[ignore]] and [[consumer]]");
+              "expected text, a number, true, false or a list; the sections are [conf], [[ignore]], [[consumer]] and "
+              "[[team]]");
   Strings values;
   for (const toml::node& item : *node.as_array()) {
     HM_ASSIGN(const Strings more, ValuesOf(item));
@@ -89,6 +90,23 @@ Result<DeclaredConsumer> ReadConsumer(const toml::node& node) {
   return consumer;
 }
 
+Result<Team> ReadTeam(const toml::node& node) {
+  if (!node.is_table()) return At(node, "each team is a [[team]] section");
+  Team team;
+  for (const auto& [key, child] : *node.as_table()) {
+    HM_ASSIGN(const Strings values, ValuesOf(child));
+    if (key == "name") {
+      team.name = Trim(Join(values, " "));
+    } else if (key == "table" || key == "tables") {
+      team.tables = values;
+    } else {
+      return At(child, NoSuch("key of [[team]]", key.str(), {"name", "table"}));
+    }
+  }
+  if (team.name.empty() || team.tables.empty()) return At(node, "a [[team]] needs a name and a table");
+  return team;
+}
+
 template <typename Section>
 Status ReadSections(const toml::node& node, std::string_view name, Result<Section> (*read)(const toml::node&),
                     std::vector<Section>& sections) {
@@ -107,6 +125,8 @@ Result<ConfigFile> Interpret(const toml::table& document, const std::string& pat
       HM_TRY(ReadSettings(node, "", path, config.settings));
     } else if (name == "ignore") {
       HM_TRY(ReadSections(node, name, ReadIgnore, config.ignores));
+    } else if (name == "team") {
+      HM_TRY(ReadSections(node, name, ReadTeam, config.teams));
     } else if (name == "consumer") {
       HM_TRY(ReadSections(node, name, ReadConsumer, config.consumers));
     } else {

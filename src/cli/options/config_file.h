@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "model/overview.h"
 #include "rules/ignores.h"
 #include "site/settings.h"
 #include "sql/declared_consumer.h"
@@ -21,6 +22,7 @@ struct ConfigFile {
   std::vector<Setting> settings;
   std::vector<Ignore> ignores;
   std::vector<DeclaredConsumer> consumers;
+  std::vector<Team> teams;
 
   static Result<ConfigFile> Read(const std::string& path);
 };

@@ -79,6 +79,8 @@ Status ApplyConfiguration(Command& command, const Commands& commands) {
   HM_ASSIGN(ConfigFile config, ConfigFile::Read(path));
   std::vector<Setting>& settings = command.connection.site.settings;
   settings.insert_range(settings.begin(), config.settings);
+  command.configuration_read = path;
+  command.teams.teams = std::move(config.teams);
   command.rules.ignores = std::move(config.ignores);
   command.scan.consumers = std::move(config.consumers);
   for (const ConfigFile::Option& given : config.options) {

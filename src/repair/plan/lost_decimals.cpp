@@ -22,7 +22,7 @@ Result<LostDecimals> CountInFiles(const TablePlanner& planner, const FileBatch& 
   const ScanContext& scan = planner.context.scan;
   Result<LostDecimals> sum;
   std::mutex mutex;
-  scan.workers.ForEach(batch.files.size(), [&](std::size_t i) {
+  scan.workers.ForEach(scan.options.trial_partitions ? 1 : batch.files.size(), [&](std::size_t i) {
     const std::string& location = batch.files[i].location;
     const Result<LostDecimals> lost =
         scan.warehouse.resolver()

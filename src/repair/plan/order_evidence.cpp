@@ -61,6 +61,7 @@ Grade GradeOfInferred(const ScanContext& context, const TableFacts& facts, const
     for (const Values& row : group.rows) sampled.Add(row);
   }
   const auto proves = [&](const ValueCensus& census) { return census.Proves(order, table.columns(), rivals); };
+  if (context.options.trial_partitions) return proves(sampled) ? Grade::kProved : Grade::kSuspected;
   return proves(sampled) && CensusOfEveryRow(context, batch).transform(proves).value_or(false) ? Grade::kProved
                                                                                                : Grade::kSuspected;
 }

@@ -56,6 +56,7 @@ struct Share {
   std::vector<PlanStep> steps;
   std::vector<Declined> declined;
   bool has_note_left = false;
+  Strings left_alone;
 
   static Share Of(TablePlanner& planner) {
     if (planner.steps.empty()) return {.declined = std::move(planner.declined)};
@@ -69,9 +70,7 @@ struct Share {
 
   void DeclineUnrepaired(const PlanOptions& options, const Finding& finding) {
     const bool has_reason =
-        HasRepair(finding) && std::ranges::any_of(declined, [&](const Declined& each) {
-          return RepairOf(each.rule) == RepairOf(finding.rule) || (IsOfColumns(each.rule) && IsOfColumns(finding.rule));
-        });
+        std::ranges::any_of(declined, [&](const Declined& each) { return AnswersFor(each, finding); });
     if (finding.severity == Severity::kNote || !IsWanted(options, finding) || has_reason) return;
     declined.push_back({finding.table, finding.rule,
                         fmt::format("{}. hivemend has no safe repair for this. {}", finding.message, finding.next_step),
@@ -86,6 +85,9 @@ struct Share {
     }
     std::ranges::move(declined, std::back_inserter(plan.declined));
     plan.notes_left += has_note_left ? 1 : 0;
+    constexpr std::size_t kMaxLeftAlone = 10;
+    plan.left_alone.append_range(left_alone);
+    plan.left_alone.resize(std::min(plan.left_alone.size(), kMaxLeftAlone));
   }
 };
 
@@ -114,34 +116,42 @@ Status PlanNamed(const PlanContext& context, const std::string& name, const std:
   return {};
 }
 
+/// Empty for a finding that is declined, and for a note that the user has not asked about.
+std::string WhyLeftAlone(const PlanOptions& options, const Finding& finding) {
+  const bool is_note = finding.severity == Severity::kNote;
+  if (IsWanted(options, finding))
+    return !is_note             ? ""
+           : HasRepair(finding) ? "it does no harm today, and no step would end it"
+                                : "it does no harm today, and has no repair";
+  if (is_note) return "";
+  return IsIgnored(options.ignores, finding.table, finding.rule) ? "hivemend.toml ignores it"
+                                                                 : "--rule or --skip-rule leaves it out";
+}
+
 Share RepairTable(const PlanContext& context, const TableOutline& outline, std::mutex& one_at_a_time) {
   const std::string name = outline.table.FullName();
   const Result<Table> table = context.scan.warehouse.catalog().ReadTable(outline);
   if (!table) return {.declined = {{name, "", "it could not be read: " + table.error().message}}};
   if (!context.scan.options.filter.AppliesTo(table->keys())) return {};
   const TableFacts facts = ScanTable(context.scan, *table, outline);
-  Findings findings = table->problem.empty()
-                          ? CheckTable(context.options.rules, TableCase(facts, context.options_for(name)))
-                          : Findings();
+  Findings findings =
+      table->problem.empty() ? CheckTable(AllRules(), TableCase(facts, context.options_for(name))) : Findings();
   const auto is_due = [&](const Finding& finding) { return HasRepair(finding) && IsWanted(context.options, finding); };
   Share share;
   if (std::ranges::any_of(findings, is_due) || (!context.options.stated_orders.empty() && table->problem.empty())) {
     TableFacts thorough = ScanThoroughly(context.scan, *table, outline);
     const std::scoped_lock lock(one_at_a_time);  // The surroundings are not for threads to share.
     TablePlanner planner(context, std::move(thorough));
-    for (const Repair& repair : Repairs()) {
-      if (planner.planned.preconditions.vacated.empty())
-        repair.plan(planner);  // A merge changes what the rest would rest on.
-    }
-    findings = planner.found;
-    std::erase_if(findings, [&](const Finding& finding) { return !planner.Remains(finding); });
-    if (!planner.planned.preconditions.vacated.empty()) PutOffUntilMerged(planner, findings);
+    findings = PlanEachRepair(planner);
     share = Share::Of(planner);
   }
   const PlanOptions with_notes{
       .rules = context.options.rules, .repairs_notes = true, .ignores = context.options.ignores};
   for (const Finding& finding : findings) {
     share.DeclineUnrepaired(context.options, finding);
+    if (const std::string why = WhyLeftAlone(context.options, finding); !why.empty())
+      share.left_alone.push_back(
+          fmt::format("{} keeps its {} {}: {}", name, NameOf(finding.severity), finding.rule, why));
     share.has_note_left =
         share.has_note_left || (HasRepair(finding) && !is_due(finding) && IsWanted(with_notes, finding));
   }
@@ -151,6 +161,22 @@ Share RepairTable(const PlanContext& context, const TableOutline& outline, std::
 }
 
 }  // namespace
+
+Findings PlanEachRepair(TablePlanner& planner) {
+  for (const Repair& repair : Repairs()) {
+    // A merge changes what the rest would rest on.
+    if (planner.planned.preconditions.vacated.empty()) repair.plan(planner);
+  }
+  Findings findings = planner.found;
+  std::erase_if(findings, [&](const Finding& finding) { return !planner.Remains(finding); });
+  if (!planner.planned.preconditions.vacated.empty()) PutOffUntilMerged(planner, findings);
+  return findings;
+}
+
+bool AnswersFor(const Declined& declined, const Finding& finding) {
+  return HasRepair(finding) && (RepairOf(declined.rule) == RepairOf(finding.rule) ||
+                                (IsOfColumns(declined.rule) && IsOfColumns(finding.rule)));
+}
 
 bool HasRepair(const Finding& finding) {
   if (!Cure::Of(finding).key.empty()) return true;

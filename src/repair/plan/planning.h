@@ -16,6 +16,11 @@ Status PlanRename(const PlanContext& context, const std::string& table, const st
 /// A scan that a proof can rest on.
 TableFacts ScanThoroughly(const ScanContext& context, const Table& table, const TableOutline& outline);
 
+/// Has every repair look at the table, and gives the findings that stay and are not yet declined for later.
+Findings PlanEachRepair(TablePlanner& planner);
+/// Whether this is the reason why the finding stays.
+bool AnswersFor(const Declined& declined, const Finding& finding);
+
 /// Whether its rule has a planner, which may still decline.
 bool HasRepair(const Finding& finding);
 

@@ -137,9 +137,7 @@ class RewritePlanner {
       if (!rewrite.obstacle.empty() && rewrite.request.empty())
         HM_TRY(LeaveOut(rewrite.obstacle, PartitionsOf(facts_, *rewrite.batch, chosen_)));
     }
-    return LeaveOut(fmt::format("{}: {} {}", Join(questions, ". Also, "), options_.CommandFor(facts_.table.FullName()),
-                                Join(requests, " ")),
-                    asked);
+    return LeaveOut(fmt::format("{}: {}", Join(questions, ". Also, "), planner_.Ask({Join(requests, " ")})), asked);
   }
 
   void Refill() {

@@ -280,8 +280,9 @@ void PlanMerge(TablePlanner& planner) {
       planner.context.options.keep.empty()
           ? Invalid(
                 "`path` holds {}, which Spark would no longer read if `path` were changed, and one directory may be an "
-                "overwrite of the other. Choose which to keep: hivemend plan repair {} --keep location|path|both",
-                Contents(PathDirectory(planner)), ShellQuoted(planner.planned.name))
+                "overwrite of the other. Choose which to keep: {}",
+                Contents(PathDirectory(planner)),
+                planner.Ask({"--keep location", "--keep path", "--keep both"}, "--keep location|path|both"))
           : Merger(planner, *std::move(sides)).Run();
   if (merged) return;
   planner.Decline(kSplitRule, merged.error().message);

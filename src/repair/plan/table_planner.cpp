@@ -103,8 +103,7 @@ TablePlanner::TablePlanner(const PlanContext& plan_context, TableFacts facts)
       }) {
   for (const FileBatch& batch : batches) {
     if (batch.grade == Grade::kSuspected) {
-      const std::string doubt = fmt::format("{}: {} {}", kOrderUnproved, context.options.CommandFor(planned.name),
-                                            StatementFor(scanned, batches, batch));
+      const std::string doubt = fmt::format("{}: {}", kOrderUnproved, Ask({StatementFor(scanned, batches, batch)}));
       for (const std::uint32_t partition : batch.partitions) doubts_.emplace(scanned.partitions[partition].name, doubt);
     }
     const bool is_unlisted =
@@ -242,6 +241,21 @@ void TablePlanner::Decline(const std::string& rule, std::string reason, Strings 
   const std::size_t count = partitions.size();
   partitions.resize(std::min(count, Finding::kMaxPartitionsNamed));
   declined.push_back({planned.name, rule, std::move(reason), std::move(partitions), count});
+  Declined& added = declined.back();
+  // A question may have been passed up within a longer reason.
+  for (const auto& [command, answers] : questions_) {
+    const std::size_t at = added.reason.find(command);
+    if (at == std::string::npos) continue;
+    added.question = added.reason.substr(0, added.reason.find_last_not_of(": ", at - 1) + 1);
+    added.answers = answers;
+  }
+}
+
+std::string TablePlanner::Ask(Strings answers, std::string_view spelling) const {
+  std::string command =
+      fmt::format("{} {}", context.options.CommandFor(planned.name), spelling.empty() ? answers.at(0) : spelling);
+  questions_.emplace(command, std::move(answers));
+  return command;
 }
 
 void TablePlanner::LeaveForRewrite(const std::string& rule, std::string reason, Strings partitions) {

@@ -67,6 +67,9 @@ class TablePlanner {
   /// Proposes them, and declines the rule with the reason if that fails.
   bool ProposeOrDecline(const std::string& rule, std::vector<PlanStep> proposed);
   void Decline(const std::string& rule, std::string reason, Strings partitions = {});
+  /// The command by which the user takes a decision, to end a reason with. Each answer is the options for one choice,
+  /// and `spelling` stands for several.
+  std::string Ask(Strings answers, std::string_view spelling = "") const;
   /// The same for what only new files can fix.
   void LeaveForRewrite(const std::string& rule, std::string reason, Strings partitions = {});
   void Caution(const std::string& text) { AddOnce(planned.cautions, text); }
@@ -111,6 +114,7 @@ class TablePlanner {
   ValueFit fit_;
   Parameters doubts_;
   std::set<std::string> repaired_;
+  mutable std::map<std::string, Strings> questions_;  ///< Their answers, by their commands.
 };
 
 inline constexpr std::string_view kOrderUnproved =

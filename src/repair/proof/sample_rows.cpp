@@ -34,6 +34,29 @@ Json RawRow(const Layout& layout, const Values& row) {
 
 }  // namespace
 
+Json RowOfTwoScans(const Engines& engines, const TableFacts& before, const TableFacts& after) {
+  const auto sampled = [](const TableFacts& facts, std::string_view name) -> const Layout* {
+    const auto found = std::ranges::find_if(facts.layouts, [&](const Layout& each) {
+      return !each.samples.empty() && (name.empty() || BaseName(each.samples[0].example) == name);
+    });
+    return found == facts.layouts.end() ? nullptr : &*found;
+  };
+  const Layout* const was = sampled(before, "");
+  const Layout* const is = sampled(after, was == nullptr ? "" : BaseName(was->samples[0].example));
+  if (is == nullptr) return {};
+  Json::Array rows;
+  for (const EngineProfile& engine : engines) {
+    rows.emplace_back(
+        Json::Object{{"engine", engine.name},
+                     {"before", was == nullptr ? Json() : RowAsRead(engine, before, *was, was->samples[0].rows.at(0))},
+                     {"after", RowAsRead(engine, after, *is, is->samples[0].rows.at(0))}});
+  }
+  return Json::Object{{"partition", Json::StringOrNull(after.partitions.at(is->samples[0].partitions.at(0)).name)},
+                      {"file", is->samples[0].example},
+                      {"raw", RawRow(*is, is->samples[0].rows.at(0))},
+                      {"engines", std::move(rows)}};
+}
+
 Json RowBeforeAndAfter(Draft& draft, const std::vector<const PlanStep*>& steps) {
   constexpr std::size_t kRowsTried = 20;
   for (const PlanStep* step : std::views::reverse(steps)) draft.Apply(*step, Direction::kBack);

@@ -276,6 +276,7 @@ std::vector<FileSample> FindFileSamples(const TableFacts& facts) {
       if (layout.samples.size() > 1) sampled.partitions = group.partitions;
       sampled.example = group.example;
       sampled.rows = group.rows;
+      sampled.header = group.header;
     }
   }
   if (facts.history) NoteRecordedOrders(facts, file_samples);

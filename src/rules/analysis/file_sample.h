@@ -30,6 +30,7 @@ struct FileSample {
   std::optional<Reordering> reordering;
   std::string compared_with;               ///< The file whose values were taken to be in the right order.
   const MisreadValues* misread = nullptr;  ///< If `rows` are those, and no fair sample.
+  std::span<const Value> header;
   std::optional<KnownColumns> known;
   const EraOutcome* recorded = nullptr;  ///< If it is the table's history that makes them known.
   bool is_doubtful = false;              ///< That history makes it only likely.

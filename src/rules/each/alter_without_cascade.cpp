@@ -40,6 +40,7 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "alter-without-cascade",
                         .summary = "a column change that leaves partitions with the old columns",
+                        .summary_zh = "修改列时未加 CASCADE，分区仍是旧的列",
                         .manual = kManual,
                         .check_statement = Check};
 

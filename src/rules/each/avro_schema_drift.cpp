@@ -64,6 +64,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "avro-schema-drift",
                         .summary = "an Avro table's schema, columns and files disagree",
+                        .summary_zh = "Avro 表的 schema、列和文件不一致",
                         .manual = kManual,
                         .check_table = Check,
                         .traits = {.is_caused_by_ddl = true}};

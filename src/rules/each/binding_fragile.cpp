@@ -79,7 +79,9 @@ void Check(const TableCase& subject, Findings& findings) {
 extern const Rule kRule{
     .name = "binding-fragile",
     .summary = "correct in the chosen engines, but misread by another engine or with another setting",
+    .summary_zh = "所选引擎读得对，但换一个引擎或设置就会读错",
     .manual = kManual,
-    .check_table = Check};
+    .check_table = Check,
+    .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::binding_fragile

@@ -39,6 +39,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "bucket-mismatch",
                         .summary = "files or partitions that do not fit the table's buckets",
+                        .summary_zh = "文件或分区与表的分桶不符",
                         .manual = kManual,
                         .depth = Depth::kListing,
                         .check_table = Check};

@@ -40,7 +40,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "calendar-ambiguous",
                         .summary = "dates before 1582, which engines read with different calendars",
+                        .summary_zh = "1582 年以前的日期，各引擎按不同历法读取",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::calendar_ambiguous

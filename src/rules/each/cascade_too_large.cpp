@@ -38,6 +38,7 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "cascade-too-large",
                         .summary = "a CASCADE over enough partitions to time out",
+                        .summary_zh = "分区太多，CASCADE 可能超时",
                         .manual = kManual,
                         .check_statement = Check};
 

@@ -80,6 +80,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "column-index-broken",
                         .summary = "INTEGER_IDX has duplicates or gaps",
+                        .summary_zh = "INTEGER_IDX 有重复或缺号",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
                         .check_table = Check};

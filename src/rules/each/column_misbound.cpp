@@ -46,6 +46,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "column-misbound",
                         .summary = "an engine reads a column's values from another column of the file",
+                        .summary_zh = "引擎把文件中另一列的值读成了这一列",
                         .manual = kManual,
                         .check_table = Check,
                         .traits = {.is_caused_by_ddl = true}};

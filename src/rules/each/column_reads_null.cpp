@@ -36,6 +36,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "column-reads-null",
                         .summary = "the file holds a column's data, but an engine returns NULL",
+                        .summary_zh = "文件里有这一列的数据，引擎却返回 NULL",
                         .manual = kManual,
                         .check_table = Check,
                         .traits = {.is_caused_by_ddl = true}};

@@ -48,6 +48,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "columns-property-conflict",
                         .summary = "`columns` or `columns.types` parameters contradict the table's columns",
+                        .summary_zh = "`columns` 或 `columns.types` 参数与表的列矛盾",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
                         .check_table = Check,

@@ -48,9 +48,11 @@ void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {
 
 extern const Rule kRule{.name = "comment-garbled",
                         .summary = "comments damaged by a latin1 metastore",
+                        .summary_zh = "注释因 latin1 元数据库而乱码",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
                         .check_table = Check,
-                        .check_warehouse = CheckWarehouse};
+                        .check_warehouse = CheckWarehouse,
+                        .traits = {.is_housekeeping = true, .grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::comment_garbled

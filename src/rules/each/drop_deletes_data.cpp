@@ -35,6 +35,7 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "drop-deletes-data",
                         .summary = "what a DROP or TRUNCATE deletes",
+                        .summary_zh = "DROP 或 TRUNCATE 会删除的数据",
                         .manual = kManual,
                         .check_statement = Check};
 

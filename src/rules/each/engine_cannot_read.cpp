@@ -66,7 +66,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "engine-cannot-read",
                         .summary = "an intact file or table that a chosen engine does not support",
+                        .summary_zh = "文件或表完好，但所选引擎不支持",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByAdvice}};
 
 }  // namespace hivemend::engine_cannot_read

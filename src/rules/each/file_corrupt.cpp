@@ -61,6 +61,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "file-corrupt",
                         .summary = "an empty, truncated or undecodable file",
+                        .summary_zh = "文件为空、被截断或无法解码",
                         .manual = kManual,
                         .check_table = Check,
                         .traits = {.finds_more_in_data = true}};

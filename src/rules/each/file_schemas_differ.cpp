@@ -39,7 +39,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "file-schemas-differ",
                         .summary = "a table's files have different schemas",
+                        .summary_zh = "表的各个文件 schema 不同",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.is_housekeeping = true}};
 
 }  // namespace hivemend::file_schemas_differ

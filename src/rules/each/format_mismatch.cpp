@@ -185,6 +185,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "format-mismatch",
                         .summary = "table, partition and file disagree on the format",
+                        .summary_zh = "表、分区和文件的格式不一致",
                         .manual = kManual,
                         .check_table = Check,
                         .traits = {.is_caused_by_ddl = true}};

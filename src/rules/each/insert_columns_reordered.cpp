@@ -34,6 +34,7 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "insert-columns-reordered",
                         .summary = "an INSERT that selects the target's columns in another order",
+                        .summary_zh = "INSERT 所选列的顺序与目标表不同",
                         .manual = kManual,
                         .check_statement = Check};
 

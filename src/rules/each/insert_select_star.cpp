@@ -90,6 +90,7 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "insert-select-star",
                         .summary = "an INSERT that fills columns by position from `SELECT *`",
+                        .summary_zh = "INSERT 用 `SELECT *` 按位置写入各列",
                         .manual = kManual,
                         .check_statement = Check};
 

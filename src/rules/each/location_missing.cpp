@@ -55,6 +55,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "location-missing",
                         .summary = "a table's or partition's directory is gone",
+                        .summary_zh = "表或分区的目录已不存在",
                         .manual = kManual,
                         .depth = Depth::kListing,
                         .check_table = Check,

@@ -102,13 +102,16 @@ void CheckRemovals(const StatementCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kRule{
-    .name = "location-shared",
-    .summary = "the locations of different tables or partitions are equal or nested",
-    .manual = kManual,
-    .depth = Depth::kListing,
-    .check_table = Check,
-    .check_statement = CheckRemovals,
-    .traits = {.judges_whole_table = true, .compares_tables = true, .is_cured_by_repointing_path = true}};
+extern const Rule kRule{.name = "location-shared",
+                        .summary = "the locations of different tables or partitions are equal or nested",
+                        .summary_zh = "不同表或分区的目录相同或互相嵌套",
+                        .manual = kManual,
+                        .depth = Depth::kListing,
+                        .check_table = Check,
+                        .check_statement = CheckRemovals,
+                        .traits = {.judges_whole_table = true,
+                                   .compares_tables = true,
+                                   .is_cured_by_repointing_path = true,
+                                   .grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::location_shared

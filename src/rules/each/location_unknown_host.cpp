@@ -38,8 +38,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "location-unknown-host",
                         .summary = "a location on a stale nameservice, or with no scheme",
+                        .summary_zh = "路径指向已失效的 nameservice，或缺少 scheme",
                         .manual = kManual,
                         .depth = Depth::kListing,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::location_unknown_host

@@ -27,8 +27,10 @@ void CheckWarehouse(const WarehouseFacts& warehouse, Findings& findings) {
 
 extern const Rule kRule{.name = "metastore-debris",
                         .summary = "CDS, SDS and SERDES rows that nothing uses",
+                        .summary_zh = "无人引用的 CDS、SDS 和 SERDES 记录",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
-                        .check_warehouse = CheckWarehouse};
+                        .check_warehouse = CheckWarehouse,
+                        .traits = {.is_housekeeping = true}};
 
 }  // namespace hivemend::metastore_debris

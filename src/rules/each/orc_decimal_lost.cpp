@@ -78,7 +78,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "orc-decimal-lost",
                         .summary = "decimal values that Hive's old ORC writer dropped",
+                        .summary_zh = "Hive 旧版 ORC 写入器丢掉了 decimal 值",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::orc_decimal_lost

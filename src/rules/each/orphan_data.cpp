@@ -61,10 +61,11 @@ void CheckLeftovers(const StatementCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "orphan-data",
                         .summary = "directories that no LOCATION or `path` points to",
+                        .summary_zh = "没有任何 LOCATION 或 `path` 指向的目录",
                         .manual = kManual,
                         .depth = Depth::kListing,
                         .check_warehouse = CheckWarehouse,
                         .check_statement = CheckLeftovers,
-                        .traits = {.needs_orphans = true}};
+                        .traits = {.needs_orphans = true, .is_housekeeping = true}};
 
 }  // namespace hivemend::orphan_data

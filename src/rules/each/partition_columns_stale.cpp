@@ -80,6 +80,7 @@ void Check(const TableCase& subject, Findings& findings) {
   const Finding extent = subject.About(shown, finding.severity);
   const Fields& listed = subject.facts.partitions[shown[0]].storage->columns->fields;
   finding.partitions = extent.partitions;
+  finding.ranges = extent.ranges;
   finding.partition_count = extent.partition_count;
   if (finding.columns.empty()) finding.columns = Differing(listed, columns);
   finding.message = harmed.empty()
@@ -101,6 +102,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "partition-columns-stale",
                         .summary = "a partition keeps an old column list",
+                        .summary_zh = "分区仍沿用旧的列定义",
                         .manual = kManual,
                         .check_table = Check,
                         .traits = {.is_caused_by_ddl = true}};

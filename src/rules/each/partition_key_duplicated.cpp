@@ -33,6 +33,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "partition-key-duplicated",
                         .summary = "a partition key that is also a column",
+                        .summary_zh = "分区键同时也是普通列",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
                         .check_table = Check};

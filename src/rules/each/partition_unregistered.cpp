@@ -68,6 +68,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "partition-unregistered",
                         .summary = "a directory with data that no partition points to",
+                        .summary_zh = "目录中有数据，但没有注册为分区",
                         .manual = kManual,
                         .depth = Depth::kListing,
                         .check_table = Check,

@@ -90,6 +90,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "partition-value-noncanonical",
                         .summary = "a partition value that is not in the canonical form of its type",
+                        .summary_zh = "分区值不是其类型的规范写法",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
                         .check_table = Check};

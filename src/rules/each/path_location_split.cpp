@@ -87,6 +87,7 @@ void Check(const TableCase& subject, Findings& findings) {
 extern const Rule kRule{
     .name = "path-location-split",
     .summary = "the serde's `path` differs from LOCATION",
+    .summary_zh = "serde 的 `path` 与 LOCATION 不一致",
     .manual = kManual,
     .depth = Depth::kListing,
     .check_table = Check,

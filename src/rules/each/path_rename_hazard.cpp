@@ -25,8 +25,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "path-rename-hazard",
                         .summary = "a rename in Hive would split `path` from LOCATION",
+                        .summary_zh = "在 Hive 中改表名会使 `path` 与 LOCATION 分离",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::path_rename_hazard

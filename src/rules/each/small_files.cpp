@@ -37,9 +37,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "small-files",
                         .summary = "directories that are worth compacting",
+                        .summary_zh = "值得合并小文件的目录",
                         .manual = kManual,
                         .depth = Depth::kListing,
                         .check_table = Check,
-                        .traits = {.ignores_statements = true}};
+                        .traits = {.ignores_statements = true, .is_housekeeping = true, .grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::small_files

@@ -62,6 +62,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "spark-schema-stale",
                         .summary = "Spark's schema in the table's properties differs from the table's columns",
+                        .summary_zh = "表属性中 Spark 的 schema 与表的列不一致",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
                         .check_table = Check,

@@ -35,6 +35,7 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "statement-refused",
                         .summary = "a statement that the engine or the metastore would refuse",
+                        .summary_zh = "引擎或元数据服务会拒绝该语句",
                         .manual = kManual,
                         .check_statement = Check};
 

@@ -69,10 +69,13 @@ void Check(const TableCase& subject, Findings& findings) {
 
 }  // namespace
 
-extern const Rule kRule{.name = "stats-stale",
-                        .summary = "statistics that the files contradict",
-                        .manual = kManual,
-                        .check_table = Check,
-                        .traits = {.races_with_jobs = true, .ignores_statements = true}};
+extern const Rule kRule{
+    .name = "stats-stale",
+    .summary = "statistics that the files contradict",
+    .summary_zh = "统计信息与文件不符",
+    .manual = kManual,
+    .check_table = Check,
+    .traits = {
+        .races_with_jobs = true, .ignores_statements = true, .is_housekeeping = true, .grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::stats_stale

@@ -32,7 +32,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "subdirectory-data",
                         .summary = "rows in sub-directories, which some engines skip",
+                        .summary_zh = "数据位于子目录中，部分引擎会跳过",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::subdirectory_data

@@ -48,6 +48,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "table-format-misregistered",
                         .summary = "ACID, Iceberg, Delta or Hudi data registered as plain files",
+                        .summary_zh = "ACID、Iceberg、Delta 或 Hudi 的数据被注册为普通文件",
                         .manual = kManual,
                         .depth = Depth::kListing,
                         .check_table = Check,

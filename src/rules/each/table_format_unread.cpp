@@ -43,8 +43,10 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "table-format-unread",
                         .summary = "an ACID or Hudi table that a chosen engine reads as empty or doubled",
+                        .summary_zh = "所选引擎把 ACID 或 Hudi 表读成空表或读出重复行",
                         .manual = kManual,
                         .depth = Depth::kMetastore,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::table_format_unread

@@ -31,6 +31,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "task-output-repeated",
                         .summary = "two attempts of one task, so that its rows are there twice",
+                        .summary_zh = "同一任务两次尝试的输出都在，数据重复",
                         .manual = kManual,
                         .check_table = Check};
 

@@ -62,6 +62,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "text-encoding",
                         .summary = "text that an engine reads in another encoding than its own",
+                        .summary_zh = "引擎用错误的编码读取文本",
                         .manual = kManual,
                         .check_table = Check};
 

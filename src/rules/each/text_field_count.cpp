@@ -141,6 +141,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "text-field-count",
                         .summary = "lines with more or fewer fields than the table has columns",
+                        .summary_zh = "行的字段数多于或少于表的列数",
                         .manual = kManual,
                         .check_table = Check,
                         .traits = {.finds_more_in_data = true}};

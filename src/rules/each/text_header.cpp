@@ -75,7 +75,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "text-header",
                         .summary = "header lines that an engine returns as data",
+                        .summary_zh = "引擎把表头行当作数据返回",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::text_header

@@ -76,7 +76,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "text-null-word",
                         .summary = "NULL written as a word, which a string column returns as text",
+                        .summary_zh = "NULL 被写成了文字，字符串列会原样返回",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::text_null_word

@@ -33,7 +33,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "text-quoted",
                         .summary = "quoted CSV under a serde that does not remove quotes",
+                        .summary_zh = "CSV 带引号，而 serde 不会去掉引号",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::text_quoted

@@ -106,7 +106,9 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "timestamp-ambiguous",
                         .summary = "timestamps written under different conventions",
+                        .summary_zh = "时间戳按不同的约定写入",
                         .manual = kManual,
-                        .check_table = Check};
+                        .check_table = Check,
+                        .traits = {.grouping = Grouping::kByRule}};
 
 }  // namespace hivemend::timestamp_ambiguous

@@ -74,6 +74,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "type-mismatch",
                         .summary = "a file's type that an engine fails on, nulls or rescales",
+                        .summary_zh = "文件中的类型与表不符，引擎报错、返回 NULL 或改变数值",
                         .manual = kManual,
                         .check_table = Check,
                         .traits = {.is_caused_by_ddl = true, .finds_more_in_data = true}};

@@ -94,6 +94,7 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "untyped-decimal-literal",
                         .summary = "a literal such as `0.00` written to a table",
+                        .summary_zh = "向表中写入 `0.00` 这类未指定类型的字面量",
                         .manual = kManual,
                         .check_statement = Check};
 

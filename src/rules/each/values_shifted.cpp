@@ -104,6 +104,7 @@ void Check(const TableCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "values-shifted",
                         .summary = "files without column names whose values are in the wrong columns",
+                        .summary_zh = "文件不带列名，值落在了错误的列上",
                         .manual = kManual,
                         .check_table = Check,
                         .traits = {.is_caused_by_ddl = true}};

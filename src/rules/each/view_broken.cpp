@@ -28,6 +28,7 @@ void Check(const StatementCase& subject, Findings& findings) {
 
 extern const Rule kRule{.name = "view-broken",
                         .summary = "a statement that drops or renames what a view reads",
+                        .summary_zh = "语句删除或重命名了视图所依赖的对象",
                         .manual = kManual,
                         .check_statement = Check};
 

@@ -37,11 +37,9 @@ void OrderStructFields(Records& columns, const TableFacts& facts) {
   }
 }
 
-std::string AskForOrder(const Table& table, const Strings& order) {
-  return fmt::format(
-      "the files have no column names, and nothing proves their order; check the order in a raw file, then: hivemend "
-      "plan repair {} --file-columns {}",
-      ShellQuoted(table.FullName()), ShellQuoted(Join(order, ",")));
+std::string AskForOrder(const TablePlanner& planner, const Strings& order) {
+  return fmt::format("{}, and state it: {}", kOrderUnproved,
+                     planner.Ask({"--file-columns " + ShellQuoted(Join(order, ","))}));
 }
 
 /// The one order of all the files. Where they differ, it declines each kind, and gives none.
@@ -72,7 +70,7 @@ std::optional<Strings> AgreedOrder(TablePlanner& planner, const std::string& rul
     planner.LeaveForRewrite(rule,
                             "a column of the files seems to have been both moved and renamed, which nothing proves");
   } else if (orders[0].grade == Grade::kSuspected) {
-    planner.Decline(rule, AskForOrder(table, order));
+    planner.Decline(rule, AskForOrder(planner, order));
   } else {
     return order;
   }

@@ -25,7 +25,8 @@ void RepairMissing(TablePlanner& planner) {
   } else if (!Contains(planner.context.options.named_rules, rule)) {
     planner.Decline(rule,
                     "unregistering would hide a loss of data; restore the directories or, if they were deleted on "
-                    "purpose, give --rule location-missing",
+                    "purpose, confirm it: " +
+                        planner.Ask({"--rule location-missing"}),
                     names);
   } else if (facts.root != Presence::kPresent && names.size() == facts.partitions.size()) {
     planner.Decline(rule,

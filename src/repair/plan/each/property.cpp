@@ -85,7 +85,7 @@ Status CheckEveryLine(const TablePlanner& planner, const TableFacts& cured, cons
 Status ProveCure(const TablePlanner& planner, const Table& after, std::vector<Partition> places, const Cure& cure) {
   const ScanContext& context = planner.context.scan;
   ScanOptions options = context.options;
-  options.depth = Depth::kData;
+  if (!options.trial_partitions) options.depth = Depth::kData;
   const TableFacts cured = ScanAsPartitions({context.warehouse, options, context.workers, context.progress},
                                             {.table = after, .depth = planner.scanned.depth}, std::move(places));
   const TableCase judged(cured, planner.draft.options());
@@ -137,8 +137,8 @@ Status ProposeCure(TablePlanner& planner, const Finding& finding, const Cure& cu
   const bool needs_statement = NeedsStatement(planner, cure);
   if (needs_statement &&
       !(Contains(options.named_rules, finding.rule) && Contains(options.named_tables, Lower(finding.table))))
-    return Invalid("{}, but the files cannot prove that. To {}, confirm it: {} --rule {}", finding.message, summary,
-                   options.CommandFor(finding.table), finding.rule);
+    return Invalid("{}, but the files cannot prove that. To {}, confirm it: {}", finding.message, summary,
+                   planner.Ask({"--rule " + finding.rule}));
   const Table& before = planner.draft.table();
   const Table after = Cured(before, cure);
   const std::string why = "every file was read whole with it, and no chosen engine misreads anything anew";

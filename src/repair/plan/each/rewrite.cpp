@@ -67,10 +67,9 @@ void OfferNewEncodings(TablePlanner& planner) {
           "since engines shift those.");
     return;
   }
-  planner.Decline(
-      kUnreadableRule,
-      fmt::format("{} {}. To rewrite the files in the encodings that Hive writes: {} --rule {}", unread[0].engine,
-                  unread[0].reason, planner.context.options.CommandFor(planner.planned.name), kUnreadableRule));
+  planner.Decline(kUnreadableRule,
+                  fmt::format("{} {}. To rewrite the files in the encodings that Hive writes: {}", unread[0].engine,
+                              unread[0].reason, planner.Ask({fmt::format("--rule {}", kUnreadableRule)})));
 }
 
 /// Until then it is not known which partitions are the misread ones.
