@@ -67,7 +67,7 @@ hivemend_layer(catalog USES site WRAPS metastore_idl PostgreSQL::PostgreSQL ${MA
 hivemend_layer(storage USES site WRAPS Arrow::arrow_shared ${AWS_S3} ${AWS_CORE} ${AWS_CRT})
 hivemend_layer(formats USES storage schema WRAPS Parquet::parquet_shared Arrow::arrow_shared ${ORC})
 hivemend_layer(engines USES schema)
-hivemend_layer(sql USES model)
+hivemend_layer(sql USES model WRAPS ${GRAMMARS} ${TREE_SITTER})
 hivemend_layer(scan USES catalog formats engines sql WRAPS cereal::cereal)
 hivemend_layer(rules USES engines sql)
 hivemend_layer(whatif USES rules site)

@@ -13,6 +13,7 @@ export PYTHONDONTWRITEBYTECODE := 1
 
 BIN := $(TOOLCHAIN)/bin
 INSTALLED := $(TOOLCHAIN)/environment.yml
+GRAMMARS := $(TOOLCHAIN)/grammars.txt
 PROGRAM := build/release/hivemend
 CXX_FILES = $(shell find src tests bench -name '*.cpp' -o -name '*.h')
 CONFIGURE = $(BIN)/cmake -S . -B $(@D) -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH=$(TOOLCHAIN) \
@@ -35,7 +36,7 @@ package: all ## Make a tarball in dist/ that runs from any folder, on glibc 2.17
 	  tar -C build/package --owner=0 --group=0 --numeric-owner -czf dist/$$name-linux-x86_64.tar.gz $$name
 	cd dist && sha256sum *.tar.gz >SHA256SUMS
 
-toolchain: $(INSTALLED) ## Install the compiler, libraries and linters
+toolchain: $(GRAMMARS) ## Install the compiler, libraries and linters
 
 demo: all ## Check a small sick warehouse
 	rm -rf build/demo
@@ -110,19 +111,23 @@ $(INSTALLED): environment.yml
 	cmp -s $< $@ || tools/make-toolchain $(TOOLCHAIN)
 	cp $< $@
 
-build/release/build.ninja: $(INSTALLED)
+$(GRAMMARS): tools/grammars.txt $(INSTALLED)
+	cmp -s $< $@ || tools/make-grammars $(TOOLCHAIN)
+	cp $< $@
+
+build/release/build.ninja: $(GRAMMARS)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON
 
 # File by file and unoptimised: slower from nothing, and quickest after an edit.
-build/quick/build.ninja: $(INSTALLED)
+build/quick/build.ninja: $(GRAMMARS)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER_LAUNCHER=
 
-build/sanitized/build.ninja: $(INSTALLED)
+build/sanitized/build.ninja: $(GRAMMARS)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=address,undefined -DCMAKE_UNITY_BUILD=ON
 
-build/threads/build.ninja: $(INSTALLED)
+build/threads/build.ninja: $(GRAMMARS)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DHIVEMEND_SANITIZE=thread -DCMAKE_UNITY_BUILD=ON
 
-build/fuzz/build.ninja: $(INSTALLED)
+build/fuzz/build.ninja: $(GRAMMARS)
 	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=$(BIN)/clang++-22 -DCMAKE_CXX_FLAGS=-O1 \
 	  -DHIVEMEND_SANITIZE=fuzzer-no-link,address,undefined -DCMAKE_UNITY_BUILD=ON

@@ -25,6 +25,9 @@ dependencies:
   - pugixml=1.15
   - tomlplusplus=3.3.0
   - cereal=1.3.2
+  - libtree-sitter=0.26.9
+  - pip  # With setuptools, it fetches tools/grammars.txt.
+  - setuptools
   # Clients of servers
   - libthrift=0.22.0
   - thrift-compiler=0.22.0

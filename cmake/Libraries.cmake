@@ -27,6 +27,8 @@ find_library(RE2 re2 REQUIRED)
 find_library(THRIFT thrift REQUIRED)
 find_path(THRIFT_HEADERS thrift/Thrift.h REQUIRED)
 find_program(THRIFT_COMPILER thrift REQUIRED)
+find_library(TREE_SITTER libtree-sitter.a REQUIRED)
+find_library(GRAMMARS grammars REQUIRED)
 find_library(UTF8PROC utf8proc REQUIRED)
 find_library(XXHASH xxhash REQUIRED)
 

@@ -160,6 +160,8 @@ void Command::AddWarehouseOptions(const std::vector<Uses>& uses) {
       scan.scripts.directories);
   add(kSql, {"--var", "NAME=VALUE", "What ${NAME} and {{ NAME }} stand for in scripts; repeatable", {kInFile}},
       scan.scripts.variables);
+  add(kSql, {"--file-var", "GLOB:NAME=VALUE", "As --var, for the scripts whose paths end so; repeatable", {kInFile}},
+      scan.scripts.file_variables);
   add(kSql,
       {"--encoding",
        "NAME",

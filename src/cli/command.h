@@ -72,7 +72,7 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 /// In the order of --help.
 Commands AllCommands();
 
-inline const Strings kScriptEndings{".sql", ".hql", ".hiveql", ".q"};
+inline const Strings kScriptEndings{".sql", ".hql", ".hiveql", ".q", ".ddl", ".sh", ".py", ".scala"};
 
 Strings EngineNames();
 Strings RuleNames();

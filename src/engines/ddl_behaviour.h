@@ -19,6 +19,10 @@ struct DdlBehaviour {
   bool alters_partitions_in_any_database = true;  ///< And not only in the current one.
   bool selects_into_any_table = false;            ///< CREATE TABLE AS SELECT makes external and partitioned tables.
 
+  bool has_indexes = true;
+  bool acid_needs_buckets = true;
+  bool changes_rows_of_acid = true;  ///< By UPDATE, DELETE and MERGE.
+
   bool has_alter_column = false;
   bool alter_table_renames_view = false;
   bool fails_on_missing_files = false;  ///< A rename or a new location opens the table.

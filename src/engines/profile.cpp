@@ -113,7 +113,7 @@ EngineProfile Hive31() {
   engine.parquet.native_codecs = {Codec::kLz4, Codec::kZstd};
   engine.trusts_external_statistics = false;
   engine.parquet.shifts.obeys_writers_zone = true;
-  engine.ddl.misspells_collection_key = false;
+  engine.ddl.misspells_collection_key = engine.ddl.has_indexes = engine.ddl.acid_needs_buckets = false;
   engine.ddl.guards_parquet_replace = engine.ddl.alters_partitions_in_any_database = true;
   engine.old_days = OldDays::kGregorian;
   return engine;
@@ -171,7 +171,7 @@ EngineProfile SparkOver(const EngineProfile& hive, std::string name) {
   engine.text_dialect.prints_unset_decimal = false;
   engine.extra_orc_columns_fail = true;
   engine.skips_header = false;
-  engine.ddl = {.is_modelled = true};
+  engine.ddl = {.is_modelled = true, .has_indexes = false, .acid_needs_buckets = false, .changes_rows_of_acid = false};
   engine.counts_from_statistics = false;
   engine.missing_table_directory = Reaction::kFails;
   return engine;

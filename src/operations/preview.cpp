@@ -1,7 +1,9 @@
 #include "operations/preview.h"
 
+#include "base/wording.h"
 #include "operations/check_tables.h"
 #include "operations/scanned_warehouse_view.h"
+#include "whatif/empty_warehouse.h"
 #include "whatif/preview.h"
 
 namespace hivemend {
@@ -16,6 +18,8 @@ Status CheckPreviewRequest(const Connection& connection, const PreviewRequest& r
     return Invalid("--fix rewrites files, so it takes neither -e nor standard input");
   if (reads_input && connection.metastore == "-")
     return Invalid("standard input cannot be both the metastore and a script");
+  if (request.has_empty_metastore && request.lints_only)
+    return Invalid("give --empty-metastore or --no-metastore, and not both");
   if (request.runner.empty()) return {};
   const Status known = CheckRunner(Lower(request.runner));
   return known ? known : Within("--as", known.error());
@@ -26,6 +30,39 @@ Settings SettingsOf(const SiteFiles& site) {
   Settings settings = site.hadoop;
   for (const Setting& setting : site.spark.WithPrefix("spark.")) settings.Set(setting);
   return settings;
+}
+
+/// The engine that --as names, or else a chosen one, if it is of that family.
+std::string RunnerOf(Family family, const std::string& named, const Session& session, const std::string& usual) {
+  if (!named.empty() && EngineNamed(named).family == family) return named;
+  const auto chosen = std::ranges::find(session.rules.engines, family, &EngineProfile::family);
+  return chosen == session.rules.engines.end() || session.rules.engines_assumed ? usual : chosen->name;
+}
+
+/// A script that was not understood matters only if it may name a table that the previewed ones change.
+void AddUnreadLineage(const Lineage& lineage, const std::vector<ParsedScript>& scripts, Report& report) {
+  Strings changed;
+  std::set<std::string> previewed;
+  for (const ParsedScript& parsed : scripts) {
+    previewed.insert(parsed.script.name());
+    parsed.ForEach([&](const std::shared_ptr<const Statement>& statement, const Script&) {
+      if (statement->If<Insert>() == nullptr && !TargetsOf(*statement).empty())
+        changed.push_back(FirstTargetOf(*statement));
+    });
+  }
+  SortUnique(changed);
+  const std::vector<NotChecked> related = lineage.UnreadThatMayName(changed);
+  Strings unrelated;
+  for (const NotChecked& entry : lineage.not_checked()) unrelated.push_back(entry.place.file);
+  SortUnique(unrelated);
+  for (const NotChecked& entry : related) {
+    std::erase(unrelated, entry.place.file);
+    if (!previewed.contains(entry.place.file)) report.not_checked.push_back(entry);
+  }
+  std::erase_if(unrelated, [&](const std::string& file) { return previewed.contains(file); });
+  if (!unrelated.empty())
+    report.caveats.push_back({"", fmt::format("the lineage lacks part of {}, in which no changed table is named: {}",
+                                              Count(unrelated.size(), "script"), Listed(unrelated))});
 }
 
 Status Fix(const std::vector<ParsedScript>& scripts, Report& report, Findings& fixed) {
@@ -50,8 +87,10 @@ Result<Report> RunPreview(const Connection& connection, const PreviewRequest& re
   HM_ASSIGN(const std::vector<ParsedScript> scripts, LoadScripts(request.sources, request.scan.scripts));
   Strings names;
   for (const ParsedScript& script : scripts) names.append_range(script.Names());
-  HM_ASSIGN(Session session, Session::OpenForScripts(connection, request.scan,
-                                                     {names, request.sources.files, request.lints_only}, observer));
+  HM_ASSIGN(Session session,
+            Session::OpenForScripts(connection, request.scan,
+                                    {names, request.sources.files, request.lints_only || request.has_empty_metastore},
+                                    observer));
 
   PreviewSetup setup{.rules = rules,
                      .options_for = [&](const std::string& table) { return session.RulesFor(table); },
@@ -68,14 +107,23 @@ Result<Report> RunPreview(const Connection& connection, const PreviewRequest& re
     setup.reads_files = !from_snapshot && session.scan.depth >= Depth::kFooters;
     if (setup.runner.empty()) setup.runner = DefaultEngineNames(info.hive_version)[0];
   }
+  std::optional<EmptyWarehouse> empty;
+  if (request.has_empty_metastore) {
+    const std::string hive = RunnerOf(Family::kHive, setup.runner, session, "hive-3.1");
+    setup.warehouse_view = &empty.emplace(hive.substr(hive.find('-') + 1));
+    setup.has_metastore = false;
+    if (setup.runner.empty()) setup.runner = hive;
+  }
+  const Strings usual =
+      DefaultEngineNames(setup.warehouse_view == nullptr ? "" : setup.warehouse_view->MetastoreVersion());
+  setup.runners_of_clients = {{SqlClient::kHive, RunnerOf(Family::kHive, setup.runner, session, usual[0])},
+                              {SqlClient::kSpark, RunnerOf(Family::kSpark, setup.runner, session, usual[1])}};
   Report report = EmptyReport(session);
   std::erase_if(report.caveats,
                 [](const Caveat& caveat) { return !caveat.rule.empty() && !TraitsOf(caveat.rule).compares_tables; });
   PreviewOutcome outcome = Preview(setup, scripts, session.lineage, report);
   report.files = warehouse_view ? warehouse_view->files_read() : 0;
-  for (const NotChecked& entry : session.lineage.not_checked()) {
-    if (!Contains(request.sources.files, entry.place.file)) report.not_checked.push_back(entry);
-  }
+  AddUnreadLineage(session.lineage, scripts, report);
   ApplyIgnores(report, request.rules.ignores);
   if (request.fixes) HM_TRY(Fix(scripts, report, outcome.fixed));
   report.preview = std::move(outcome);

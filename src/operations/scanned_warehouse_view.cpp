@@ -47,7 +47,21 @@ TableFiles ScannedWarehouseView::ReadFiles(const Table& table) const {
   return from_snapshot_ ? Saved(table) : Scan(table);
 }
 
+bool ScannedWarehouseView::IsOnOwnDisk(const std::string& location) const {
+  const Result<Address> address = warehouse_.resolver().Resolve(location);
+  if (!address || address->mapped || address->store->IsRemote()) return false;
+  const std::string identity = Identity(location);
+  if (identity.contains("/..")) return true;
+  for (const Database& database : Databases()) {
+    if (std::ranges::any_of(database.locations,
+                            [&](const std::string& root) { return IsWithin(identity, Identity(root)); }))
+      return false;
+  }
+  return warehouse_.index().OwnersOf(identity).empty();
+}
+
 std::optional<TableFiles> ScannedWarehouseView::ReadDirectory(const Table& table) const {
+  if (IsOnOwnDisk(table.location)) return std::nullopt;
   if (!from_snapshot_) {
     Table stranger = table;
     stranger.id = -1;
@@ -61,7 +75,7 @@ std::optional<TableFiles> ScannedWarehouseView::ReadDirectory(const Table& table
 }
 
 bool ScannedWarehouseView::IsAbsent(const std::string& location) const {
-  if (from_snapshot_ || options_.depth < Depth::kListing) return false;
+  if (from_snapshot_ || options_.depth < Depth::kListing || IsOnOwnDisk(location)) return false;
   const Result<Address> address = warehouse_.resolver().Resolve(location);
   const Status found = address.and_then(&Address::Probe);
   return address && !found && found.error().kind == ErrorKind::kAbsent && warehouse_.resolver().ProvesAbsence(*address);

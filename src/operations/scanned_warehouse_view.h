@@ -28,6 +28,8 @@ class ScannedWarehouseView : public WarehouseView {
   std::uint64_t files_read() const { return progress_.files; }
 
  private:
+  /// A script may name any directory of the machine that runs the preview. Only the warehouse's own are looked at.
+  bool IsOnOwnDisk(const std::string& location) const;
   TableFiles Scan(const Table& table) const;
   TableFiles Saved(const Table& table) const;
 

@@ -8,8 +8,9 @@ namespace hivemend {
 /// How scripts are read, and where those lie that show who reads and fills the tables.
 struct ScriptOptions {
   Strings directories;
-  Strings variables;     ///< NAME=VALUE
-  std::string encoding;  ///< Of files with no byte-order mark; empty for UTF-8.
+  Strings variables;       ///< NAME=VALUE
+  Strings file_variables;  ///< GLOB:NAME=VALUE
+  std::string encoding;    ///< Of files with no byte-order mark; empty for UTF-8.
 };
 
 /// SQL that the user hands over: files or directories in order, and then statements.

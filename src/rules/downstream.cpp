@@ -11,7 +11,11 @@ namespace {
 bool Misreads(const Flow& flow, const Finding& finding) {
   return std::ranges::any_of(finding.engines, [&](const auto& each) {
     const auto& [engine, effect] = each;
-    const bool runs_it = flow.engine.empty() ? EngineNamed(engine).ddl.is_modelled : engine == flow.engine;
+    const SqlClient client = flow.statement->client;
+    const bool is_of_client = client == SqlClient::kUnknown ||
+                              (client == SqlClient::kSpark) == (EngineNamed(engine).family == Family::kSpark);
+    const bool runs_it =
+        flow.engine.empty() ? EngineNamed(engine).ddl.is_modelled && is_of_client : engine == flow.engine;
     return runs_it && (effect == Effect::kWrongValues || effect == Effect::kNulls);
   });
 }

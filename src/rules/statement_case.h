@@ -35,9 +35,12 @@ struct StatementEffects {
     std::string column;  ///< Empty when the whole table is gone.
   };
 
+  const SyntaxError* syntax_error = nullptr;
   bool ran = false;                ///< Not without a metastore, nor when it is refused or cannot be modelled.
   std::string refusal;             ///< With `ran`, why it fails after it has made its change.
   std::string refusal_by_default;  ///< Why a metastore whose settings are not known would refuse it at its defaults.
+  bool has_unknown_partitions = false;  ///< Which of them it adds or drops is not known.
+  std::string unjudged;                 ///< What is not known of it, though it was run.
   std::uint64_t cascaded = 0;
   std::int64_t timeout_seconds = 0;
   Strings stale_partitions;  ///< Those that it leaves on a column list that the table no longer has.

@@ -12,7 +12,12 @@ namespace {
 Strings FilledColumns(const InsertTarget& target, const Table* table) {
   if (!target.columns.empty() || table == nullptr || table->columns().empty()) return target.columns;
   Strings filled;
-  for (const Field& column : table->columns()) filled.push_back(Lower(column.name));
+  for (const Field& column : table->columns()) {
+    // A table format keeps its partition columns among the others, and Hudi fills some by itself.
+    const auto term = std::ranges::find(target.partition, Lower(column.name), &PartitionTerm::key);
+    if ((term == target.partition.end() || term->comparison.empty()) && !column.name.starts_with("_hoodie_"))
+      filled.push_back(Lower(column.name));
+  }
   for (const Field& key : table->keys()) {
     const auto term = std::ranges::find(target.partition, Lower(key.name), &PartitionTerm::key);
     if (term == target.partition.end() || term->comparison.empty()) filled.push_back(Lower(key.name));

@@ -17,7 +17,8 @@ constexpr auto kWideBlanks = std::to_array<std::string_view>({"\u3000", "\u00A0"
 constexpr auto kWideMarks = std::to_array<std::string_view>({"；", "，", "（", "）", "‘", "’", "“", "”"});
 
 /// Commands that the shells cut at the semicolon and never parse.
-constexpr auto kRawCommands = std::to_array<std::string_view>({"set", "reset", "add", "dfs", "source", "list"});
+constexpr auto kRawCommands =
+    std::to_array<std::string_view>({"set", "reset", "add", "dfs", "source", "list", "compile"});
 
 template <typename List>
 std::size_t LengthOfAny(const List& prefixes, std::string_view text) {
@@ -122,7 +123,10 @@ void Lexer::Fail(std::size_t length, std::string message) {
 
 void Lexer::Add(Token::Kind kind, std::size_t end) {
   if (statement_.tokens.size() == LexedStatement::kMaxTokens) {
-    return Fail(end - at_, "it has more than " + Count(LexedStatement::kMaxTokens, "token"));
+    if (!statement_.error)
+      statement_.error = {{at_, end}, "it has more than " + Count(LexedStatement::kMaxTokens, "token"), false};
+    at_ = end;
+    return;
   }
   statement_.tokens.push_back({kind, text_.substr(at_, end - at_), {at_, end}, std::exchange(at_line_start_, false)});
   at_ = end;
@@ -137,6 +141,20 @@ void Lexer::TakeComment(std::size_t end, std::size_t closing) {
   at_ = end;
 }
 
+/// Spark's comments nest and Hive's do not, so they are taken to nest as long as that closes them.
+std::size_t Lexer::CommentEnd() {
+  int depth = 0;
+  for (std::size_t i = at_; comments_nest_ && i <= last_comment_end_; ++i) {
+    const std::string_view pair = text_.substr(i, 2);
+    if (pair != "/*" && pair != "*/") continue;
+    depth += pair == "/*" ? 1 : -1;
+    if (depth == 0) return i + 2;
+    ++i;
+  }
+  comments_nest_ = false;
+  return text_.find("*/", at_ + 2) + 2;
+}
+
 bool Lexer::SkipComment() {
   const std::string_view rest = text_.substr(at_);
   if (rest.starts_with("--")) {
@@ -147,7 +165,7 @@ bool Lexer::SkipComment() {
     if (last_comment_end_ == std::string_view::npos || last_comment_end_ < at_ + 2) {
       Fail(2, "this comment is never closed");
     } else {
-      TakeComment(text_.find("*/", at_ + 2) + 2, 2);
+      TakeComment(CommentEnd(), 2);
     }
   } else if (rest.starts_with("{#") || rest.starts_with("{%")) {
     const std::size_t length = LengthThrough(rest, rest[1] == '#' ? "#}" : "%}");
@@ -252,13 +270,17 @@ LexedStatement Lexer::StatementAt(std::size_t offset) {
       continue;
     } else if (c == '!' && tokens.empty()) {  // A shell's own command ends with its line.
       Add(Token::Kind::kSymbol, at_ + 1);
-      at_ = std::min(text_.find_first_of(";\r\n", at_), text_.size());
+      if (const std::size_t end = std::min(text_.find_first_of(";\r\n", at_), text_.size()); end > at_)
+        Add(Token::Kind::kWord, end);
       break;
     } else if (c == '\'' || c == '"' || c == '`') {
       TakeQuoted();
     } else {
       TakeWordOrNumber();
-      if (tokens.size() == 1 && std::ranges::contains(kRawCommands, Lower(tokens[0].text))) TakeRestOfCommand();
+      const bool deletes_resource = tokens.size() == 2 && EqualsIgnoringCase(tokens[0].text, "delete") &&
+                                    Contains({"jar", "jars", "file", "files", "archive"}, Lower(tokens[1].text));
+      if (deletes_resource || (tokens.size() == 1 && std::ranges::contains(kRawCommands, Lower(tokens[0].text))))
+        TakeRestOfCommand();
     }
   }
   if (at_ < text_.size() && text_[at_] == ';') {

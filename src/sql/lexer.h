@@ -23,6 +23,7 @@ struct Token {
 struct SyntaxError {
   TextRange at;
   std::string message;
+  bool is_invalid = true;  ///< No Hive or Spark would parse it. Otherwise it may be valid SQL that is not modelled.
 };
 
 /// The tokens up to the next semicolon.
@@ -49,6 +50,7 @@ class Lexer {
   std::size_t BlankLength(std::size_t at) const;
   std::size_t LineEnd(std::size_t at) const;
   bool SkipComment();
+  std::size_t CommentEnd();
   void SkipTrailingComment();
   void TakeComment(std::size_t end, std::size_t closing);
   void TakeQuoted();
@@ -63,6 +65,7 @@ class Lexer {
   std::map<char, std::size_t> unclosed_at_;  ///< By kind of quote, one that nothing closes.
   std::size_t at_ = 0;
   bool at_line_start_ = true;
+  bool comments_nest_ = true;
   LexedStatement statement_;
 };
 

@@ -1,6 +1,7 @@
 #include "sql/lineage.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "sql/result_shape.h"
@@ -8,6 +9,17 @@
 #include "sql/variables.h"
 
 namespace hivemend {
+namespace {
+
+bool HasWord(std::string_view text, std::string_view word) {
+  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !IsWordCharacter(text[at - 1])) && (end == text.size() || !IsWordCharacter(text[end]))) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 void Lineage::Add(Flow flow, const Query* query) {
   if (query != nullptr) flow.starred = ShapeResolver([](const std::string&) { return nullptr; }).Of(*query).starred;
@@ -31,36 +43,61 @@ void Lineage::AddViews(const std::vector<Table>& views) {
   }
 }
 
-void Lineage::AddScript(const ParsedScript& parsed) {
-  std::string engine;
-  for (const std::shared_ptr<const Statement>& statement : parsed.statements) {
-    if (std::string named = EngineNamedBy(*statement); !named.empty()) engine = std::move(named);
-    const auto* error = statement->If<SyntaxError>();
-    Flow flow{
-        .statement = statement, .place = parsed.script.PlaceOf(error ? error->at : statement->at), .engine = engine};
-    const auto* insert = statement->If<Insert>();
-    const auto* create = statement->If<CreateTable>();
-    if (error != nullptr) {
-      if (!statement->Ignores(kNotChecked))
-        not_checked_.push_back({.reason = "left out of the lineage: " + error->message, .place = flow.place});
-    } else if (!statement->unresolved.empty() && !statement->reads.empty()) {
-      if (!statement->Ignores(kNotChecked))
-        not_checked_.push_back(
-            {.reason = "left out of the lineage: " + NeedsValue(statement->unresolved), .place = flow.place});
-    } else if (statement->If<CreateView>() != nullptr) {
-      AddView(statement, flow.place);
-    } else if (create != nullptr && create->query) {
-      flow.target = create->table.FullName();
-      Add(std::move(flow), create->query.get());
-    } else if (insert != nullptr) {
-      if (insert->targets.empty()) Add(flow, nullptr);
-      for (const InsertTarget& target : insert->targets) {
-        flow.target = target.table.FullName();
-        flow.insert = &target;
-        Add(flow, target.query.get());
-      }
+void Lineage::AddUnread(const Script& script, TextRange at, const std::string& why, std::string_view text) {
+  unread_.push_back({{.reason = "left out of the lineage: " + why, .place = script.PlaceOf(at)}, Lower(text)});
+}
+
+void Lineage::AddStatement(const std::shared_ptr<const Statement>& statement, const Script& script,
+                           const std::string& engine) {
+  Flow flow{.statement = statement, .place = script.PlaceOf(statement->at), .engine = engine};
+  const auto* insert = statement->If<Insert>();
+  const auto* create = statement->If<CreateTable>();
+  const bool is_reported = !statement->Ignores(kNotChecked);
+  if (const auto* error = statement->If<SyntaxError>()) {
+    if (is_reported) AddUnread(script, error->at, error->message, script.Slice(statement->at));
+    return;
+  }
+  const std::string unknown(FindPlaceholder(Join(TablesNamedBy(*statement), " ")));
+  if (!unknown.empty() && !statement->reads.empty() && is_reported && !statement->is_dbt_model)
+    AddUnread(script, statement->at, NeedsValue(unknown), Join(TablesNamedBy(*statement), " "));
+  if (statement->If<CreateView>() != nullptr) {
+    AddView(statement, flow.place);
+  } else if ((create != nullptr && create->query) || statement->If<ChangeRows>() != nullptr) {
+    flow.target = FirstTargetOf(*statement);
+    Add(std::move(flow), create == nullptr ? nullptr : create->query.get());
+  } else if (insert != nullptr) {
+    if (insert->targets.empty()) Add(flow, nullptr);
+    for (const InsertTarget& target : insert->targets) {
+      flow.target = target.table.FullName();
+      flow.insert = &target;
+      Add(flow, target.query.get());
     }
   }
+}
+
+void Lineage::AddScript(const ParsedScript& parsed) {
+  std::string engine;
+  // A file that it sources is in the lineage by itself, if it lies in the same directories.
+  for (const std::shared_ptr<const Statement>& statement : parsed.statements) {
+    if (std::string named = EngineNamedBy(*statement); !named.empty()) engine = std::move(named);
+    AddStatement(statement, parsed.script, engine);
+  }
+  if (!parsed.unread.empty()) AddUnread(parsed.script, parsed.unread[0], UnreadWords(parsed), parsed.script.text());
+}
+
+std::vector<NotChecked> Lineage::UnreadThatMayName(const Strings& tables) const {
+  std::vector<NotChecked> entries;
+  for (const auto& [entry, text] : unread_) {
+    const auto names = [&](const std::string& table) { return HasWord(text, table.substr(table.rfind('.') + 1)); };
+    if (text.empty() || std::ranges::any_of(tables, names)) entries.push_back(entry);
+  }
+  return entries;
+}
+
+std::vector<NotChecked> Lineage::not_checked() const {
+  std::vector<NotChecked> entries(std::from_range, unread_ | std::views::keys);
+  std::ranges::stable_partition(entries, [](const NotChecked& each) { return each.path.empty(); });
+  return entries;
 }
 
 std::vector<const Flow*> Lineage::Current(const Index& index, const std::string& table) const {

@@ -31,7 +31,7 @@ class Lineage {
   void AddView(std::shared_ptr<const Statement> statement, SourcePlace place);
   void AddScript(const ParsedScript& parsed);
   void AddUnread(const std::string& path, const std::string& why) {
-    not_checked_.push_back({"", path, "left out of the lineage: " + why});
+    unread_.push_back({{"", path, "left out of the lineage: " + why}, ""});
   }
 
   std::vector<const Flow*> ReadersOf(const std::string& table) const { return Current(readers_, table); }
@@ -42,13 +42,17 @@ class Lineage {
   std::vector<Consumer> ConsumersOf(const std::string& table) const;
 
   /// The statements of scripts that were not understood.
-  const std::vector<NotChecked>& not_checked() const { return not_checked_; }
+  std::vector<NotChecked> not_checked() const;
+  /// Those of them that have the name of one of these tables, and the files whose text is not known.
+  std::vector<NotChecked> UnreadThatMayName(const Strings& tables) const;
   const Strings& views_not_understood() const { return views_not_understood_; }
 
  private:
   using Index = std::multimap<std::string, const Flow*>;
 
   void Add(Flow flow, const Query* query);
+  void AddStatement(const std::shared_ptr<const Statement>& statement, const Script& script, const std::string& engine);
+  void AddUnread(const Script& script, TextRange at, const std::string& why, std::string_view text);
   std::vector<const Flow*> Current(const Index& index, const std::string& table) const;
 
   std::vector<DeclaredConsumer> declared_;
@@ -56,7 +60,7 @@ class Lineage {
   Index readers_;
   Index writers_;
   std::map<std::string, const Flow*> views_;
-  std::vector<NotChecked> not_checked_;
+  std::vector<std::pair<NotChecked, std::string>> unread_;  ///< Each with its text, in lower case.
   Strings views_not_understood_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sql/lexer.h"
+
 namespace hivemend {
 namespace {
 
@@ -112,7 +114,10 @@ ResultShape ShapeResolver::OfSelect(const Select& select) {
     column.at = item.expression.at;
     if (!item.alias.empty()) column.name = item.alias;
 
-    if (column.name.empty() && item.expression.may_generate) shape.complete = false;
+    // A placeholder may stand for several columns.
+    const bool is_unknown = item.expression.kind == Expression::Kind::kColumn && item.alias.empty() &&
+                            !FindPlaceholder(column.name).empty();
+    if (is_unknown || (column.name.empty() && item.expression.may_generate)) shape.complete = false;
   }
   return shape;
 }

@@ -15,6 +15,8 @@ struct ColumnDefinition {
   std::string name;
   std::optional<Type> type;  ///< Spark's PARTITIONED BY may give only a name.
   std::optional<std::string> comment;
+  bool first = false;
+  std::string after;
 };
 using ColumnDefinitions = std::vector<ColumnDefinition>;
 
@@ -43,6 +45,14 @@ struct Bucketing {
   std::int64_t count = -1;
 };
 
+struct Constraint {
+  std::string name;
+  bool is_primary_key = false;
+  Strings columns;
+  std::optional<QualifiedName> parent;  ///< Of a foreign key.
+  Strings parent_columns;
+};
+
 struct CreateTable {
   QualifiedName table;
   bool external = false;
@@ -56,6 +66,9 @@ struct CreateTable {
   Parameters properties;
   std::string location;
   Bucketing bucketing;
+  Strings skewed_columns;
+  std::vector<Constraint> constraints;
+  bool has_transforms = false;  ///< Such as days(ts), among its partition keys.
   std::optional<QualifiedName> like;
   std::shared_ptr<const Query> query;
 };
@@ -65,6 +78,8 @@ struct CreateView {
   QualifiedName view;
   bool if_not_exists = false;
   bool or_replace = false;
+  bool must_exist = false;
+  Strings keys;  ///< PARTITIONED ON
   Strings columns;
   std::shared_ptr<const Query> query;
 };
@@ -72,6 +87,7 @@ struct CreateView {
 struct Drop {
   QualifiedName table;
   bool is_view = false;
+  bool is_materialized = false;
   bool if_exists = false;
   bool purge = false;
 };
@@ -79,6 +95,22 @@ struct Drop {
 struct Truncate {
   QualifiedName table;
   PartitionSpec partition;
+};
+
+/// CREATE, ALTER and DROP INDEX.
+struct IndexChange {
+  enum class Verb : std::uint8_t { kCreate, kAlter, kDrop };
+
+  Verb verb = Verb::kCreate;
+  QualifiedName table;
+  QualifiedName index_table;  ///< That holds it.
+};
+
+/// UPDATE, DELETE and MERGE.
+struct ChangeRows {
+  std::string verb;
+  QualifiedName table;
+  Strings columns;  ///< That it sets.
 };
 
 struct CreateDatabase {
@@ -108,10 +140,12 @@ struct ChangeColumn {
   bool first = false;
   std::string after;
   bool spark_syntax = false;
+  bool may_be_sparks_retype = false;  ///< CHANGE a TYPE int, which to Hive is a rename.
 };
 
 struct DropColumns {
   Strings names;
+  bool if_exists = false;
 };
 
 struct RenameTable {
@@ -149,8 +183,43 @@ struct DropPartitions {
   bool purge = false;
 };
 
+struct DropConstraint {
+  std::string name;
+};
+
+struct ExchangePartitions {
+  PartitionSpec partition;
+  QualifiedName source;
+};
+
+/// PARTITION COLUMN (dt int).
+struct RetypeKey {
+  ColumnDefinition key;
+};
+
+struct Skew {
+  Strings columns;
+};
+
+/// What changes neither how the table is read nor where.
+struct Upkeep {
+  enum class Kind : std::uint8_t {
+    kOther,
+    kCompact,
+    kConcatenate,
+    kArchive,
+    kUnarchive,
+    kRecoverPartitions,
+    kOfTableFormat
+  };
+
+  Kind kind = Kind::kOther;
+  Parameters statistics;
+};
+
 using Alteration = std::variant<AddColumns, ReplaceColumns, ChangeColumn, DropColumns, RenameTable, RenamePartition,
-                                SetLocation, SetFormat, SetProperties, AddPartitions, DropPartitions, Bucketing>;
+                                SetLocation, SetFormat, SetProperties, AddPartitions, DropPartitions, Bucketing,
+                                Constraint, DropConstraint, ExchangePartitions, RetypeKey, Skew, Upkeep>;
 
 struct AlterTable {
   QualifiedName table;
@@ -193,8 +262,19 @@ struct SetSetting {
 
 /// Understood, and changes nothing that decides how a table is read: SELECT, SHOW, ANALYZE, GRANT and the like.
 struct Harmless {
-  bool adds_partitions = false;  ///< As MSCK and LOAD DATA may.
+  std::optional<QualifiedName> gains_partitions;  ///< As by MSCK and LOAD DATA.
 };
+
+struct ParsedScript;
+
+/// `source FILE`, and Beeline's `!run FILE`.
+struct SourceFile {
+  std::string path;
+  std::shared_ptr<const ParsedScript> script;
+};
+
+/// What a host program gives its SQL to.
+enum class SqlClient : std::uint8_t { kUnknown, kHive, kSpark };
 
 /// A comment "hivemend:VERB WORDS...".
 struct Directive {
@@ -208,16 +288,24 @@ inline constexpr std::string_view kNotChecked = "not-checked";
 
 struct Statement {
   std::variant<Harmless, SyntaxError, Use, SetSetting, CreateDatabase, DropDatabase, CreateTable, CreateView, Drop,
-               Truncate, AlterTable, Insert>
+               Truncate, AlterTable, Insert, ChangeRows, IndexChange, SourceFile>
       body;
   TextRange at;
   Strings reads;     ///< The full name of each table or view that it selects from.
   Strings mentions;  ///< The columns that it names, sorted, as "QUALIFIER.name" or ".name".
   std::multimap<std::string, std::string> qualifiers;  ///< What it calls each table that it reads.
   std::vector<Directive> directives;
-  /// A placeholder with no value, in a name or, unless it only writes rows, anywhere.
-  std::string unresolved;
+  std::string unresolved;  ///< A placeholder with no value, where the value matters.
+  /// Of one that is not understood: globs for the tables and databases that it could make or change.
+  Strings may_touch;
   bool has_template_logic = false;
+  bool has_variable_beyond_values = false;
+  bool is_only_placeholder = false;
+  bool is_dbt_model = false;
+  bool is_of_other_system = false;  ///< It has words that only MySQL, Flink or the like have.
+  bool starts_session = false;
+  std::string session_database;  ///< Where that session starts.
+  SqlClient client = SqlClient::kUnknown;
 
   bool Ignores(std::string_view rule) const {
     return std::ranges::any_of(

@@ -26,26 +26,6 @@ std::string NeedsValue(std::string_view placeholder) {
   return fmt::format("{} has no value; give --var {}", placeholder, ShellQuoted(VariableName(placeholder) + "=VALUE"));
 }
 
-TextRange Expansion::ToSource(TextRange range) const {
-  const auto map = [&](std::size_t offset, bool is_end) {
-    const auto after = std::ranges::partition_point(replacements_, [&](const Replacement& each) {
-      return is_end ? each.expanded.begin < offset : each.expanded.begin <= offset;
-    });
-    if (after == replacements_.begin()) return offset;
-    const Replacement& last = *std::prev(after);
-    if (offset >= last.expanded.end) return last.source.end + offset - last.expanded.end;
-    return is_end ? last.source.end : last.source.begin;
-  };
-  const std::size_t begin = map(range.begin, false);
-  return {begin, std::max(begin, map(range.end, true))};
-}
-
-bool Expansion::IsReplaced(TextRange range) const {
-  const auto next = std::ranges::partition_point(
-      replacements_, [&](const Replacement& each) { return each.expanded.end <= range.begin; });
-  return next != replacements_.end() && next->expanded.begin < range.end;
-}
-
 Variables::Variables(const Parameters& given) {
   for (const auto& [name, value] : given) given_[WithoutNamespace(name)] = value;
 }
@@ -63,25 +43,23 @@ const std::string* Variables::Find(std::string_view placeholder) const {
   return nullptr;
 }
 
-std::optional<Expansion> Variables::Expand(std::string_view text) const {
-  Expansion expansion;
-  std::string& out = expansion.text_;
+std::optional<MappedText> Variables::Expand(std::string_view text) const {
+  MappedText out;
   std::size_t copied = 0;
   for (std::string_view placeholder = FindPlaceholder(text); !placeholder.empty();) {
     const auto begin = static_cast<std::size_t>(placeholder.data() - text.data());
     const std::size_t end = begin + placeholder.size();
     const std::string* value = Find(placeholder);
-    if (value != nullptr && out.size() + value->size() <= copied + kMaxGrowth) {
-      out.append(text.substr(copied, begin - copied));
-      expansion.replacements_.push_back({{begin, end}, {out.size(), out.size() + value->size()}});
-      out.append(*value);
+    if (value != nullptr && out.text().size() + value->size() <= copied + kMaxGrowth) {
+      out.Copy(text, {copied, begin});
+      out.Replace({begin, end}, *value);
       copied = end;
     }
     placeholder = FindPlaceholder(text.substr(end));
   }
-  if (expansion.replacements_.empty()) return std::nullopt;
-  out.append(text.substr(copied));
-  return expansion;
+  if (copied == 0) return std::nullopt;
+  out.Copy(text, {copied, text.size()});
+  return out;
 }
 
 bool HasVariableBeyondValues(std::string_view text) {

@@ -6,29 +6,9 @@
 
 #include "model/source_place.h"
 #include "model/table.h"
+#include "sql/mapped_text.h"
 
 namespace hivemend {
-
-/// Text whose placeholders were replaced, and the way back to the text that it came from.
-class Expansion {
- public:
-  const std::string& text() const { return text_; }
-
-  /// A range that touches a replacement takes in its whole placeholder.
-  TextRange ToSource(TextRange range) const;
-  bool IsReplaced(TextRange range) const;
-
- private:
-  friend class Variables;
-
-  struct Replacement {
-    TextRange source;
-    TextRange expanded;
-  };
-
-  std::string text_;
-  std::vector<Replacement> replacements_;
-};
 
 /// What `${x}`, `${hivevar:x}`, `${hiveconf:x}` and `{{ x }}` stand for. The environment is never read.
 class Variables {
@@ -41,7 +21,7 @@ class Variables {
   void Set(std::string_view name, std::string_view value);
 
   /// Placeholders with no value stay, as do those past kMaxGrowth. Nothing if none was replaced.
-  std::optional<Expansion> Expand(std::string_view text) const;
+  std::optional<MappedText> Expand(std::string_view text) const;
 
  private:
   const std::string* Find(std::string_view placeholder) const;

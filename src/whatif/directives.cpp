@@ -8,8 +8,14 @@ namespace {
 
 /// After the first rule, words that are none are the writer's reason.
 Status Check(const Directive& directive) {
+  if (directive.verb == "var") {
+    const bool assigns = !directive.words.empty() && std::ranges::all_of(directive.words, [](const std::string& word) {
+      return word.contains('=');
+    });
+    return assigns ? Status() : Invalid("expected hivemend:var NAME=VALUE");
+  }
   if (directive.verb != "ignore" && directive.verb != "as")
-    return Invalid("expected hivemend:ignore RULE or hivemend:as ENGINE");
+    return Invalid("expected hivemend:ignore RULE, hivemend:as ENGINE or hivemend:var NAME=VALUE");
   if (directive.words.empty()) return Invalid("it names no {}", directive.verb == "as" ? "engine" : "rule");
   if (directive.verb == "as") return CheckRunner(Lower(directive.words[0]));
   if (directive.words[0] != kNotChecked) HM_TRY(FindRule(directive.words[0]));

@@ -3,16 +3,35 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "base/wording.h"
 #include "model/location.h"
 #include "rules/downstream.h"
 #include "sql/variables.h"
 #include "whatif/directives.h"
+#include "whatif/repository.h"
 #include "whatif/step.h"
 #include "whatif/superseded_findings.h"
 #include "whatif/table_state.h"
 
 namespace hivemend {
 namespace {
+
+void AddLimits(const std::vector<ParsedScript>& scripts, Report& report) {
+  std::map<ParsedScript::Limit, Strings> files;
+  for (const ParsedScript& parsed : scripts) {
+    files[parsed.limit].push_back(parsed.script.name());
+    if (!parsed.unread.empty())
+      report.not_checked.push_back({.reason = UnreadWords(parsed), .place = parsed.script.PlaceOf(parsed.unread[0])});
+  }
+  for (const auto& [limit, words] :
+       {std::pair(ParsedScript::Limit::kOtherSystem, "left alone, as SQL for another system"),
+        std::pair(ParsedScript::Limit::kOnlyReferences,
+                  "read only for their ref and source, as dbt models that do not parse")}) {
+    if (files.contains(limit))
+      report.caveats.push_back(
+          {"", fmt::format("{} {}: {}", Count(files[limit].size(), "file"), words, Listed(files[limit], 20))});
+  }
+}
 
 class Previewer {
  public:
@@ -23,14 +42,13 @@ class Previewer {
                          [](const Rule* rule) { return !rule->traits.ignores_statements; });
   }
 
-  void Read(const ParsedScript& parsed) {
-    ScriptRunner runner{&EngineNamed(setup_.runner), setup_.site};
-    for (const std::shared_ptr<const Statement>& statement : parsed.statements) {
-      report_.not_checked.append_range(FaultyDirectives(*statement, parsed.script));
-      if (const std::string named = EngineNamedBy(*statement); !named.empty() && CheckRunner(named))
-        runner.engine = &EngineNamed(named);
-      if (statement->at.end > 0) Take(statement, parsed.script, runner);
-    }
+  void Read(const std::vector<ParsedScript>& scripts) {
+    if (!setup_.has_metastore) repository_.emplace(scripts);
+    std::vector<const ParsedScript*> order;
+    order.reserve(scripts.size());
+    for (const ParsedScript& script : scripts) order.push_back(&script);
+    for (const ParsedScript* script : repository_ ? repository_->InOrder() : order) Read(*script);
+    AddLimits(scripts, report_);
   }
 
   PreviewOutcome Finish() && {
@@ -54,21 +72,66 @@ class Previewer {
   }
 
  private:
-  void Take(const std::shared_ptr<const Statement>& statement, const Script& script, ScriptRunner& runner) {
+  void Read(const ParsedScript& parsed) {
+    ScriptRunner runner{&EngineNamed(setup_.runner), setup_.site};
+    bool is_engine_named = false;
+    parsed.ForEach([&](const std::shared_ptr<const Statement>& statement, const Script& script) {
+      report_.not_checked.append_range(FaultyDirectives(*statement, script));
+      if (statement->starts_session) {
+        runner.session.clear();
+        runner.database = statement->session_database;
+      }
+      if (const std::string named = EngineNamedBy(*statement); !named.empty() && CheckRunner(named)) {
+        runner.engine = &EngineNamed(named);
+        is_engine_named = true;
+      } else if (!is_engine_named && setup_.runners_of_clients.contains(statement->client)) {
+        runner.engine = &EngineNamed(setup_.runners_of_clients.at(statement->client));
+      }
+      if (statement->at.end > 0) Take(statement, script, parsed, runner);
+    });
+  }
+
+  /// Tells whether that is all there is to do with it.
+  bool TakeSessionChange(const Statement& statement, const Script& script, ScriptRunner& runner) {
+    if (const auto* use = statement.If<Use>()) runner.database = use->database;
+    if (const auto* other = statement.If<Harmless>(); other != nullptr && other->gains_partitions)
+      doubts_.AddUnknownPartitions(*other->gains_partitions);
+    const auto* set = statement.If<SetSetting>();
+    if (set == nullptr) return false;
+    set->key.empty() ? runner.session.clear() : void(runner.session[set->key] = set->value);
+    if (set->key == "hive.security.authorization.enabled" && Lower(set->value) == "true")
+      Skip(statement, script.PlaceOf(statement.at), "privileges are not modelled, so later statements may be refused");
+    return true;
+  }
+
+  void Take(const std::shared_ptr<const Statement>& statement, const Script& script, const ParsedScript& whole,
+            ScriptRunner& runner) {
     ++outcome_.statements;
-    if (const auto* error = statement->If<SyntaxError>())
-      return Skip(*statement, script.PlaceOf(error->at), "not understood: " + error->message);
-    if (const auto* set = statement->If<SetSetting>())
-      set->key.empty() ? runner.session.clear() : void(runner.session[set->key] = set->value);
-    if (const auto* use = statement->If<Use>()) runner.database = use->database;
-    if (const auto* other = statement->If<Harmless>()) lost_track_ = lost_track_ || other->adds_partitions;
-    const bool is_templated = statement->has_template_logic || HasVariableBeyondValues(script.Slice(statement->at));
-    StepOutcome step = RunStep({simulated_.get(), lineage_, rules_, setup_.options_for, runner, lost_track_,
-                                are_tables_certain_ && !is_templated},
-                               *statement, script);
-    if (is_templated && statement->If<Insert>() == nullptr && statement->If<SetSetting>() == nullptr)
+    if (const auto* error = statement->If<SyntaxError>()) {
+      doubts_.AddSkipped(*statement);
       are_tables_certain_ = false;
+      const bool is_reported =
+          std::ranges::contains(rules_, "statement-refused", &Rule::name) && !statement->Ignores(kNotChecked);
+      if (!error->is_invalid || !is_reported)
+        return Skip(*statement, script.PlaceOf(error->at), "not understood: " + error->message);
+    }
+    if (TakeSessionChange(*statement, script, runner)) return;
+    if (repository_) {
+      if (statement->If<CreateDatabase>() != nullptr || statement->If<DropDatabase>() != nullptr) return;
+      repository_->Prepare(*statement, whole, *simulated_);
+    }
+    const bool is_templated = statement->has_template_logic || statement->has_variable_beyond_values;
+    StepOutcome step = RunStep({simulated_.get(), lineage_, rules_, setup_.options_for, runner, doubts_,
+                                are_tables_certain_ && !is_templated && !repository_, setup_.has_metastore},
+                               *statement, script);
+    if (is_templated && statement->If<Insert>() == nullptr) are_tables_certain_ = false;
+    if (repository_ && !step.effects.refusal.empty() && repository_->DependsOnOrder(*statement, whole)) {
+      step.unknown = step.effects.refusal + "; but that may depend on the order in which the scripts run";
+      step.of_text.clear();
+    }
     if (!step.unknown.empty()) Skip(*statement, script.PlaceOf(statement->at), step.unknown);
+    if (!step.unknown.empty() && !step.effects.ran && !repository_) doubts_.AddSkipped(*statement);
+    if (step.effects.has_unknown_partitions) doubts_.AddUnknownPartitions(*TargetsOf(*statement).at(0));
     if (step.created != nullptr && statement->If<CreateView>() != nullptr)
       lineage_.AddView(statement, script.PlaceOf(statement->at));
     for (const auto& [subject, partition] : step.written_partitions) superseded_.NoteWrite(*subject, partition);
@@ -93,8 +156,7 @@ class Previewer {
   }
 
   void Skip(const Statement& statement, SourcePlace place, std::string reason) {
-    lost_track_ = true;
-    are_tables_certain_ = false;
+    if (statement.If<Insert>() == nullptr) are_tables_certain_ = false;
     if (statement.Ignores(kNotChecked))
       return report_.ignored.push_back({"", "", "", std::move(reason), "hivemend:ignore comments"});
     report_.not_checked.push_back({FirstTargetOf(statement), "", std::move(reason), std::move(place)});
@@ -117,7 +179,7 @@ class Previewer {
       if (setup_.reads_files)
         report_.not_checked.push_back({"", location, "it could not be listed, so its files were not judged"});
     }
-    if (!setup_.reads_files && !simulated_->unread_locations.empty())
+    if (!setup_.reads_files && !repository_ && !simulated_->unread_locations.empty())
       report_.caveats.push_back(
           {"", fmt::format("the files at {} were not read", Listed(simulated_->unread_locations))});
     for (const std::string& name : targets_) Describe(name);
@@ -142,7 +204,8 @@ class Previewer {
   std::set<std::string> stored_;  ///< Those of the findings' tables that the real metastore has.
   PreviewOutcome outcome_;
   bool are_tables_certain_ = true;
-  bool lost_track_ = false;
+  Doubts doubts_;
+  std::optional<Repository> repository_;
 };
 
 }  // namespace
@@ -156,7 +219,7 @@ Status CheckRunner(const std::string& engine) {
 PreviewOutcome Preview(const PreviewSetup& setup, const std::vector<ParsedScript>& scripts, Lineage& lineage,
                        Report& report) {
   Previewer previewer(setup, lineage, report);
-  for (const ParsedScript& script : scripts) previewer.Read(script);
+  previewer.Read(scripts);
   PreviewOutcome outcome = std::move(previewer).Finish();
   if (setup.warehouse_view != nullptr) outcome.runner = setup.runner;
   return outcome;

@@ -14,8 +14,10 @@ struct PreviewSetup {
   Rules rules;
   std::function<RuleOptions(const std::string&)> options_for;  ///< By table.
   Settings site;
-  std::string runner;        ///< For scripts that name no engine. May be empty when linting.
-  bool reads_files = false;  ///< Otherwise a directory that was not looked at is a caveat, and no failure.
+  std::string runner;  ///< For scripts that name no engine. May be empty when linting.
+  std::map<SqlClient, std::string> runners_of_clients;
+  bool has_metastore = true;  ///< Otherwise the warehouse is empty, and the scripts may lie in any order.
+  bool reads_files = false;   ///< Otherwise a directory that was not looked at is a caveat, and no failure.
   bool show_tables = false;
 };
 

@@ -43,7 +43,9 @@ SimulatedCatalog::SimulatedCatalog(const WarehouseView& warehouse_view)
   }
 }
 
-Result<SimulatedTable*> SimulatedCatalog::Find(const std::string& full_name) {
+Result<SimulatedTable*> SimulatedCatalog::Find(const std::string& name) {
+  const auto other = other_names.find(name);
+  const std::string& full_name = other == other_names.end() ? name : other->second;
   if (const auto found = by_name_.find(full_name); found != by_name_.end()) {
     if (found->second != nullptr) return found->second;
     return Fail(ErrorKind::kAbsent, "an earlier statement dropped or renamed {}", full_name);

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "sql/statement.h"
 #include "whatif/directories.h"
 #include "whatif/moved_tables.h"
 #include "whatif/warehouse_view.h"
@@ -24,6 +25,11 @@ struct SimulatedTable {
   bool types_guessed = false;  ///< It was made from a query whose types are not all known.
   bool files_assumed = false;  ///< Some were not seen, and are taken to be as the metastore declares them.
   bool dropped = false;
+  // The rest is known only of a table that the scripts made.
+  std::vector<Constraint> constraints;
+  Strings skewed_columns;
+  Strings archived;  ///< Partitions' names, or their first parts.
+  Strings index_tables;
 
   /// Its partitions or, with none declared, the table as one.
   std::vector<Partition> Places() const;
@@ -70,12 +76,13 @@ class SimulatedCatalog {
   const std::string metastore_version;
   std::map<std::string, std::string> databases;  ///< Each one's location.
   std::string warehouse;
+  std::map<std::string, std::string> other_names;  ///< Names that stand for another table, or for none.
   Directories directories;
   std::vector<NotChecked> not_checked;
   Strings unread_locations;
 
  private:
-  Result<SimulatedTable*> Find(const std::string& full_name);
+  Result<SimulatedTable*> Find(const std::string& name);
   Directory Assumed(const Table& table, const Partition& place,
                     std::map<const StorageDescriptor*, Directory>& made) const;
 

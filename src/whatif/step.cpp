@@ -21,10 +21,6 @@ bool NeedsModel(const Statement& statement) {
 }
 
 Status Execute(Execution& run, const Statement& statement) {
-  if (!statement.unresolved.empty()) return Unsupported("{}", NeedsValue(statement.unresolved));
-  if (statement.has_template_logic)
-    return Unsupported("the statement has template logic, so it was only linted; render the template first");
-  HM_TRY(CheckSources(run, statement));
   return std::visit(
       [&](const auto& body) -> Status {
         if constexpr (requires { Run(run, body); }) return Run(run, body);
@@ -43,6 +39,11 @@ class StatementStep {
         shapes_(tables_) {}
 
   StepOutcome Take() && {
+    if (const auto* error = statement_.If<SyntaxError>()) {
+      outcome_.effects.syntax_error = error;
+      JudgeText();
+      return std::move(outcome_);
+    }
     if (!NeedsModel(statement_)) return {};
     context_.simulated == nullptr ? JudgeText() : RunOn(*context_.simulated);
     return std::move(outcome_);
@@ -51,7 +52,8 @@ class StatementStep {
  private:
   /// Of its own tables Spark has its own list of columns.
   const Table* TableAsRun(const std::string& name) {
-    if (context_.simulated == nullptr || statement_.has_template_logic) return nullptr;
+    if (context_.simulated == nullptr || statement_.has_template_logic || context_.doubts.MayHaveChanged(name))
+      return nullptr;
     const Table* table = context_.simulated->Lookup(name);
     if (table == nullptr || !context_.runner.IsSpark() || SparkProvider(*table).empty()) return table;
     StorageDescriptor storage = *table->storage;
@@ -72,22 +74,70 @@ class StatementStep {
                           context_.options_for(subject.table.FullName()), is_new);
   }
 
+  Status CheckValuesAreKnown() const {
+    if (statement_.has_template_logic)
+      return Unsupported("the statement has template logic, so it was only linted; render the template first");
+    // Among the scripts themselves, a placeholder names a database or a table as well as its value would.
+    const bool is_name =
+        Join(TablesNamedBy(statement_), " ").contains(statement_.unresolved) || TargetsOf(statement_).empty();
+    if (statement_.unresolved.empty() || statement_.is_dbt_model || (!context_.has_metastore && is_name)) return {};
+    return Unsupported("{}", NeedsValue(statement_.unresolved));
+  }
+
+  /// Why the engine might not refuse it after all; empty if it would.
+  std::string DoubtAbout(const Error& error) const {
+    const Doubts& doubts = context_.doubts;
+    const std::string earlier =
+        error.message + "; but an earlier statement, which could not be followed, may change that";
+    const bool is_absent = error.kind == ErrorKind::kAbsent;
+    const bool defines = statement_.If<CreateTable>() != nullptr || statement_.If<CreateView>() != nullptr;
+    if (const auto* use = statement_.If<Use>()) return doubts.MayHaveMade(use->database) ? earlier : "";
+    Strings names = TablesNamedBy(statement_);
+    std::ranges::stable_partition(names, [&](const std::string& name) { return !context_.simulated->Exists(name); });
+    for (const std::string& name : names) {
+      const std::string database = name.substr(0, name.rfind('.'));
+      if (context_.simulated->Exists(name)) {
+        if (doubts.MayHaveChanged(name) ||
+            (is_absent && statement_.If<AlterTable>() != nullptr && doubts.MayHaveAddedPartitions(name)))
+          return earlier;
+      } else if (is_absent && !context_.simulated->databases.contains(database) &&
+                 (database.contains('.') || doubts.MayHaveMade(database))) {
+        return database.contains('.') ? name + " is in another catalog than the metastore's" : earlier;
+      } else if (is_absent && !(defines && name == FirstTargetOf(statement_))) {
+        if (const std::string_view unknown = FindPlaceholder(std::string_view(name).substr(database.size()));
+            !unknown.empty())
+          return NeedsValue(unknown);
+        if (!context_.has_metastore)
+          return fmt::format("no script creates {}, or several do with different columns", name);
+        if (doubts.MayHaveMade(name) || statement_.is_dbt_model) return earlier;
+      }
+    }
+    return "";
+  }
+
+  /// Notes a failure as a refusal, or as unknown.
+  bool Accepts(const Status& status) {
+    if (status) return true;
+    const Error& error = status.error();
+    const bool is_refusal = error.kind == ErrorKind::kInvalid || error.kind == ErrorKind::kAbsent;
+    outcome_.unknown = is_refusal ? DoubtAbout(error) : error.message;
+    outcome_.effects = {.refusal = outcome_.unknown.empty() ? error.message : ""};
+    return false;
+  }
+
   void RunOn(SimulatedCatalog& simulated) {
     const Dependents dependents(simulated, context_.lineage, statement_, script_.name());
     Execution run{
         simulated, context_.runner, shapes_, outcome_.effects,
         [&](SimulatedTable& subject, std::optional<Strings> only) { Watch(subject, std::move(only), false); }};
-    if (const Status ran = Execute(run, statement_); !ran) {
-      const Error& error = ran.error();
-      const bool refused =
-          error.kind == ErrorKind::kInvalid || (error.kind == ErrorKind::kAbsent && !context_.lost_track);
-      outcome_.effects = {};
-      (refused ? outcome_.effects.refusal : outcome_.unknown) = error.message;
-      if (error.kind == ErrorKind::kAbsent && !refused)
-        outcome_.unknown += "; but an earlier statement, which could not be followed, may change that";
+    if (!Accepts(CheckValuesAreKnown())) return JudgeText();
+    // What it writes is judged even if what it reads is not known.
+    Accepts(CheckSources(run, statement_));
+    if (statement_.is_dbt_model) outcome_.unknown.clear();
+    if (!outcome_.effects.refusal.empty() || statement_.is_dbt_model || !Accepts(Execute(run, statement_)))
       return JudgeText();
-    }
     outcome_.effects.ran = true;
+    if (outcome_.unknown.empty()) outcome_.unknown = outcome_.effects.unjudged;
     outcome_.effects.broken_views = dependents.BrokenViews();
     outcome_.created = run.created;
     outcome_.written_partitions = std::move(run.written_partitions);

@@ -3,6 +3,7 @@
 #include "rules/registry.h"
 #include "sql/lineage.h"
 #include "whatif/ddl/execution.h"
+#include "whatif/doubts.h"
 
 namespace hivemend {
 
@@ -12,12 +13,13 @@ struct StepContext {
   const Rules& rules;
   const std::function<RuleOptions(const std::string&)>& options_for;
   const ScriptRunner& runner;
-  bool lost_track;  ///< An earlier statement was skipped, and may have made what seems to be missing.
+  const Doubts& doubts;
   bool are_tables_certain = true;
+  bool has_metastore = true;  ///< Otherwise the scripts' own DDL is all that is known.
 };
 
 struct StepOutcome {
-  std::string unknown;  ///< Why it could not be run on the model.
+  std::string unknown;  ///< Why it, or what it selects from, could not be judged.
   StatementEffects effects;
   Findings of_text;
   std::vector<std::pair<SimulatedTable*, Finding>> of_tables;
@@ -26,7 +28,7 @@ struct StepOutcome {
   std::vector<std::pair<SimulatedTable*, std::string>> written_partitions;
 };
 
-/// Runs one statement that was understood, and judges it.
+/// Runs one statement, and judges it.
 StepOutcome RunStep(const StepContext& context, const Statement& statement, const Script& script);
 
 }  // namespace hivemend

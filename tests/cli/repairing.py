@@ -161,7 +161,7 @@ def corpus_requests(desk, *options):
     asked = [
         [*shlex.split(found[1].replace("location|path|both", "both")), *options]
         for each in desk.plan("repair", *everything)["declined"]
-        if (found := re.search("hivemend plan repair (.*)", each["reason"]))
+        if each["rule"] != "location-missing" and (found := re.search("hivemend plan repair (.*)", each["reason"]))
     ]
     return [everything, *asked, ["--rule", "location-missing", *options]]
 

@@ -26,7 +26,7 @@ def test_the_demo_shows_the_four_faults_and_its_commands_run(tmp_path):
     ):
         assert f"[{rule}]" in done.stdout
     commands = [shlex.split(line)[2:] for line in done.stdout.splitlines() if line.lstrip().startswith("$ ")]
-    assert [run(*command).returncode for command in commands] == [0] * 4
+    assert [run(*command, cwd=tmp_path).returncode for command in commands] == [0] * 10
     assert run("demo", tmp_path / "with space").returncode == 0
     assert "not empty" in run("demo", tmp_path).stderr
 

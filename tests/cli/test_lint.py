@@ -155,9 +155,10 @@ def test_variables_come_from_the_script_and_from_var():
 )
 def test_what_is_not_understood_is_listed_and_the_rest_is_read(bad):
     report = lint(f"USE d;\n{bad};\nINSERT INTO t SELECT * FROM s;")
-    assert [each["line"] for each in report["not_checked"]] == [2 + bad.count("\n")]
-    assert told(report) == [("insert-select-star", "warning", 3 + bad.count("\n"))]
-    assert run("preview", "-", input=bad).returncode == 3
+    *errors, star = told(report)
+    assert [each["line"] for each in report["not_checked"]] + [line for *_, line in errors] == [2 + bad.count("\n")]
+    assert star == ("insert-select-star", "warning", 3 + bad.count("\n"))
+    assert run("preview", "-", input=bad).returncode == (1 if errors else 3)
 
 
 def test_ignore_comments():

@@ -26,7 +26,9 @@ def planned(command, folder):
 
 
 def cures(plan, finding):
-    return any(each["table"] == finding["table"] and finding["rule"] not in each["remaining"] for each in plan["tables"])
+    return any(
+        each["table"] == finding["table"] and finding["rule"] not in each["remaining"] for each in plan["tables"]
+    )
 
 
 def broken_promise(finding, repair, folder):
@@ -61,7 +63,9 @@ def test_the_commands_of_the_corpus_run_from_any_folder_and_do_as_they_say(corpu
     assert {key: why for key, why in broken.items() if why} == {}
 
     # No repair is kept from the user.
-    plan = planned(shlex.join(["hivemend", "plan", "repair", *options[:4], "--engine", engines or THREE_ENGINES]), tmp_path)
+    plan = planned(
+        shlex.join(["hivemend", "plan", "repair", *options[:4], "--engine", engines or THREE_ENGINES]), tmp_path
+    )
     repaired = {(each["table"], fix.split(":")[0]) for each in plan["tables"] for fix in each["fixes"]}
     assert not repaired & {(each["table"], each["rule"]) for each, repair in offered if repair["status"] == "none"}
 

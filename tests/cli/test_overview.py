@@ -113,7 +113,9 @@ def test_wrong_money_comes_before_scratch_tables_failures_and_statistics(warehou
 
 
 def test_a_table_with_several_faults_is_one_decision(on_corpus):
-    report = json.loads(on_corpus("check", "split_path.like_from_hive", "--engine", SIX_ENGINES, "--format", "json").stdout)
+    report = json.loads(
+        on_corpus("check", "split_path.like_from_hive", "--engine", SIX_ENGINES, "--format", "json").stdout
+    )
     assert [len(each["findings"]) for each in report["do_first"]] == [3]
 
 

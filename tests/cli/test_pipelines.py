@@ -35,7 +35,7 @@ def test_prometheus_has_every_rule_even_at_zero_and_counts_what_a_baseline_hides
     warehouse.run("check", "-o", tmp_path / "old.json")
     lines = warehouse.run("check", "--format", "prometheus", "--baseline", tmp_path / "old.json").stdout.splitlines()
     series = dict(line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
-    assert all(re.fullmatch(r'\w+(\{\w+="([^"\\]|\\[\\"])*",severity="\w+"\})?', name) for name in series)
+    assert all(re.fullmatch(r'\w+(\{(\w+="([^"\\]|\\[\\"])*",)?(severity|state)="\w+"\})?', name) for name in series)
     assert series['hivemend_findings{rule="column-reads-null",severity="error"}'] == "1"
     assert series['hivemend_findings{rule="file-corrupt",severity="error"}'] == "0"
     assert series["hivemend_orphan_bytes"] == "5"
@@ -47,6 +47,6 @@ def test_html_holds_the_report_as_data_and_cells_only_when_asked(warehouse, tmp_
         assert warehouse.run("check", "-o", tmp_path / "report.html", *options).returncode == 1
         page = (tmp_path / "report.html").read_text()
         data = json.loads(re.search('id="data" type="application/json">([^<]*)</script>', page)[1])
-        (layout,) = json.loads(data["tables"][f"{HOSTILE}.renamed"]["picture"])["layouts"]
+        (layout,) = json.loads(data["pictures"][f"{HOSTILE}.renamed"])["layouts"]
         assert [each["name"] for each in layout["columns"]] == list(orders()) and ("ORD-1" in page) == bool(options)
-        assert any(command.startswith("hivemend plan repair") for command in data["fixes"].values())
+        assert "hivemend plan repair" in json.dumps(data["more"])

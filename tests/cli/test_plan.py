@@ -82,7 +82,7 @@ def test_the_configurations_rules_ask_for_nothing_and_its_ignores_hold(warehouse
         'rule = ["location-missing"]\n'
         '[[ignore]]\ntable = "shop.*"\nrule = "partition-columns-stale"\nreason = "meant"\n'
     )
-    assert "give --rule location-missing" in declined(warehouse, "repair", "--config", tmp_path / "h.toml")
+    assert "shop.orders --rule location-missing" in declined(warehouse, "repair", "--config", tmp_path / "h.toml")
 
 
 def test_only_the_partitions_that_then_read_rightly_are_cascaded(warehouse):
@@ -181,7 +181,8 @@ def test_a_second_list_stays_while_it_may_be_the_only_record(warehouse):
     _, made, _ = repaired(
         warehouse, "repair", "shop.orders", "--file-columns", "buyer,seller", engines="hive-1.2,hive-2.3"
     )
-    assert (columns(made["shop.orders"]), parameters(made["shop.orders"])) == (["buyer", "seller"], {})
+    assert columns(made["shop.orders"]) == ["buyer", "seller"]
+    assert list(parameters(made["shop.orders"])) == ["hivemend.reordered"]
 
 
 @pytest.mark.parametrize(

@@ -210,7 +210,7 @@ def test_a_missing_table_is_refused_unless_an_unread_statement_may_have_made_it(
     partitioned(warehouse)
     sql = "ALTER TABLE d.tt ADD COLUMNS (a int) CASCADE"
     assert "d.t" in finding(preview(warehouse, sql), "statement-refused")["message"].split("d.tt")[1]
-    report = preview(warehouse, f"FROBNICATE;\n{sql}")
+    report = preview(warehouse, f"IMPORT TABLE d.tt FROM '/x';\n{sql}")
     assert (report["findings"], [each["line"] for each in report["not_checked"]]) == ([], [1, 2])
 
 

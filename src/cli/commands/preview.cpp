@@ -30,6 +30,9 @@ class PreviewCommand : public FindingsCommand {
         request_.fixes);
     options.Add({"--no-metastore", "", "Only lint the text, even where a metastore is configured", {kInFile}},
                 request_.lints_only);
+    options.Add(
+        {"--empty-metastore", "", "Check the scripts against their own DDL, in whatever order they lie", {kInFile}},
+        request_.has_empty_metastore);
     options.Add({"--show-tables", "", "Also show the tables as they would be left", {kInFile}}, request_.shows_tables);
     AddDepthOption("How far to look; what a snapshot has saved, or else footers", Depth::kFooters, {kInFile});
     AddRuleOptions({});

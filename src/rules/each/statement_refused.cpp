@@ -8,6 +8,9 @@ constexpr std::string_view kManual = R"(
 The engine or the metastore would refuse the statement. `preview` leaves the table as it was and continues, where a
 real script would stop. It is a warning when a change of columns makes a script under `--sql-dir` fail.
 
+A syntax error is reported with no metastore too. SQL that `preview` cannot parse, and that may be valid, is listed as not
+checked instead.
+
 The metastore refuses most changes of type, and so most reorders, while
 `hive.metastore.disallow.incompatible.col.type.changes` is on: its default from Hive 2. When the site's files and
 `--conf` do not give that setting, the statement is previewed as if it ran, with a note.
@@ -16,8 +19,19 @@ The metastore refuses most changes of type, and so most reorders, while
 its `SET` in the script, and preview again.
 )";
 
+Finding OfSyntax(const StatementCase& subject, const SyntaxError& error) {
+  Finding finding = subject.At(error.at, Severity::kError, "");
+  finding.message = "syntax error: " + error.message;
+  finding.cause = error.message;
+  finding.evidence.Set("syntax_error", true);
+  finding.next_step =
+      "Correct the statement. If your engine takes it as it is, put `-- hivemend:ignore not-checked` before it.";
+  return finding;
+}
+
 void Check(const StatementCase& subject, Findings& findings) {
   const StatementEffects& effects = subject.effects;
+  if (effects.syntax_error != nullptr) return findings.push_back(OfSyntax(subject, *effects.syntax_error));
   if (effects.refusal.empty() && effects.refusal_by_default.empty()) return;
   const bool certain = !effects.refusal.empty();
   Finding finding = subject.About(certain ? Severity::kError : Severity::kNote);

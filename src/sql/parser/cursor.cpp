@@ -5,11 +5,12 @@
 #include <algorithm>
 
 #include "base/unicode.h"
+#include "sql/parser/unparsed.h"
 
 namespace hivemend {
 
 Cursor::Level::Level(Cursor& cursor) : cursor_(cursor) {
-  if (++cursor.depth_ > kMaxDepth) cursor.Fail(fmt::format("it is nested deeper than {} levels", kMaxDepth));
+  if (++cursor.depth_ > kMaxDepth) cursor.GiveUp(fmt::format("it is nested deeper than {} levels", kMaxDepth));
 }
 
 Cursor::Cursor(std::span<const Token> tokens, Scope& script_scope, Statement& result)
@@ -57,10 +58,18 @@ bool Cursor::IsName(std::size_t ahead) const {
   return Peek(ahead).kind == Token::Kind::kWord || Peek(ahead).kind == Token::Kind::kQuotedName;
 }
 
+bool Cursor::AcceptPlaceholder() {
+  const bool found =
+      Peek().kind == Token::Kind::kWord && PlaceholderLength(Peek().text) == Peek().text.size() && !Is(".", 1);
+  at_ += found ? 1 : 0;
+  return found;
+}
+
 std::string Cursor::Name() {
   if (!IsName() || Peek().text == "``") Expected("a name");
   const std::string name = Unquoted(Take());
-  return FindPlaceholder(name).empty() ? Lower(name) : name;
+  const std::string_view placeholder = FindPlaceholder(name);
+  return placeholder.empty() ? Lower(name) : ReplaceAll(Lower(name), Lower(placeholder), placeholder);
 }
 
 Strings Cursor::NamesInParentheses() {
@@ -80,12 +89,18 @@ QualifiedName Cursor::TableName() {
   std::string path = Name();
   while (Accept(".")) path += "." + Name();
   if (path.starts_with("spark_catalog.")) path.erase(0, path.find('.') + 1);
-  const std::string placeholder(FindPlaceholder(path));
-  if (statement.unresolved.empty()) statement.unresolved = placeholder;
+
   // SHOW CREATE TABLE puts both parts in one pair of back-quotes.
-  const std::size_t dot = placeholder.contains('.') ? std::string::npos : path.rfind('.');
-  if (dot == std::string::npos) return {scope.database, std::move(path), Since(first)};
-  return {path.substr(0, dot), path.substr(dot + 1), Since(first)};
+  std::size_t dot = std::string::npos;
+  for (std::size_t i = 0; i < path.size();
+       i += std::max<std::size_t>(1, PlaceholderLength(std::string_view(path).substr(i)))) {
+    if (path[i] == '.') dot = i;
+  }
+  const bool is_bare = dot == std::string::npos;
+  QualifiedName name{is_bare ? scope.database : path.substr(0, dot), is_bare ? path : path.substr(dot + 1),
+                     Since(first)};
+  if (statement.unresolved.empty() && !scope.IsTemporary(name)) statement.unresolved = FindPlaceholder(name.FullName());
+  return name;
 }
 
 std::string Cursor::String() {
@@ -110,13 +125,21 @@ void Cursor::FailAt(TextRange at, std::string message) {
   at_ = tokens_.size();
 }
 
+void Cursor::GiveUp(std::string message) {
+  if (!error_) error_ = {Peek().at, std::move(message), false};
+  at_ = tokens_.size();
+}
+
 void Cursor::Expected(std::string_view what) {
   const Token& found = Peek();
+  const bool is_first = !error_;
+  const bool is_invalid = is_first && IsSurelyInvalid(tokens_, at_);
   // A string's content is not repeated, since it may be a secret.
   Fail(fmt::format("expected {}, found {}", what,
                    AtEnd()                              ? "the end of the statement"
                    : found.kind == Token::Kind::kString ? "a string"
                                                         : FirstCharacters(found.text, 40)));
+  if (is_first && error_) error_->is_invalid = is_invalid;
 }
 
 }  // namespace hivemend

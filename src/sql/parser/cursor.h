@@ -17,7 +17,16 @@ struct Definition {
 /// What earlier statements of a script mean for the next.
 struct Scope {
   std::string database = "default";
-  std::map<std::string, Definition> temporaries;
+  std::map<std::string, Definition> temporaries;  ///< Tables by their full names, and Spark's views by their own.
+
+  /// The end if the name is no temporary's.
+  auto FindTemporary(const QualifiedName& name) {
+    // Another session may have made it.
+    if (name.database == "global_temp") return temporaries.try_emplace(name.FullName()).first;
+    const auto table = temporaries.find(name.FullName());
+    return table != temporaries.end() || name.database != database ? table : temporaries.find(name.name);
+  }
+  bool IsTemporary(const QualifiedName& name) { return FindTemporary(name) != temporaries.end(); }
 };
 
 /// Walks one statement's tokens. The first failure sticks and moves it to the end, so every loop over it stops.
@@ -53,6 +62,8 @@ class Cursor {
   void Expect(std::string_view phrase);
 
   bool IsName(std::size_t ahead = 0) const;
+  /// Takes a word that is one whole placeholder, and so may stand for any text.
+  bool AcceptPlaceholder();
   /// In lower case, as the metastore keeps names.
   std::string Name();
   Strings NamesInParentheses();
@@ -65,6 +76,8 @@ class Cursor {
 
   void Fail(std::string message) { FailAt(Peek().at, std::move(message)); }
   void FailAt(TextRange at, std::string message);
+  /// For what an engine may well take.
+  void GiveUp(std::string message);
   void Expected(std::string_view what);
   const std::optional<SyntaxError>& error() const { return error_; }
 

@@ -46,7 +46,7 @@ Expression Case(Cursor& cursor) {
 Expression Cast(Cursor& cursor) {
   Expression cast{.kind = Form::kCast, .path = ParseExpression(cursor).path};
   cursor.Expect("as");
-  cast.type = ParseTypeName(cursor);
+  if (!cursor.AcceptPlaceholder()) cast.type = ParseTypeName(cursor);
   if (cursor.Accept("collate")) cursor.Name();
   if (cursor.Accept("format")) cursor.String();
   cursor.Expect(")");
@@ -79,7 +79,10 @@ std::vector<Expression> Arguments(Cursor& cursor) {
     do {
       arguments.push_back(cursor.Accept("*") ? Expression() : ParseExpression(cursor));
       cursor.AcceptAny({"ignore nulls", "respect nulls"});
-    } while (cursor.AcceptAny({",", "from", "for", "as", "placing"}));
+      if (cursor.Is("order by")) {
+        while (!cursor.AtEnd() && !cursor.Is(")")) cursor.SkipTerm();
+      }
+    } while (cursor.AcceptAny({",", "from", "for", "as", "placing", "to", "using"}));
     if (cursor.IsAny({"union", "intersect", "except"})) ContinueQuery(cursor, std::make_shared<Query>());
   }
   cursor.Expect(")");
@@ -142,8 +145,18 @@ Expression Primary(Cursor& cursor) {
     Interval(cursor);
     return {};
   }
-  if (next == Token::Kind::kString && cursor.AcceptAny({"date", "timestamp", "timestamp_ntz", "x", "r", "_utf8"})) {
+  if (next == Token::Kind::kString &&
+      cursor.AcceptAny({"date", "timestamp", "timestamp_ntz", "timestamp_ltz", "timestamplocaltz", "x", "r"})) {
     cursor.String();
+    return {};
+  }
+  if (token.text.starts_with('_') &&
+      (next == Token::Kind::kString || (cursor.Is("-", 1) && cursor.Peek(1).at.begin == token.at.end &&
+                                        Contains({"_utf", "_iso", "_gb"}, Lower(token.text))))) {
+    // A string in a named character set.
+    while (!cursor.AtEnd() && cursor.Peek().kind != Token::Kind::kString && !cursor.Peek().text.starts_with("0x"))
+      cursor.Take();
+    cursor.Take();
     return {};
   }
   if (!cursor.IsName() || AtKeyword(cursor)) cursor.Expected("an expression");
@@ -207,15 +220,56 @@ bool AcceptOperator(Cursor& cursor) {
 }  // namespace
 
 bool AtKeyword(const Cursor& cursor) {
-  return cursor.Peek().kind == Token::Kind::kWord &&
-         cursor.IsAny({"select",      "from",       "where",         "group by",  "having",       "order by",
-                       "sort by",     "cluster by", "distribute by", "limit",     "union",        "intersect",
-                       "except",      "minus",      "join",          "inner",     "cross",        "natural",
-                       "left join",   "left outer", "left semi",     "left anti", "right join",   "right outer",
-                       "full join",   "full outer", "semi join",     "anti join", "on",           "using",
-                       "lateral",     "insert",     "when",          "then",      "else",         "and",
-                       "or",          "as",         "with",          "qualify",   "pivot (",      "unpivot (",
-                       "tablesample", "create",     "alter",         "drop",      "grouping sets"});
+  if (cursor.IsAny({"map", "reduce"})) return AtQuery(cursor) || cursor.Is("reduce *");
+  return cursor.Peek().kind == Token::Kind::kWord && cursor.IsAny({"select",
+                                                                   "from",
+                                                                   "where",
+                                                                   "group by",
+                                                                   "having",
+                                                                   "order by",
+                                                                   "sort by",
+                                                                   "cluster by",
+                                                                   "distribute by",
+                                                                   "limit",
+                                                                   "union",
+                                                                   "intersect",
+                                                                   "except",
+                                                                   "minus",
+                                                                   "join",
+                                                                   "inner",
+                                                                   "cross",
+                                                                   "natural",
+                                                                   "left join",
+                                                                   "left outer",
+                                                                   "left semi",
+                                                                   "left anti",
+                                                                   "right join",
+                                                                   "right outer",
+                                                                   "full join",
+                                                                   "full outer",
+                                                                   "semi join",
+                                                                   "anti join",
+                                                                   "on",
+                                                                   "using",
+                                                                   "lateral",
+                                                                   "insert",
+                                                                   "when",
+                                                                   "then",
+                                                                   "else",
+                                                                   "and",
+                                                                   "or",
+                                                                   "as",
+                                                                   "with",
+                                                                   "qualify",
+                                                                   "pivot (",
+                                                                   "unpivot (",
+                                                                   "unpivot include",
+                                                                   "unpivot exclude",
+                                                                   "tablesample",
+                                                                   "create",
+                                                                   "alter",
+                                                                   "drop",
+                                                                   "grouping sets"});
 }
 
 Expression ParseExpression(Cursor& cursor) {
@@ -224,7 +278,9 @@ Expression ParseExpression(Cursor& cursor) {
   Expression expression = Operand(cursor);
   for (bool adds = cursor.IsAny({"+", "-"}); AcceptOperator(cursor); adds = cursor.IsAny({"+", "-"})) {
     // Hive's `day + 30 days` needs no INTERVAL.
-    if (Operand(cursor).kind == Form::kLiteral && adds) AcceptUnit(cursor);
+    const bool is_enclosed = cursor.Is("(");
+    if ((Operand(cursor).kind == Form::kLiteral || is_enclosed) && adds && AcceptUnit(cursor) && cursor.Accept("to"))
+      AcceptUnit(cursor);
     expression = {};
   }
   if (expression.at.end == 0) expression.at = cursor.Since(first);

@@ -20,10 +20,27 @@ std::shared_ptr<const Query> ContinueQuery(Cursor& cursor, const std::shared_ptr
 /// A query, or any form of INSERT.
 Insert ParseInsertOrQuery(Cursor& cursor);
 
+/// What follows FROM or USING, with any joins.
+void ParseSources(Cursor& cursor);
+
+// row_changes.cpp
+/// Takes UPDATE, DELETE or MERGE, if one comes next.
+bool AcceptRowChange(Cursor& cursor);
+
+// definitions.cpp
+void ParseCreate(Cursor& cursor, bool or_replace);
+void ParseDrop(Cursor& cursor);
+void ParseIndex(Cursor& cursor, IndexChange::Verb verb);
+void DefineTemporary(Cursor& cursor, const std::string& key, std::shared_ptr<const Query> query);
+
 // clauses.cpp
 Type ParseTypeName(Cursor& cursor);
 ColumnDefinition ParseColumn(Cursor& cursor);
-ColumnDefinitions ParseColumns(Cursor& cursor);
+/// Constraints and partition transforms among them go to `table`.
+ColumnDefinitions ParseColumns(Cursor& cursor, CreateTable* table = nullptr);
+Constraint ParseConstraint(Cursor& cursor);
+/// What follows SKEWED BY.
+Strings ParseSkew(Cursor& cursor);
 void RequireTypes(Cursor& cursor, const ColumnDefinitions& columns);
 PartitionSpec ParsePartitionSpec(Cursor& cursor);
 Parameters ParseProperties(Cursor& cursor);

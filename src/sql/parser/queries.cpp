@@ -19,7 +19,7 @@ QueryPointer Finish(Cursor& cursor, std::vector<Select> branches) {
     for (const Source& source : select.sources)
       query.depth = std::max(query.depth, source.query ? source.query->depth + 1 : 1);
   }
-  if (query.depth > kMaxChain) cursor.Fail(fmt::format("it builds on more than {} queries in a row", kMaxChain));
+  if (query.depth > kMaxChain) cursor.GiveUp(fmt::format("it builds on more than {} queries in a row", kMaxChain));
   return std::make_shared<Query>(std::move(query));
 }
 
@@ -46,12 +46,14 @@ constexpr std::size_t kMaxSharedSources = 100'000;
 
 Source NamedSource(Cursor& cursor) {
   const bool bare = !cursor.Is(".", 1);
+  const std::string unresolved = cursor.statement.unresolved;
   const QualifiedName name = cursor.TableName();
+  cursor.statement.unresolved = unresolved;  // What it writes can be judged without what it reads.
   Source source{.alias = name.name};
   const auto ctes = cursor.ctes | std::views::reverse;
   const auto cte =
       std::ranges::find(ctes, name.name, [](const auto& each) -> const std::string& { return each.first; });
-  const auto temporary = cursor.scope.temporaries.find(name.FullName());
+  const auto temporary = cursor.scope.FindTemporary(name);
   if (bare && cte != ctes.end()) {
     source.query = cte->second;
   } else if (temporary != cursor.scope.temporaries.end()) {
@@ -96,11 +98,13 @@ void ParseSource(Cursor& cursor, Select& select) {
     source = std::move(inner.sources.back());
     inner.sources.pop_back();
     select.sources.append_range(inner.sources);
-  } else if (cursor.IsName() && cursor.Is("(", 1)) {  // A function such as range(10).
-    ParseExpression(cursor);
+  } else if (cursor.IsName() && cursor.Is("(", 1) && !cursor.Is("=", 3)) {  // A function such as range(10).
+    cursor.Name();
+    cursor.SkipParentheses();
   } else {
     if (AtKeyword(cursor)) cursor.Expected("a table");
     source = NamedSource(cursor);
+    if (cursor.Is("(") && cursor.Is("=", 2)) cursor.SkipParentheses();  // Properties for this query.
   }
   if (cursor.AcceptAny({"timestamp as of", "version as of", "for system_time as of", "for system_version as of"})) {
     ParseExpression(cursor);
@@ -142,7 +146,17 @@ bool AcceptJoin(Cursor& cursor, Select& select) {
   return true;
 }
 
+void ParseUniqueJoin(Cursor& cursor, Select& select) {
+  do {
+    cursor.Accept("preserve");
+    select.sources.push_back(NamedSource(cursor));
+    if (cursor.IsName()) select.sources.back().alias = cursor.Name();
+    cursor.SkipParentheses();
+  } while (cursor.Accept(","));
+}
+
 void ParseFrom(Cursor& cursor, Select& select) {
+  if (cursor.Accept("uniquejoin")) return ParseUniqueJoin(cursor, select);
   ParseSource(cursor, select);
   while (true) {
     if (cursor.Accept("lateral view")) {
@@ -150,6 +164,7 @@ void ParseFrom(Cursor& cursor, Select& select) {
     } else if (cursor.Accept("on")) {
       ParseExpression(cursor);
     } else if (cursor.AcceptAny({"using", "pivot", "unpivot"})) {
+      cursor.AcceptAny({"include nulls", "exclude nulls"});
       cursor.SkipParentheses();
       OptionalAlias(cursor);
       select.hides_columns = true;
@@ -163,15 +178,16 @@ void ParseFrom(Cursor& cursor, Select& select) {
 bool ParseTail(Cursor& cursor) {
   for (bool found = false;; found = true) {
     if (cursor.AcceptAny({"where", "group by", "having", "qualify", "order by", "sort by", "cluster by",
-                          "distribute by", "limit", "offset"})) {
+                          "distribute by", "limit", "offset"}) ||
+        (found && cursor.AcceptAny({"and", "or"}))) {
       ParseExpressions(cursor);
     } else if (cursor.Accept("window")) {
       do {
         cursor.Name();
         cursor.Expect("as");
-        cursor.SkipParentheses();
+        cursor.SkipTerm();
       } while (cursor.Accept(","));
-    } else if (!cursor.AcceptAny({"with rollup", "with cube"})) {
+    } else if (!cursor.AcceptAny({"with rollup", "with cube"}) && !cursor.AcceptPlaceholder()) {
       return found;
     }
   }
@@ -184,7 +200,8 @@ SelectItem ParseItem(Cursor& cursor, Select& select) {
   // Hive takes a back-quoted regular expression for the columns that match it.
   const bool is_pattern = last.kind == Token::Kind::kQuotedName && last.text.contains("?+.+");
   if (last.text != "*" && !is_pattern) {
-    SelectItem item{ParseExpression(cursor), OptionalAlias(cursor)};
+    SelectItem item{ParseExpression(cursor)};
+    if (PlaceholderLength(cursor.Peek().text) == 0) item.alias = OptionalAlias(cursor);
     if (!item.alias.empty() || !cursor.Is("(")) return item;
     cursor.SkipParentheses();  // A generator's several names.
     item.expression.may_generate = true;
@@ -208,21 +225,31 @@ SelectItem ParseItem(Cursor& cursor, Select& select) {
   return star;
 }
 
+/// Spark also has a function of that name.
+bool IsScriptTransform(const Cursor& cursor) {
+  std::size_t ahead = 2;
+  for (int open = 1; open > 0 && cursor.Peek(ahead).kind != Token::Kind::kEnd; ++ahead)
+    open += cursor.Is("(", ahead) ? 1 : cursor.Is(")", ahead) ? -1 : 0;
+  return cursor.Is("using", ahead) || cursor.Is("row format", ahead) || cursor.Is("recordwriter", ahead);
+}
+
 void SkipTransform(Cursor& cursor, Select& select) {
-  while (!cursor.AtEnd() && !cursor.IsAny({"from", "where", "insert", ")"})) cursor.SkipTerm();
+  while (!cursor.AtEnd() && !cursor.IsAny({"from", "where", "insert", "union", ")"})) cursor.SkipTerm();
   select.hides_columns = true;
 }
 
 /// `select` has its sources already where FROM came first.
 Select ParseSelect(Cursor& cursor, Select select) {
-  cursor.Expect("select");
+  const bool is_script = cursor.AcceptAny({"map", "reduce"});
+  if (!is_script) cursor.Expect("select");
   cursor.Accept("all");
   if (cursor.Accept("distinct")) select.changes_rows = true;
-  if (cursor.Is("transform (")) {
+  if (is_script || (cursor.Is("transform (") && IsScriptTransform(cursor))) {
     SkipTransform(cursor, select);
   } else {
     do {
       select.items.push_back(ParseItem(cursor, select));
+      while (cursor.AcceptPlaceholder()) select.items.push_back({{.may_generate = true}});
     } while (cursor.Accept(","));
   }
   if (cursor.Accept("from") || cursor.Is("lateral view")) {
@@ -246,7 +273,13 @@ std::vector<Select> ParseTerm(Cursor& cursor) {
     if (ParseTail(cursor) && !branches.empty()) branches[0].changes_rows = true;
     return branches;
   }
-  if (cursor.Accept("values")) return ParseValues(cursor);
+  if (cursor.Is("values")) {
+    Select rows;
+    ParseSource(cursor, rows);
+    ParseTail(cursor);
+    if (rows.sources[0].column_aliases.empty() && rows.sources[0].query) return rows.sources[0].query->branches;
+    return {SelectAllOf(std::move(rows.sources[0]), {})};
+  }
   if (cursor.Accept("table")) {
     Source source = NamedSource(cursor);
     return {SelectAllOf(std::move(source), cursor.Since(first))};
@@ -266,9 +299,13 @@ QueryPointer ParseSetOperations(Cursor& cursor, std::vector<Select> branches) {
 
 void ParseCtes(Cursor& cursor) {
   if (!cursor.Accept("with")) return;
+  if (cursor.Is("recursive") && cursor.IsName(1) && !cursor.Is("as", 1))
+    cursor.GiveUp("WITH RECURSIVE is not modelled");
   do {
     std::string name = cursor.Name();
-    Strings aliases = cursor.Is("(") ? cursor.NamesInParentheses() : Strings();
+    Strings aliases = cursor.Is("(") && (cursor.Is(",", 2) || cursor.Is(")", 2) || cursor.Is("comment", 2))
+                          ? cursor.NamesInParentheses()
+                          : Strings();
     cursor.Accept("as");
     cursor.Expect("(");
     QueryPointer query = ParseQuery(cursor);
@@ -276,7 +313,7 @@ void ParseCtes(Cursor& cursor) {
     if (!aliases.empty())
       query = Finish(cursor, {SelectAllOf({.query = query, .column_aliases = std::move(aliases)}, {})});
     cursor.ctes.emplace_back(std::move(name), std::move(query));
-    if (cursor.ctes.size() > kMaxCtes) cursor.Fail(fmt::format("its WITH has over {} queries", kMaxCtes));
+    if (cursor.ctes.size() > kMaxCtes) cursor.GiveUp(fmt::format("its WITH has over {} queries", kMaxCtes));
   } while (cursor.Accept(","));
 }
 
@@ -285,10 +322,10 @@ std::optional<InsertTarget> ParseTarget(Cursor& cursor) {
   InsertTarget target{.overwrite = cursor.Accept("overwrite")};
   if (!target.overwrite) cursor.Expect("into");
   if (cursor.AcceptAny({"local directory", "directory"})) {
-    cursor.String();
+    if (!cursor.Is("using")) cursor.String();
     FormatClause format;
     while (AcceptFormatClause(cursor, format)) continue;
-    if (cursor.Accept("using")) cursor.Name();
+    if (cursor.Accept("using")) cursor.TableName();
     if (cursor.Accept("options")) ParseProperties(cursor);
     return std::nullopt;
   }
@@ -303,7 +340,10 @@ std::optional<InsertTarget> ParseTarget(Cursor& cursor) {
 
 }  // namespace
 
-bool AtQuery(const Cursor& cursor) { return cursor.IsAny({"select", "with", "from", "values"}); }
+bool AtQuery(const Cursor& cursor) {
+  return cursor.IsAny({"select", "with", "from", "values"}) ||
+         (cursor.IsAny({"map", "reduce"}) && cursor.IsName(1) && !cursor.Is("from", 1) && !cursor.Is("as", 1));
+}
 
 QueryPointer ParseQuery(Cursor& cursor) {
   const Cursor::Level level(cursor);
@@ -318,8 +358,14 @@ QueryPointer ContinueQuery(Cursor& cursor, const QueryPointer& left) {
   return cursor.IsAny({"union", "intersect", "except", "minus"}) ? ParseSetOperations(cursor, left->branches) : left;
 }
 
+void ParseSources(Cursor& cursor) {
+  Select select;
+  ParseFrom(cursor, select);
+}
+
 Insert ParseInsertOrQuery(Cursor& cursor) {
   ParseCtes(cursor);
+  if (AcceptRowChange(cursor)) return {};
   Select shared;
   if (cursor.Accept("from")) ParseFrom(cursor, shared);
   const auto body = [&] {
@@ -329,7 +375,7 @@ Insert ParseInsertOrQuery(Cursor& cursor) {
   if (!cursor.Is("insert")) body();
   for (std::size_t copied = 0; cursor.Accept("insert"); copied += shared.sources.size()) {
     if (copied > kMaxSharedSources)
-      cursor.Fail(fmt::format("its INSERTs read over {} tables in all", kMaxSharedSources));
+      cursor.GiveUp(fmt::format("its INSERTs read over {} tables in all", kMaxSharedSources));
     std::optional<InsertTarget> target = ParseTarget(cursor);
     QueryPointer query = body();
     if (target) {

@@ -11,104 +11,6 @@ bool StartsChange(std::string_view word) {
   return Contains({"alter", "create", "drop", "insert", "truncate", "with", "use"}, Lower(word));
 }
 
-bool AcceptTableClause(Cursor& cursor, CreateTable& create) {
-  if (cursor.Accept("comment")) {
-    cursor.String();
-  } else if (cursor.Accept("partitioned by")) {
-    create.keys = ParseColumns(cursor);
-  } else if (cursor.Accept("clustered by")) {
-    create.bucketing = ParseBucketing(cursor);
-  } else if (cursor.Accept("skewed by")) {
-    cursor.SkipParentheses();
-    cursor.Expect("on");
-    cursor.SkipParentheses();
-    cursor.Accept("stored as directories");
-  } else if (cursor.Accept("location")) {
-    create.location = cursor.String();
-  } else if (cursor.Accept("tblproperties")) {
-    create.properties = ParseProperties(cursor);
-  } else if (cursor.Accept("options")) {
-    create.options = ParseProperties(cursor);
-  } else if (cursor.Accept("using")) {
-    create.provider = cursor.Name();
-    while (cursor.Accept(".")) create.provider += "." + cursor.Name();
-  } else if (cursor.Accept("like")) {
-    create.like = cursor.TableName();
-  } else {
-    return AcceptFormatClause(cursor, create.format);
-  }
-  return true;
-}
-
-void SortDistinct(Strings& names) { SortUnique(names); }
-
-void Define(Cursor& cursor, const QualifiedName& name, std::shared_ptr<const Query> query) {
-  SortDistinct(cursor.statement.reads);  // Or they would double with each view that reads the last one twice.
-  if (!cursor.error()) cursor.scope.temporaries[name.FullName()] = {std::move(query), cursor.statement.reads};
-}
-
-void ParseCreateTable(Cursor& cursor, CreateTable create, bool temporary) {
-  create.if_not_exists = cursor.Accept("if not exists");
-  create.table = cursor.TableName();
-  if (cursor.Is("(") && !cursor.Is("select", 1)) create.columns = ParseColumns(cursor);
-  while (AcceptTableClause(cursor, create)) continue;
-  if (cursor.Accept("as") || AtQuery(cursor) || cursor.Is("( select")) create.query = ParseQuery(cursor);
-  RequireTypes(cursor, create.columns);
-  if (temporary) return Define(cursor, create.table, create.query);
-  cursor.statement.body = std::move(create);
-}
-
-void ParseCreateView(Cursor& cursor, CreateView create, bool temporary) {
-  create.if_not_exists = cursor.Accept("if not exists");
-  create.view = cursor.TableName();
-  if (cursor.Is("(")) create.columns = cursor.NamesInParentheses();
-  CreateTable clauses;
-  while (AcceptTableClause(cursor, clauses)) continue;
-  if (temporary && cursor.AtEnd()) return Define(cursor, create.view, nullptr);
-  cursor.Expect("as");
-  create.query = ParseQuery(cursor);
-  if (temporary) return Define(cursor, create.view, create.columns.empty() ? create.query : nullptr);
-  cursor.statement.body = std::move(create);
-}
-
-CreateDatabase ParseCreateDatabase(Cursor& cursor) {
-  CreateDatabase create{.if_not_exists = cursor.Accept("if not exists")};
-  create.name = cursor.Name();
-  if (cursor.Accept("comment")) cursor.String();
-  if (cursor.Accept("location")) create.location = cursor.String();
-  if (cursor.Accept("managedlocation")) cursor.String();
-  if (cursor.Accept("with dbproperties")) ParseProperties(cursor);
-  return create;
-}
-
-void ParseCreate(Cursor& cursor) {
-  const bool or_replace = cursor.Accept("or replace");
-  const bool temporary = cursor.AcceptAny({"temporary", "temp", "global temporary", "global temp"});
-  CreateTable table{.external = cursor.Accept("external"), .or_replace = or_replace};
-  if (cursor.Accept("table")) return ParseCreateTable(cursor, std::move(table), temporary);
-  if (cursor.Accept("view")) return ParseCreateView(cursor, {.or_replace = or_replace}, temporary);
-  if (cursor.IsAny({"function", "macro", "role"})) return SkipHarmless(cursor);
-  if (!cursor.AcceptAny({"database", "schema", "namespace"})) cursor.Expected("TABLE, VIEW, DATABASE or FUNCTION");
-  cursor.statement.body = ParseCreateDatabase(cursor);
-}
-
-void ParseDrop(Cursor& cursor) {
-  if (cursor.IsAny({"temporary", "function", "role"})) return SkipHarmless(cursor);
-  if (cursor.AcceptAny({"database", "schema", "namespace"})) {
-    DropDatabase drop{.if_exists = cursor.Accept("if exists")};
-    drop.name = cursor.Name();
-    drop.cascade = !cursor.Accept("restrict") && cursor.Accept("cascade");
-    cursor.statement.body = std::move(drop);
-    return;
-  }
-  Drop drop{.is_view = cursor.Accept("view")};
-  if (!drop.is_view) cursor.Expect("table");
-  drop.if_exists = cursor.Accept("if exists");
-  drop.table = cursor.TableName();
-  drop.purge = cursor.Accept("purge");
-  if (cursor.scope.temporaries.erase(drop.table.FullName()) == 0) cursor.statement.body = std::move(drop);
-}
-
 /// What follows a command that the lexer left whole.
 std::string_view RestOfCommand(Cursor& cursor) {
   const std::string_view rest = cursor.Peek().text;
@@ -131,8 +33,9 @@ void ParseSetting(Cursor& cursor) {
 /// Rows put into a temporary table are followed to wherever they go from there.
 void ParseWrite(Cursor& cursor) {
   Insert insert = ParseInsertOrQuery(cursor);
+  if (cursor.statement.If<ChangeRows>() != nullptr) return;
   std::erase_if(insert.targets, [&](const InsertTarget& target) {
-    const auto temporary = cursor.scope.temporaries.find(target.table.FullName());
+    const auto temporary = cursor.scope.FindTemporary(target.table);
     if (temporary == cursor.scope.temporaries.end()) return false;
     for (const std::string& table : cursor.statement.reads) AddOnce(temporary->second.reads, table);
     return true;
@@ -143,56 +46,84 @@ void ParseWrite(Cursor& cursor) {
 void ParseCache(Cursor& cursor) {
   const QualifiedName name = cursor.TableName();
   if (cursor.Accept("options")) ParseProperties(cursor);
-  if (cursor.Accept("as") || AtQuery(cursor)) Define(cursor, name, ParseQuery(cursor));
+  if (cursor.Accept("as") || AtQuery(cursor)) DefineTemporary(cursor, name.name, ParseQuery(cursor));
+}
+
+/// Those of Iceberg and Hudi that make, convert and register no table.
+bool IsUpkeepProcedure(const Cursor& cursor) {
+  std::size_t name = 1;
+  while (cursor.Is(".", name + 1)) name += 2;
+  const std::string procedure = Lower(cursor.Peek(name).text);
+  return Contains(
+      {"rewrite", "expire", "remove", "rollback", "set", "cherrypick", "fast", "publish", "compute", "run", "show"},
+      procedure.substr(0, procedure.find('_')));
+}
+
+/// MSCK and LOAD DATA.
+void ParseLoad(Cursor& cursor) {
+  if (cursor.AcceptAny({"local inpath", "inpath"})) {
+    cursor.String();
+    cursor.Accept("overwrite");
+    cursor.Expect("into");
+    cursor.Expect("table");
+  }
+  const QualifiedName table = cursor.TableName();
+  cursor.statement.body = Harmless{table};
+  if (cursor.Accept("partition")) cursor.SkipParentheses();
+  if (cursor.AcceptAny({"inputformat", "serde", "add", "drop", "sync"})) SkipHarmless(cursor);
+}
+
+void ParseSourceFile(Cursor& cursor, bool is_shell_command) {
+  std::string_view path = RestOfCommand(cursor);
+  if (is_shell_command && !path.starts_with("run ")) return;
+  cursor.statement.body = SourceFile{std::string(Trim(path.substr(is_shell_command ? 3 : 0)))};
+}
+
+bool ChangesNothing(const Cursor& cursor) {
+  // clang-format off
+  return cursor.IsAny({"alter database", "alter schema", "alter materialized view", "show", "describe", "desc", "analyze",
+                       "grant", "revoke", "refresh", "uncache", "clear cache", "export table", "reload", "lock", "unlock",
+                       "invalidate metadata", "compute stats", "compute incremental stats", "quit", "exit", "comment on",
+                       "start transaction", "commit", "rollback", "abort transactions", "optimize", "vacuum"}) ||
+        // clang-format on
+        (cursor.Is("msck") && !cursor.IsName(2)) || (cursor.Is("call") && IsUpkeepProcedure(cursor));
 }
 
 void ParseBody(Cursor& cursor) {
   Statement& statement = cursor.statement;
+  const std::string first = Upper(cursor.Peek().text);
   if (AtQuery(cursor) || cursor.IsAny({"insert", "("})) return ParseWrite(cursor);
-  if (cursor.IsAny({"alter database",
-                    "alter schema",
-                    "show",
-                    "describe",
-                    "desc",
-                    "analyze",
-                    "msck",
-                    "repair table",
-                    "grant",
-                    "revoke",
-                    "refresh",
-                    "uncache",
-                    "clear cache",
-                    "load data",
-                    "export table",
-                    "reload",
-                    "lock table",
-                    "unlock table",
-                    "invalidate metadata",
-                    "compute stats",
-                    "!",
-                    "quit",
-                    "exit"}))
-    return SkipHarmless(cursor);
+  if (AcceptRowChange(cursor)) return;
+  if (ChangesNothing(cursor)) return SkipHarmless(cursor);
   if (cursor.Accept("alter")) return ParseAlter(cursor);
-  if (cursor.Accept("create")) return ParseCreate(cursor);
+  if (cursor.Accept("create")) return ParseCreate(cursor, cursor.Accept("or replace"));
+  if (cursor.Is("replace table") && cursor.Accept("replace")) return ParseCreate(cursor, true);
+  if (cursor.AcceptAny({"msck repair table", "msck table", "repair table", "load data"})) return ParseLoad(cursor);
+  if (cursor.AcceptAny({"source", "!"})) return ParseSourceFile(cursor, first == "!");
   if (cursor.Accept("drop")) return ParseDrop(cursor);
   if (cursor.Accept("set")) return ParseSetting(cursor);
   if (cursor.AcceptAny({"cache table", "cache lazy table"})) return ParseCache(cursor);
   if (cursor.Accept("use")) {
-    statement.body = Use{cursor.Name()};
+    if (cursor.IsName(1)) cursor.AcceptAny({"database", "schema", "namespace"});
+    std::string database = cursor.Name();
+    if (cursor.Accept(".")) database = (database == "spark_catalog" ? "" : database + ".") + cursor.Name();
+    statement.body = Use{database};
   } else if (cursor.Accept("truncate")) {
     cursor.Accept("table");
     Truncate truncate{cursor.TableName()};
     if (cursor.Accept("partition")) truncate.partition = ParsePartitionSpec(cursor);
-    if (!cursor.scope.temporaries.contains(truncate.table.FullName())) statement.body = std::move(truncate);
+    const bool of_columns = cursor.Accept("columns");
+    if (of_columns) cursor.NamesInParentheses();
+    if (!cursor.scope.IsTemporary(truncate.table) && !of_columns) statement.body = std::move(truncate);
   } else if (cursor.Accept("reset")) {
     statement.body = SetSetting{std::string(RestOfCommand(cursor))};
-  } else if (cursor.AcceptAny({"add", "list"})) {
+  } else if (cursor.AcceptAny({"add", "list", "compile", "delete jar", "delete jars", "delete file", "delete files",
+                               "delete archive"})) {
     RestOfCommand(cursor);
   } else if (cursor.Accept("explain")) {
     while (!cursor.AtEnd()) cursor.Take();
-  } else if (cursor.IsAny({"update", "delete", "merge", "import", "dfs", "source", "call"})) {
-    cursor.Fail(Upper(cursor.Peek().text) + " is not modelled");
+  } else if (cursor.IsAny({"import", "dfs", "call", "repl"})) {
+    cursor.GiveUp(first + " is not modelled");
   } else {
     cursor.Expected("a statement");
   }
@@ -201,11 +132,10 @@ void ParseBody(Cursor& cursor) {
 }  // namespace
 
 void SkipHarmless(Cursor& cursor) {
-  cursor.statement.body = Harmless{cursor.IsAny({"msck", "repair", "recover", "load"})};
-  const bool lists_privileges = cursor.IsAny({"grant", "revoke"});
-  cursor.Take();
+  const bool holds_verbs = cursor.IsAny({"grant", "revoke", "describe query", "desc query"});
+  if (!cursor.AtEnd()) cursor.Take();
   while (!cursor.AtEnd()) {
-    if (cursor.Peek().starts_line && !lists_privileges && StartsChange(cursor.Peek().text))
+    if (cursor.Peek().starts_line && !holds_verbs && StartsChange(cursor.Peek().text))
       return cursor.Fail(std::string(kNoSemicolon));
     cursor.Take();
   }
@@ -217,8 +147,8 @@ void ParseStatement(Cursor& cursor) {
     cursor.Fail(std::string(kNoSemicolon));
   if (!cursor.AtEnd()) cursor.Expected("the end of the statement");
   if (const std::optional<SyntaxError>& error = cursor.error()) cursor.statement.body = *error;
-  SortDistinct(cursor.statement.reads);
-  SortDistinct(cursor.statement.mentions);
+  SortUnique(cursor.statement.reads);
+  SortUnique(cursor.statement.mentions);
 }
 
 }  // namespace hivemend

@@ -58,7 +58,7 @@ Status CheckFormatChange(const Execution& run, const Table& table, const Storage
       sets_file_format ? before.input_format.ends_with("OrcInputFormat") && after.input_format != before.input_format
                        : before.serde.ends_with("OrcSerde") && after.serde != before.serde;
   if (leaves_orc && run.runner.ddl().guards_schema_evolution &&
-      run.runner.Setting("hive.exec.schema.evolution", "true") == "true")
+      (run.runner.Setting("hive.exec.schema.evolution", "true") == "true" || KindOf(table) == TableKind::kAcid))
     return Invalid("it cannot change an ORC table's format while hive.exec.schema.evolution is on");
   return {};
 }
@@ -96,9 +96,16 @@ Status Reformat(Execution& run, SimulatedTable& subject, const PartitionSpec& sp
   return {};
 }
 
+/// The model does not keep these.
+bool IsSetByEngines(const std::string& key) {
+  return std::ranges::contains(BasicStatistics::kKeys, key) ||
+         Contains({"comment", "rawDataSize", "transient_lastDdlTime", "last_modified_by", "last_modified_time"}, key);
+}
+
 Status CheckProperties(const Execution& run, const Table& table, const SetProperties& change) {
   for (const std::string& key : change.unset) {
-    if (!change.if_exists && !table.parameters.contains(key) && !run.runner.ddl().unsets_missing_property)
+    if (!change.if_exists && !table.parameters.contains(key) && !run.runner.ddl().unsets_missing_property &&
+        !IsOfTableFormat(KindOf(table)) && !IsSetByEngines(key))
       return Invalid("the table has no property {}", key);
   }
   for (const auto& [key, value] : change.set) {
@@ -115,6 +122,11 @@ Status CheckProperties(const Execution& run, const Table& table, const SetProper
 Status ChangeProperties(Execution& run, SimulatedTable& subject, const SetProperties& change) {
   Table& table = subject.table;
   HM_TRY(CheckProperties(run, table, change));
+  if (change.set.contains("transactional") && !IsTrue(table.parameters, "transactional")) {
+    Table changed = table;
+    for (const auto& [key, value] : change.set) changed.parameters[key] = value;
+    HM_TRY(CheckTransactional(run, changed));
+  }
   run.watch(subject, std::nullopt);
   for (const std::string& key : change.unset) table.parameters.erase(key);
   for (const auto& [key, value] : change.set) table.parameters[key] = value;
@@ -134,16 +146,39 @@ Status ChangeProperties(Execution& run, SimulatedTable& subject, const SetProper
 
 Status Rebucket(Execution& run, SimulatedTable& subject, const AlterTable& alter, const Bucketing& bucketing) {
   if (run.runner.IsSpark()) return Invalid("it does not change how a table is bucketed");
-  if (!alter.partition.empty()) return Unsupported("a partition's own bucketing is not modelled");
-  StorageDescriptor storage = *subject.table.storage;
-  for (const std::string& name : bucketing.columns) {
-    if (!FindField(storage.columns->fields, name)) return Invalid("there is no column {}", name);
+  const auto change = [&](StorageDescriptor& storage) -> Status {
+    for (const std::string& name : bucketing.columns) {
+      if (!subject.types_guessed && !FindField(storage.columns->fields, name))
+        return Invalid("there is no column {}", name);
+    }
+    storage.buckets = bucketing.count;
+    if (!bucketing.columns.empty() || bucketing.count < 0) storage.bucket_columns = bucketing.columns;
+    return {};
+  };
+  if (!alter.partition.empty()) {
+    HM_ASSIGN(const std::vector<Partition*> partitions, WatchPartitions(run, subject, alter.partition));
+    return ChangeStorages(partitions, change);
   }
-  storage.buckets = bucketing.count;
-  storage.bucket_columns = bucketing.columns;
+  StorageDescriptor storage = *subject.table.storage;
+  HM_TRY(change(storage));
   run.watch(subject, std::nullopt);
   subject.table.storage = std::make_shared<StorageDescriptor>(std::move(storage));
   return {};
+}
+
+/// To a table whose files belong to a table format or a storage handler.
+Status ApplyToOtherKind(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
+  const TableKind kind = KindOf(subject.table);
+  const auto* rename = std::get_if<RenameTable>(&alter.change);
+  if (IsOfTableFormat(kind) && alter.ChangesColumns()) return AlterFormatsColumns(subject, alter.change);
+  if (IsOfTableFormat(kind) && rename != nullptr) {
+    const QualifiedName to{rename->names_database ? rename->to.database : subject.table.database, rename->to.name};
+    if (run.simulated.Exists(to.FullName())) return Invalid("{} exists", to.FullName());
+    run.simulated.Rename(subject, to.database, to.name);
+    return {};
+  }
+  if (rename != nullptr && !run.runner.IsSpark()) return Invalid("it cannot rename the table of a storage handler");
+  return Unsupported("this change to {} tables is not modelled", NameOf(kind));
 }
 
 Status Apply(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
@@ -154,9 +189,14 @@ Status Apply(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
   if (alter.says_view != (kind == TableKind::kView) && !either_will_do)
     return Invalid("it is a {}", alter.says_view ? "table" : "view");
   if (const auto* properties = std::get_if<SetProperties>(&change)) return ChangeProperties(run, subject, *properties);
-  if (!HasPlainFiles(kind) && kind != TableKind::kView && (kind != TableKind::kAcid || alter.ChangesColumns()))
-    return Unsupported("this change to {} tables is not modelled", NameOf(kind));
+  if (const auto* upkeep = std::get_if<Upkeep>(&change)) return Alter(run, subject, alter.partition, *upkeep);
+  if (const auto* constraint = std::get_if<Constraint>(&change)) return Alter(run, subject, *constraint);
+  if (const auto* drop = std::get_if<DropConstraint>(&change)) return Alter(run, subject, *drop);
+  if (!HasPlainFiles(kind) && kind != TableKind::kView && kind != TableKind::kAcid)
+    return ApplyToOtherKind(run, subject, alter);
   if (const auto* rename = std::get_if<RenameTable>(&change)) return Alter(run, subject, *rename);
+  if (const auto* add = std::get_if<AddPartitions>(&change)) return Alter(run, subject, *add);
+  if (const auto* drop = std::get_if<DropPartitions>(&change)) return Alter(run, subject, *drop);
   if (kind == TableKind::kView) return Invalid("it is a view");
   if (alter.ChangesColumns()) return AlterColumns(run, subject, alter);
   if (const auto* rename = std::get_if<RenamePartition>(&change))
@@ -164,8 +204,9 @@ Status Apply(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
   if (const auto* set = std::get_if<SetLocation>(&change))
     return Relocate(run, subject, alter.partition, set->location);
   if (const auto* set = std::get_if<SetFormat>(&change)) return Reformat(run, subject, alter.partition, set->format);
-  if (const auto* add = std::get_if<AddPartitions>(&change)) return Alter(run, subject, *add);
-  if (const auto* drop = std::get_if<DropPartitions>(&change)) return Alter(run, subject, *drop);
+  if (const auto* exchange = std::get_if<ExchangePartitions>(&change)) return Alter(run, subject, *exchange);
+  if (const auto* retype = std::get_if<RetypeKey>(&change)) return Alter(run, subject, *retype);
+  if (const auto* skew = std::get_if<Skew>(&change)) return Alter(run, subject, *skew);
   return Rebucket(run, subject, alter, std::get<Bucketing>(change));
 }
 
@@ -173,20 +214,29 @@ Status Apply(Execution& run, SimulatedTable& subject, const AlterTable& alter) {
 
 Status Run(Execution& run, const AlterTable& alter) {
   HM_ASSIGN(SimulatedTable* const subject, run.simulated.Open(alter.table.FullName()));
-  const bool edits_partition = !alter.partition.empty() && !std::holds_alternative<RenamePartition>(alter.change);
+  const bool is_upkeep = std::holds_alternative<Upkeep>(alter.change);
+  const bool edits_partition =
+      !alter.partition.empty() && !std::holds_alternative<RenamePartition>(alter.change) && !is_upkeep;
+  if (edits_partition && !run.runner.IsSpark() &&
+      std::ranges::any_of(alter.partition, [](const PartitionTerm& term) { return term.comparison.empty(); }) &&
+      run.runner.Setting("hive.exec.dynamic.partition", "true") == "false")
+    return Invalid("a partition key without a value needs hive.exec.dynamic.partition");
   if (edits_partition && !run.runner.ddl().alters_partitions_in_any_database &&
       run.runner.database != alter.table.database)
     return Invalid("it alters a partition only in the current database; put USE {} before it", alter.table.database);
   const bool of_partitions = !alter.partition.empty() || std::holds_alternative<AddPartitions>(alter.change) ||
                              std::holds_alternative<DropPartitions>(alter.change);
-  if (of_partitions && run.runner.IsSpark() && SparkDiscoversPartitions(subject->table))
+  if (of_partitions && run.runner.IsSpark() && HasPlainFiles(KindOf(subject->table)) &&
+      SparkDiscoversPartitions(subject->table))
     return Fail(ErrorKind::kAbsent, "it keeps this table's partitions out of the metastore until MSCK REPAIR TABLE");
   if (const Status applied = Apply(run, *subject, alter); !applied) {
     const bool has_unnamed = std::ranges::any_of(subject->added_partitions, IsStandIn);
     if (applied.error().kind != ErrorKind::kAbsent || !has_unnamed) return applied;
     return Unsupported("{}, unless an earlier INSERT makes it", applied.error().message);
   }
-  if (run.runner.IsSpark() && !of_partitions && !alter.ChangesColumns()) SaveAsSparkDoes(subject->table);
+  if (run.runner.IsSpark() && !of_partitions && !alter.ChangesColumns() && !is_upkeep &&
+      !IsOfTableFormat(KindOf(subject->table)))
+    SaveAsSparkDoes(subject->table);
   return {};
 }
 

@@ -32,6 +32,9 @@ class ColumnEditor {
   Status Edit(StorageDescriptor& storage) const {
     Records columns = ReportedColumns(storage)->records;
     if (const auto* add = std::get_if<AddColumns>(&alter_.change)) {
+      if (std::ranges::any_of(add->columns,
+                              [](const ColumnDefinition& each) { return each.first || !each.after.empty(); }))
+        return Invalid("ADD COLUMNS takes neither FIRST nor AFTER");
       HM_TRY(CheckOwnSchema(storage));
       columns.append_range(RecordsOf(add->columns));
     } else if (const auto* replace = std::get_if<ReplaceColumns>(&alter_.change)) {
@@ -64,9 +67,10 @@ class ColumnEditor {
 
   Status CheckReplace(const StorageDescriptor& storage, std::size_t count) const {
     const std::string serde = storage.serde.substr(storage.serde.rfind('.') + 1);
-    const bool allowed =
-        Contains({"LazySimpleSerDe", "MetadataTypedColumnsetSerDe", "ColumnarSerDe", "ParquetHiveSerDe"}, serde) ||
-        (serde == "OrcSerde" && runner_.ddl().replaces_orc_columns);
+    const bool allowed = Contains({"LazySimpleSerDe", "MetadataTypedColumnsetSerDe", "ColumnarSerDe",
+                                   "ParquetHiveSerDe", "DynamicSerDe"},
+                                  serde) ||
+                         (serde == "OrcSerde" && runner_.ddl().replaces_orc_columns);
     if (!allowed) return Invalid("it does not support REPLACE COLUMNS for {}", serde);
     if (count >= storage.columns->records.size()) return {};
     if (serde == "OrcSerde" && GuardsEvolution())
@@ -116,7 +120,11 @@ Status AlterInSpark(Execution& run, SimulatedTable& subject, const AlterTable& a
     return Invalid("it does not support CASCADE or RESTRICT, and cannot change a partition's columns");
   Fields columns = ColumnsInSpark(run.runner, subject.table);
   if (const auto* add = std::get_if<AddColumns>(&alter.change)) {
-    for (const ColumnDefinition& column : add->columns) columns.push_back({column.name, column.type.value_or(Type())});
+    for (const ColumnDefinition& column : add->columns) {
+      if (column.first || !column.after.empty() || column.name.contains('.'))
+        return Invalid("it adds a column to such a table only at the end");
+      columns.push_back({column.name, column.type.value_or(Type())});
+    }
   } else if (const auto* change = std::get_if<ChangeColumn>(&alter.change)) {
     if (change->spark_syntax && !run.runner.ddl().has_alter_column)
       return Invalid("that syntax needs Spark 3 or later");
@@ -167,6 +175,7 @@ Status AlterInHive(Execution& run, SimulatedTable& subject, const AlterTable& al
   const std::shared_ptr<const ColumnList> before = table.storage->columns;
   StorageDescriptor storage = *table.storage;
   HM_TRY(ColumnEditor(run.runner, table, alter).Edit(storage));
+
   HM_TRY(CheckTypeChange(run, before->fields, storage.columns->fields));
   const bool unchanged = SameRecords(before->records, storage.columns->records);
   if (unchanged && alter.cascade && storage.serde.ends_with("AvroSerDe") && !StalePartitions(subject).empty())
@@ -257,6 +266,18 @@ Status AlterColumns(Execution& run, SimulatedTable& subject, const AlterTable& a
   if (!subject.table.storage->columns->problem.empty())
     return Unsupported("{}", subject.table.storage->columns->problem);
   const Fields before = subject.table.columns();
+  const auto* change = std::get_if<ChangeColumn>(&alter.change);
+  if (change != nullptr && change->may_be_sparks_retype && run.runner.IsSpark()) {
+    AlterTable retype = alter;
+    retype.change = ChangeColumn{change->old_name,
+                                 {change->old_name, change->column.type, change->column.comment},
+                                 change->first,
+                                 change->after,
+                                 true};
+    return AlterColumns(run, subject, retype);
+  }
+  if (change != nullptr && Contains(subject.skewed_columns, change->old_name))
+    return Invalid("the table is skewed by {}", change->old_name);
   HM_TRY(run.runner.IsSpark() ? AlterInSpark(run, subject, alter) : AlterInHive(run, subject, alter));
   if (SameFields(before, subject.table.columns()) || KindOf(subject.table) != TableKind::kPlain) return {};
   run.effects.stale_partitions = StalePartitions(subject);

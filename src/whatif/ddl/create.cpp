@@ -1,6 +1,5 @@
 #include "model/location.h"
 #include "sql/lexer.h"
-#include "sql/variables.h"
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
@@ -21,8 +20,9 @@ Records ColumnsOf(const ResultShape& shape, bool& types_guessed) {
   Records records;
   for (const ResultColumn& column : shape.complete ? std::span(shape.columns) : std::span<const ResultColumn>()) {
     types_guessed = types_guessed || !column.type;
-    records.push_back({column.name.empty() ? fmt::format("_c{}", records.size()) : column.name,
-                       ToString(column.type.value_or(Type())), "", std::ssize(records)});
+    std::string name = column.name.empty() ? fmt::format("_c{}", records.size()) : column.name;
+    if (column.name.empty() && std::ranges::contains(shape.columns, name, &ResultColumn::name)) name += "_1";
+    records.push_back({name, ToString(column.type.value_or(Type())), "", std::ssize(records)});
   }
   return records;
 }
@@ -42,7 +42,8 @@ class TableMaker {
     const std::string given =
         create_.location.empty() ? std::string(Lookup(create_.options, "path")) : create_.location;
     const bool external = create_.external || (runner_.IsSpark() && !given.empty());
-    for (const auto& [key, value] : create_.properties) table_.parameters[key] = value;
+    for (const auto& [key, value] : create_.properties)
+      table_.parameters[EqualsIgnoringCase(key, "transactional") ? "transactional" : key] = value;
     if (external) table_.parameters["EXTERNAL"] = "TRUE";
     if (!create_.format.storage_handler.empty()) table_.parameters["storage_handler"] = create_.format.storage_handler;
     // From Hive 4 only a transactional table stays managed.
@@ -58,9 +59,14 @@ class TableMaker {
       table_.spark_path = storage_.serde_parameters.extract("path").mapped();
     DeriveColumns(table_, storage_);
     table_.storage = std::make_shared<StorageDescriptor>(storage_);
-    if (runner_.IsSpark()) WriteSparkSchema(runner_, table_.columns(), table_);
+    if (runner_.IsSpark() && !IsOfFormat()) WriteSparkSchema(runner_, table_.columns(), table_);
     const std::string location = table_.location;
-    if (!provider_.empty()) MakeDataSource(runner_, provider_, create_.options, table_);
+    if (IsOfFormat() && !provider_.empty()) {
+      table_.parameters["spark.sql.sources.provider"] = provider_;
+    } else if (!provider_.empty()) {
+      MakeDataSource(runner_, provider_, create_.options, table_);
+    }
+    HM_TRY(CheckTransactional(run_, table_));
     if (create_.like && !runner_.ddl().like_tracks_partitions) table_.parameters.erase("spark.sql.partitionProvider");
     if (table_.location.empty())
       table_.location = run_.simulated.DefaultLocation(table_.database, table_.name) + "-__PLACEHOLDER__";
@@ -68,10 +74,23 @@ class TableMaker {
   }
 
  private:
+  TableKind KindDeclared() const {
+    Table declared{.parameters = create_.properties};
+    declared.parameters.insert(
+        {{"spark.sql.sources.provider", create_.provider}, {"storage_handler", create_.format.storage_handler}});
+    return KindOf(declared);
+  }
+  bool IsOfFormat() const { return IsOfTableFormat(KindDeclared()); }
+
   Status CheckSyntax() const {
-    if (create_.or_replace)
-      return runner_.IsSpark() ? Unsupported("REPLACE TABLE is for table formats, which are not modelled")
-                               : Invalid("it does not support REPLACE TABLE");
+    if (IsOfFormat())
+      return runner_.IsSpark() || create_.provider.empty() ? Status() : Invalid("USING is Spark's; Hive has STORED BY");
+    if (create_.or_replace || create_.has_transforms) {
+      const char* const what = create_.or_replace ? "REPLACE TABLE" : "a function among the partition keys";
+      return runner_.IsSpark() && create_.provider.empty()
+                 ? Unsupported("{} depends on the catalog's default format", what)
+                 : Invalid("{} is only for Iceberg, Delta and the like", what);
+    }
     if (create_.query && !create_.columns.empty()) return Invalid("CREATE TABLE AS SELECT cannot have a column list");
     if (runner_.IsSpark()) {
       if (create_.external && create_.location.empty() && !create_.options.contains("path"))
@@ -91,6 +110,13 @@ class TableMaker {
   /// Spark may name columns as keys, which takes them out of the list.
   Result<Records> TakeKeys(Records& columns) const {
     Records keys = RecordsOf(create_.keys);
+    // Iceberg and Delta leave them where they are, and add those that come with a type.
+    if (IsOfFormat() && KindDeclared() != TableKind::kHudi) {
+      for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (create_.keys[i].type) columns.push_back({keys[i].name, keys[i].type, keys[i].comment, std::ssize(columns)});
+      }
+      return Records();
+    }
     for (std::size_t i = 0; i < keys.size(); ++i) {
       if (create_.keys[i].type || types_guessed_) continue;
       const auto column = std::ranges::find(columns, keys[i].name, &ColumnRecord::name);
@@ -156,7 +182,11 @@ class TableMaker {
     SimulatedCatalog& simulated = run_.simulated;
     const std::string identity = simulated.Identity(location);
     // A partitioned table starts with no partitions, whatever lies there.
-    if (!table_.IsPartitioned() && HasPlainFiles(KindOf(table_))) {
+    if (!FindPlaceholder(location).empty()) {
+      simulated.directories.Settle(identity, {});
+      if (!table_.IsPartitioned() && !create_.query && HasPlainFiles(KindOf(table_)))
+        AddOnce(simulated.unread_locations, location);
+    } else if (!table_.IsPartitioned() && HasPlainFiles(KindOf(table_))) {
       const DirectoryFacts& found =
           simulated.DirectoryAt(table_, {.location = location, .storage = table_.storage}).facts;
       if (runner_.IsSpark() && !location_given && found.files > 0 && (!provider_.empty() || create_.query))
@@ -165,6 +195,8 @@ class TableMaker {
     }
     SimulatedTable& subject = simulated.Create(std::move(table_));
     subject.types_guessed = types_guessed_;
+    subject.constraints = create_.constraints;
+    subject.skewed_columns = create_.skewed_columns;
     subject.avro_schema = Lookup(subject.table.parameters, "avro.schema.literal");
     simulated.directories.Make(identity);
     if (create_.query && !subject.table.IsPartitioned()) WriteFiles(run_, subject, location, true);
@@ -194,15 +226,19 @@ Status Run(Execution& run, const CreateDatabase& create) {
 
 Status Run(Execution& run, const CreateTable& create) {
   if (create.if_not_exists && run.simulated.Exists(create.table.FullName())) return {};
-  if (const std::string_view placeholder = FindPlaceholder(create.location); !placeholder.empty())
-    return Unsupported("{}", NeedsValue(placeholder));
-  if (!create.or_replace) HM_TRY(CheckNewName(run, create.table));
+  // Another catalog's databases are not known.
+  if (create.table.database.contains('.'))
+    run.simulated.databases.try_emplace(create.table.database,
+                                        JoinPath(run.simulated.warehouse, create.table.database));
+  if (!create.or_replace || !run.simulated.Exists(create.table.FullName())) HM_TRY(CheckNewName(run, create.table));
   return TableMaker(run, create).Make();
 }
 
 Status Run(Execution& run, const CreateView& create) {
   const Table* existing = run.simulated.Lookup(create.view.FullName());
   if (existing != nullptr && create.if_not_exists) return {};
+  if (existing == nullptr && create.must_exist)
+    return Fail(ErrorKind::kAbsent, "there is no view {}", create.view.FullName());
   if (existing == nullptr || !create.or_replace || KindOf(*existing) != TableKind::kView)
     HM_TRY(CheckNewName(run, create.view));
   bool types_guessed = false;
@@ -211,15 +247,29 @@ Status Run(Execution& run, const CreateView& create) {
     return Invalid("it names {} columns for a query that has {}", create.columns.size(), columns.size());
   for (std::size_t i = 0; i < std::min(columns.size(), create.columns.size()); ++i) columns[i].name = create.columns[i];
   HM_TRY(CheckNames(columns, {}));
+  Records keys;
+  for (const std::string& key : create.keys) keys.push_back({key, "string", "", std::ssize(keys)});
+  if (keys.size() < columns.size()) {
+    const auto first_key = columns.end() - std::ssize(keys);
+    if (!std::ranges::equal(first_key, columns.end(), keys.begin(), keys.end(), {}, &ColumnRecord::name,
+                            &ColumnRecord::name))
+      return Invalid("a view's partition keys must be its last columns");
+    keys.assign(first_key, columns.end());
+    for (ColumnRecord& key : keys) key.index -= first_key - columns.begin();
+    columns.erase(first_key, columns.end());
+  }
   if (existing != nullptr) {
     HM_ASSIGN(SimulatedTable* const replaced, run.simulated.Open(create.view.FullName()));
+    if (!replaced->partitions.empty() && NamesOf(replaced->table.keys()) != create.keys)
+      return Invalid("it cannot replace a view that has partitions by one with other keys");
     run.simulated.Drop(*replaced);
   }
   run.created =
       &run.simulated.Create({.database = create.view.database,
                              .name = create.view.name,
                              .type = "VIRTUAL_VIEW",
-                             .storage = std::make_shared<StorageDescriptor>(ColumnList::From(std::move(columns)))});
+                             .storage = std::make_shared<StorageDescriptor>(ColumnList::From(std::move(columns))),
+                             .partition_keys = ColumnList::From(std::move(keys))});
   run.created->types_guessed = types_guessed;
   return {};
 }

@@ -60,6 +60,9 @@ void DropTable(Execution& run, SimulatedTable& subject, bool purge) {
     if (is_split && !holds_partitions)
       NoteLeftover(run, table, {{.location = table.spark_path, .storage = table.storage}});
   }
+  for (const std::string& name : subject.index_tables) {
+    if (const Result<SimulatedTable*> index = simulated.Open(name)) simulated.Drop(**index);
+  }
   simulated.Drop(subject);
 }
 
@@ -68,7 +71,12 @@ Result<Places> ChoosePartitions(const Execution& run, SimulatedTable& subject, c
   for (const PartitionSpec& spec : drop.partitions) {
     const bool compares = std::ranges::any_of(spec, [](const PartitionTerm& term) { return term.comparison != "="; });
     if (compares && run.runner.IsSpark()) return Invalid("it drops partitions only by equality");
+    for (const PartitionTerm& term : spec) {
+      if (term.value == "__HIVE_DEFAULT_PARTITION__" && term.comparison.find_first_of("<>") != std::string::npos)
+        return Invalid("the default partition is compared only by = and !=");
+    }
     HM_ASSIGN(const std::vector<Partition*> covered, PartitionsCovered(subject, spec));
+    if (HasUnknownValue(spec)) continue;  // Its text would be compared as if it were a value.
     if (covered.empty() && !drop.if_exists && !IgnoresMissing(run.runner))
       return Fail(ErrorKind::kAbsent, "no partition matches");
     chosen.insert_range(covered);
@@ -101,7 +109,8 @@ void NoteLeftover(Execution& run, const Table& table, const Places& places) {
 Status Run(Execution& run, const Drop& drop) {
   if ((drop.if_exists || IgnoresMissing(run.runner)) && !run.simulated.Exists(drop.table.FullName())) return {};
   HM_ASSIGN(SimulatedTable* const subject, run.simulated.Open(drop.table.FullName()));
-  if (const bool is_view = KindOf(subject->table) == TableKind::kView; is_view != drop.is_view) {
+  if (const bool is_view = KindOf(subject->table) == TableKind::kView;
+      is_view != drop.is_view && !drop.is_materialized) {
     if (drop.if_exists && !run.runner.IsSpark()) return {};
     return Invalid("it is a {}", is_view ? "view" : "table");
   }
@@ -118,7 +127,9 @@ Status Run(Execution& run, const DropDatabase& drop) {
     if (!drop.cascade) return Invalid("the database holds {}", name);
     HM_ASSIGN(subjects.emplace_back(), run.simulated.Open(name));
   }
-  for (SimulatedTable* subject : subjects) DropTable(run, *subject, false);
+  for (SimulatedTable* subject : subjects) {
+    if (!subject->dropped) DropTable(run, *subject, false);
+  }
   // Its directory goes too, with whatever other tables keep there.
   const std::string location = run.simulated.databases.extract(drop.name).mapped();
   for (StatementEffects::Removal& removal : run.effects.removals) removal.victims.clear();
@@ -135,6 +146,7 @@ Status Run(Execution& run, const DropDatabase& drop) {
 Status Run(Execution& run, const Truncate& truncate) {
   HM_ASSIGN(SimulatedTable* const subject, run.simulated.Open(truncate.table.FullName()));
   const Table& table = subject->table;
+  if (IsOfTableFormat(KindOf(table))) return {};
   if (!table.DropDeletesData()) return Invalid("it truncates only managed tables");
   HM_ASSIGN(const std::vector<Partition*> covered, PartitionsCovered(*subject, truncate.partition));
   run.simulated.ReadFiles(*subject);
@@ -151,12 +163,15 @@ Status Run(Execution& run, const Truncate& truncate) {
 
 Status Alter(Execution& run, SimulatedTable& subject, const DropPartitions& drop) {
   HM_ASSIGN(const Places places, ChoosePartitions(run, subject, drop));
+  run.effects.has_unknown_partitions = std::ranges::any_of(drop.partitions, HasUnknownValue);
   if (places.empty()) return {};
   Strings names;
   for (const Partition& place : places) names.push_back(place.name);
-  run.watch(subject, names);
-  subject.table.DropDeletesData() ? Delete(run, subject.table, places, places, drop.purge)
-                                  : NoteLeftover(run, subject.table, places);
+  if (KindOf(subject.table) != TableKind::kView) {
+    run.watch(subject, names);
+    subject.table.DropDeletesData() ? Delete(run, subject.table, places, places, drop.purge)
+                                    : NoteLeftover(run, subject.table, places);
+  }
   std::erase_if(subject.partitions,
                 [&](const Partition& each) { return std::ranges::binary_search(names, each.name); });
   run.simulated.NoteMoved(subject);

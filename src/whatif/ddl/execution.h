@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "model/table_kind.h"
 #include "rules/statement_case.h"
 #include "whatif/ddl/runner.h"
 #include "whatif/simulated_catalog.h"
@@ -54,6 +55,25 @@ void WriteFiles(Execution& run, SimulatedTable& subject, const std::string& loca
 // alter.cpp
 Status Run(Execution& run, const AlterTable& alter);
 
+// upkeep.cpp
+Status Run(Execution& run, const IndexChange& change);
+Status Alter(Execution& run, SimulatedTable& subject, const PartitionSpec& spec, const Upkeep& upkeep);
+Status Alter(Execution& run, SimulatedTable& subject, const Skew& skew);
+
+// constraints.cpp
+Status Alter(Execution& run, SimulatedTable& subject, const Constraint& constraint);
+Status Alter(Execution& run, SimulatedTable& subject, const DropConstraint& drop);
+
+// transactions.cpp
+Status Run(Execution& run, const ChangeRows& change);
+/// Refuses a table that is marked transactional and cannot be.
+Status CheckTransactional(const Execution& run, const Table& table);
+
+// table_formats.cpp
+inline bool IsOfTableFormat(TableKind kind) { return kind >= TableKind::kIceberg && kind <= TableKind::kPaimon; }
+/// A change of its columns, which moves no value, since the format knows each by an id.
+Status AlterFormatsColumns(SimulatedTable& subject, const Alteration& change);
+
 // columns.cpp
 Status AlterColumns(Execution& run, SimulatedTable& subject, const AlterTable& alter);
 /// Refuses names that a table cannot have together.
@@ -84,6 +104,13 @@ Status AlterPartitionName(Execution& run, SimulatedTable& subject, const Partiti
 
 // partitions.cpp
 Status Alter(Execution& run, SimulatedTable& subject, const AddPartitions& add);
+Status Alter(Execution& run, SimulatedTable& subject, const ExchangePartitions& exchange);
+Status Alter(Execution& run, SimulatedTable& subject, const RetypeKey& retype);
+/// Refuses values that a new partition cannot have.
+Status CheckPartitionValues(const Execution& run, const Table& table, const PartitionSpec& spec);
+/// Refuses a spec that names other keys than the table's first ones, in their order.
+Status CheckLeadingKeys(const Table& table, const PartitionSpec& spec);
+bool HasUnknownValue(const PartitionSpec& spec);
 /// The name of the one partition that a spec with a value for every key stands for.
 Result<std::string> PartitionNamed(const Table& table, const PartitionSpec& spec);
 /// Those whose columns are not the table's, by name.

@@ -36,6 +36,10 @@ Status ApplyFormat(const ScriptRunner& runner, const FormatClause& format, Stora
     storage.input_format = known->input_format;
     storage.serde = known->serde;
   }
+  if (format.stored_as == "rcfile" && !runner.IsSpark()) {
+    const bool is_textual = runner.Setting("hive.default.rcfile.serde", "").ends_with(".columnarserde");
+    if (is_textual) storage.serde = "org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe";
+  }
   if (!format.input_format.empty()) storage.input_format = format.input_format;
   if (!format.serde.empty()) storage.serde = format.serde;
   for (const auto& [key, value] : format.serde_parameters) {

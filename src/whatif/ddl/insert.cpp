@@ -65,22 +65,23 @@ void WriteFiles(Execution& run, SimulatedTable& subject, const std::string& loca
 }
 
 Status Run(Execution& run, const Insert& insert) {
-  std::vector<std::pair<SimulatedTable*, std::string>> places;
+  std::vector<std::tuple<SimulatedTable*, std::string, bool>> places;
   for (const InsertTarget& target : insert.targets) {
     HM_ASSIGN(SimulatedTable* const subject, run.simulated.Open(target.table.FullName()));
     const Table& table = subject->table;
     if (KindOf(table) == TableKind::kView) return Invalid("{} is a view", table.FullName());
     HM_TRY(CheckSparkFindsFiles(run, table));
-    HM_ASSIGN(std::string name, PartitionWritten(table, target));
+    const bool is_of_format = IsOfTableFormat(KindOf(table));
+    HM_ASSIGN(std::string name, is_of_format ? "" : PartitionWritten(table, target));
+    HM_TRY(CheckPartitionValues(run, table, target.partition));
     const InsertFit fit = FitOf(target, &table, run.shapes.Of(*target.query));
     if (!fit.wrong_count.empty() &&
         (!run.runner.IsSpark() || ColumnsInSpark(run.runner, table).size() == table.columns().size()) &&
-        KindOf(table) == TableKind::kPlain)
+        (KindOf(table) == TableKind::kPlain || KindOf(table) == TableKind::kAcid))
       return Invalid("{}", fit.wrong_count);
-    places.emplace_back(subject, std::move(name));
+    if (!is_of_format) places.emplace_back(subject, std::move(name), target.overwrite);
   }
-  for (std::size_t i = 0; i < places.size(); ++i)
-    Write(run, *places[i].first, places[i].second, insert.targets[i].overwrite);
+  for (const auto& [subject, name, overwrites] : places) Write(run, *subject, name, overwrites);
   return {};
 }
 

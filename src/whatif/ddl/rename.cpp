@@ -67,6 +67,7 @@ Status AlterPartitionName(Execution& run, SimulatedTable& subject, const Partiti
   const Table& table = subject.table;
   HM_ASSIGN(const std::string old_name, PartitionNamed(table, from));
   HM_ASSIGN(const std::string name, PartitionNamed(table, to));
+  HM_TRY(CheckPartitionValues(run, table, to));
   if (subject.FindPartition(old_name) == nullptr) return Fail(ErrorKind::kAbsent, "there is no partition {}", old_name);
   if (subject.FindPartition(name) != nullptr) return Invalid("the partition {} exists", name);
   Partition renamed = *subject.FindPartition(old_name);

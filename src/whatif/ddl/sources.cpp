@@ -3,6 +3,7 @@
 #include "base/wording.h"
 #include "engines/table_reading.h"
 #include "model/table_kind.h"
+#include "sql/variables.h"
 #include "whatif/ddl/execution.h"
 
 namespace hivemend {
@@ -20,7 +21,7 @@ Status CheckColumns(Execution& run, const Select& select) {
   const Table* table =
       select.sources.size() == 1 && !select.hides_columns ? run.simulated.Lookup(select.sources[0].table) : nullptr;
   if (table == nullptr || table->columns().empty() || !select.sources[0].column_aliases.empty() ||
-      !HasPlainFiles(KindOf(*table)) || HasAvroSchemaProperty(*table))
+      (!HasPlainFiles(KindOf(*table)) && KindOf(*table) != TableKind::kAcid) || HasAvroSchemaProperty(*table))
     return {};
   Strings known = NamesOf(run.runner.IsSpark() ? ColumnsInSpark(run.runner, *table) : table->columns());
   known.append_range(NamesOf(table->keys()));
@@ -50,12 +51,17 @@ std::vector<const Query*> QueriesOf(const Statement& statement) {
 }  // namespace
 
 Status CheckSources(Execution& run, const Statement& statement) {
+  Status missing;
   for (const std::string& name : statement.reads) {
     if (const Table* table = run.simulated.Lookup(name)) HM_TRY(CheckSparkFindsFiles(run, *table));
-    if (run.simulated.Exists(name)) continue;
-    if (run.runner.IsSpark())
-      return Unsupported("it reads {}, which is not a table, and may be a program's temporary view", name);
-    return std::unexpected(run.simulated.Open(name).error());
+    if (run.simulated.Exists(name) || !missing) continue;
+    if (const std::string_view unknown = FindPlaceholder(name); !unknown.empty()) {
+      missing = Unsupported("{}", NeedsValue(unknown));
+    } else if (run.runner.IsSpark()) {
+      missing = Unsupported("it reads {}, which is not a table, and may be a program's temporary view", name);
+    } else {
+      return std::unexpected(run.simulated.Open(name).error());
+    }
   }
   for (const Query* query : QueriesOf(statement)) {
     for (const Select& select : query->branches) {
@@ -64,7 +70,7 @@ Status CheckSources(Execution& run, const Statement& statement) {
         return Fail(ErrorKind::kAbsent, "{}", found.error().message);
     }
   }
-  return {};
+  return missing;
 }
 
 }  // namespace hivemend

@@ -34,6 +34,7 @@ Status CheckTypeChange(Execution& run, const Fields& before, const Fields& after
   if (why.empty()) return {};
   if (!setting.empty()) return Invalid("{}, which {} forbids", why, keys[1]);
   run.effects.refusal_by_default = why;
+
   return {};
 }
 
