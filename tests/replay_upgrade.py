@@ -76,9 +76,8 @@ def main() -> None:
             found = score(recording, old, new)
             print(f"{old} to {new}: {found}")
             for table in sorted(found.differing ^ found.named):
-                print(
-                    f"  {'false' if table in found.named else 'unknown' if table in found.unknown else 'missed'}: {table}"
-                )
+                verdict = "false" if table in found.named else "unknown" if table in found.unknown else "missed"
+                print(f"  {verdict}: {table}")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,8 @@ import pytest
 from harness import finding, orders, run
 from scripting import SWAPPED, preview, preview_repository, verdicts
 
-ACID = "CREATE TABLE a (id int, v int) CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true');"
+ACID = """CREATE TABLE a (id int, v int) CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC
+TBLPROPERTIES ('transactional'='true');"""
 ICEBERG = "CREATE TABLE ice (d date, id int, fare string) USING iceberg PARTITIONED BY (d, bucket(4, id));"
 HITS = "CREATE TABLE hits (n int) PARTITIONED BY (hr int);"
 KEY = "ALTER TABLE feed ADD CONSTRAINT k PRIMARY KEY (id) DISABLE NOVALIDATE;"
@@ -178,7 +179,7 @@ def test_a_repositorys_own_ddl_checks_its_etl_in_any_order(tmp_path):
         "c_foreign.sql": "INSERT INTO dwd.feed SELECT a, b, c FROM ods.made_by_sqoop",
         "m_migration.sql": "ALTER TABLE feed ADD COLUMNS (tip int)",
         "y.ddl": "DROP TABLE feed; CREATE TABLE feed (id int, fare string)",
-        "z.sql": "CREATE DATABASE ods; CREATE EXTERNAL TABLE ods.trips (id int, fare string, tip int) LOCATION '${root}'",
+        "z.sql": "CREATE DATABASE ods; CREATE EXTERNAL TABLE ods.trips (id int, fare string, tip int) LOCATION '${r}'",
     }
     assert verdicts(preview_repository(tmp_path, files)) == [
         "insert-columns-reordered",

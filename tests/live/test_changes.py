@@ -76,9 +76,8 @@ def test_a_check_afterwards_finds_what_preview_called_harmed_and_no_other(site, 
     settings = "--engine", nightly.engines, "--conf", "hive.metastore.disallow.incompatible.col.type.changes=false"
     foreseen = harmed(Desk(tmp_path / "before", old).json("preview", "-e", ";".join(taken), *settings))
     unaided, at_once = harmed(other.check(*options, "--no-cache")), harmed(other.check(*options, "--since", old))
-    print(
-        f"{len(foreseen)} of {count} harmed; {len(unaided)} found without history; --since differs on {at_once ^ foreseen}"
-    )
+    print(f"{len(foreseen)} of {count} harmed; {len(unaided)} found without history")
+    print(f"--since differs on {at_once ^ foreseen}")
     assert harmed(report) == foreseen and foreseen - unaided
     # Two lists cannot tell a dropped column and a new one in its place from a rename.
     assert at_once ^ foreseen <= {change.table for change in changes if len(change.alters) > 1}
