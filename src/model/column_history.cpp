@@ -81,7 +81,7 @@ std::optional<WrittenUnder> ColumnHistory::OfFile(std::int64_t written_at, const
     const bool is_in_gap = written_at > eras[i].until && written_at <= next.from && outcomes[i].next_moves;
     if (is_in_gap && next.changed_at == 0) return WrittenUnder{i, kBetween};
     if (is_in_gap) certainty = kProbable;
-    if (written_at > eras[i].until && !(is_in_gap && written_at <= next.changed_at)) continue;
+    if (written_at > eras[i].until && (!is_in_gap || written_at > next.changed_at)) continue;
     const ColumnList* listed = ColumnsOfPartition(eras[i], partition);
     if (!outcomes[i].differs && listed == nullptr) return std::nullopt;
     return WrittenUnder{i, certainty, listed};

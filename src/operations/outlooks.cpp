@@ -31,6 +31,7 @@ void AddOutlooks(const Session& session, const std::vector<Ignore>& ignores, con
   const std::set<std::string> chosen = TablesToTry(first_tables, for_page, report);
   std::map<std::string, std::vector<const Finding*>> wanted;
   std::vector<const Finding*> findings;
+  findings.reserve(report.findings.size());
   for (const Finding& finding : report.findings) findings.push_back(&finding);
   for (const Finding& finding : report.baseline ? report.baseline->unchanged : std::span<const Finding>())
     findings.push_back(&finding);

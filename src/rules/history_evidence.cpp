@@ -14,9 +14,9 @@ Strings ChangesSince(const ColumnHistory& history, std::size_t era) {
     const ColumnEra& after = history.eras[i];
     const std::string earliest = Timestamp{history.eras[i - 1].until}.ToString();
     const std::string latest = Timestamp{after.changed_at > 0 ? after.changed_at : after.from}.ToString();
-    changes.push_back(fmt::format("{} UTC: {}",
-                                  earliest == latest ? "at " + latest : "between " + earliest + " and " + latest,
-                                  ChangeWords(history.eras, i)));
+    changes.push_back(fmt::format(
+        "{} UTC: {}", earliest == latest ? "at " + latest : fmt::format("between {} and {}", earliest, latest),
+        ChangeWords(history.eras, i)));
   }
   return changes;
 }

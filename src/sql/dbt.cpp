@@ -62,7 +62,9 @@ class ModelRenderer {
     // What separates the rounds of a loop.
     const bool separates = word == "if" && tag.contains("not loop.");
     if (IsShown() && (hides || separates || word == "else" || word == "elif")) hidden_from_ = depth_;
-    if (word.starts_with("end") && depth_ > 0 && depth_-- == hidden_from_) hidden_from_ = 0;
+    if (!word.starts_with("end") || depth_ == 0) return;
+    if (depth_ == hidden_from_) hidden_from_ = 0;
+    --depth_;
   }
 
   std::string ValueOf(std::string_view tag) const {

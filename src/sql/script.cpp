@@ -21,7 +21,8 @@ std::size_t CountCharacters(std::string_view text) {
 bool MayHoldSecret(std::string_view line) {
   const std::string lower = Lower(line);
   const std::size_t scheme = lower.find("://");
-  return lower.contains("password") || lower.contains("secret") ||
+  // Beeline and mysql take a password by -p.
+  return lower.contains("passw") || lower.contains("pwd") || lower.contains("secret") || lower.contains(" -p") ||
          (scheme != std::string::npos && lower.find('@', scheme) != std::string::npos);
 }
 

@@ -87,8 +87,7 @@ class StatementStep {
   /// Why the engine might not refuse it after all; empty if it would.
   std::string DoubtAbout(const Error& error) const {
     const Doubts& doubts = context_.doubts;
-    const std::string earlier =
-        error.message + "; but an earlier statement, which could not be followed, may change that";
+    std::string earlier = error.message + "; but an earlier statement, which could not be followed, may change that";
     const bool is_absent = error.kind == ErrorKind::kAbsent;
     const bool defines = statement_.If<CreateTable>() != nullptr || statement_.If<CreateView>() != nullptr;
     if (const auto* use = statement_.If<Use>()) return doubts.MayHaveMade(use->database) ? earlier : "";

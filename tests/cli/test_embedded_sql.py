@@ -97,6 +97,13 @@ def test_a_data_frames_view_is_no_missing_table(warehouse):
     assert verdicts(preview(warehouse, program, "job.py")) == []
 
 
+def test_a_password_on_the_commands_line_is_not_shown(warehouse):
+    (warehouse.folder / "job.sh").write_text('beeline -n etl -p hunter2 -e "INSERT INTO a SELECT * FROM b"')
+    for form in ("text", "sarif", "html"):
+        shown = run("preview", "--no-metastore", warehouse.folder / "job.sh", "--format", form).stdout
+        assert "insert-select-star" in shown and "hunter2" not in shown
+
+
 def test_fix_never_edits_a_program_and_nothing_is_run(warehouse):
     script = f'x=$(touch {warehouse.folder}/ran)\nhive -e "INSERT INTO shop.sales SELECT * FROM feed"\n'
     assert verdicts(preview(warehouse, script, "job.sh", "hive-2.3", "--fix")) == ["insert-select-star"]

@@ -73,6 +73,7 @@ def test_valid_statements_pass(warehouse, engine, sql):
         (ACID + "UPDATE a SET id = 1", "bucketed"),
         (KEY + KEY, "has a primary key"),
         ("ALTER TABLE ghost ADD CONSTRAINT k PRIMARY KEY (id) DISABLE NOVALIDATE", "ghost"),
+        ("ALTER TABLE feed ADD COLUMNS (fare.tip int)", "cannot be named"),
         ("ALTER VIEW ghost AS SELECT id FROM feed", "no view"),
         ("ALTER TABLE feed SKEWED BY (id) ON (1); ALTER TABLE feed CHANGE id n int", "skewed"),
         ("INSERT INTO feed SELECT id, fare, 1 FROM ${source}", "3 values"),

@@ -62,9 +62,10 @@ ColumnChanges ColumnChanges::Between(const Fields& before, const Fields& after) 
   for (std::size_t i = 0, rank = 0; i < before.size(); ++i) {
     if (changes.successors[i].empty()) {
       changes.dropped.push_back(before[i].name);
-    } else if (rank >= kept.size() || kept[rank++] != i) {
-      changes.moved.push_back(changes.successors[i]);
+      continue;
     }
+    if (rank >= kept.size() || kept[rank] != i) changes.moved.push_back(changes.successors[i]);
+    ++rank;
   }
   return changes;
 }

@@ -40,8 +40,8 @@ class ProgramReader {
     if (found_.Spend(value ? value->Weight() : 0)) AppendValue(out, value, TextOf(node), SourceOf(node));
   }
 
-  static const SyntaxNode& MethodOf(const SyntaxNode& callee) {
-    return callee.type == "identifier" ? callee : Either(callee, "attribute", "field");
+  std::string MethodOf(const SyntaxNode& callee) const {
+    return TextOf(callee.type == "identifier" ? callee : Either(callee, "attribute", "field"));
   }
 
   void CollectFunctions(const SyntaxNode& node) {
@@ -49,7 +49,7 @@ class ProgramReader {
       functions_[TextOf(node["name"])] = &node;
       defined_.push_back(&node);
     }
-    if (node["function"].Exists()) mentioned_.insert(TextOf(MethodOf(node["function"])));
+    if (node["function"].Exists()) mentioned_.insert(MethodOf(node["function"]));
     for (const SyntaxNode& child : node.children) CollectFunctions(child);
   }
 
@@ -59,7 +59,7 @@ class ProgramReader {
     if (open == std::string::npos) return nullptr;
     const std::size_t quotes = text.size() >= open + 6 && text.substr(open, 3) == std::string(3, text[open]) ? 3 : 1;
     const std::string flags = Lower(prefix + text.substr(0, open));
-    const bool has_escapes = !flags.contains('r') && !(is_scala_ && quotes == 3 && flags.empty());
+    const bool has_escapes = !flags.contains('r') && (!is_scala_ || quotes == 1 || !flags.empty());
     const std::string_view doubled = is_scala_ ? (flags.empty() ? "" : "$") : (flags.contains('f') ? "{}" : "");
     TextRange rest{node.at.begin + open + quotes, node.at.end - quotes};
     MappedText out;
@@ -189,7 +189,7 @@ class ProgramReader {
   HostString Call(const SyntaxNode& node) {
     const SyntaxNode& callee = node["function"];
     const SyntaxNode& receiver = Either(callee, "object", "value");
-    const std::string method = TextOf(MethodOf(callee));
+    const std::string method = MethodOf(callee);
     const HostString text = Value(method.empty() ? callee : receiver);
     const CallArguments arguments = ArgumentsIn(node["arguments"]);
     if (text) return StringMethod(*text, method, arguments);
@@ -251,7 +251,7 @@ class ProgramReader {
     if (type == "val_definition" || type == "var_definition") return Assign(node["pattern"], Value(node["value"]));
     if (type == "attribute" || type == "field_expression") {
       const HostString text = Value(Either(node, "object", "value"));
-      return text ? StringMethod(*text, TextOf(MethodOf(node)), {}) : variables_.Find(TextOf(node));
+      return text ? StringMethod(*text, MethodOf(node), {}) : variables_.Find(TextOf(node));
     }
     if (type == "concatenated_string") {
       MappedText out;

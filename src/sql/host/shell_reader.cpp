@@ -114,9 +114,8 @@ class ShellReader {
       AppendValue(text, variables_.Find(name), name, script_.ToSource(node["name"].at));
     AppendWord(text, value);
     // The variable's own name says more than the placeholder's.
-    Define(name, PlaceholderLength(text.text()) == text.text().size() && !text.text().empty()
-                     ? nullptr
-                     : found_.Keep(std::move(text)));
+    if (!text.text().empty() && PlaceholderLength(text.text()) == text.text().size()) return Define(name, nullptr);
+    Define(name, found_.Keep(std::move(text)));
   }
 
   void Define(const std::string& name, const HostString& value) {

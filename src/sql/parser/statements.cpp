@@ -89,6 +89,22 @@ bool ChangesNothing(const Cursor& cursor) {
         (cursor.Is("msck") && !cursor.IsName(2)) || (cursor.Is("call") && IsUpkeepProcedure(cursor));
 }
 
+void ParseUse(Cursor& cursor) {
+  if (cursor.IsName(1)) cursor.AcceptAny({"database", "schema", "namespace"});
+  std::string database = cursor.Name();
+  if (cursor.Accept(".")) database = (database == "spark_catalog" ? "" : database + ".") + cursor.Name();
+  cursor.statement.body = Use{database};
+}
+
+void ParseTruncate(Cursor& cursor) {
+  cursor.Accept("table");
+  Truncate truncate{cursor.TableName()};
+  if (cursor.Accept("partition")) truncate.partition = ParsePartitionSpec(cursor);
+  const bool of_columns = cursor.Accept("columns");
+  if (of_columns) cursor.NamesInParentheses();
+  if (!cursor.scope.IsTemporary(truncate.table) && !of_columns) cursor.statement.body = std::move(truncate);
+}
+
 void ParseBody(Cursor& cursor) {
   Statement& statement = cursor.statement;
   const std::string first = Upper(cursor.Peek().text);
@@ -103,19 +119,9 @@ void ParseBody(Cursor& cursor) {
   if (cursor.Accept("drop")) return ParseDrop(cursor);
   if (cursor.Accept("set")) return ParseSetting(cursor);
   if (cursor.AcceptAny({"cache table", "cache lazy table"})) return ParseCache(cursor);
-  if (cursor.Accept("use")) {
-    if (cursor.IsName(1)) cursor.AcceptAny({"database", "schema", "namespace"});
-    std::string database = cursor.Name();
-    if (cursor.Accept(".")) database = (database == "spark_catalog" ? "" : database + ".") + cursor.Name();
-    statement.body = Use{database};
-  } else if (cursor.Accept("truncate")) {
-    cursor.Accept("table");
-    Truncate truncate{cursor.TableName()};
-    if (cursor.Accept("partition")) truncate.partition = ParsePartitionSpec(cursor);
-    const bool of_columns = cursor.Accept("columns");
-    if (of_columns) cursor.NamesInParentheses();
-    if (!cursor.scope.IsTemporary(truncate.table) && !of_columns) statement.body = std::move(truncate);
-  } else if (cursor.Accept("reset")) {
+  if (cursor.Accept("use")) return ParseUse(cursor);
+  if (cursor.Accept("truncate")) return ParseTruncate(cursor);
+  if (cursor.Accept("reset")) {
     statement.body = SetSetting{std::string(RestOfCommand(cursor))};
   } else if (cursor.AcceptAny({"add", "list", "compile", "delete jar", "delete jars", "delete file", "delete files",
                                "delete archive"})) {

@@ -47,6 +47,10 @@ class ColumnEditor {
       return Invalid("that is Spark's syntax; Hive has CHANGE COLUMN and REPLACE COLUMNS");
     }
     HM_TRY(CheckNames(columns, *table_.partition_keys));
+    for (const ColumnRecord& column : columns) {
+      if (column.name.contains('.') && !FindField(storage.columns->fields, column.name))
+        return Invalid("a column cannot be named {}", column.name);
+    }
     for (std::size_t i = 0; i < columns.size(); ++i) columns[i].index = static_cast<std::int64_t>(i);
     storage.columns = ColumnList::From(std::move(columns));
     return {};

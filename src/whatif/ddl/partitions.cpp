@@ -15,6 +15,34 @@ Status CheckKeys(const Table& table, const PartitionSpec& spec) {
   return {};
 }
 
+Status AddToView(SimulatedTable& view, const AddPartitions& add) {
+  for (const auto& [spec, location] : add.partitions) {
+    HM_ASSIGN(const std::string name, PartitionNamed(view.table, spec));
+    if (!location.empty()) return Invalid("the partition of a view has no location");
+    if (view.FindPartition(name) == nullptr) view.AddPartition({name, "", view.table.storage});
+  }
+  return {};
+}
+
+void RegisterPartitions(Execution& run, SimulatedTable& subject, std::map<std::string, Partition> added) {
+  Strings filled;
+  for (const auto& [name, partition] : added) {
+    const bool elsewhere = partition.location != JoinPath(subject.table.location, name);
+    if (elsewhere) run.simulated.ReadFiles(subject);
+    const Directory& directory = run.simulated.DirectoryAt(subject.table, partition);
+    if (elsewhere && directory.facts.presence == Presence::kUnknown)
+      AddOnce(run.simulated.unread_locations, partition.location);
+    if (elsewhere || !directory.groups.empty()) filled.push_back(name);
+  }
+  if (!filled.empty()) run.watch(subject, filled);
+  for (auto& [name, partition] : added) {
+    run.simulated.directories.Make(run.simulated.Identity(partition.location));
+    subject.added_partitions.insert(name);
+    subject.AddPartition(std::move(partition));
+  }
+  if (!filled.empty()) run.simulated.NoteMoved(subject);
+}
+
 }  // namespace
 
 bool HasUnknownValue(const PartitionSpec& spec) {
@@ -163,19 +191,15 @@ Status Alter(Execution& run, SimulatedTable& subject, const RetypeKey& retype) {
 
 Status Alter(Execution& run, SimulatedTable& subject, const AddPartitions& add) {
   const Table& table = subject.table;
+  if (KindOf(table) == TableKind::kView) return AddToView(subject, add);
   const bool under_path = WritesToSparkPath(run.runner, table);
   std::map<std::string, Partition> added;
   for (const auto& [spec, location] : add.partitions) {
     HM_ASSIGN(const std::string name, PartitionNamed(table, spec));
     HM_TRY(CheckPartitionValues(run, table, spec));
-    if (KindOf(table) == TableKind::kView && !location.empty())
-      return Invalid("the partition of a view has no location");
     if (HasUnknownValue(spec) || !FindPlaceholder(location).empty()) {
       run.effects.has_unknown_partitions = true;
-      continue;
-    }
-    if (KindOf(table) == TableKind::kView) {
-      if (subject.FindPartition(name) == nullptr) subject.AddPartition({name, "", table.storage});
+      if (!location.empty()) AddOnce(run.simulated.unread_locations, WithoutCredentials(location));
       continue;
     }
     const bool exists = subject.FindPartition(name) != nullptr || added.contains(name);
@@ -194,22 +218,7 @@ Status Alter(Execution& run, SimulatedTable& subject, const AddPartitions& add) 
                    relative ? JoinPath(root, location.empty() ? name : location) : run.simulated.Qualified(location),
                    table.storage};
   }
-  Strings filled;
-  for (const auto& [name, partition] : added) {
-    const bool elsewhere = partition.location != JoinPath(table.location, name);
-    if (elsewhere) run.simulated.ReadFiles(subject);
-    const Directory& directory = run.simulated.DirectoryAt(table, partition);
-    if (elsewhere && directory.facts.presence == Presence::kUnknown)
-      AddOnce(run.simulated.unread_locations, partition.location);
-    if (elsewhere || !directory.groups.empty()) filled.push_back(name);
-  }
-  if (!filled.empty()) run.watch(subject, filled);
-  for (auto& [name, partition] : added) {
-    run.simulated.directories.Make(run.simulated.Identity(partition.location));
-    subject.added_partitions.insert(name);
-    subject.AddPartition(std::move(partition));
-  }
-  if (!filled.empty()) run.simulated.NoteMoved(subject);
+  RegisterPartitions(run, subject, std::move(added));
   return {};
 }
 

@@ -69,6 +69,8 @@ Status AlterPartitionName(Execution& run, SimulatedTable& subject, const Partiti
   HM_ASSIGN(const std::string name, PartitionNamed(table, to));
   HM_TRY(CheckPartitionValues(run, table, to));
   if (subject.FindPartition(old_name) == nullptr) return Fail(ErrorKind::kAbsent, "there is no partition {}", old_name);
+  // Two spellings of one number are one partition here, and may be two in the metastore.
+  if (name == old_name && !std::ranges::equal(from, to, {}, &PartitionTerm::value, &PartitionTerm::value)) return {};
   if (subject.FindPartition(name) != nullptr) return Invalid("the partition {} exists", name);
   Partition renamed = *subject.FindPartition(old_name);
   const std::string location = JoinPath(table.location, name);
