@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/location.h"
 #include "whatif/warehouse_view.h"
 
 namespace hivemend {
@@ -19,7 +20,7 @@ class EmptyWarehouse : public WarehouseView {
   TableFiles ReadFiles(const Table& /*table*/) const override { return {}; }
   std::optional<TableFiles> ReadDirectory(const Table& /*table*/) const override { return std::nullopt; }
   bool IsAbsent(const std::string& /*location*/) const override { return false; }
-  std::string Identity(std::string_view location) const override { return std::string(location); }
+  std::string Identity(std::string_view location) const override { return Location::Parse(location).ToString(); }
   std::vector<Overlap> OverlapsOf(const Claims& /*subject*/, const std::vector<Claims>& /*changed*/,
                                   const std::set<std::string>& /*outdated*/) const override {
     return {};

@@ -1,41 +1,13 @@
 #include "whatif/past_change.h"
 
-#include "model/location.h"
 #include "rules/analysis/column_changes.h"
+#include "whatif/empty_warehouse.h"
 #include "whatif/worsening.h"
 
 namespace hivemend {
-namespace {
-
-/// A warehouse of which nothing is known but the one table that is put into it.
-class BareWarehouse : public WarehouseView {
- public:
-  explicit BareWarehouse(std::string version) : version_(std::move(version)) {}
-
-  std::string MetastoreVersion() const override { return version_; }
-  std::vector<Database> Databases() const override { return {}; }
-  Strings TableNames() const override { return {}; }
-  Result<Table> ReadTable(const std::string& full_name) const override {
-    return Fail(ErrorKind::kAbsent, "there is no table {}", full_name);
-  }
-  Result<std::vector<Partition>> ReadPartitions(const Table& /*table*/) const override { return {}; }
-  TableFiles ReadFiles(const Table& /*table*/) const override { return {}; }
-  std::optional<TableFiles> ReadDirectory(const Table& /*table*/) const override { return std::nullopt; }
-  bool IsAbsent(const std::string& /*location*/) const override { return false; }
-  std::string Identity(std::string_view location) const override { return Location::Parse(location).ToString(); }
-  std::vector<Overlap> OverlapsOf(const Claims& /*subject*/, const std::vector<Claims>& /*changed*/,
-                                  const std::set<std::string>& /*outdated*/) const override {
-    return {};
-  }
-
- private:
-  std::string version_;
-};
-
-}  // namespace
 
 Findings JudgePastChange(const TableVersions& versions, const RuleOptions& options) {
-  const BareWarehouse warehouse(versions.hive_version);
+  const EmptyWarehouse warehouse(versions.hive_version);
   SimulatedCatalog simulated(warehouse);
   SimulatedTable& subject = simulated.Create(versions.before);
   subject.stored = versions.before;
