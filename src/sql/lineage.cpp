@@ -57,9 +57,10 @@ void Lineage::AddStatement(const std::shared_ptr<const Statement>& statement, co
     if (is_reported) AddUnread(script, error->at, error->message, script.Slice(statement->at));
     return;
   }
-  const std::string unknown(FindPlaceholder(Join(TablesNamedBy(*statement), " ")));
+  const std::string tables = Join(TablesNamedBy(*statement), " ");
+  const std::string_view unknown = FindPlaceholder(tables);
   if (!unknown.empty() && !statement->reads.empty() && is_reported && !statement->is_dbt_model)
-    AddUnread(script, statement->at, NeedsValue(unknown), Join(TablesNamedBy(*statement), " "));
+    AddUnread(script, statement->at, NeedsValue(unknown), tables);
   if (statement->If<CreateView>() != nullptr) {
     AddView(statement, flow.place);
   } else if ((create != nullptr && create->query) || statement->If<ChangeRows>() != nullptr) {
@@ -88,7 +89,7 @@ void Lineage::AddScript(const ParsedScript& parsed) {
 std::vector<NotChecked> Lineage::UnreadThatMayName(const Strings& tables) const {
   std::vector<NotChecked> entries;
   for (const auto& [entry, text] : unread_) {
-    const auto names = [&](const std::string& table) { return HasWord(text, table.substr(table.rfind('.') + 1)); };
+    const auto names = [&](const std::string& table) { return HasWord(text, SplitTableName(table).second); };
     if (text.empty() || std::ranges::any_of(tables, names)) entries.push_back(entry);
   }
   return entries;

@@ -11,7 +11,7 @@ void Doubts::Names::Add(const std::string& name) {
 }
 
 bool Doubts::Names::Covers(const std::string& name) const {
-  const std::string own = name.substr(name.rfind('.') + 1);
+  const std::string own = SplitTableName(name).second;
   return exact.contains(own) ||
          std::ranges::any_of(globs, [&](const std::string& glob) { return GlobMatches(glob, own); });
 }

@@ -5,7 +5,7 @@
 namespace hivemend {
 namespace {
 
-std::string WithoutDatabase(const std::string& table) { return table.substr(table.rfind('.') + 1); }
+std::string WithoutDatabase(const std::string& table) { return SplitTableName(table).second; }
 
 /// As when the command that runs the script chooses it.
 bool HasOpenDatabase(const std::string& table) {
@@ -66,15 +66,15 @@ void Repository::Prepare(const Statement& statement, const ParsedScript& script,
   if (const auto* use = statement.If<Use>()) add_database(use->database);
   const std::string defined = Defines(statement) ? FirstTargetOf(statement) : "";
   for (const std::string& table : TablesNamedBy(statement)) {
-    add_database(table.substr(0, table.rfind('.')));
+    add_database(SplitTableName(table).first);
     simulated.other_names.erase(table);
     const auto maker = made_by_.find(table);
     if (maker != made_by_.end() && maker->second == &script) continue;
     const std::vector<const Definition*> definitions = DefinitionsOf(table);
-    const bool is_clear = table != defined && statement.If<Drop>() == nullptr &&
-                          std::ranges::all_of(definitions, [&](const Definition* each) {
-                            return each->columns == definitions[0]->columns;
-                          });
+    const bool is_clear =
+        statement.If<Drop>() == nullptr && std::ranges::all_of(definitions, [&](const Definition* each) {
+          return each->columns == definitions[0]->columns;
+        });
     if (table == defined) {
       if (const Result<SimulatedTable*> earlier = simulated.Open(table)) simulated.Drop(**earlier);
       made_by_[table] = &script;

@@ -94,7 +94,7 @@ class StatementStep {
     Strings names = TablesNamedBy(statement_);
     std::ranges::stable_partition(names, [&](const std::string& name) { return !context_.simulated->Exists(name); });
     for (const std::string& name : names) {
-      const std::string database = name.substr(0, name.rfind('.'));
+      const auto [database, own_name] = SplitTableName(name);
       if (context_.simulated->Exists(name)) {
         if (doubts.MayHaveChanged(name) ||
             (is_absent && statement_.If<AlterTable>() != nullptr && doubts.MayHaveAddedPartitions(name)))
@@ -103,9 +103,7 @@ class StatementStep {
                  (database.contains('.') || doubts.MayHaveMade(database))) {
         return database.contains('.') ? name + " is in another catalog than the metastore's" : earlier;
       } else if (is_absent && !(defines && name == FirstTargetOf(statement_))) {
-        if (const std::string_view unknown = FindPlaceholder(std::string_view(name).substr(database.size()));
-            !unknown.empty())
-          return NeedsValue(unknown);
+        if (const std::string_view unknown = FindPlaceholder(own_name); !unknown.empty()) return NeedsValue(unknown);
         if (!context_.has_metastore)
           return fmt::format("no script creates {}, or several do with different columns", name);
         if (doubts.MayHaveMade(name) || statement_.is_dbt_model) return earlier;

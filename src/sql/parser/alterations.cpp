@@ -11,14 +11,8 @@ ColumnDefinitions TypedColumns(Cursor& cursor) {
   return columns;
 }
 
-std::string ColumnPath(Cursor& cursor) {
-  std::string path = cursor.Name();
-  while (cursor.Accept(".")) path += "." + cursor.Name();
-  return path;
-}
-
 ChangeColumn ParseChange(Cursor& cursor, bool spark_syntax) {
-  ChangeColumn change{.old_name = ColumnPath(cursor)};
+  ChangeColumn change{.old_name = cursor.DottedName()};
   const bool comments = cursor.Is("comment") && cursor.Peek(1).kind == Token::Kind::kString;
   // Hive's CHANGE a type int renames a to "type".
   const bool retypes = cursor.Is("type") && cursor.IsName(1) && change.old_name != "type";
@@ -40,7 +34,7 @@ ChangeColumn ParseChange(Cursor& cursor, bool spark_syntax) {
 }
 
 ChangeColumn ParseColumnRename(Cursor& cursor) {
-  ChangeColumn change{.old_name = ColumnPath(cursor), .spark_syntax = true};
+  ChangeColumn change{.old_name = cursor.DottedName(), .spark_syntax = true};
   cursor.Expect("to");
   change.column.name = cursor.Name();
   return change;
@@ -50,7 +44,7 @@ DropColumns ParseDropColumns(Cursor& cursor) {
   DropColumns drop{.if_exists = cursor.Accept("if exists")};
   if (cursor.Is("(")) return {cursor.NamesInParentheses(), drop.if_exists};
   do {
-    drop.names.push_back(ColumnPath(cursor));
+    drop.names.push_back(cursor.DottedName());
   } while (cursor.Accept(","));
   return drop;
 }

@@ -83,8 +83,7 @@ Type ParseTypeName(Cursor& cursor) {
 }
 
 ColumnDefinition ParseColumn(Cursor& cursor) {
-  ColumnDefinition column{cursor.Name()};
-  while (cursor.Accept(".")) column.name += "." + cursor.Name();  // A table format's ALTER reaches into structs.
+  ColumnDefinition column{cursor.DottedName()};  // A table format's ALTER reaches into structs.
   if (!cursor.AtEnd() && !cursor.IsAny({",", ")"}) && cursor.Peek(1).kind != Token::Kind::kString)
     column.type = ParseTypeName(cursor);
   while (true) {

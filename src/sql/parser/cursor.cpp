@@ -72,6 +72,12 @@ std::string Cursor::Name() {
   return placeholder.empty() ? Lower(name) : ReplaceAll(Lower(name), Lower(placeholder), placeholder);
 }
 
+std::string Cursor::DottedName() {
+  std::string path = Name();
+  while (Accept(".")) path += "." + Name();
+  return path;
+}
+
 Strings Cursor::NamesInParentheses() {
   Strings names;
   Expect("(");
@@ -86,8 +92,7 @@ Strings Cursor::NamesInParentheses() {
 
 QualifiedName Cursor::TableName() {
   const Token& first = Peek();
-  std::string path = Name();
-  while (Accept(".")) path += "." + Name();
+  std::string path = DottedName();
   if (path.starts_with("spark_catalog.")) path.erase(0, path.find('.') + 1);
 
   // SHOW CREATE TABLE puts both parts in one pair of back-quotes.

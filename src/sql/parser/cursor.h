@@ -66,6 +66,8 @@ class Cursor {
   bool AcceptPlaceholder();
   /// In lower case, as the metastore keeps names.
   std::string Name();
+  /// Such as a.b.c.
+  std::string DottedName();
   Strings NamesInParentheses();
   QualifiedName TableName();
   /// Strings side by side are one.

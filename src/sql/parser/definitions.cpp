@@ -24,8 +24,7 @@ bool AcceptTableClause(Cursor& cursor, CreateTable& create) {
   } else if (cursor.Accept("options")) {
     create.options = ParseProperties(cursor);
   } else if (cursor.Accept("using")) {
-    create.provider = cursor.Name();
-    while (cursor.Accept(".")) create.provider += "." + cursor.Name();
+    create.provider = cursor.DottedName();
   } else if (cursor.Accept("like")) {
     create.like = cursor.TableName();
   } else {
@@ -67,8 +66,7 @@ void ParseCreateView(Cursor& cursor, CreateView create, bool temporary, bool glo
 
 CreateDatabase ParseCreateDatabase(Cursor& cursor) {
   CreateDatabase create{.if_not_exists = cursor.Accept("if not exists")};
-  create.name = cursor.Name();
-  while (cursor.Accept(".")) create.name += "." + cursor.Name();
+  create.name = cursor.DottedName();
   while (true) {
     if (cursor.AcceptAny({"comment", "managedlocation"})) {
       cursor.String();
