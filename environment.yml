@@ -18,6 +18,9 @@ dependencies:
   - re2=2025.11.05
   - xxhash=0.8.3
   - libdeflate=1.26
+  - lz4-c=1.10.0
+  - snappy=1.2.2
+  - zstd=1.5.7
   - cli11=2.7.2
   - nlohmann_json=3.12.0
   - fmt=12.1.0

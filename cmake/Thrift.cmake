@@ -7,7 +7,7 @@ add_custom_command(OUTPUT ${generated}/Metastore.cpp ${generated}/Metastore.h ${
   DEPENDS ${idl}/metastore.thrift ${idl}/record.thrift)
 
 add_library(metastore_idl STATIC ${generated}/Metastore.cpp ${generated}/metastore_types.cpp)
-target_compile_options(metastore_idl PRIVATE -w -O0)
+target_compile_options(metastore_idl PRIVATE -w -O0 -fPIC)
 target_include_directories(metastore_idl PRIVATE src)
 target_include_directories(metastore_idl SYSTEM PUBLIC ${generated} ${THRIFT_HEADERS})
 target_link_libraries(metastore_idl PUBLIC ${THRIFT})

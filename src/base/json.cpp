@@ -1,8 +1,11 @@
 #include "base/json.h"
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
+
+#include "base/wording.h"
 
 namespace hivemend {
 
@@ -12,6 +15,8 @@ using Library = nlohmann::ordered_json;
 /// which is quadratic, and recurses to any depth.
 class JsonBuilder : public nlohmann::json_sax<Library> {
  public:
+  explicit JsonBuilder(std::size_t most_values) : most_values_(most_values) {}
+
   Result<Json> Finish() && {
     if (failure_) return std::unexpected(*std::move(failure_));
     return std::move(root_);
@@ -70,6 +75,10 @@ class JsonBuilder : public nlohmann::json_sax<Library> {
   }
 
   bool Add(Json value) {
+    if (++values_ > most_values_) {
+      failure_ = Unsupported("JSON with over {} values", Grouped(most_values_)).error();
+      return false;
+    }
     if (!HasRoom()) return true;
     if (open_.empty()) {
       root_ = std::move(value);
@@ -94,6 +103,8 @@ class JsonBuilder : public nlohmann::json_sax<Library> {
     return Add(std::move(value));
   }
 
+  std::size_t most_values_;
+  std::size_t values_ = 0;
   std::vector<Unfinished> open_;
   Json root_;
   std::optional<Error> failure_;
@@ -101,31 +112,71 @@ class JsonBuilder : public nlohmann::json_sax<Library> {
 
 namespace {
 
-/// The library searches an object for each key that is added, which suits only small ones.
-constexpr std::size_t kSearchedMembers = 64;
+/// Lays out arrays and objects, and leaves other values to the library, whose own tree would be a second copy.
+class JsonWriter {
+ public:
+  JsonWriter(int indent, bool is_ascii) : indent_(indent), is_ascii_(is_ascii) {}
 
-Library ToLibrary(const Json& value) {
-  if (value.IsBool()) return value.AsBool();
-  if (value.IsInteger()) return value.AsInteger();
-  if (value.IsDouble()) return value.AsDouble();
-  if (value.IsString()) return value.AsString();
-  if (value.IsNull()) return nullptr;
-  Library container = value.IsArray() ? Library::array() : Library::object();
-  for (const Json& item : value.Items()) container.push_back(ToLibrary(item));
-  if (value.Members().size() <= kSearchedMembers) {
-    for (const auto& [key, member] : value.Members()) container[key] = ToLibrary(member);
-    return container;
+  std::string Write(const Json& value) && {
+    Add(value, 0);
+    return std::move(text_);
   }
-  std::map<std::string_view, std::size_t> places;
-  Library::object_t::Container& members = container.get_ref<Library::object_t&>();
-  members.reserve(value.Members().size());
-  for (const auto& [key, member] : value.Members()) {
-    const auto [found, is_new] = places.try_emplace(key, members.size());
-    if (is_new) members.emplace_back(key, nullptr);
-    members[found->second].second = ToLibrary(member);
+
+ private:
+  void AddScalar(const Library& value) { text_ += value.dump(-1, ' ', is_ascii_, Library::error_handler_t::replace); }
+
+  void AddString(const std::string& text) {
+    if (!std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }))
+      return AddScalar(text);
+    text_.append(1, '"').append(text).push_back('"');
   }
-  return container;
-}
+
+  void NewLine(int depth) {
+    if (indent_ >= 0) text_.append(1, '\n').append(static_cast<std::size_t>(depth) * indent_, ' ');
+  }
+
+  void AddItems(const Json::Array& items, int depth) {
+    for (const Json& item : items) {
+      if (&item != items.data()) text_ += ',';
+      NewLine(depth + 1);
+      Add(item, depth + 1);
+    }
+  }
+
+  /// A key that comes again keeps its first place, and takes the last value.
+  void AddMembers(const Json::Object& members, int depth) {
+    std::vector<std::pair<std::string_view, const Json*>> by_key;
+    by_key.reserve(members.size());
+    for (const auto& [key, value] : members) by_key.emplace_back(key, &value);
+    std::ranges::sort(by_key);
+    for (const auto& [key, value] : members) {
+      const auto same =
+          std::ranges::equal_range(by_key, std::string_view(key), {}, &decltype(by_key)::value_type::first);
+      if (same.front().second != &value) continue;
+      if (&value != &members[0].second) text_ += ',';
+      NewLine(depth + 1);
+      AddString(key);
+      text_ += indent_ < 0 ? ":" : ": ";
+      Add(*same.back().second, depth + 1);
+    }
+  }
+
+  void Add(const Json& value, int depth) {
+    if (value.IsString()) return AddString(value.AsString());
+    if (value.IsInteger()) return void(text_ += std::to_string(value.AsInteger()));
+    if (value.IsDouble()) return AddScalar(value.AsDouble());
+    if (!value.IsArray() && !value.IsObject())
+      return void(text_ += value.IsNull() ? "null" : value.AsBool() ? "true" : "false");
+    text_ += value.IsArray() ? '[' : '{';
+    value.IsArray() ? AddItems(value.Items(), depth) : AddMembers(value.Members(), depth);
+    if (!value.Items().empty() || !value.Members().empty()) NewLine(depth);
+    text_ += value.IsArray() ? ']' : '}';
+  }
+
+  int indent_;
+  bool is_ascii_;
+  std::string text_;
+};
 
 template <typename T, typename Variant>
 const T& GetOrEmpty(const Variant& variant) {
@@ -151,19 +202,19 @@ Json& Json::operator=(const Json& other) = default;
 Json& Json::operator=(Json&& other) noexcept = default;
 Json::~Json() = default;
 
-Result<Json> Json::Parse(std::string_view text) {
-  JsonBuilder builder;
+Result<Json> Json::Parse(std::string_view text) { return ParseAtMost(text, SIZE_MAX); }
+
+Result<Json> Json::ParseAtMost(std::string_view text, std::size_t values) {
+  JsonBuilder builder(values);
   Library::sax_parse(text, &builder);
   return std::move(builder).Finish();
 }
 
 Json Json::StringOrNull(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
-std::string Json::Dump(int indent) const {
-  return ToLibrary(*this).dump(indent, ' ', false, Library::error_handler_t::replace);
-}
+std::string Json::Dump(int indent) const { return JsonWriter(indent, false).Write(*this); }
 
-std::string Json::DumpAscii() const { return ToLibrary(*this).dump(-1, ' ', true, Library::error_handler_t::replace); }
+std::string Json::DumpAscii() const { return JsonWriter(-1, true).Write(*this); }
 
 std::string Json::DumpExactly() const {
   if (const std::string& spelling = GetOrEmpty<Fraction>(value_).spelling; !spelling.empty()) return spelling;
@@ -200,6 +251,12 @@ const Json& Json::operator[](std::string_view key) const {
   static const Json null;
   const Json* member = Find(key);
   return member != nullptr ? *member : null;
+}
+
+Json& Json::Insert(std::size_t place, std::string_view key, Json value) {
+  auto& members = std::get<Object>(value_);
+  members.emplace(members.begin() + static_cast<std::ptrdiff_t>(place), key, std::move(value));
+  return *this;
 }
 
 Json& Json::Set(std::string_view key, Json value) {

@@ -39,6 +39,8 @@ class Json {
   ~Json();
 
   static Result<Json> Parse(std::string_view text);
+  /// It fails as kUnsupported as soon as it meets more values, at any depth.
+  static Result<Json> ParseAtMost(std::string_view text, std::size_t values);
   /// Null for empty text.
   static Json StringOrNull(std::string_view text);
   /// Bytes that are not UTF-8 come out as U+FFFD. A negative indent gives one line.
@@ -68,6 +70,8 @@ class Json {
   const Json& operator[](std::string_view key) const;
   /// Appends a member, making this an object if it is not one.
   Json& Set(std::string_view key, Json value);
+  /// Into an object, before the member at this place.
+  Json& Insert(std::size_t place, std::string_view key, Json value);
 
  private:
   friend class JsonBuilder;

@@ -1,31 +1,28 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
 
+#include "base/module.h"
 #include "base/result.h"
 #include "base/text.h"
-
-namespace re2 {
-class RE2;
-}
 
 namespace hivemend {
 
 /// A regular expression that matches in linear time, so that no table's pattern can stall a run.
-class Pattern {
- public:
+struct Pattern {
   using Groups = std::vector<std::optional<std::string_view>>;
 
-  /// Fails as kUnsupported on what only Java's have, such as look-arounds and back-references.
-  static Result<Pattern> Compile(const std::string& text);
-
-  std::size_t GroupCount() const;
+  std::size_t group_count = 0;
   /// Nothing unless the whole text matches.
-  std::optional<Groups> Match(std::string_view text) const;
+  std::function<std::optional<Groups>(std::string_view text)> match;
+};
 
- private:
-  std::shared_ptr<const re2::RE2> compiled_;
+/// RE2.
+struct PatternModule {
+  static constexpr std::string_view kName = "pattern";
+  /// Fails as kUnsupported on what only Java's have, such as look-arounds and back-references.
+  Result<Pattern> (&compile)(const std::string& text);
 };
 
 }  // namespace hivemend

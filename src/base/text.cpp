@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <numeric>
+#include <ranges>
 
 namespace hivemend {
 namespace {
@@ -136,6 +138,34 @@ std::string Nearest(std::string_view wanted, const Strings& candidates) {
     }
   }
   return nearest;
+}
+
+std::string PercentEncoded(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) {
+    if (IsLetter(c) || IsDigit(c) || std::string_view("/-._~").contains(c)) {
+      encoded += c;
+    } else {
+      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+  }
+  return encoded;
+}
+
+bool HasWord(std::string_view text, std::string_view word) {
+  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !IsWordCharacter(text[at - 1])) && (end == text.size() || !IsWordCharacter(text[end]))) return true;
+  }
+  return false;
+}
+
+Strings WordsOf(std::string text) {
+  std::ranges::replace_if(text, std::not_fn(IsWordCharacter), ' ');
+  Strings words(std::from_range,
+                Split(text, ' ') | std::views::transform([](std::string_view word) { return std::string(word); }));
+  std::erase(words, "");
+  return words;
 }
 
 }  // namespace hivemend

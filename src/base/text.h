@@ -45,4 +45,10 @@ bool GlobMatches(const std::string& pattern, const std::string& text);
 /// The candidate with the smallest edit distance to `wanted`; empty if there are none.
 std::string Nearest(std::string_view wanted, const Strings& candidates);
 
+/// Escapes all but letters, digits, slashes and "-._~".
+std::string PercentEncoded(std::string_view text);
+
+bool HasWord(std::string_view text, std::string_view word);
+Strings WordsOf(std::string text);
+
 }  // namespace hivemend

@@ -20,8 +20,11 @@ void Workers::ForEach(std::size_t count, const std::function<void(std::size_t)>&
   };
   std::vector<std::future<void>> helpers;
   for (std::size_t index = next++; index < count; index = next++) {
-    while (next < count && helpers.size() + 1 < count && TakeIdle()) {
-      helpers.push_back(std::async(std::launch::async, help));
+    try {
+      while (next < count && helpers.size() + 1 < count && TakeIdle())
+        helpers.push_back(std::async(std::launch::async, help));
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the budget is one less, and the others do its
+                                          // share.
     }
     task(index);
   }

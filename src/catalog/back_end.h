@@ -26,10 +26,11 @@ struct CatalogCapabilities {
 
 enum class CatalogWrite : std::uint8_t { kAlter, kAddOrDropPartitions, kCreateTable };
 
-/// A whole metastore in SQLite, as it was at one moment.
+/// A metastore in SQLite, as it was at one moment.
 struct MetastoreCopy {
   SqliteDatabase database;
   std::int64_t copied_at = 0;
+  std::optional<Neighbourhood> neighbourhood;  ///< If there is one, only its tables are to be read.
 };
 
 /// One way to reach a metastore. The functions are references, so that a back end cannot leave one out.

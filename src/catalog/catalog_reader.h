@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "catalog/copy/focus.h"
 #include "model/finding.h"
 #include "model/table.h"
 #include "model/timeline.h"
@@ -19,8 +20,9 @@ struct CatalogInfo {
   std::vector<Caveat> caveats;
   Strings unknown_locations;  ///< Why some places that it points to are not known, so that none can be an orphan.
   bool has_saved_files = false;
-  Strings omissions;             ///< Why it may lack rows that name places.
-  bool may_hide_tables = false;  ///< Those that this user may not see are left out, with no error.
+  Strings omissions;                           ///< Why it may lack rows that name places.
+  bool may_hide_tables = false;                ///< Those that this user may not see are left out, with no error.
+  std::optional<Neighbourhood> neighbourhood;  ///< If there is one, Outlines, Views and History give only its tables.
 };
 
 inline constexpr std::string_view kDroppedMeanwhile = "it was dropped or renamed during the scan";

@@ -96,7 +96,7 @@ Result<MetastoreSchema> MetastoreSchema::Read(const SqliteDatabase& database) {
 }
 
 bool MetastoreSchema::Has(std::string_view table, std::string_view column) const {
-  return names_.contains(fmt::format("{}.{}", table, column));
+  return names_.contains(std::string(table).append(".").append(column));
 }
 
 Status CreateIndexes(SqliteDatabase& database, const MetastoreSchema& schema, const Strings& needless) {

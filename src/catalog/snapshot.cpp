@@ -7,6 +7,7 @@
 
 #include "catalog/back_end.h"
 #include "catalog/copy/copy_gaps.h"
+#include "catalog/database/neighbourhood_search.h"
 #include "catalog/dump/dump_loader.h"
 #include "catalog/metastore_schema.h"
 #include "catalog/rows/sql_writer.h"
@@ -54,13 +55,24 @@ Result<MetastoreCopy> OpenSnapshot(const std::string& path) {
   return MetastoreCopy{std::move(database), copied_at};
 }
 
-Result<MetastoreCopy> OpenFile(const MetastoreSource& source, const Access& /*access*/, const CopyScope& /*scope*/) {
+Result<MetastoreCopy> OpenSnapshotAround(const std::string& path, const std::optional<Focus>& focus) {
+  HM_ASSIGN(MetastoreCopy copy, OpenSnapshot(path));
+  if (!focus || !IsIndexedForSearch(copy.database)) return copy;
+  // The first connection's transaction keeps writers out, so this one sees the same.
+  HM_ASSIGN(MetastoreCopy searched, OpenSnapshot(path));
+  const std::unique_ptr<DatabaseConnection> connection = ConnectToSqlite(std::move(searched.database));
+  HM_ASSIGN(const ServerTables tables, ServerTables::Read(*connection, ""));
+  HM_ASSIGN(copy.neighbourhood, SearchNeighbourhood(*connection, tables, *focus));
+  return copy;
+}
+
+Result<MetastoreCopy> OpenFile(const MetastoreSource& source, const Access& /*access*/, const CopyScope& scope) {
   const std::string& path = source.name;
   if (std::error_code failed; !std::filesystem::is_directory(path, failed)) {
     HM_ASSIGN(ByteSource bytes, OpenLocalSource(path));
     ByteStream stream(std::move(bytes));
     HM_ASSIGN(const std::string_view head, stream.Peek(16));
-    if (head.starts_with(kSqliteMark)) return OpenSnapshot(path);
+    if (head.starts_with(kSqliteMark)) return OpenSnapshotAround(path, scope.focus);
     HM_ASSIGN(LoadedDump dump, LoadDump(std::move(stream).Release()));
     // A dump's own stamp is in an unknown zone, and a copied file's time is too late: the earlier is the safer.
     return MetastoreCopy{std::move(dump.database), std::min(dump.made_at.value_or(INT64_MAX), ModifiedAt(path))};
@@ -82,9 +94,11 @@ std::unexpected<Error> CannotRead(const MetastoreSource& source, const Error& er
 Status Save(const MetastoreCopy& copy, const std::string& path) {
   HM_ASSIGN(SqliteDatabase snapshot, SqliteDatabase::OpenForWriting(std::filesystem::absolute(path)));
   HM_TRY(copy.database.CopyTo(snapshot));
+  HM_TRY(snapshot.Execute("PRAGMA cache_size = -32000; PRAGMA threads = 2; BEGIN"));
+  HM_TRY(IndexForSearch(snapshot));
   return snapshot.Execute(
       fmt::format("CREATE TABLE IF NOT EXISTS HIVEMEND_SNAPSHOT (FORMAT_VERSION INTEGER, COPIED_AT INTEGER); "
-                  "DELETE FROM HIVEMEND_SNAPSHOT; INSERT INTO HIVEMEND_SNAPSHOT VALUES ({}, {})",
+                  "DELETE FROM HIVEMEND_SNAPSHOT; INSERT INTO HIVEMEND_SNAPSHOT VALUES ({}, {}); COMMIT",
                   kFormatVersion, copy.copied_at));
 }
 
@@ -116,7 +130,8 @@ Result<std::unique_ptr<CatalogReader>> OpenCatalog(const MetastoreSource& source
                                                    const CopyScope& scope) {
   Result<std::unique_ptr<CatalogReader>> catalog =
       source.back_end->copy(source, access, scope).and_then([&](MetastoreCopy copy) {
-        return MakeSqlCatalog(std::move(copy.database), source.IsLive() ? std::nullopt : std::optional(copy.copied_at));
+        return MakeSqlCatalog(std::move(copy.database), source.IsLive() ? std::nullopt : std::optional(copy.copied_at),
+                              std::move(copy.neighbourhood));
       });
   if (!catalog) return CannotRead(source, catalog.error());
   return catalog;

@@ -51,8 +51,8 @@ class SqlCatalog : public CatalogReader {
         fmt::format(
             "SELECT t.TBL_ID, {}, t.TBL_NAME, t.TBL_TYPE, s.LOCATION, s.SD_ID IS NULL, (SELECT PARAM_VALUE FROM "
             "SERDE_PARAMS x WHERE x.SERDE_ID = s.SERDE_ID AND lower(x.PARAM_KEY) = 'path'), {} FROM TBLS t "
-            "JOIN DBS d ON d.DB_ID = t.DB_ID LEFT JOIN SDS s ON s.SD_ID = t.SD_ID ORDER BY 2, 3",
-            session_.DatabaseName(), session_.Optional("TBLS", "t", "CREATE_TIME")),
+            "JOIN DBS d ON d.DB_ID = t.DB_ID LEFT JOIN SDS s ON s.SD_ID = t.SD_ID WHERE {} ORDER BY 2, 3",
+            session_.DatabaseName(), session_.Optional("TBLS", "t", "CREATE_TIME"), IsRead()),
         {}, [&, blank = Table()](const SqlRow& row) {
           by_id[row.Integer(0)] = outlines.size();
           Table& table = outlines.emplace_back(blank).table;
@@ -71,19 +71,20 @@ class SqlCatalog : public CatalogReader {
       });
     };
     HM_TRY(each(
-        fmt::format("SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS WHERE PARAM_KEY IN ('EXTERNAL', "
+        fmt::format("SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS t WHERE {1} AND PARAM_KEY IN ('EXTERNAL', "
                     "'external.table.purge', 'spark.sql.sources.provider', 'avro.schema.url', 'metadata_location', "
-                    "'{}', 'write.data.path', 'write.metadata.path') "
+                    "'{0}', 'write.data.path', 'write.metadata.path') "
                     "UNION ALL SELECT t.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE FROM TBLS t "
                     "CROSS JOIN SDS s ON s.SD_ID = t.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID "
-                    "WHERE x.PARAM_KEY = 'avro.schema.url'",
-                    kBackupOf),
+                    "WHERE {1} AND x.PARAM_KEY = 'avro.schema.url'",
+                    kBackupOf, IsRead()),
         [](TableOutline& outline, const SqlRow& row) { outline.table.parameters.emplace(row.Text(1), row.Text(2)); }));
     HM_TRY(
         each("SELECT t.TBL_ID, s.LOCATION, s.SD_ID IS NULL FROM TBLS t LEFT JOIN SDS ts ON ts.SD_ID = t.SD_ID "
              "CROSS JOIN PARTITIONS p ON p.TBL_ID = t.TBL_ID LEFT JOIN SDS s ON s.SD_ID = p.SD_ID "
-             "WHERE substr(s.LOCATION, 1, length(ts.LOCATION) + 1) IS NOT ts.LOCATION || '/' "
-             "OR ts.LOCATION IS NULL OR instr(s.LOCATION, '/../')",
+             "WHERE (substr(s.LOCATION, 1, length(ts.LOCATION) + 1) IS NOT ts.LOCATION || '/' "
+             "OR ts.LOCATION IS NULL OR instr(s.LOCATION, '/../')) AND " +
+                 IsRead(),
              [](TableOutline& outline, const SqlRow& row) {
                if (!row.Text(1).empty()) outline.outside_partitions.push_back(WithoutCredentials(row.Text(1)));
                if (row.Integer(2) != 0 && outline.table.type != "VIRTUAL_VIEW") outline.has_unknown_location = true;
@@ -104,20 +105,29 @@ class SqlCatalog : public CatalogReader {
     Table table = outline.table;
     table.parameters.clear();
     HM_TRY(SqlStorageReader(session_).ReadTableStorage(table));
-    HM_TRY(session_.Query(
-        fmt::format("SELECT {}, {} FROM TBLS t WHERE TBL_ID = ?", session_.Optional("TBLS", "t", "OWNER"),
-                    session_.Optional("TBLS", "t", "VIEW_EXPANDED_TEXT")),
-        {table.id}, [&](const SqlRow& row) {
-          table.owner = row.Text(0);
-          table.view_text = row.Text(1);
-        }));
+    HM_TRY(session_.Query(session_.Remembered("owner",
+                                              [&] {
+                                                return fmt::format(
+                                                    "SELECT {}, {} FROM TBLS t WHERE TBL_ID = ?",
+                                                    session_.Optional("TBLS", "t", "OWNER"),
+                                                    session_.Optional("TBLS", "t", "VIEW_EXPANDED_TEXT"));
+                                              }),
+                          {table.id}, [&](const SqlRow& row) {
+                            table.owner = row.Text(0);
+                            table.view_text = row.Text(1);
+                          }));
     HM_TRY(session_.Query("SELECT PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS WHERE TBL_ID = ?", {table.id},
                           [&](const SqlRow& row) { table.parameters.emplace(row.Text(0), row.Text(1)); }));
     std::vector<ColumnRecord> keys;
-    HM_TRY(session_.Query(fmt::format("SELECT PKEY_NAME, PKEY_TYPE, {}, INTEGER_IDX FROM PARTITION_KEYS k "
-                                      "WHERE TBL_ID = ? ORDER BY INTEGER_IDX, PKEY_NAME",
-                                      session_.Optional("PARTITION_KEYS", "k", "PKEY_COMMENT")),
-                          {table.id}, [&](const SqlRow& row) { keys.push_back(ColumnRecordFrom(row)); }));
+    HM_TRY(
+        session_.Query(session_.Remembered("keys",
+                                           [&] {
+                                             return fmt::format(
+                                                 "SELECT PKEY_NAME, PKEY_TYPE, {}, INTEGER_IDX FROM PARTITION_KEYS k "
+                                                 "WHERE TBL_ID = ? ORDER BY INTEGER_IDX, PKEY_NAME",
+                                                 session_.Optional("PARTITION_KEYS", "k", "PKEY_COMMENT"));
+                                           }),
+                       {table.id}, [&](const SqlRow& row) { keys.push_back(ColumnRecordFrom(row)); }));
     table.partition_keys = ColumnList::From(std::move(keys));
     return table;
   }
@@ -129,8 +139,9 @@ class SqlCatalog : public CatalogReader {
       std::unique_lock lock(mutex_);
       HM_ASSIGN(std::vector<Partition> batch, reader.NextBatch(table));
       lock.unlock();
-      if (batch.empty()) return {};
-      visit(std::move(batch));
+      const bool is_last = std::ssize(batch) < SqlStorageReader::kBatchSize;
+      if (!batch.empty()) visit(std::move(batch));
+      if (is_last) return {};
     }
   }
 
@@ -144,10 +155,15 @@ class SqlCatalog : public CatalogReader {
     const auto read = [&](std::string_view from, std::string_view where, const std::string& partition) -> Status {
       if (!session_.schema().Has(from, "BIG_DECIMAL_LOW_VALUE")) return {};
       return session_.Query(
-          fmt::format("SELECT COLUMN_NAME, COLUMN_TYPE, LONG_LOW_VALUE, DOUBLE_LOW_VALUE, BIG_DECIMAL_LOW_VALUE, "
-                      "LONG_HIGH_VALUE, DOUBLE_HIGH_VALUE, BIG_DECIMAL_HIGH_VALUE, AVG_COL_LEN, MAX_COL_LEN "
-                      "FROM {} WHERE {} ORDER BY 1",
-                      from, where),
+          session_.Remembered(
+              from,
+              [&] {
+                return fmt::format(
+                    "SELECT COLUMN_NAME, COLUMN_TYPE, LONG_LOW_VALUE, DOUBLE_LOW_VALUE, BIG_DECIMAL_LOW_VALUE, "
+                    "LONG_HIGH_VALUE, DOUBLE_HIGH_VALUE, BIG_DECIMAL_HIGH_VALUE, AVG_COL_LEN, MAX_COL_LEN "
+                    "FROM {} WHERE {} ORDER BY 1",
+                    from, where);
+              }),
           {table.id, partition}, [&](const SqlRow& row) {
             statistics.push_back({partition, std::string(row.Text(0)), std::string(row.Text(1)),
                                   FirstNumber(row, {2, 3, 4}), FirstNumber(row, {5, 6, 7}), FirstNumber(row, {8}),
@@ -189,20 +205,21 @@ class SqlCatalog : public CatalogReader {
   Result<std::vector<Table>> Views() override {
     const std::scoped_lock lock(mutex_);
     std::vector<Table> views;
-    HM_TRY(session_.Query(fmt::format("SELECT {}, t.TBL_NAME, {} FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID "
-                                      "WHERE t.TBL_TYPE IN ('VIRTUAL_VIEW', 'MATERIALIZED_VIEW') ORDER BY 1, 2",
-                                      session_.DatabaseName(), session_.Optional("TBLS", "t", "VIEW_EXPANDED_TEXT")),
-                          {}, [&](const SqlRow& row) {
-                            views.push_back({.database = std::string(row.Text(0)),
-                                             .name = std::string(row.Text(1)),
-                                             .view_text = std::string(row.Text(2))});
-                          }));
+    HM_TRY(session_.Query(
+        fmt::format("SELECT {}, t.TBL_NAME, {} FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID "
+                    "WHERE t.TBL_TYPE IN ('VIRTUAL_VIEW', 'MATERIALIZED_VIEW') AND {} ORDER BY 1, 2",
+                    session_.DatabaseName(), session_.Optional("TBLS", "t", "VIEW_EXPANDED_TEXT"), IsRead()),
+        {}, [&](const SqlRow& row) {
+          views.push_back({.database = std::string(row.Text(0)),
+                           .name = std::string(row.Text(1)),
+                           .view_text = std::string(row.Text(2))});
+        }));
     return views;
   }
 
   Result<CatalogHistory> History(const Strings& in_detail) override {
     const std::scoped_lock lock(mutex_);
-    return ReadHistory(session_, in_detail);
+    return ReadHistory(session_, IsRead(), in_detail);
   }
 
   Result<std::vector<PartitionDrop>> PartitionDrops(const Table& table) override {
@@ -231,6 +248,9 @@ class SqlCatalog : public CatalogReader {
   }
 
  private:
+  /// A test of the row `t` of TBLS.
+  std::string IsRead() const { return info_.neighbourhood ? "t.TBL_ID IN " + info_.neighbourhood->Ids() : "1"; }
+
   std::mutex mutex_;
   SqlSession session_;
   CatalogInfo info_;
@@ -251,7 +271,8 @@ Result<std::string> HiveVersionOf(const SqliteDatabase& database, const Metastor
   return schema.Has("TBLS", "IS_REWRITE_ENABLED") ? "2.3" : "1.2";
 }
 
-Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, std::optional<std::int64_t> copied_at) {
+Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, std::optional<std::int64_t> copied_at,
+                                                      std::optional<Neighbourhood> neighbourhood) {
   HM_ASSIGN(MetastoreSchema schema, MetastoreSchema::Read(database));
   HM_ASSIGN(CopyGaps gaps, CopyGaps::Load(database));
   HM_ASSIGN(std::string version, HiveVersionOf(database, schema));
@@ -262,7 +283,8 @@ Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, s
                    gaps.unknown_locations,
                    session.schema().Has("HIVEMEND_FILES"),
                    gaps.omissions,
-                   gaps.may_hide_tables};
+                   gaps.may_hide_tables,
+                   std::move(neighbourhood)};
   return std::make_unique<SqlCatalog>(std::move(session), std::move(info), std::move(gaps));
 }
 

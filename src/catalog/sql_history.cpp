@@ -25,17 +25,17 @@ Result<std::vector<PartitionDrop>> ReadPartitionDrops(SqlSession& session, const
   return drops;
 }
 
-Result<CatalogHistory> ReadHistory(SqlSession& session, const Strings& in_detail) {
+Result<CatalogHistory> ReadHistory(SqlSession& session, const std::string& is_read, const Strings& in_detail) {
   const std::string wanted = Lower("," + Join(in_detail, ",") + ",");
   CatalogHistory history;
   const auto parameter = [](std::string_view key) {
     return fmt::format("(SELECT PARAM_VALUE FROM TABLE_PARAMS x WHERE x.TBL_ID = t.TBL_ID AND PARAM_KEY = '{}')", key);
   };
   HM_TRY(session.Query(
-      fmt::format(
-          "SELECT {} || '.' || t.TBL_NAME, {}, {}, {}, {} FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID ORDER BY 1",
-          session.DatabaseName(), session.Optional("TBLS", "t", "CREATE_TIME"), parameter("last_modified_time"),
-          parameter("last_modified_by"), parameter("transient_lastDdlTime")),
+      fmt::format("SELECT {} || '.' || t.TBL_NAME, {}, {}, {}, {} FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID WHERE {} "
+                  "ORDER BY 1",
+                  session.DatabaseName(), session.Optional("TBLS", "t", "CREATE_TIME"), parameter("last_modified_time"),
+                  parameter("last_modified_by"), parameter("transient_lastDdlTime"), is_read),
       {}, [&](const SqlRow& row) {
         const std::string table(row.Text(0));
         const std::int64_t created = row.Integer(1);

@@ -6,7 +6,8 @@
 
 namespace hivemend {
 
-Result<CatalogHistory> ReadHistory(SqlSession& session, const Strings& in_detail);
+/// `is_read` tests the row `t` of TBLS.
+Result<CatalogHistory> ReadHistory(SqlSession& session, const std::string& is_read, const Strings& in_detail);
 Result<std::vector<PartitionDrop>> ReadPartitionDrops(SqlSession& session, const Table& table);
 
 }  // namespace hivemend

@@ -12,6 +12,11 @@ Status SqlSession::Query(const std::string& sql, std::initializer_list<Argument>
   return prepared->second.Run(arguments, visit);
 }
 
+const std::string& SqlSession::Remembered(std::string_view key, const std::function<std::string()>& make) {
+  const auto found = remembered_.find(key);
+  return found != remembered_.end() ? found->second : remembered_.emplace(key, make()).first->second;
+}
+
 std::string SqlSession::Optional(std::string_view table, std::string_view alias, std::string_view column) const {
   return schema_.Has(table, column) ? fmt::format("{}.{}", alias, SqliteName(column)) : "NULL";
 }

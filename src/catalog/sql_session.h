@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <map>
 #include <string>
+#include <unordered_map>
 #include <variant>
 
 #include "catalog/metastore_schema.h"
@@ -22,6 +23,9 @@ class SqlSession {
   SqlSession(SqliteDatabase database, MetastoreSchema schema)
       : database_(std::move(database)), schema_(std::move(schema)) {}
 
+  /// For SQL that takes longer to put together than to run: `make` is called once for each `key`.
+  const std::string& Remembered(std::string_view key, const std::function<std::string()>& make);
+
   /// `visit` may run other queries, but not this one.
   Status Query(const std::string& sql, std::initializer_list<Argument> arguments,
                const std::function<void(const SqlRow&)>& visit);
@@ -36,7 +40,8 @@ class SqlSession {
  private:
   SqliteDatabase database_;
   MetastoreSchema schema_;
-  std::map<std::string, SqliteStatement> statements_;
+  std::unordered_map<std::string, SqliteStatement> statements_;
+  std::map<std::string, std::string, std::less<>> remembered_;
 };
 
 }  // namespace hivemend

@@ -1,5 +1,7 @@
 #include "catalog/sql_storage.h"
 
+#include <algorithm>
+
 #include "base/hash.h"
 #include "catalog/copy/copy_gaps.h"
 #include "model/location.h"
@@ -7,8 +9,6 @@
 
 namespace hivemend {
 namespace {
-
-constexpr std::int64_t kBatchSize = 2000;
 
 std::uint64_t HashOf(const std::vector<ColumnRecord>& records) {
   std::uint64_t hash = 0;
@@ -113,11 +113,13 @@ Status SqlStorageReader::ReadDetails(std::vector<Descriptor>& descriptors, std::
 Result<std::shared_ptr<const ColumnList>> SqlStorageReader::ColumnsOf(std::int64_t id) {
   if (last_list_ && id == last_list_id_) return last_list_;
   std::vector<ColumnRecord> records;
-  // Equal indexes come back in the order of the primary key, as they do from MySQL.
-  HM_TRY(session_.Query(fmt::format("SELECT COLUMN_NAME, TYPE_NAME, {}, INTEGER_IDX FROM COLUMNS_V2 c WHERE CD_ID = ? "
-                                    "ORDER BY INTEGER_IDX, COLUMN_NAME",
-                                    session_.Optional("COLUMNS_V2", "c", "COMMENT")),
-                        {id}, [&](const SqlRow& row) { records.push_back(ColumnRecordFrom(row)); }));
+  const std::string& sql = session_.Remembered("columns", [&] {
+    return fmt::format("SELECT COLUMN_NAME, TYPE_NAME, {}, INTEGER_IDX FROM COLUMNS_V2 c WHERE CD_ID = ?",
+                       session_.Optional("COLUMNS_V2", "c", "COMMENT"));
+  });
+  HM_TRY(session_.Query(sql, {id}, [&](const SqlRow& row) { records.push_back(ColumnRecordFrom(row)); }));
+  // Equal indexes come in the order of the primary key, as they do from MySQL.
+  std::ranges::sort(records, {}, [](const ColumnRecord& each) { return std::tie(each.index, each.name); });
   std::shared_ptr<const ColumnList>& list = lists_[HashOf(records)];
   if (!list) list = ColumnList::From(std::move(records));
   last_list_id_ = id;
@@ -135,8 +137,10 @@ Status SqlStorageReader::Intern(Descriptor& descriptor) {
 
 Status SqlStorageReader::ReadTableStorage(Table& table) {
   std::vector<Descriptor> descriptors;
-  HM_TRY(session_.Query(SelectDescriptors("o.TBL_ID, ''", "TBLS") + "WHERE o.TBL_ID = ?", {table.id},
-                        [&](const SqlRow& row) { descriptors.push_back(DescriptorFrom(row)); }));
+  HM_TRY(session_.Query(
+      session_.Remembered("table storage",
+                          [&] { return SelectDescriptors("o.TBL_ID, ''", "TBLS") + "WHERE o.TBL_ID = ?"; }),
+      {table.id}, [&](const SqlRow& row) { descriptors.push_back(DescriptorFrom(row)); }));
   if (descriptors.size() != 1) return Invalid("TBLS or SDS has {} rows for it", descriptors.size());
   HM_TRY(ReadDetails(descriptors, "TBL_ID", "TBLS o WHERE o.TBL_ID = ?", {table.id}));
   const Descriptor& descriptor = descriptors[0];

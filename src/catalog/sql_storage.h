@@ -12,6 +12,8 @@ namespace hivemend {
 /// Equal descriptors and column lists become one object, whatever their ids.
 class SqlStorageReader {
  public:
+  static constexpr std::int64_t kBatchSize = 2000;
+
   explicit SqlStorageReader(SqlSession& session) : session_(session) {}
 
   /// Fills in the table's location, `path` and storage, or its problem.

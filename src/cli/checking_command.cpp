@@ -104,6 +104,7 @@ CheckRequest CheckingCommand::Request() const {
           .sample = sample_,
           .no_cache = no_cache,
           .forgets_history = forgets_history,
+          .changed_only = changed_only,
           .wants_details = output.Wants("html") || (!team_reports_.empty() && OutputOfTeams().Wants("html")),
           .teams = teams,
           .wants_team_reports = !team_reports_.empty()};

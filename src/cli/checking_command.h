@@ -20,6 +20,7 @@ class CheckingCommand : public FindingsCommand {
   Result<Report> CheckOneShard(const std::string& shard);
 
   bool forgets_history = false;
+  bool changed_only = false;
 
  private:
   CheckRequest Request() const;

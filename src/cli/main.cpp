@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/fatal.h"
 #include "cli/options/parsing.h"
 #include "cli/output_guard.h"
 #include "host/installation.h"
@@ -55,8 +56,10 @@ int main(int count, char** values) {
     hivemend::Complain(code.error().message);
   } catch (const std::bad_alloc&) {
     std::fputs("hivemend: out of memory; name fewer tables, or give a lower --jobs\n", stderr);
+  } catch (const hivemend::Fatal& failure) {
+    std::fprintf(stderr, "hivemend: %s\n", failure.message.c_str());
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "hivemend: stopped by an unexpected failure: %s\n", error.what());
+    std::fprintf(stderr, "hivemend: stopped: %s\n", hivemend::WordsFor(error).c_str());
   }
   return static_cast<int>(hivemend::ExitCode::kCouldNotRun);
 }

@@ -115,9 +115,9 @@ bool Admit(const BindingContext& context, const FileTraits& file, Binding& bindi
                  {.reason = fmt::format("{} in {} depends on its Hadoop", NameOf(file.codec), NameOf(file.container))},
                  binding);
   }
-  const bool lacks_codec = std::ranges::contains(rules.lacking_codecs, file.codec);
+  if (!std::ranges::contains(rules.lacking_codecs, file.codec)) return React(Reaction::kReads, {}, binding);
   return React(
-      lacks_codec ? Reaction::kFails : Reaction::kReads,
+      Reaction::kFails,
       {Cause::kUnsupported, fmt::format("it has no {} codec for {}", NameOf(file.codec), NameOf(file.container)),
        fmt::format("Write the files with another codec than {}, such as snappy.", NameOf(file.codec))},
       binding);

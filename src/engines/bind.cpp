@@ -85,6 +85,9 @@ class Binder {
                                         Lookups lookups) {
     if (!lookups.nested && rules_.last_mismatch_decides) promotes_ = LastMismatchPromotes(shown, stored, lookups);
     std::vector<ColumnBinding> columns;
+    columns.reserve(shown.size());
+    const bool may_have_twins =
+        (rules_.twins == Twins::kRefused || rules_.twins == Twins::kLast) && MayHaveTwins(stored);
     for (std::size_t i = 0; i < shown.size(); ++i) {
       ColumnBinding& column = columns.emplace_back(shown[i].name, shown[i].type);
       if (!lookups.nested && !context_.reading.Selects(column.name) && !DecodesWholeRecords()) continue;
@@ -98,7 +101,7 @@ class Binder {
         SupplyDefault(wanted, column);
         continue;
       }
-      column.source = AmongTwins(stored, *column.source, lookups);
+      if (may_have_twins) column.source = AmongTwins(stored, *column.source, lookups);
       column.stored = stored[*column.source].type;
       column.decoded = decoded.type;
       BindValue(column, lookups);
@@ -154,7 +157,7 @@ class Binder {
       return BindNested(column, typeless, lookups);
     }
     if (SameType(column.decoded, column.type)) {
-      column.steps = {StepFor(column.stored, column.type, lookups)};
+      column.steps.push_back(StepFor(column.stored, column.type, lookups));
       return;
     }
     // A reader promotes to the table's type, and the partition's serde then takes only what it has a cast for.
@@ -231,11 +234,11 @@ class Binder {
   bool promotes_ = true;
 };
 
-const Fields& DecodingList(const BindingContext& context, const FormatRules& rules) {
+const Fields& DecodingList(const BindingContext& context, const FormatRules& rules, Serde serde) {
   const bool own_list = &context.storage != context.table.storage.get() &&
                         rules.partition_list != PartitionList::kIgnored &&
                         !SameFields(context.storage.columns->fields, context.table.columns());
-  const Serde serde = FormatAsRead(context).serde;
+
   const bool has_schema_property = serde == Serde::kAvro && HasAvroSchemaProperty(context.table);
   if (own_list && serde != Serde::kOpenCsv && !has_schema_property) return context.storage.columns->fields;
   return context.reading.decoding_columns ? *context.reading.decoding_columns : context.reading.columns;
@@ -321,7 +324,7 @@ const FormatRules& RulesUsed(const EngineProfile& engine, const TableReading& re
 std::optional<Refusal> CheckPartitionList(const BindingContext& context) {
   const FileFormat format = FormatAsRead(context);
   const FormatRules& rules = RulesUsed(context.engine, context.reading, format.container);
-  const Fields& listed = DecodingList(context, rules);
+  const Fields& listed = DecodingList(context, rules, format.serde);
   const bool is_partition = context.table.IsPartitioned();
   if (is_partition && context.storage.columns->has_derived_types &&
       (context.engine.checks_derived_types || context.engine.derived_types_fail)) {
@@ -360,7 +363,7 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
   }
 
   const FileSchema& schema = *file.schema;
-  const Fields& own_list = DecodingList(context, rules);
+  const Fields& own_list = DecodingList(context, rules, binding.format.serde);
   const Fields& shown = context.reading.columns;
   const Fields& listed = IsOnlyChecked(own_list, shown, binding.format, rules) ? shown : own_list;
   binding.matching = ColumnMatching(binding.format, rules);
@@ -386,7 +389,7 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
       !binding.format.HasSchema() && !binding.format.IsJson() && file.container != Container::kRcFile;
   const Lookups lookups{ListMatching(context, binding.format, rules), binding.matching,
                         rules.partition_list != PartitionList::kDecodes};
-  const Fields text_fields(std::max(listed.size(), context.reading.columns.size()),
+  const Fields text_fields(open_ended ? std::max(listed.size(), context.reading.columns.size()) : 0,
                            {"", {.encoding = Encoding::kText}});
   binding.columns =
       Binder(context, rules, binding)

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <map>
 #include <string_view>
+#include <unordered_map>
 
 #include "types/type.h"
 
@@ -102,7 +103,7 @@ class ConversionGrid {
 
   Caster caster_;
   Conversion nested_mismatch_;
-  std::map<std::string_view, std::string> rows_;
+  std::unordered_map<std::string_view, std::string> rows_;
 };
 
 }  // namespace hivemend

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/unicode.h"
+#include "base/wording.h"
 #include "engines/cast.h"
 #include "engines/java_text.h"
 #include "engines/text_cut.h"
@@ -105,6 +106,10 @@ Result<Values> SplitTextValue(std::string_view field, const Type& type, const Te
   const std::string& delimiters = context.options.nested_delimiters;
   if (context.level + (type.kind == Kind::kMap ? 1 : 0) >= delimiters.size())
     return Unsupported("text nested this deep is not modelled");
+  const auto is_delimiter = [&](char c) { return delimiters.find(c, context.level) != std::string::npos; };
+  if (field.size() > kMaxTextElements &&
+      std::cmp_greater_equal(std::ranges::count_if(field, is_delimiter), kMaxTextElements))
+    return Unsupported("a collection of over {} elements is over the limit", Grouped(kMaxTextElements));
   const auto split = [&](std::string_view text, std::size_t level) {
     return SplitDelimited(text, delimiters.substr(level, 1), context.options.escape);
   };

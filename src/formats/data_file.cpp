@@ -38,6 +38,11 @@ Result<std::string> Head(const InputFile& file) {
   return file.Read(0, std::min<std::uint64_t>(file.Size(), kHeadSize));
 }
 
+/// Whether a file ends as ORC does. Files of Hive 0.11 have their magic at the start only.
+bool IsOrcTail(std::string_view tail) {
+  return tail.size() > 8 && tail.substr(0, tail.size() - 1).ends_with("\x03ORC");
+}
+
 bool LooksBinary(std::string_view bytes) { return bytes.contains('\0'); }
 
 Result<FileFacts> DescribeSound(const InputFile& file, std::string_view name, const Expectation& expected,
@@ -72,7 +77,8 @@ Result<FileFacts> Describe(const InputFile& file, std::string_view name, const E
   Result<FileFacts> by_footer;
   if (has_footer) {  // The usual case takes this one read.
     HM_ASSIGN(FileTail tail, FileTail::Read(file, schemas.tails().FirstRead(file)));
-    by_footer = declared == Container::kOrc ? DescribeOrc(file, tail, schemas) : DescribeParquet(file, tail, schemas);
+    by_footer = declared == Container::kOrc ? Module<OrcModule>().describe(file, tail, schemas)
+                                            : DescribeParquet(file, tail, schemas);
     schemas.tails().See(tail);
     if (by_footer || by_footer.error().kind != ErrorKind::kInvalid) return by_footer;
   }
@@ -128,22 +134,22 @@ FileFacts CorruptFile(Container container, std::string problem) {
 
 Status DecodeFile(const InputFile& file, const Expectation& expected, FileFacts& facts) {
   const FileTraits& traits = facts.traits;
-  if (traits.container == Container::kParquet) return DecodeParquet(file);
-  if (traits.container == Container::kOrc) return DecodeOrc(file);
+  if (traits.container == Container::kParquet) return Module<ParquetModule>().decode(file);
+  if (traits.container == Container::kOrc) return Module<OrcModule>().decode(file);
   if (traits.container == Container::kText || traits.container == Container::kSequence)
     return JudgeEveryLine(file, expected, facts);
   return ReadRows(file, expected.format, traits, [](const Values&) { return true; });
 }
 
 Result<std::vector<Values>> ReadBounds(const InputFile& file, Container container) {
-  if (container == Container::kParquet) return ReadParquetBounds(file);
-  return container == Container::kOrc ? ReadOrcBounds(file) : std::vector<Values>();
+  if (container == Container::kParquet) return Module<ParquetModule>().read_bounds(file);
+  return container == Container::kOrc ? Module<OrcModule>().read_bounds(file) : std::vector<Values>();
 }
 
 Status ReadRows(const InputFile& file, const FileFormat& format, const FileTraits& traits, const RowSink& sink) {
   switch (traits.container) {
-    case Container::kParquet: return ReadParquetRows(file, sink);
-    case Container::kOrc: return ReadOrcRows(file, sink);
+    case Container::kParquet: return Module<ParquetModule>().read_rows(file, sink);
+    case Container::kOrc: return Module<OrcModule>().read_rows(file, sink);
     case Container::kAvro: return ReadAvroRows(file, sink);
     case Container::kRcFile: return ReadRcFileRows(file, sink);
     default: return ReadLineRows(file, format, traits, sink);

@@ -87,8 +87,8 @@ Result<Json> InspectFile(const InputFile& file, std::string_view name, std::size
                              {"writer", Json::StringOrNull(facts.traits.writer)},
                              {"columns", ColumnsReport(columns)},
                              {"problems", problems}};
-  if (format.container == Container::kParquet) HM_TRY(InspectParquet(file, report));
-  if (format.container == Container::kOrc) HM_TRY(InspectOrc(file, report));
+  if (format.container == Container::kParquet) HM_TRY(Module<ParquetModule>().inspect(file, report));
+  if (format.container == Container::kOrc) HM_TRY(Module<OrcModule>().inspect(file, report));
   if (format.container == Container::kAvro) HM_TRY(InspectAvro(file, report));
   if (NameOf(format) == "text" || NameOf(format) == "sequencefile")
     report.Set("delimiter", format.text.field_delimiter);

@@ -73,7 +73,8 @@ Result<RewrittenFile> RewriteFile(const InputFile& source, const FileFormat& for
                                   const RewriteRecipe& recipe, NewFile& output) {
   if (format.container == Container::kText) return RewriteLines(source, format, traits, recipe, output);
   HM_TRY(CheckMappingFits(traits.schema->columns, recipe.mapping));
-  return (format.container == Container::kOrc ? RewriteOrc : RewriteParquet)(source, recipe.mapping, output);
+  return (format.container == Container::kOrc ? Module<OrcModule>().rewrite : Module<ParquetModule>().rewrite)(
+      source, recipe.mapping, output);
 }
 
 }  // namespace hivemend

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/module.h"
 #include "base/text.h"
 
 namespace hivemend {
@@ -49,13 +50,14 @@ std::string BesideLibrary(std::string_view name, const Strings& places) {
 
 std::string ZoneDirectory() {
   // As installed, and as in the toolchain.
-  const std::string own = BesideLibrary("liborc.so", {"../../share/hivemend/zoneinfo", "../share/zoneinfo"});
+  const std::string own = BesideLibrary("libsqlite3.so", {"../../share/hivemend/zoneinfo", "../share/zoneinfo"});
   return own.empty() ? "/usr/share/zoneinfo" : own;
 }
 
 std::string MySqlPluginDirectory() { return BesideLibrary("libmariadb.so", {"plugin"}); }
 
 std::map<std::string, std::string> InstalledFiles() {
+  LoadAllModules();
   std::map<std::string, std::string> files{{"bin/hivemend", ProgramPath()},
                                            {"share/hivemend/zoneinfo", ZoneDirectory()}};
   for (const std::filesystem::path& library : LoadedLibraries()) {

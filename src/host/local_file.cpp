@@ -2,11 +2,13 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 
 #include "base/charset.h"
 #include "base/text.h"
+#include "base/wording.h"
 
 namespace hivemend {
 
@@ -33,6 +35,10 @@ Result<ByteSource> OpenLocalSource(const std::string& path) {
 }
 
 Result<std::string> ReadTextFile(const std::string& path) {
+  std::error_code failed;
+  if (const std::uintmax_t size = std::filesystem::file_size(path, failed); !failed && size > ByteStream::kMaxRecord)
+    return Fail(ErrorKind::kUnreadable, "{}: it has {}, which is over the limit of {}", path, ByteSize(size),
+                ByteSize(ByteStream::kMaxRecord));
   const Result<std::string> text = OpenLocalSource(path).and_then(AsUtf8).and_then([](ByteSource source) {
     return ByteStream(std::move(source)).TakeRest().transform([](std::string_view bytes) {
       return ReplaceAll(ReplaceAll(bytes, "\r\n", "\n"), "\r", "\n");

@@ -27,10 +27,19 @@ std::optional<std::string> DecodedOnce(std::string_view text) {
 
 }  // namespace
 
+bool FitsLatin1Column(std::string_view text) {
+  return IsUtf8(text) && std::ranges::all_of(CodePointsOf(text), [](char32_t c) {
+           return c < 0x80 || (c >= 0xA0 && c <= 0xFF) || kWindows1252.contains(c);
+         });
+}
+
 bool IsDoubleEncoded(std::string_view text) { return DecodedOnce(text).has_value(); }
 
 std::string FromLatin1Column(std::string_view text) {
-  if (IsUtf8(text)) return DecodedOnce(text).value_or(std::string(text));
+  return IsUtf8(text) ? DecodedOnce(text).value_or(std::string(text)) : DoubleEncoded(text);
+}
+
+std::string DoubleEncoded(std::string_view text) {
   std::string converted;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);

@@ -14,4 +14,9 @@ bool IsDoubleEncoded(std::string_view text);
 /// converted it on the way.
 std::string FromLatin1Column(std::string_view text);
 
+bool FitsLatin1Column(std::string_view text);
+
+/// How a server hands over UTF-8 that is stored in a latin1 column.
+std::string DoubleEncoded(std::string_view text);
+
 }  // namespace hivemend

@@ -10,6 +10,8 @@ namespace {
 bool IsSchemeCharacter(char c) { return IsLetter(c) || IsDigit(c) || c == '+' || c == '-' || c == '.'; }
 
 std::string NormalPath(std::string_view path) {
+  if (path.starts_with('/') && !path.ends_with('/') && !path.contains("//") && !path.contains("/."))
+    return std::string(path);
   std::string normal;
   for (const std::string_view part : Split(path, '/')) {
     if (part == "..") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 
 #include "model/table_kind.h"
 
@@ -148,9 +149,16 @@ constexpr auto kSparkOptions = std::to_array<std::pair<std::string_view, std::st
 });
 
 const Property* PropertyOf(std::string_view key) {
-  const auto* const found =
-      std::ranges::find_if(kProperties, [&](const Property& each) { return key.starts_with(each.start); });
-  return found == kProperties.end() ? nullptr : found;
+  if (key.empty()) return nullptr;
+  static const auto by_initial = [] {
+    std::array<std::vector<const Property*>, UCHAR_MAX + 1> lists;
+    for (const Property& each : kProperties) lists.at(static_cast<unsigned char>(each.start[0])).push_back(&each);
+    return lists;
+  }();
+  for (const Property* each : by_initial.at(static_cast<unsigned char>(key[0]))) {
+    if (key.starts_with(each->start)) return each;
+  }
+  return nullptr;
 }
 
 Standing StandingOf(std::string_view key, Container container) {

@@ -49,6 +49,7 @@ struct Report {
   std::uint64_t partitions = 0;
   std::uint64_t files = 0;
   std::uint64_t files_read = 0;               ///< Judged by their footers or first lines, now or from the cache.
+  std::uint64_t directories_skipped = 0;      ///< By --changed-only.
   std::map<std::string, Strings> recognised;  ///< By kind, the tables whose files are not plain, and were not bound.
   std::vector<Finding> findings;
   std::vector<NotChecked> not_checked;

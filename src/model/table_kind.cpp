@@ -5,6 +5,16 @@
 
 namespace hivemend {
 
+namespace {
+
+bool IsStockClass(std::string_view name) {
+  return name.starts_with("org.apache.hadoop.mapred.") || name.starts_with("org.apache.hadoop.hive.serde2.lazy.") ||
+         name.starts_with("org.apache.hadoop.hive.ql.io.parquet.") ||
+         name.starts_with("org.apache.hadoop.hive.ql.io.orc.");
+}
+
+}  // namespace
+
 std::string SparkProvider(const Table& table) {
   std::string provider = Lower(Lookup(table.parameters, "spark.sql.sources.provider"));
   if (provider == "hive") return "";
@@ -19,12 +29,14 @@ std::string SparkProvider(const Table& table) {
 TableKind KindOf(const Table& table) {
   if (table.type == "VIRTUAL_VIEW") return TableKind::kView;
   const std::string provider = SparkProvider(table);
-  const std::string handler(Lookup(table.parameters, "storage_handler"));
+  const std::string_view handler = Lookup(table.parameters, "storage_handler");
   // Teams use this parameter for their own labels, such as daily_delta, so only a format's exact name counts.
   std::string declared = Lower(Trim(Lookup(table.parameters, "table_type")));
-  if (!Contains({"iceberg", "delta", "hudi", "paimon"}, declared)) declared.clear();
-  const std::string marks =
-      Lower(Join({provider, handler, declared, table.storage->input_format, table.storage->serde}, " "));
+  if (!declared.empty() && !Contains({"iceberg", "delta", "hudi", "paimon"}, declared)) declared.clear();
+  std::string marks = Lower(provider + " " + std::string(handler) + " " + declared);
+  for (const std::string* name : {&table.storage->input_format, &table.storage->serde}) {
+    if (!IsStockClass(*name)) marks += " " + Lower(*name);
+  }
   if (marks.contains("iceberg")) return TableKind::kIceberg;
   if (marks.contains("delta")) return TableKind::kDelta;
   if (marks.contains("hudi") || marks.contains("hoodie")) return TableKind::kHudi;

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "base/wording.h"
 #include "net/kerberos.h"
+#include "net/module.h"
+#include "net/pool.h"
 
 namespace hivemend {
 namespace {
@@ -63,9 +65,7 @@ std::string Describe(CURLcode code, const Transfer& transfer) {
   }
 }
 
-}  // namespace
-
-class HttpClient::Connection {
+class Connection {
  public:
   Connection(const RequestPolicy& policy, const std::string& ca_file) : patience_(policy.timeout_seconds) {
     Set(CURLOPT_PROTOCOLS_STR, "http,https");
@@ -140,32 +140,34 @@ class HttpClient::Connection {
   std::chrono::seconds patience_;
 };
 
-HttpClient::HttpClient(RequestPolicy policy, std::string ca_file) : policy_(policy), ca_file_(std::move(ca_file)) {}
+class CurlClient : public HttpClient {
+ public:
+  CurlClient(RequestPolicy policy, std::string ca_file) : policy_(policy), ca_file_(std::move(ca_file)) {}
 
-HttpClient::~HttpClient() = default;
-
-Result<HttpResponse> HttpClient::Send(const HttpRequest& request) {
-  std::unique_ptr<Connection> connection = pool_.Take();
-  if (!connection) connection = std::make_unique<Connection>(policy_, ca_file_);
-  HM_ASSIGN(HttpResponse response, connection->Perform(request, false));
-  if (response.status == 401 && request.negotiate && connection->AsksToNegotiate()) {
-    if (const Status login = RefreshKerberosLogin(); !login) return Within("it asks for Kerberos", login.error());
-    HM_ASSIGN(response, connection->Perform(request, true));
-  }
-  pool_.Return(std::move(connection));
-  return response;
-}
-
-std::string PercentEncoded(std::string_view text) {
-  std::string encoded;
-  for (const char c : text) {
-    if (IsLetter(c) || IsDigit(c) || std::string_view("/-._~").contains(c)) {
-      encoded += c;
-    } else {
-      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  Result<HttpResponse> Send(const HttpRequest& request) override {
+    std::unique_ptr<Connection> connection = pool_.Take();
+    if (!connection) connection = std::make_unique<Connection>(policy_, ca_file_);
+    HM_ASSIGN(HttpResponse response, connection->Perform(request, false));
+    if (response.status == 401 && request.negotiate && connection->AsksToNegotiate()) {
+      if (const Status login = RefreshKerberosLogin(); !login) return Within("it asks for Kerberos", login.error());
+      HM_ASSIGN(response, connection->Perform(request, true));
     }
+    pool_.Return(std::move(connection));
+    return response;
   }
-  return encoded;
+
+ private:
+  RequestPolicy policy_;
+  std::string ca_file_;
+  Pool<Connection> pool_;
+};
+
+std::unique_ptr<HttpClient> MakeCurlClient(RequestPolicy policy, std::string ca_file) {
+  return std::make_unique<CurlClient>(policy, std::move(ca_file));
 }
+
+}  // namespace
+
+HM_EXPORT(NetModule, net){MakeCurlClient, UseKeytab};
 
 }  // namespace hivemend

@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "host/spool.h"
-#include "net/pool.h"
 #include "net/request_gate.h"
 
 namespace hivemend {
@@ -31,24 +30,11 @@ struct HttpResponse {
 /// HTTP and HTTPS over kept connections, and by default never through a proxy. Safe to share between threads.
 class HttpClient {
  public:
-  HttpClient(RequestPolicy policy, std::string ca_file);
-  HttpClient(const HttpClient&) = delete;
-  HttpClient& operator=(const HttpClient&) = delete;
-  ~HttpClient();
+  virtual ~HttpClient() = default;
 
   /// Fails as kNotSent or kUnreadable when no whole response arrives. The message never holds the URL, which may carry
   /// a token.
-  Result<HttpResponse> Send(const HttpRequest& request);
-
- private:
-  class Connection;
-
-  RequestPolicy policy_;
-  std::string ca_file_;
-  Pool<Connection> pool_;
+  virtual Result<HttpResponse> Send(const HttpRequest& request) = 0;
 };
-
-/// Escapes all but letters, digits, slashes and "-._~".
-std::string PercentEncoded(std::string_view text);
 
 }  // namespace hivemend

@@ -15,6 +15,9 @@ Result<Session> OpenForCheck(const Connection& connection, const CheckRequest& r
                              Observer& observer) {
   if (request.forgets_history && (request.scan.tables.empty() || request.no_cache || !request.scan.since.empty()))
     return Invalid("--forget-history needs the names of tables, and neither --no-cache nor --since");
+  if (request.changed_only && (request.no_cache || request.scan.depth.value_or(Depth::kFooters) != Depth::kFooters))
+    return Invalid(
+        "--changed-only rests on the cache, so it takes neither --no-cache nor a --depth other than footers");
   scope.whole_warehouse = request.scan.tables.empty() && request.scan.partitions.empty();
   HM_ASSIGN(scope.rules, SelectRules(request.rules.only, request.rules.skipped));
   HM_ASSIGN(Session session, Session::Open(connection, request.scan, {.lineage = true}, observer));
@@ -24,6 +27,7 @@ Result<Session> OpenForCheck(const Connection& connection, const CheckRequest& r
     session.scan.cache_directory = state + "/cache";
     if (scope.whole_warehouse) FooterCache::Tidy(session.scan.cache_directory);
   }
+  session.scan.changed_only = request.changed_only;
   if (!request.no_cache) session.histories->BeginRecording(request.forgets_history);
   return session;
 }

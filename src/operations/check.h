@@ -13,6 +13,7 @@ struct CheckRequest {
   std::size_t sample = 0;  ///< The files to open in each partition; 0 for all.
   bool no_cache = false;   ///< Nothing is kept for the next check.
   bool forgets_history = false;
+  bool changed_only = false;
   std::optional<Report> baseline;
   bool wants_details = false;
   TeamChoice teams;

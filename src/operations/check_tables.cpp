@@ -71,6 +71,14 @@ Report EmptyReport(const Session& session) {
   return report;
 }
 
+void NoteSkippedDirectories(std::uint64_t count, Report& report) {
+  report.directories_skipped = count;
+  if (count > 0)
+    report.not_looked_at.push_back(
+        fmt::format("files appended to or overwritten in place in {} unchanged {}, which --changed-only did not list",
+                    Grouped(count), count == 1 ? "directory" : "directories"));
+}
+
 void AddOutcomes(std::vector<TableOutcome> outcomes, Report& report) {
   for (TableOutcome& outcome : outcomes) {
     report.tables += outcome.in_scope ? 1 : 0;
@@ -117,6 +125,7 @@ Report CheckTables(const Session& session, const CheckScope& scope, ShardResults
 
   Report report = EmptyReport(session);
   NarrowCaveats(scope, report);
+  NoteSkippedDirectories(pass.progress.directories_skipped + earlier.directories_skipped, report);
   for (TableOutcome& outcome : outcomes) {
     if (details != nullptr && !outcome.picture.empty()) details->pictures[outcome.table] = std::move(outcome.picture);
   }

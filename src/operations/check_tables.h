@@ -18,6 +18,7 @@ struct CheckScope {
 Report CheckTables(const Session& session, const CheckScope& scope, ShardResults earlier, PageDetails* details);
 
 void AddOutcomes(std::vector<TableOutcome> outcomes, Report& report);
+void NoteSkippedDirectories(std::uint64_t count, Report& report);
 
 /// A report with no findings yet, that names the engines.
 Report EmptyReport(const Session& session);

@@ -27,7 +27,8 @@ std::vector<TableEvent> RunsOn(const Connection& connection, const Warehouse& wa
 }  // namespace
 
 Result<ExplainResult> RunExplain(const Connection& connection, const ExplainRequest& request, Observer& observer) {
-  HM_ASSIGN(Session session, Session::Open(connection, request.scan, {.lineage = true, .events = true}, observer));
+  HM_ASSIGN(Session session,
+            Session::Open(connection, request.scan, {.lineage = true, .events = true, .only_around = true}, observer));
   HM_ASSIGN(const TableOutline* const outline, session.warehouse->Find(request.scan.tables.at(0)));
   HM_TRY(session.CheckFilter({outline}));
   HM_ASSIGN(const Table table, session.warehouse->catalog().ReadTable(*outline));
@@ -47,6 +48,12 @@ Result<ExplainResult> RunExplain(const Connection& connection, const ExplainRequ
 
   Timeline timeline =
       TimelineOf(subject, report.findings, history, RunsOn(connection, *session.warehouse, table.FullName()));
+  if (timeline.broke_at != 0) {
+    HM_ASSIGN(const std::vector<TableEvent> stamps,
+              session.warehouse->StampsWithin(timeline.broke_at - kSameChangeSeconds,
+                                              timeline.broke_at + kSameChangeSeconds));
+    timeline.changed_with_it = ChangedWith(table.FullName(), timeline.broke_at, stamps, history);
+  }
   return ExplainResult{Explain(subject, request.rows), std::move(report), std::move(timeline),
                        session.lineage.ConsumersOf(table.FullName())};
 }

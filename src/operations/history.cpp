@@ -51,7 +51,7 @@ Json SampleRowOf(Connection connection, const RunHistory& history, const Planned
   Json row;
   const Status read = WithTodaysDraft(connection, scan, observer, [&](const ScanContext& context, Draft& draft) {
     row = changes_files ? RowOfChangedFiles(context, table, draft)
-                        : RowBeforeAndAfter(draft, history.plan.StepsOf(table.name));
+                        : RowBeforeAndAfter(draft, StepIndex(history.plan).Of(table.name));
     return Status();
   });
   return read ? row : Json("No row could be read: " + read.error().message);

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "base/fatal.h"
 #include "operations/scanned_warehouse_view.h"
 #include "repair/plan/outlook.h"
 #include "repair/plan/planning.h"
@@ -26,8 +27,8 @@ std::set<std::string> TablesToTry(std::set<std::string> tables, bool for_page, c
 void AddOutlooks(const Session& session, const std::vector<Ignore>& ignores, const std::set<std::string>& first_tables,
                  bool for_page, Report& report) {
   // A plan reads every footer of a table, which these checks were told not to do.
-  const bool may_read =
-      session.scan.depth >= Depth::kFooters && session.scan.filter.empty() && session.scan.sample == 0;
+  const bool may_read = session.scan.depth >= Depth::kFooters && session.scan.filter.empty() &&
+                        session.scan.sample == 0 && !session.scan.changed_only;
   const std::set<std::string> chosen = TablesToTry(first_tables, for_page, report);
   std::map<std::string, std::vector<const Finding*>> wanted;
   std::vector<const Finding*> findings;
@@ -89,7 +90,7 @@ void AddOutlooks(const Session& session, const std::vector<Ignore>& ignores, con
       const std::scoped_lock lock(mutex);
       for (auto& [id, outlook] : outlooks) report.outlooks[id] = std::move(outlook);
     } catch (const std::exception& error) {  // The findings stand without it.
-      session.observer->Tell(fmt::format("the repair of {} could not be tried: {}", name, error.what()), false);
+      session.observer->Tell(fmt::format("the repair of {} could not be tried: {}", name, WordsFor(error)), false);
     }
     ++pass.progress.tables;
   });

@@ -16,7 +16,7 @@ namespace {
 /// One of the `plan` commands.
 struct PlanKind {
   std::string command;
-  SessionNeeds needs{.lineage = true};
+  SessionNeeds needs{.lineage = true, .only_around = true};
   bool is_for_engines = true;  ///< It changes the metastore, and so what engines read.
   Strings garbage_roots;
   std::function<Status(const PlanContext&, const std::vector<const TableOutline*>&, Plan&)> plan;
@@ -95,11 +95,12 @@ Result<Plan> MakeRepairPlan(const Connection& connection, const PlanRequest& req
     PlanRepairs(context, tables, plan);
     return Status();
   };
-  return MakePlan(connection, request,
-                  {.command = "plan repair",
-                   .needs = {.lineage = true, .events = !request.scan.tables.empty(), .partition_drops = true},
-                   .plan = repair},
-                  observer);
+  return MakePlan(
+      connection, request,
+      {.command = "plan repair",
+       .needs = {.lineage = true, .events = !request.scan.tables.empty(), .partition_drops = true, .only_around = true},
+       .plan = repair},
+      observer);
 }
 
 Result<Plan> MakeAlterPlan(const Connection& connection, PlanRequest request, const ScriptSources& sources,

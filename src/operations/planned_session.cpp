@@ -39,7 +39,7 @@ Result<Findings> UnexpectedFindings(const Connection& connection, const Plan& pl
                                     Observer& observer) {
   Findings findings;
   if (tables.empty()) return findings;
-  HM_ASSIGN(const Session session, Session::Open(connection, AsPlanned(plan, tables), {}, observer));
+  HM_ASSIGN(const Session session, Session::Open(connection, AsPlanned(plan, tables), {.only_around = true}, observer));
   ScanPass pass(session, tables.size());
   for (const PlannedTable& table : plan.tables) {
     const TableOutline* outline = session.warehouse->Named(table.NameAfter());
@@ -55,10 +55,13 @@ Result<Findings> UnexpectedFindings(const Connection& connection, const Plan& pl
 }  // namespace
 
 void CheckAfterwards(const Connection& connection, const Plan& plan, RunReport& report, Observer& observer) {
-  Strings done;
+  std::set<std::string_view> finished;
   for (const TableResult& table : report.tables) {
-    if (table.status == run_status::kDone)
-      done.push_back(std::ranges::find(plan.tables, table.table, &PlannedTable::name)->NameAfter());
+    if (table.status == run_status::kDone) finished.insert(table.table);
+  }
+  Strings done;
+  for (const PlannedTable& table : plan.tables) {
+    if (finished.contains(table.name)) done.push_back(table.NameAfter());
   }
   const Result<Findings> found = UnexpectedFindings(connection, plan, done, observer);
   report.unexpected = found.value_or(Findings());
@@ -72,7 +75,7 @@ Status WithTodaysDraft(const Connection& connection, ScanRequest request, Observ
   const std::string table = request.tables.at(0);
   request.depth = Depth::kFooters;  // Even if the plan read no file.
   HM_ASSIGN(const Session session,
-            Session::Open(connection, request, {.lineage = !request.consumers.empty()}, observer));
+            Session::Open(connection, request, {.lineage = !request.consumers.empty(), .only_around = true}, observer));
   HM_ASSIGN(const TableOutline* const outline, session.warehouse->Find(table));
   HM_ASSIGN(const Table record, session.warehouse->catalog().ReadTable(*outline));
   ScanPass pass(session, 1);

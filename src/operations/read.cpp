@@ -7,7 +7,7 @@ namespace hivemend {
 Result<ReadResult> RunRead(const Connection& connection, const ReadRequest& request, Observer& observer) {
   if (request.scan.engines.size() != 1)
     return Invalid("read answers for one engine: give --engine E, as `hivemend engines` lists them");
-  HM_ASSIGN(Session session, Session::Open(connection, request.scan, {}, observer));
+  HM_ASSIGN(Session session, Session::Open(connection, request.scan, {.only_around = true}, observer));
   HM_ASSIGN(const TableOutline* const outline, session.warehouse->Find(request.scan.tables.at(0)));
   HM_TRY(session.CheckFilter({outline}));
   HM_ASSIGN(const Table table, session.warehouse->catalog().ReadTable(*outline));

@@ -57,7 +57,7 @@ bool ScannedWarehouseView::IsOnOwnDisk(const std::string& location) const {
                             [&](const std::string& root) { return IsWithin(identity, Identity(root)); }))
       return false;
   }
-  return warehouse_.index().OwnersOf(identity).empty();
+  return warehouse_.OwnersOf(identity).empty();
 }
 
 std::optional<TableFiles> ScannedWarehouseView::ReadDirectory(const Table& table) const {
@@ -67,7 +67,7 @@ std::optional<TableFiles> ScannedWarehouseView::ReadDirectory(const Table& table
     stranger.id = -1;
     return Scan(stranger);
   }
-  for (const std::string& name : warehouse_.index().OwnersOf(Identity(table.location))) {
+  for (const std::string& name : warehouse_.OwnersOf(Identity(table.location))) {
     const Result<Table> owner = ReadTable(name);
     if (owner && !owner->IsPartitioned() && Identity(owner->location) == Identity(table.location)) return Saved(*owner);
   }
@@ -82,15 +82,13 @@ bool ScannedWarehouseView::IsAbsent(const std::string& location) const {
 }
 
 std::string ScannedWarehouseView::Identity(std::string_view location) const {
-  const auto [found, is_new] = identities_.try_emplace(std::string(location));
-  if (is_new) found->second = warehouse_.resolver().Identity(location);
-  return found->second;
+  return warehouse_.resolver().Identity(location);
 }
 
 std::vector<Overlap> ScannedWarehouseView::OverlapsOf(const Claims& subject, const std::vector<Claims>& changed,
                                                       const std::set<std::string>& outdated) const {
   const TableOutline outline{subject.table, subject.outside_partitions};
-  std::vector<Overlap> overlaps = warehouse_.index().OverlapsOf(outline);
+  std::vector<Overlap> overlaps = warehouse_.OverlapsOf(outline);
   std::erase_if(overlaps, [&](const Overlap& each) { return outdated.contains(each.other); });
   std::vector<TableOutline> near;
   near.reserve(changed.size());

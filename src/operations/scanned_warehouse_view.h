@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "operations/session.h"
 #include "whatif/warehouse_view.h"
 
@@ -38,7 +36,6 @@ class ScannedWarehouseView : public WarehouseView {
   bool from_snapshot_;
   mutable Workers workers_;
   mutable ScanProgress progress_;
-  mutable std::unordered_map<std::string, std::string> identities_;
 };
 
 }  // namespace hivemend

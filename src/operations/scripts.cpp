@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/byte_stream.h"
+#include "base/wording.h"
 #include "host/local_file.h"
 #include "host/output_file.h"
 #include "sql/dbt.h"
@@ -124,6 +125,9 @@ Result<std::vector<ParsedScript>> ReadScripts(const std::string& path, const Scr
   const bool is_model = IsSqlFile(path) && script.text().contains("{{") && IsInDbtProject(path);
   scripts.push_back(is_model ? ParseDbtModel(std::move(script), variables)
                              : Parse(std::move(script), variables, options, was_found));
+  if (scripts[0].limit == ParsedScript::Limit::kTooLong)
+    return Unsupported("it has over {} statements, which is the limit; split it",
+                       Grouped(ParsedScript::kMaxStatements));
   return scripts;
 }
 

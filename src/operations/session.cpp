@@ -56,6 +56,17 @@ CopyScope ScopeOfScripts(const Strings& names, const Lineage& lineage) {
   }};
 }
 
+/// Scripts may lead from any table to any other, so there is none with a lineage.
+std::optional<Focus> FocusOn(Strings tables, const Lineage& lineage, const Resolver& resolver) {
+  const auto is_full_name = [](const std::string& name) {
+    return name.contains('.') && name == Lower(name) && name.find_first_of("*?[`$") == std::string::npos;
+  };
+  if (tables.empty() || !lineage.flows().empty() || !std::ranges::all_of(tables, is_full_name)) return std::nullopt;
+  SortUnique(tables);
+  return Focus{std::move(tables),
+               [resolver](const std::string& location) { return resolver.PathsLeadingTo(location); }};
+}
+
 /// A remote store keeps threads waiting and not working, so it takes more of them than there are cores.
 int DefaultJobs(const Warehouse& warehouse, const RequestPolicy& policy) {
   return std::max(UsableCores(), warehouse.ReachesRemoteStore() ? policy.max_requests : 1);
@@ -121,6 +132,8 @@ Result<Session> OpenSession(const Connection& connection, const ScanRequest& req
   CopyScope scope = scripts != nullptr ? ScopeOfScripts(scripts->names, session.lineage)
                                        : ScopeOf(request.tables, needs.only_tables, session);
 
+  if (needs.only_around)
+    scope.focus = FocusOn(scripts != nullptr ? scripts->names : request.tables, session.lineage, resolver);
   scope.for_references = needs.references;
   scope.with_events = needs.events;
   scope.with_partition_drops = needs.partition_drops;
@@ -153,7 +166,7 @@ Result<Session> Session::Open(const Connection& connection, const ScanRequest& r
 
 Result<Session> Session::OpenForScripts(const Connection& connection, const ScanRequest& request,
                                         const ScriptNeeds& needs, Observer& observer) {
-  return OpenSession(connection, request, {.lineage = true}, &needs, observer);
+  return OpenSession(connection, request, {.lineage = true, .only_around = true}, &needs, observer);
 }
 
 Result<CatalogHistory> Session::UseEventsOf(const Strings& tables) const {

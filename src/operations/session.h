@@ -39,6 +39,7 @@ struct SessionNeeds {
   bool references = false;
   bool events = false;
   bool partition_drops = false;
+  bool only_around = false;  ///< Where the request names its tables in full, others matter only if they are near those.
   const std::set<std::string>* only_tables = nullptr;  ///< In place of the request's patterns.
 };
 

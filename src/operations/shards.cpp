@@ -64,7 +64,8 @@ Result<Report> RunShard(const Session& session, const CheckScope& scope, const S
   std::vector<Orphan> no_orphans;
   ConfirmFindings(context, session, scope.rules, outcomes, no_orphans, report.not_checked);
 
-  ShardResults results;
+  ShardResults results{.directories_skipped = pass.progress.directories_skipped};
+  NoteSkippedDirectories(results.directories_skipped, report);
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     HM_ASSIGN(std::string piece, std::move(pieces[i]));
     if (!piece.empty()) results.pieces[scope.tables[i]->table.FullName()].push_back(std::move(piece));
@@ -134,6 +135,7 @@ Result<ShardResults> JoinParts(std::vector<ShardPart> parts, Session& session) {
     if (!results) return Within(name, results.error());
     json = {};
     joined.outcomes.merge(results->outcomes);
+    joined.directories_skipped += results->directories_skipped;
     for (auto& [table, pieces] : results->pieces) std::ranges::move(pieces, std::back_inserter(joined.pieces[table]));
   }
   return joined;

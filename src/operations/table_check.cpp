@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fatal.h"
 #include "rules/picture.h"
 #include "scan/sampling.h"
 #include "whatif/worsening.h"
@@ -62,7 +63,7 @@ TableOutcome ScanAndCheck(const ScanContext& context, const RuleOptions& options
   try {
     outcome = CheckOne(context, options, rules, outline, draws);
   } catch (const std::exception& error) {  // Such as running out of memory: one table must not cost the night's run.
-    outcome.not_checked = {{outline.table.FullName(), "", fmt::format("an unexpected failure: {}", error.what())}};
+    outcome.not_checked = {{outline.table.FullName(), "", WordsFor(error)}};
   }
   outcome.table = outline.table.FullName();
   return outcome;

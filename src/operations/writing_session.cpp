@@ -243,9 +243,10 @@ Status WritingSession::PutBackClaimed(const Plan& plan, const Strings& were_in_u
       references.locations(), [&](const auto& each) { return std::ranges::binary_search(vanished, each.first); });
   Parameters claimed;
   Strings names;
+  const StepIndex steps(plan);
   for (const PlannedTable& table : plan.tables) {
     const Reference* keeper = table.is_orphan ? references.Keeping(table.name) : nullptr;
-    const bool is_suspect = stranded != references.locations().end() && !MovesIn(plan.StepsOf(table.name)).empty();
+    const bool is_suspect = stranded != references.locations().end() && !MovesIn(steps.Of(table.name)).empty();
     HM_ASSIGN(const bool touched,
               keeper != nullptr || is_suspect ? journal_.HasTouched(report.run.id, table.name) : false);
     if (!touched) continue;

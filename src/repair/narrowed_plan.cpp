@@ -49,7 +49,8 @@ Result<Plan> Narrowed(Plan plan, const PartitionFilter& filter) {
     selects = selects || has_steps || !table.preconditions.partitions.empty();
   }
   if (!selects) return Invalid("--partition {} selects no partition of the plan's tables", filter.text());
-  std::erase_if(plan.tables, [&](const PlannedTable& table) { return plan.StepsOf(table.name).empty(); });
+  const StepIndex steps(plan);
+  std::erase_if(plan.tables, [&](const PlannedTable& table) { return steps.Of(table.name).empty(); });
   if (plan.tables.empty()) return Invalid("the plan changes nothing in the partitions that --partition selects");
   return plan;
 }

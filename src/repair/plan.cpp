@@ -32,12 +32,10 @@ const Preconditions::Place* Preconditions::Find(const std::string& name) const {
   return found != partitions.end() && found->name == name ? &*found : nullptr;
 }
 
-std::vector<const PlanStep*> Plan::StepsOf(const std::string& table) const {
-  std::vector<const PlanStep*> found;
-  for (const PlanStep& step : steps) {
-    if (step.table == table) found.push_back(&step);
-  }
-  return found;
+const std::vector<const PlanStep*>& StepIndex::Of(const std::string& table) const {
+  static const std::vector<const PlanStep*> none;
+  const auto found = by_table_.find(table);
+  return found == by_table_.end() ? none : found->second;
 }
 
 const Rewrite* Plan::RewriteOf(const std::string& table) const {

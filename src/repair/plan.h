@@ -147,7 +147,6 @@ struct Plan {
   bool has_whole_second_times = false;  ///< Its marks of files leave out the fraction of a second.
   bool is_cleanup = false;              ///< Its tables are orphaned directories.
 
-  std::vector<const PlanStep*> StepsOf(const std::string& table) const;
   /// Null if the table has none.
   const Rewrite* RewriteOf(const std::string& table) const;
   bool RequiresOffline() const;
@@ -155,6 +154,19 @@ struct Plan {
 
   /// What `purge` would free.
   Tally Quarantined() const;
+};
+
+/// The steps of each table of a plan, which must outlive it unchanged.
+class StepIndex {
+ public:
+  explicit StepIndex(const Plan& plan) {
+    for (const PlanStep& step : plan.steps) by_table_[step.table].push_back(&step);
+  }
+
+  const std::vector<const PlanStep*>& Of(const std::string& table) const;
+
+ private:
+  std::map<std::string_view, std::vector<const PlanStep*>> by_table_;
 };
 
 }  // namespace hivemend

@@ -12,6 +12,7 @@ namespace {
 template <typename Item, typename Convert>
 Json Each(const std::vector<Item>& items, Convert convert) {
   Json::Array list;
+  list.reserve(items.size());
   for (const Item& item : items) list.emplace_back(convert(item));
   return list;
 }
@@ -91,16 +92,18 @@ Result<PlanStep> StepFrom(const Json& json) {
 }
 
 Json PreconditionsJson(const Preconditions& preconditions) {
-  return Json::Object{{"table", ToJson(preconditions.table)},
-                      {"storages", Each(preconditions.storages, [](const State& state) { return ToJson(state); })},
-                      {"partitions", Each(preconditions.partitions,
-                                          [](const Preconditions::Place& place) {
-                                            return Json::Array{place.name, place.storage, place.listing,
-                                                               place.location};
-                                          })},
-                      {"directories", ToJson(preconditions.directories)},
-                      {"vacated", preconditions.vacated},
-                      {"gathered", ToJson(preconditions.gathered)}};
+  // A list in braces would copy each member.
+  Json json;
+  json.Set("table", ToJson(preconditions.table))
+      .Set("storages", Each(preconditions.storages, [](const State& state) { return ToJson(state); }))
+      .Set("partitions", Each(preconditions.partitions,
+                              [](const Preconditions::Place& place) {
+                                return Json::Array{place.name, place.storage, place.listing, place.location};
+                              }))
+      .Set("directories", ToJson(preconditions.directories))
+      .Set("vacated", preconditions.vacated)
+      .Set("gathered", ToJson(preconditions.gathered));
+  return json;
 }
 
 Result<Preconditions> PreconditionsFrom(const Json& json) {
@@ -122,7 +125,7 @@ Result<Preconditions> PreconditionsFrom(const Json& json) {
 }
 
 Json TableJson(const PlannedTable& table) {
-  return Json::Object{
+  Json json = Json::Object{
       {"table", table.name},
       {"is_orphan", table.is_orphan},
       {"renamed_to", Json::StringOrNull(table.renamed_to)},
@@ -139,8 +142,9 @@ Json TableJson(const PlannedTable& table) {
       {"verifications",
        Each(table.verifications,
             [](const Verification& each) { return Json::Object{{"query", each.query}, {"expected", each.expected}}; })},
-      {"rewrite", table.rewrite ? ToJson(*table.rewrite) : Json()},
-      {"relies_on", PreconditionsJson(table.preconditions)}};
+      {"rewrite", table.rewrite ? ToJson(*table.rewrite) : Json()}};
+  json.Set("relies_on", PreconditionsJson(table.preconditions));
+  return json;
 }
 
 Result<PlannedTable> TableFrom(const Json& json) {
@@ -199,7 +203,7 @@ std::string HashOfPlan(const Json& json) {
 }
 
 Json Seal(Plan& plan) {
-  const Json body = Json::Object{
+  Json::Object members{
       {"format_version", kPlanFormatVersion},
       {"created_at", plan.created_at},
       {"created_by", plan.created_by},
@@ -228,15 +232,14 @@ Json Seal(Plan& plan) {
                                               {"partition_count", each.partition_count},
                                               {"details", each.details}};
                         })},
-      {"notes_left", plan.notes_left},
-      {"tables", Each(plan.tables, TableJson)}};
+      {"notes_left", plan.notes_left}};
+  members.emplace_back("tables", Each(plan.tables, TableJson));
+  Json body(std::move(members));
   // Bytes that are not UTF-8 change on their way into a file.
   std::string canonical;
   AppendCanonical(body, true, canonical);
   plan.hash = IsUtf8(canonical) ? Sha256(canonical) : HashOfPlan(Json::Parse(body.Dump()).value_or(Json()));
-  Json::Object members = body.Members();
-  members.emplace(members.begin() + 1, "hash", plan.hash);
-  return members;
+  return std::move(body.Insert(1, "hash", plan.hash));
 }
 
 Result<Plan> PlanFromJson(const Json& json) {

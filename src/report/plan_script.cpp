@@ -13,8 +13,9 @@ std::string ScriptOf(const Plan& plan, const Strings& statements, const Strings&
   const auto set_aside = [&](const std::string& statement) { script += "--> " + Printable(statement) + ";\n"; };
   say(fmt::format("hivemend {}, for Hive {}. It has none of the checks of `hivemend apply`, so run it soon.",
                   plan.purpose, plan.hive_version));
+  const StepIndex steps(plan);
   for (const PlannedTable& table : plan.tables) {
-    for (const PlanStep* step : plan.StepsOf(table.name))
+    for (const PlanStep* step : steps.Of(table.name))
       say(fmt::format("{}: {}. Safe because {}{}.", table.name, step->summary, step->evidence.why,
                       GradeWords(step->evidence.grade)));
     if (!table.offline.empty())

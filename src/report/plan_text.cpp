@@ -46,11 +46,11 @@ void WriteStep(Page& page, const PlanStep& step) {
   if (step.lifts_type_check) page.Line({{"      the server's type check is lifted for this change", Style::kDim}});
 }
 
-void WriteTable(Page& page, const Plan& plan, const PlannedTable& table) {
+void WriteTable(Page& page, const StepIndex& steps, const PlannedTable& table) {
   page.Line({{table.name, Style::kBold}});
   for (const std::string& fix : table.fixes) page.Line({{"  repairs ", Style::kDim}, fix});
   for (const std::string& detail : table.details) page.Line({"  " + detail});
-  for (const PlanStep* step : plan.StepsOf(table.name)) WriteStep(page, *step);
+  for (const PlanStep* step : steps.Of(table.name)) WriteStep(page, *step);
   std::vector<Spans> reads;
   for (const ReadsBeforeAndAfter& each : table.reads) {
     const auto coloured = [](const std::string& words) {
@@ -94,7 +94,8 @@ std::vector<Spans> FieldLines(const State& from, const State& to) {
 }
 
 void WritePlan(Page& page, const Plan& plan) {
-  for (const PlannedTable& table : plan.tables) WriteTable(page, plan, table);
+  const StepIndex steps(plan);
+  for (const PlannedTable& table : plan.tables) WriteTable(page, steps, table);
   for (const Declined& each : plan.declined) {
     page.Line({{each.rule.empty() ? "declined" : "declined[" + each.rule + "]", Style::kYellow},
                " ",

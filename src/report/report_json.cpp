@@ -108,6 +108,7 @@ Json ToJson(const Report& report) {
   if (!report.preview)
     json.Set("coverage", Json::Object{{"files_read", report.files_read},
                                       {"sample", report.sample > 0 ? Json(report.sample) : Json()},
+                                      {"directories_skipped", report.directories_skipped},
                                       {"not_looked_at", report.not_looked_at}});
   if (report.overview) AddOverviewJson(report, *report.overview, json);
   if (!report.shard.IsNull()) json.Set("shard", report.shard);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/result.h"
-#include "net/http.h"
+#include "base/text.h"
 #include "report/report_json.h"
 
 namespace hivemend {

@@ -126,7 +126,7 @@ std::string SampleRow(const Json& sample) {
   return fmt::format("From {}, as the model reads it:\n\n{}", Plain(sample["file"].AsString()), MarkdownTable(rows));
 }
 
-std::string TableSection(const RunHistory& history, const PlannedTable& table) {
+std::string TableSection(const RunHistory& history, const StepIndex& steps, const PlannedTable& table) {
   std::vector<const JournalEntry*> entries;
   for (const JournalEntry& entry : history.entries) {
     if (entry.table == table.name) entries.push_back(&entry);
@@ -136,7 +136,7 @@ std::string TableSection(const RunHistory& history, const PlannedTable& table) {
   const bool undoes = !history.run.undoes.empty();
   for (const std::string& fix : table.fixes)
     text += fmt::format("- {} {}\n", undoes ? "Brings back" : "Repairs", Plain(fix));
-  for (const PlanStep* step : history.plan.StepsOf(table.name))
+  for (const PlanStep* step : steps.Of(table.name))
     text += fmt::format("- Step {}{}: {}. Safe because {}.\n", step->id, undoes ? ", undone" : "", Plain(step->summary),
                         Plain(step->evidence.why + GradeWords(step->evidence.grade)));
   for (const std::string& detail : table.details) text += "- " + Plain(detail) + "\n";
@@ -165,7 +165,8 @@ std::string TicketOf(const RunHistory& history) {
        {"plan", plan.hash},
        {"planned by", fmt::format("{}, at {} UTC", plan.created_by, Timestamp{plan.created_at}.ToString())}});
   text += MarkdownTable(AttemptRows(history));
-  for (const PlannedTable& table : plan.tables) text += TableSection(history, table);
+  const StepIndex steps(plan);
+  for (const PlannedTable& table : plan.tables) text += TableSection(history, steps, table);
   if (!plan.declined.empty()) text += "## Declined\n\n";
   for (const Declined& each : plan.declined)
     text += fmt::format("- Of {}: {}\n", Plain(each.table), Plain(each.reason));

@@ -10,7 +10,6 @@
 namespace hivemend {
 namespace {
 
-constexpr std::int64_t kSameChangeSeconds = 600;
 constexpr std::size_t kMaxOwnEvents = 30;
 constexpr std::size_t kMaxLayoutsShown = 10;
 constexpr std::size_t kMaxTablesWithIt = 20;
@@ -159,20 +158,26 @@ Timeline TimelineOf(const TableCase& subject, const Findings& findings, const Ca
   if (first_bad != nullptr) timeline.first_bad_partition = first_bad->name;
   FindBreak(subject, alarms, first_bad, timeline);
 
-  const auto distance = [&](const TableEvent& event) { return std::abs(event.at - timeline.broke_at); };
+  return timeline;
+}
+
+std::vector<TableEvent> ChangedWith(const std::string& table, std::int64_t at, const std::vector<TableEvent>& stamps,
+                                    const CatalogHistory& history) {
+  const auto distance = [&](const TableEvent& event) { return std::abs(event.at - at); };
+  const std::vector<TableEvent> logged = LoggedEvents(history);
   std::vector<TableEvent> near;
-  for (const std::vector<TableEvent>* events : {&history.stamps, &logged}) {
+  for (const std::vector<TableEvent>* events : {&stamps, &logged}) {
     std::ranges::copy_if(*events, std::back_inserter(near), [&](const TableEvent& each) {
-      return each.alters && !is_own(each) && distance(each) <= kSameChangeSeconds;
+      return each.alters && !EqualsIgnoringCase(each.table, table) && distance(each) <= kSameChangeSeconds;
     });
   }
   std::ranges::stable_sort(near, {}, distance);
+  std::vector<TableEvent> changed;
   for (const TableEvent& event : near) {
-    if (timeline.changed_with_it.size() < kMaxTablesWithIt &&
-        !std::ranges::contains(timeline.changed_with_it, event.table, &TableEvent::table))
-      timeline.changed_with_it.push_back(event);
+    if (changed.size() < kMaxTablesWithIt && !std::ranges::contains(changed, event.table, &TableEvent::table))
+      changed.push_back(event);
   }
-  return timeline;
+  return changed;
 }
 
 }  // namespace hivemend

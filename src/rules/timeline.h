@@ -9,9 +9,16 @@ namespace hivemend {
 /// "ALTER_TABLE: moved a and b"
 std::string EventWords(const MetastoreEvent& event);
 
-/// When the table broke, its first bad partition, and the tables that were changed with it. `more` are events of the
+/// When the table broke, and its first bad partition. `more` are events of the
 /// table that the metastore does not know of.
 Timeline TimelineOf(const TableCase& subject, const Findings& findings, const CatalogHistory& history,
                     const std::vector<TableEvent>& more);
+
+inline constexpr std::int64_t kSameChangeSeconds = 600;
+
+/// The other tables that were altered within kSameChangeSeconds of a moment, by their stamps or the history's events.
+/// Nearest first.
+std::vector<TableEvent> ChangedWith(const std::string& table, std::int64_t at, const std::vector<TableEvent>& stamps,
+                                    const CatalogHistory& history);
 
 }  // namespace hivemend

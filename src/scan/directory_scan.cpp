@@ -62,11 +62,26 @@ void PassOverAllBut(std::size_t count, std::vector<ScannedFile>& files) {
   }
 }
 
+std::uint64_t PlaceInCache(const Address& directory, const Expectation& expected) {
+  return Hash(directory.store->IsRemote() ? directory.Identity() : directory.path, HashOf(expected));
+}
+
+/// A file that is young, damaged or empty may be one that is still being written, which its directory's time would not
+/// show.
+bool KnowsAll(const FooterCache& cache, std::uint64_t place, const std::vector<ListedFile>& files, std::size_t sample) {
+  std::size_t known = 0;
+  for (const ListedFile& file : files) {
+    const std::uint64_t key = cache.KeyOf(place, file);
+    if (key == 0 || file.size == 0) return false;
+    known += cache.Find(key) ? 1 : 0;
+  }
+  return known >= std::min(files.size(), sample == 0 ? SIZE_MAX : sample);
+}
+
 void DescribeFiles(const ScanContext& context, const Address& directory, const Expectation& expected,
                    SchemaCache& schemas, const FooterCache* cache, DirectoryScan& scan) {
   const bool is_remote = directory.store->IsRemote();
-  const std::uint64_t place =
-      cache == nullptr ? 0 : Hash(is_remote ? directory.Identity() : directory.path, HashOf(expected));
+  const std::uint64_t place = cache == nullptr ? 0 : PlaceInCache(directory, expected);
   std::vector<ScannedFile*> unknown;
   for (ScannedFile& file : scan.files) {
     if (cache != nullptr) file.cache_entry = cache->Find(file.cache_key = cache->KeyOf(place, file.listed));
@@ -107,10 +122,13 @@ DirectoryFacts Summarise(const Listing& listing) {
 }
 
 DirectoryScan ScanDirectory(const ScanContext& context, const std::string& location, const Expectation& expected,
-                            SchemaCache* schemas, const FooterCache* cache) {
+                            SchemaCache* schemas, const FooterCache* cache, const std::vector<ListedFile>* unchanged) {
   const Result<Address> address = context.warehouse.resolver().Resolve(location);
   if (!address) return {.failure = address.error(), .unreachable = true};
-  Result<Listing> listing = ListTree(*address);
+  const bool skips =
+      unchanged != nullptr && KnowsAll(*cache, PlaceInCache(*address, expected), *unchanged, context.options.sample);
+  context.progress.directories_skipped += skips ? 1 : 0;
+  Result<Listing> listing = skips ? Listing{*unchanged} : ListTree(*address);
   if (!listing && listing.error().kind != ErrorKind::kAbsent) return {.failure = listing.error()};
   if (!listing) {
     if (const Status proof = context.warehouse.resolver().ProvesAbsence(*address); !proof)
@@ -121,7 +139,8 @@ DirectoryScan ScanDirectory(const ScanContext& context, const std::string& locat
   DirectoryScan scan{.facts = Summarise(*listing),
                      .path = address->path,
                      .marks = listing->marks,
-                     .link_targets = listing->link_targets};
+                     .link_targets = listing->link_targets,
+                     .is_flat = !listing->has_subdirectory && listing->marks.empty() && listing->link_targets.empty()};
   context.progress.files += listing->files.size();
   if (schemas != nullptr) scan.repeated_outputs = FindRepeatedOutputs(*address, listing->files);
   scan.files.reserve(listing->files.size());

@@ -26,11 +26,14 @@ struct DirectoryScan {
   std::vector<ScannedFile> files;
   Parameters undecoded;  ///< By file, why it could be described but not decoded.
   Strings repeated_outputs;
+  bool is_flat = false;  ///< It holds only files, so its own time tells when one comes or goes.
 };
 
-/// `schemas` is null to list without opening any file.
+/// `schemas` is null to list without opening any file. With `unchanged` files, it is not listed if the cache knows each
+/// to be sound.
 DirectoryScan ScanDirectory(const ScanContext& context, const std::string& location, const Expectation& expected,
-                            SchemaCache* schemas, const FooterCache* cache = nullptr);
+                            SchemaCache* schemas, const FooterCache* cache = nullptr,
+                            const std::vector<ListedFile>* unchanged = nullptr);
 
 DirectoryFacts Summarise(const Listing& listing);
 

@@ -36,7 +36,7 @@ Status CheckOrcTextAsBinary(const InputFile& file, const Binding& binding) {
   for (const ColumnBinding& column : binding.columns) {
     if (!column.source || !column.stored.IsText() || column.type.kind != Kind::kBinary) continue;
     if (column.steps.front().caster != Caster::kOrc) continue;
-    HM_ASSIGN(const bool dictionary, OrcUsesDictionary(file, *column.source));
+    HM_ASSIGN(const bool dictionary, Module<OrcModule>().uses_dictionary(file, *column.source));
     if (dictionary) return Invalid("column {}: it cannot read a dictionary of text as binary", column.name);
   }
   return {};

@@ -19,9 +19,12 @@ namespace fs = std::filesystem;
 constexpr std::int64_t kSecondsToSettle = 60;
 
 std::uint64_t ThisProgram() {
-  struct stat status{};
-  stat("/proc/self/exe", &status);
-  return Hash(fmt::format("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
+  static const std::uint64_t hash = [] {
+    struct stat status{};
+    stat("/proc/self/exe", &status);
+    return Hash(fmt::format("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
+  }();
+  return hash;
 }
 
 Result<CachedFooters> LoadFooters(const std::string& path) {
@@ -46,7 +49,7 @@ void StoreFooters(const fs::path& path, const CachedFooters& footers) {
   if (out) out << Pack(footers);
   out.close();
   if (out) fs::rename(scratch, path, failed);
-  fs::remove(scratch, failed);
+  if (!out || failed) fs::remove(scratch, failed);
 }
 
 }  // namespace
@@ -96,10 +99,33 @@ void FooterCache::Add(std::uint64_t key, const FileFacts& facts) {
     added_.push_back({key, facts.counts.rows, kinds_.NumberOf(facts)});
 }
 
+std::uint64_t FooterCache::StampOf(const Entry& directory, const BasicStatistics& statistics) const {
+  if (directory.modified == 0 || directory.modified >= settled_before_) return 0;
+  return Hash(fmt::format("{} {} {} {} {} {}", directory.modified, directory.fine.nanoseconds, directory.fine.serial,
+                          statistics.rows, statistics.files, statistics.bytes));
+}
+
+const std::vector<ListedFile>* FooterCache::FindListing(const std::string& location, std::uint64_t stamp) const {
+  const auto found = old_.listings.find(Hash(location));
+  return found != old_.listings.end() && found->second.stamp == stamp ? &found->second.files : nullptr;
+}
+
+void FooterCache::NoteListing(const std::string& location, CachedListing listing) {
+  const std::uint64_t key = Hash(location);
+  if (listing.stamp == 0) return void(have_listings_changed_ |= old_.listings.erase(key) > 0);
+  noted_listings_.insert(key);
+  CachedListing& known = old_.listings[key];
+  have_listings_changed_ |= known.stamp != listing.stamp || known.files != listing.files;
+  known = std::move(listing);
+}
+
 void FooterCache::Save(bool saw_all) {
+  if (saw_all)
+    have_listings_changed_ |=
+        std::erase_if(old_.listings, [&](const auto& each) { return !noted_listings_.contains(each.first); }) > 0;
   std::error_code failed;
   if (!saw_all) is_used_.assign(is_used_.size(), true);
-  if (added_.empty() && !std::ranges::contains(is_used_, false))
+  if (added_.empty() && !have_listings_changed_ && !std::ranges::contains(is_used_, false))
     return fs::last_write_time(path_, fs::file_time_type::clock::now(), failed);
   std::ranges::sort(added_, {}, &Added::key);
   const auto sorted = std::ssize(added_);
@@ -111,7 +137,7 @@ void FooterCache::Save(bool saw_all) {
     added_.push_back({old_.keys[entry], old_.rows[entry], *number});
   }
   std::ranges::inplace_merge(added_, added_.begin() + sorted, {}, &Added::key);
-  old_ = {ThisProgram(), kinds_.all()};
+  old_ = {.program = ThisProgram(), .kinds = kinds_.all(), .listings = std::move(old_.listings)};
   for (const Added& each : std::exchange(added_, {})) {
     old_.keys.push_back(each.key);
     old_.numbers.push_back(each.number);

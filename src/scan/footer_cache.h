@@ -1,9 +1,19 @@
 #pragma once
 
+#include <map>
+#include <set>
+
+#include "model/table.h"
 #include "scan/file_kinds.h"
 #include "storage/listing.h"
 
 namespace hivemend {
+
+/// A partition's directory that holds only files.
+struct CachedListing {
+  std::uint64_t stamp = 0;  ///< Changes with the directory's time and id, and with the partition's counts.
+  std::vector<ListedFile> files;
+};
 
 /// What the cache holds of one table. A key is the hash of a file's place, size and time.
 struct CachedFooters {
@@ -12,6 +22,7 @@ struct CachedFooters {
   std::vector<std::uint64_t> keys;  ///< Ascending. These three run in step.
   std::vector<std::uint32_t> numbers;
   std::vector<std::uint64_t> rows;
+  std::map<std::uint64_t, CachedListing> listings;  ///< By the hash of the location.
 };
 
 /// What earlier checks saw in one table's files. It only saves time: what cannot be read or written is done without.
@@ -31,6 +42,13 @@ class FooterCache {
 
   void Keep(std::size_t entry) { is_used_[entry] = true; }
   void Add(std::uint64_t key, const FileFacts& facts);
+  /// Zero for a directory so young that it could change and keep its time.
+  std::uint64_t StampOf(const Entry& directory, const BasicStatistics& statistics) const;
+  bool HasListings() const { return !old_.listings.empty(); }
+  /// Null unless it was listed with this stamp. Safe between threads.
+  const std::vector<ListedFile>* FindListing(const std::string& location, std::uint64_t stamp) const;
+  /// What has just been seen there. With no stamp, what was known of it is forgotten.
+  void NoteListing(const std::string& location, CachedListing listing);
   /// After a look at every file, it forgets those that are gone.
   void Save(bool saw_all);
 
@@ -47,6 +65,8 @@ class FooterCache {
   std::vector<bool> is_used_;
   FileKinds kinds_;
   std::vector<Added> added_;
+  std::set<std::uint64_t> noted_listings_;
+  bool have_listings_changed_ = false;
 };
 
 }  // namespace hivemend

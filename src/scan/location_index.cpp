@@ -42,8 +42,7 @@ LocationIndex::LocationIndex(const std::vector<TableOutline>& outlines, const st
   }
   for (const TableOutline& outline : outlines) {
     for (const Claim& claim : ClaimsOf(outline)) {
-      claims_.emplace(resolver.Identity(claim.location), claim);
-      ProtectLocation(claim.location);
+      claims_.emplace(ProtectLocation(claim.location), claim);
     }
     for (const char* key : {"avro.schema.url", "metadata_location", "write.data.path", "write.metadata.path"}) {
       ProtectLocation(Lookup(outline.table.parameters, key));
@@ -56,11 +55,14 @@ LocationIndex::LocationIndex(const std::vector<TableOutline>& outlines, const st
   }
 }
 
-void LocationIndex::ProtectLocation(std::string_view location) {
-  if (location.empty()) return;
-  Protect(resolver_.Identity(location));
+std::string LocationIndex::ProtectLocation(std::string_view location) {
+  if (location.empty()) return "";
+  const Result<Address> address = resolver_.Resolve(location);
+  std::string identity = address ? address->Identity() : resolver_.Identity(location);
+  Protect(identity);
   // A host that cannot be reached may be an old name, or another name, of the warehouse's own.
-  if (!resolver_.Resolve(location)) Protect(resolver_.Identity(Location::Parse(location).path));
+  if (!address) Protect(resolver_.Identity(Location::Parse(location).path));
+  return identity;
 }
 
 void LocationIndex::Protect(std::string identity) { reached_.insert(std::move(identity)); }
@@ -93,7 +95,10 @@ std::vector<Overlap> LocationIndex::OverlapsOf(const TableOutline& outline) cons
   for (const Claim& mine : ClaimsOf(outline)) {
     const std::string identity = resolver_.Identity(mine.location);
     const auto note = [&](const Claim& other, Relation relation) {
-      if (other.table == mine.table || other.stray || overlaps.size() >= kMaxOverlaps) return;
+      if ((other.table->id == mine.table->id && other.table->name == mine.table->name &&
+           other.table->database == mine.table->database) ||
+          other.stray || overlaps.size() >= kMaxOverlaps)
+        return;
       Overlap& overlap = overlaps
                              .try_emplace(other.table, other.table->FullName(), std::string(mine.location), relation,
                                           false, false, mine.stray)

@@ -46,7 +46,8 @@ class LocationIndex {
   };
 
   static std::vector<Claim> ClaimsOf(const TableOutline& outline);
-  void ProtectLocation(std::string_view location);
+  /// Gives its identity.
+  std::string ProtectLocation(std::string_view location);
 
   const Resolver& resolver_;
   std::multimap<std::string, Claim, std::less<>> claims_;

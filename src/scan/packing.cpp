@@ -39,11 +39,13 @@ HM_PACKED(FileTraits, schema, container, condition, codec, placement, writer, zo
           quoted, bytes, json_lines)
 HM_PACKED(FileCounts, rows, rows_exact, counted, lost, sampled, ragged, misencoded)
 HM_PACKED(FileFacts, traits, counts, all_null, problem, field_shapes)
-HM_PACKED(CachedFooters, program, kinds, keys, numbers, rows)
+HM_PACKED(CachedFooters, program, kinds, keys, numbers, rows, listings)
+HM_PACKED(CachedListing, stamp, files)
 HM_PACKED(FineStamp, nanoseconds, serial)
 HM_PACKED(ListedFile, path, size, modified, placement, fine)
 HM_PACKED(DirectoryFacts, presence, rows_exact, files, bytes, rows, newest, listing)
-HM_PACKED(DirectoryScan, facts, failure, unreachable, path, marks, link_targets, files, undecoded, repeated_outputs)
+HM_PACKED(DirectoryScan, facts, failure, unreachable, path, marks, link_targets, files, undecoded, repeated_outputs,
+          is_flat)
 HM_PACKED(PieceDirectory, scan, numbers, rows)
 HM_PACKED(TablePiece, kinds, directories)
 HM_PACKED(TextRange, begin, end)
@@ -57,7 +59,7 @@ HM_PACKED(Finding, id, rule, severity, table, partitions, partition_count, path,
 HM_PACKED(NotChecked, table, path, reason, place)
 HM_PACKED(TableOutcome, table, in_scope, kind, partitions, files, files_read, findings, not_checked, link_targets,
           owner, bytes, written_at, has_unreported_alarm, picture)
-HM_PACKED(ShardResults, outcomes, pieces)
+HM_PACKED(ShardResults, outcomes, pieces, directories_skipped)
 
 template <typename Archive>
 std::string save_minimal(const Archive& /*archive*/, const Json& json) {
@@ -82,7 +84,7 @@ void serialize(Archive& archive, ScannedFile& file) {
 namespace {
 
 /// Raise it with any change above.
-constexpr std::uint64_t kPackingVersion = 2;
+constexpr std::uint64_t kPackingVersion = 3;
 
 }  // namespace
 

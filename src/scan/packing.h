@@ -11,6 +11,7 @@ namespace hivemend {
 struct ShardResults {
   std::map<std::string, TableOutcome> outcomes;
   std::map<std::string, Strings> pieces;  ///< Of the tables that were split.
+  std::uint64_t directories_skipped = 0;  ///< By --changed-only.
 };
 
 // A binary form with a checksum, which only the release that wrote it can read. These exist for ShardResults,

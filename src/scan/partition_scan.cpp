@@ -13,7 +13,9 @@ PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts
       builder_(facts,
                [&context](std::string_view location) { return context.warehouse.resolver().Identity(location); }),
       unchecked_(unchecked),
-      root_identity_(context.warehouse.resolver().Identity(facts.DataLocation())),
+      root_(context.warehouse.resolver().Resolve(facts.DataLocation())),
+      root_identity_(root_ ? root_->Identity() : context.warehouse.resolver().Identity(facts.DataLocation())),
+      parents_(root_.value_or(Address())),
       layouts_(context.options.sample_every_positional_file || context.options.depth == Depth::kData,
                [&](const Layout& layout) { return IsSearched(layout, facts.table, context.options.depth); }) {
   const ScanOptions& options = context.options;
@@ -23,6 +25,10 @@ PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts
   } else if (!options.cache_directory.empty() && options.depth == Depth::kFooters) {
     cache_.emplace(options.cache_directory, fmt::format("{} {} {}/{}", name, root_identity_, shard.number, shard.count),
                    schemas_);
+    // The search for strays lists the parents anyway. An object store has no directories, and a local listing is cheap.
+    keeps_listings_ =
+        root_ && root_->store->objects() == nullptr &&
+        (options.changed_only || (options.filter.empty() && (root_->store->IsRemote() || cache_->HasListings())));
   }
 }
 
@@ -49,6 +55,23 @@ void PartitionScanner::NotePlace(const Partition& partition) {
     registered_.push_back(identity.substr(std::min(identity.size(), root_identity_.size() + 1)));
 }
 
+std::uint64_t PartitionScanner::StampOf(const Partition& partition) {
+  if (!cache_ || !keeps_listings_ || partition.name.empty() || !builder_.IsInUsualPlace(partition)) return 0;
+  const Entry* entry = parents_.Find(partition.name);
+  return entry != nullptr && entry->is_directory && !entry->is_link ? cache_->StampOf(*entry, partition.statistics) : 0;
+}
+
+void PartitionScanner::NoteInCache(const Partition& partition, std::uint64_t stamp, const DirectoryScan& scan) {
+  if (!cache_) return;
+  CachedListing listing{scan.is_flat ? stamp : 0};
+  for (const ScannedFile& file : scan.files) {
+    if (file.cache_entry) cache_->Keep(*file.cache_entry);
+    if (!file.cache_entry && file.facts) cache_->Add(file.cache_key, *file.facts);
+    if (listing.stamp != 0) listing.files.push_back(file.listed);
+  }
+  cache_->NoteListing(partition.location, std::move(listing));
+}
+
 std::vector<DirectoryScan> PartitionScanner::ScanDirectories(std::vector<Partition>& batch) {
   std::erase_if(batch, [&](const Partition& partition) {
     if (!context_.options.filter.Matches(partition.name, facts_.table.keys())) return true;
@@ -60,18 +83,19 @@ std::vector<DirectoryScan> PartitionScanner::ScanDirectories(std::vector<Partiti
   expected.reserve(batch.size());
   for (const Partition& partition : batch) expected.push_back(&ExpectationFor(partition.storage));
   std::vector<DirectoryScan> scans(batch.size());
+  std::vector<std::uint64_t> stamps(batch.size());
   context_.workers.ForEach(context_.options.depth >= Depth::kListing ? batch.size() : 0, [&](std::size_t i) {
     std::optional<DirectoryScan> known = pieces_ ? pieces_->Find(PieceKey(batch[i], *expected[i])) : std::nullopt;
-    scans[i] = known ? *std::move(known)
-                     : ScanDirectory(context_, batch[i].location, *expected[i],
-                                     OpensFiles(*expected[i]) ? &schemas_ : nullptr, cache_ ? &*cache_ : nullptr);
+    stamps[i] = StampOf(batch[i]);
+    const auto* unchanged = cache_ && context_.options.changed_only && stamps[i] != 0
+                                ? cache_->FindListing(batch[i].location, stamps[i])
+                                : nullptr;
+    scans[i] =
+        known ? *std::move(known)
+              : ScanDirectory(context_, batch[i].location, *expected[i], OpensFiles(*expected[i]) ? &schemas_ : nullptr,
+                              cache_ ? &*cache_ : nullptr, unchanged);
   });
-  for (const DirectoryScan& scan : scans) {
-    for (const ScannedFile& file : scan.files) {
-      if (cache_ && file.cache_entry) cache_->Keep(*file.cache_entry);
-      if (cache_ && !file.cache_entry && file.facts) cache_->Add(file.cache_key, *file.facts);
-    }
-  }
+  for (std::size_t i = 0; i < batch.size(); ++i) NoteInCache(batch[i], stamps[i], scans[i]);
   return scans;
 }
 
@@ -153,6 +177,7 @@ void PartitionScanner::Fold(Partition partition, DirectoryScan scan) {
 Strings PartitionScanner::Finish() {
   if (cache_) cache_->Save(context_.options.filter.empty());
   facts_.layouts = std::move(layouts_).Take();
+  facts_.partitions.shrink_to_fit();
   builder_.FindPartitionsSharingFiles();
   return std::move(registered_);
 }

@@ -4,6 +4,7 @@
 
 #include "model/facts_builder.h"
 #include "scan/layout_set.h"
+#include "scan/parent_listings.h"
 #include "scan/table_piece.h"
 #include "scan/unchecked_list.h"
 
@@ -17,6 +18,8 @@ class PartitionScanner {
   bool HasPieces() const { return pieces_.has_value(); }
 
   FactsBuilder& builder() { return builder_; }
+  /// Only of a table whose location can be reached.
+  ParentListings& parents() { return parents_; }
 
   void Scan(std::vector<Partition> batch);
   /// Folds nothing into the facts.
@@ -36,12 +39,18 @@ class PartitionScanner {
   void Fold(Partition partition, DirectoryScan scan);
   void NoteForeignHost(std::uint32_t index, const std::string& location, bool unreachable);
   void NotePlace(const Partition& partition);
+  /// Zero where the listing is not to be kept.
+  std::uint64_t StampOf(const Partition& partition);
+  void NoteInCache(const Partition& partition, std::uint64_t stamp, const DirectoryScan& scan);
 
   const ScanContext& context_;
   TableFacts& facts_;
   FactsBuilder builder_;
   UncheckedList& unchecked_;
+  Result<Address> root_;
   std::string root_identity_;
+  ParentListings parents_;
+  bool keeps_listings_ = false;
   SchemaCache schemas_;
   std::optional<FooterCache> cache_;
   std::optional<PieceReader> pieces_;

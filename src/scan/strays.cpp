@@ -11,14 +11,19 @@ namespace {
 
 class StrayFinder {
  public:
-  StrayFinder(const ScanContext& context, const Address& root, Strings registered, TableFacts& facts,
-              UncheckedList& unchecked)
-      : context_(context), root_(root), registered_(std::move(registered)), facts_(facts), unchecked_(unchecked) {
+  StrayFinder(const ScanContext& context, const Address& root, ParentListings& parents, Strings registered,
+              TableFacts& facts, UncheckedList& unchecked)
+      : context_(context),
+        root_(root),
+        parents_(parents),
+        registered_(std::move(registered)),
+        facts_(facts),
+        unchecked_(unchecked) {
     std::ranges::sort(registered_);
   }
 
   void Walk(const std::string& below, int depth) {
-    const Result<std::vector<Entry>> entries = root_.Child(below).List();
+    const Result<std::vector<Entry>> entries = parents_.Take(below);
     if (!entries) return Skip(below, entries.error());
     DirectoryFacts loose{.presence = Presence::kPresent};
     for (const Entry& entry : *entries) {
@@ -57,7 +62,7 @@ class StrayFinder {
     const bool whole = follows_keys && values.size() == keys.size();
     if (depth < Listing::kMaxDepth && (LeadsToPartition(path) || (follows_keys && !whole))) return Walk(path, depth);
     if (!context_.options.filter.Matches(path, keys)) return;
-    if (context_.warehouse.index().HoldsDataAt(root_.Child(path).Identity())) return;
+    if (context_.warehouse.HoldsDataAt(root_.Child(path).Identity())) return;
     const Result<Listing> listing = ListTree(root_.Child(path));
     if (!listing) return Skip(path, listing.error());
     for (const TableKind mark : listing->marks) facts_.format_marks[mark];
@@ -71,6 +76,7 @@ class StrayFinder {
 
   const ScanContext& context_;
   const Address& root_;
+  ParentListings& parents_;
   Strings registered_;
   TableFacts& facts_;
   UncheckedList& unchecked_;
@@ -78,9 +84,9 @@ class StrayFinder {
 
 }  // namespace
 
-void FindStrays(const ScanContext& context, const Address& root, Strings registered, TableFacts& facts,
-                UncheckedList& unchecked) {
-  StrayFinder(context, root, std::move(registered), facts, unchecked).Walk("", 0);
+void FindStrays(const ScanContext& context, const Address& root, ParentListings& parents, Strings registered,
+                TableFacts& facts, UncheckedList& unchecked) {
+  StrayFinder(context, root, parents, std::move(registered), facts, unchecked).Walk("", 0);
 }
 
 }  // namespace hivemend

@@ -23,7 +23,7 @@ class TableScanner {
       if (!problem.empty()) unchecked_.Add("", problem);
     }
     if (table.problem.empty() && facts_.kind != TableKind::kStorageHandler) {
-      facts_.overlaps = context_.warehouse.index().OverlapsOf(outline);
+      facts_.overlaps = context_.warehouse.OverlapsOf(outline);
       HasPlainFiles(facts_.kind) || facts_.kind == TableKind::kAcid ? ScanFiles() : ProbeTableFormat();
     }
     unchecked_.MoveInto(facts_.not_checked, table.FullName());
@@ -85,7 +85,7 @@ class TableScanner {
     facts_.root = table.IsPartitioned() || facts_.partitions.empty() ? Probe(facts_.DataLocation())
                                                                      : facts_.partitions[0].directory.presence;
     if (table.IsPartitioned() && facts_.root == Presence::kPresent && complete && root && !Contains(registered, "")) {
-      FindStrays(context_, *root, std::move(registered), facts_, unchecked_);
+      FindStrays(context_, *root, partitions.parents(), std::move(registered), facts_, unchecked_);
     }
     // Files cannot be bound without their table's Avro schema, and a table format's are not plain files.
     if (!avro_schema || !facts_.format_marks.empty()) facts_.layouts.clear();
@@ -98,7 +98,7 @@ class TableScanner {
 
   void ScanSparkPath(SplitPath& split) {
     const Table& table = facts_.table;
-    split.owners = context_.warehouse.index().OwnersOf(resolver_.Identity(table.spark_path));
+    split.owners = context_.warehouse.OwnersOf(resolver_.Identity(table.spark_path));
     std::erase(split.owners, table.FullName());
     if (Lists()) {
       const Expectation expected{IntendedFormat(table, *table.storage)};

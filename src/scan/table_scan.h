@@ -33,8 +33,9 @@ struct ScanOptions {
   /// Set for a trial of a plan on a part of a large table, which then reads no file whole, and so proves nothing.
   std::function<bool(const std::string& partition)> trial_partitions;
   // Only a check has the rest.
-  std::size_t sample = 0;                                  ///< The files to open in each partition; 0 for all.
-  std::string cache_directory;                             ///< Empty for no cache.
+  std::size_t sample = 0;       ///< The files to open in each partition; 0 for all.
+  std::string cache_directory;  ///< Empty for no cache.
+  bool changed_only = false;    ///< A directory whose time is as the cache has it is not listed.
   const std::map<std::string, Strings>* pieces = nullptr;  ///< By table, what shards have seen of it.
 };
 
@@ -42,6 +43,7 @@ struct ScanOptions {
 struct ScanProgress {
   std::atomic<std::uint64_t> tables = 0;
   std::atomic<std::uint64_t> files = 0;
+  std::atomic<std::uint64_t> directories_skipped = 0;
   std::atomic<std::uint64_t> files_to_read_whole = 0;
   std::atomic<std::uint64_t> files_read_whole = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fatal.h"
 #include "base/wording.h"
 #include "catalog/snapshot.h"
 #include "model/table_kind.h"
@@ -31,13 +32,54 @@ Warehouse::Warehouse(std::unique_ptr<CatalogReader> catalog, Resolver resolver, 
       resolver_(std::move(resolver)),
       databases_(std::move(databases)),
       outlines_(std::move(outlines)),
-      index_(outlines_, databases_, resolver_) {
+      index_(std::make_unique<LocationIndex>(outlines_, IsWhole() ? databases_ : std::vector<Database>(), resolver_)) {
+  by_name_.reserve(outlines_.size());
+  for (const std::string& location : catalog_->Info().neighbourhood.value_or({}).locations)
+    covered_.push_back(resolver_.Identity(location));
   for (const TableOutline& outline : outlines_) by_name_.emplace(outline.table.FullName(), &outline);
 }
 
 const TableOutline* Warehouse::Named(const std::string& full_name) const {
   const auto found = by_name_.find(full_name);
-  return found == by_name_.end() ? nullptr : found->second;
+  if (found != by_name_.end()) return found->second;
+  return IsWhole() || Contains(focus_, full_name) ? nullptr : Whole().Named(full_name);
+}
+
+const Warehouse& Warehouse::Whole() const {
+  if (IsWhole()) return *this;
+  std::call_once(has_whole_, [&] {
+    Result<std::unique_ptr<Warehouse>> whole = ReadAgain({[](const std::string&) { return false; }});
+    if (!whole) throw Fatal(whole.error().message);
+    whole_ = *std::move(whole);
+  });
+  return *whole_;
+}
+
+const LocationIndex& Warehouse::IndexAround(const Strings& identities) const {
+  const auto is_covered = [&](const std::string& identity) {
+    return std::ranges::any_of(covered_, [&](const std::string& top) { return IsWithin(identity, top); });
+  };
+  return std::ranges::all_of(identities, is_covered) ? *index_ : index();
+}
+
+std::vector<Overlap> Warehouse::OverlapsOf(const TableOutline& outline) const {
+  if (IsWhole()) return index_->OverlapsOf(outline);
+  Strings identities = outline.outside_partitions;
+  identities.append_range(Strings{outline.table.location, outline.table.spark_path});
+  std::erase(identities, "");
+  for (std::string& place : identities) place = resolver_.Identity(place);
+  return IndexAround(identities).OverlapsOf(outline);
+}
+
+Result<std::vector<TableEvent>> Warehouse::StampsWithin(std::int64_t from, std::int64_t until) const {
+  std::unique_ptr<CatalogReader> altered;
+  if (!IsWhole()) {
+    HM_ASSIGN(altered, OpenCatalog(source_, access_,
+                                   {.wants = [](const std::string&) { return false; },
+                                    .focus = Focus{.altered = {{from, until}}}}));
+  }
+  HM_ASSIGN(CatalogHistory history, (altered ? altered : catalog_)->History({}));
+  return std::move(history.stamps);
 }
 
 Result<std::unique_ptr<Warehouse>> Warehouse::Open(const MetastoreSource& source, const Access& access,
@@ -57,6 +99,7 @@ Result<std::unique_ptr<Warehouse>> Warehouse::Open(const MetastoreSource& source
       new Warehouse(std::move(catalog), std::move(resolver), *std::move(databases), *std::move(outlines)));
   warehouse->source_ = source;
   warehouse->access_ = access;
+  if (scope.focus) warehouse->focus_ = scope.focus->tables;
   return warehouse;
 }
 
@@ -69,12 +112,17 @@ bool Warehouse::ReachesRemoteStore() const {
 
 Strings Warehouse::TableNames() const {
   Strings names;
-  for (const TableOutline& outline : outlines_) names.push_back(outline.table.FullName());
+  for (const TableOutline& outline : outlines()) names.push_back(outline.table.FullName());
   return names;
 }
 
 Result<std::vector<const TableOutline*>> Warehouse::Select(const Strings& patterns) const {
-  const Strings names = TableNames();
+  const auto is_in_focus = [&](const std::string& pattern) {
+    return Contains(focus_, pattern) && by_name_.contains(pattern);
+  };
+  if (!IsWhole() && (patterns.empty() || !std::ranges::all_of(patterns, is_in_focus))) return Whole().Select(patterns);
+  Strings names;
+  for (const TableOutline& outline : outlines_) names.push_back(outline.table.FullName());
   const auto is_backup = [&](std::size_t i) { return outlines_[i].table.parameters.contains(kBackupOf); };
   std::vector<bool> chosen;
   while (chosen.size() < names.size()) chosen.push_back(patterns.empty() && !is_backup(chosen.size()));
@@ -105,8 +153,9 @@ Result<std::vector<const TableOutline*>> Warehouse::Select(const Strings& patter
 
 Result<const TableOutline*> Warehouse::Find(std::string_view full_name) const {
   const std::string wanted = WithoutBackQuotes(full_name);
+  if (const auto found = by_name_.find(wanted); found != by_name_.end()) return found->second;
   Strings namesakes;
-  for (const TableOutline& outline : outlines_) {
+  for (const TableOutline& outline : outlines()) {
     const std::string name = outline.table.FullName();
     if (EqualsIgnoringCase(name, wanted) || name == full_name) return &outline;
     if (EqualsIgnoringCase(outline.table.name, wanted)) namesakes.push_back(name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <unordered_map>
 #include <vector>
 
@@ -13,6 +14,7 @@
 namespace hivemend {
 
 /// A metastore and the way to its files, after the first pass over every table's name and locations.
+/// With a focus that pass covers only a neighbourhood, and the first question that reaches beyond it reads the rest.
 class Warehouse {
  public:
   static Result<std::unique_ptr<Warehouse>> Open(const MetastoreSource& source, const Access& access, Resolver resolver,
@@ -33,19 +35,29 @@ class Warehouse {
   const TableOutline* Named(const std::string& full_name) const;
 
   Strings TableNames() const;
+  /// See LocationIndex.
+  std::vector<Overlap> OverlapsOf(const TableOutline& outline) const;
+  Strings OwnersOf(const std::string& identity) const { return IndexAround({identity}).OwnersOf(identity); }
+  bool HoldsDataAt(const std::string& identity) const { return IndexAround({identity}).HoldsDataAt(identity); }
+  /// The stamps of tables, among them all whose last ALTER in Hive was within these times.
+  Result<std::vector<TableEvent>> StampsWithin(std::int64_t from, std::int64_t until) const;
 
   const MetastoreSource& source() const { return source_; }
   const Access& access() const { return access_; }
   CatalogReader& catalog() const { return *catalog_; }
   const Resolver& resolver() const { return resolver_; }
   const std::vector<Database>& databases() const { return databases_; }
-  const std::vector<TableOutline>& outlines() const { return outlines_; }
-  const LocationIndex& index() const { return index_; }
-  LocationIndex& index() { return index_; }
+  const std::vector<TableOutline>& outlines() const { return Whole().outlines_; }
+  LocationIndex& index() const { return *Whole().index_; }
 
  private:
   Warehouse(std::unique_ptr<CatalogReader> catalog, Resolver resolver, std::vector<Database> databases,
             std::vector<TableOutline> outlines);
+
+  bool IsWhole() const { return !catalog_->Info().neighbourhood; }
+  /// It throws Fatal if the metastore can no longer be read.
+  const Warehouse& Whole() const;
+  const LocationIndex& IndexAround(const Strings& identities) const;
 
   MetastoreSource source_;
   Access access_;
@@ -53,8 +65,12 @@ class Warehouse {
   Resolver resolver_;
   std::vector<Database> databases_;
   std::vector<TableOutline> outlines_;
-  LocationIndex index_;
+  std::unique_ptr<LocationIndex> index_;
   std::unordered_map<std::string, const TableOutline*> by_name_;
+  Strings focus_;    ///< The names that were looked for.
+  Strings covered_;  ///< By identity, the places around which the neighbourhood has every table.
+  mutable std::once_flag has_whole_;
+  mutable std::unique_ptr<Warehouse> whole_;
 };
 
 }  // namespace hivemend

@@ -9,6 +9,9 @@
 
 namespace hivemend {
 
+/// Of one line of JSON, or one collection in delimited text. Each takes a hundred bytes once it is parsed.
+inline constexpr std::size_t kMaxTextElements = 1'000'000;
+
 /// Splits as LazySimpleSerDe does: an escaped delimiter stays inside its field, with its escape.
 std::vector<std::string_view> SplitDelimited(std::string_view text, std::string_view delimiter,
                                              std::optional<char> escape);

@@ -2,7 +2,7 @@
 
 #include "host/environment.h"
 #include "host/local_file.h"
-#include "net/kerberos.h"
+#include "net/module.h"
 
 namespace hivemend {
 
@@ -20,7 +20,7 @@ Result<Site> Site::Load(const SiteOptions& options) {
   }
   if (options.keytab.empty() && !options.principal.empty()) return Invalid("--principal needs a --keytab");
   if (options.keytab.empty()) return site;
-  if (const Status used = UseKeytab(options.keytab, options.principal); !used) {
+  if (const Status used = Module<NetModule>().use_keytab(options.keytab, options.principal); !used) {
     return Within("--keytab " + options.keytab, used.error());
   }
   return site;

@@ -9,17 +9,6 @@
 #include "sql/variables.h"
 
 namespace hivemend {
-namespace {
-
-bool HasWord(std::string_view text, std::string_view word) {
-  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || !IsWordCharacter(text[at - 1])) && (end == text.size() || !IsWordCharacter(text[end]))) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 void Lineage::Add(Flow flow, const Query* query) {
   if (query != nullptr) flow.starred = ShapeResolver([](const std::string&) { return nullptr; }).Of(*query).starred;

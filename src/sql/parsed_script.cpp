@@ -18,7 +18,7 @@ class ScriptParser {
       : open_(open), parsed_(parsed), reader_(is_program ? "" : std::string_view(parsed.script.text()), variables) {}
 
   void ReadSql(bool is_dialect_unknown) {
-    while (std::optional<Statement> statement = reader_.Next()) {
+    while (std::optional<Statement> statement = Next()) {
       if (auto* error = std::get_if<SyntaxError>(&statement->body); error != nullptr && is_dialect_unknown)
         error->is_invalid = false;
       Add(*std::move(statement), parsed_);
@@ -33,7 +33,7 @@ class ScriptParser {
     bool starts_session = false;
     for (const EmbeddedSql& run : reading.runs) {
       reader_.Continue(run);
-      while (std::optional<Statement> statement = reader_.Next()) {
+      while (std::optional<Statement> statement = Next()) {
         starts_session = starts_session || statement->starts_session;
         const bool is_of_session = statement->If<Use>() != nullptr || statement->If<SetSetting>() != nullptr;
         if (!seen.emplace(statement->at.begin, Hash(reader_.text()), FirstTargetOf(*statement)).second &&
@@ -43,14 +43,17 @@ class ScriptParser {
         Add(*std::move(statement), parsed_);
       }
     }
-    // SQL that is not known where it is run is taken to be that which lies elsewhere in the file.
-    if (std::ranges::any_of(reading.runs, &EmbeddedSql::is_guessed) ||
-        std::ranges::any_of(parsed_.statements, [](const auto& each) { return !TargetsOf(*each).empty(); }))
+    // SQL that is not known where it is run is taken to be that which was found with no one to run it.
+    if (std::ranges::any_of(reading.runs, &EmbeddedSql::is_guessed))
       std::erase_if(parsed_.statements, [](const auto& each) { return each->is_only_placeholder; });
   }
 
  private:
   static constexpr int kMaxSourcedFiles = 100;
+
+  std::optional<Statement> Next() {
+    return parsed_.limit == ParsedScript::Limit::kTooLong ? std::nullopt : reader_.Next();
+  }
 
   Result<std::shared_ptr<const ParsedScript>> ReadSourced(const std::string& path, const Script& from) {
     if (!FindPlaceholder(path).empty()) return Invalid("{}", NeedsValue(FindPlaceholder(path)));
@@ -63,6 +66,7 @@ class ScriptParser {
   }
 
   void Add(Statement statement, ParsedScript& to) {
+    if (++statements_ > ParsedScript::kMaxStatements) return void(parsed_.limit = ParsedScript::Limit::kTooLong);
     if (auto* source = std::get_if<SourceFile>(&statement.body)) {
       const auto sourced = ReadSourced(source->path, to.script);
       if (sourced) {
@@ -79,6 +83,7 @@ class ScriptParser {
   ParsedScript& parsed_;
   ScriptReader reader_;
   int sourced_ = 0;
+  std::size_t statements_ = 0;
 };
 
 bool ShowsHiveOrSpark(const Script& script) {
@@ -104,7 +109,8 @@ ParsedScript ParsedScript::From(Script script, const Parameters& variables, cons
   ParsedScript parsed{std::move(script)};
   ScriptParser parser(variables, open, parsed, language.has_value());
   language ? parser.ReadProgram(*language) : parser.ReadSql(was_found && !ShowsHiveOrSpark(parsed.script));
-  if (!language && std::ranges::any_of(parsed.statements, [](const auto& each) { return each->is_of_other_system; }) &&
+  if (!language && parsed.limit == Limit::kNone &&
+      std::ranges::any_of(parsed.statements, [](const auto& each) { return each->is_of_other_system; }) &&
       std::ranges::none_of(
           parsed.statements,
           [](const auto& each) { return IsOnlyOfHiveOrSpark(*each) || !EngineNamedBy(*each).empty(); }) &&

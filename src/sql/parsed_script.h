@@ -10,7 +10,9 @@ namespace hivemend {
 
 /// A script and its statements.
 struct ParsedScript {
-  enum class Limit : std::uint8_t { kNone, kOtherSystem, kOnlyReferences };
+  enum class Limit : std::uint8_t { kNone, kOtherSystem, kOnlyReferences, kTooLong };
+  /// With those of the files that it sources. Each is held in memory, at up to a thousand bytes more than its text.
+  static constexpr std::size_t kMaxStatements = 200'000;
   using Opener = std::function<Result<Script>(const std::string& path, const std::string& sourced_from)>;
 
   Script script;

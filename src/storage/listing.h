@@ -15,6 +15,8 @@ struct ListedFile {
   std::int64_t modified = 0;
   Placement placement;
   FineStamp fine;
+
+  bool operator==(const ListedFile&) const = default;
 };
 
 /// Everything at and below a location.

@@ -129,8 +129,9 @@ Result<Address> Resolver::Resolve(std::string_view location) const {
 Result<Address> Resolver::Locate(std::string_view location) const {
   if (location.empty()) return Fail(ErrorKind::kUnreadable, "it has no location");
   const Location qualified = Qualified(location);
+  if (std::optional<Address> address = Mapped(qualified.ToString())) return *std::move(address);
   const Location mounted = mounts_.Follow(qualified);
-  for (const std::string& spelling : {qualified.ToString(), Location::Parse(location).ToString(), mounted.ToString()}) {
+  for (const std::string& spelling : {Location::Parse(location).ToString(), mounted.ToString()}) {
     if (std::optional<Address> address = Mapped(spelling)) return *std::move(address);
   }
   if (mounted.scheme.empty() || mounted.scheme == "file") return At(&LocalStore(), mounted.path, false);
@@ -148,6 +149,29 @@ Result<Address> Resolver::Locate(std::string_view location) const {
 std::string Resolver::Identity(std::string_view location) const {
   const Result<Address> address = Resolve(location);
   return address ? address->Identity() : mounts_.Follow(Qualified(location)).ToString();
+}
+
+std::optional<Strings> Resolver::PathsLeadingTo(std::string_view location) const {
+  constexpr std::size_t kMostPaths = 64;
+  constexpr int kLongestDetour = 4;  // Through a mount and a mapping, and back through others.
+  std::vector<std::pair<std::string, std::string>> aliases;
+  const auto add = [&](const std::string& one, const std::string& other) {
+    aliases.insert(aliases.end(), {{one, other}, {other, one}});
+  };
+  for (const auto& [point, target] : mounts_.Links()) add(Location::Parse(point).path, Location::Parse(target).path);
+  for (const auto& [from, to] : mappings_) add(Location::Parse(from).path, to.path);
+  Strings paths{Location::Parse(location).path};
+  AddOnce(paths, Location::Parse(Identity(location)).path);
+  for (int step = 0; step < kLongestDetour; ++step) {
+    for (const std::string& path : Strings(paths)) {
+      for (const auto& [one, other] : aliases) {
+        if (IsWithin(path, one) || IsWithin(one, path))
+          AddOnce(paths, other + path.substr(std::min(one.size(), path.size())));
+      }
+      if (paths.size() > kMostPaths) return std::nullopt;
+    }
+  }
+  return paths;
 }
 
 Status Resolver::ProvesAbsence(const Address& address) const {

@@ -50,6 +50,9 @@ class Resolver {
   Result<Address> Resolve(std::string_view location) const;
   /// What to compare locations by. Unreachable ones have one too, from their spelling alone.
   std::string Identity(std::string_view location) const;
+  /// Every path that may lead to the location's place, or into it, through mounts and mappings. Nothing if they are too
+  /// many.
+  std::optional<Strings> PathsLeadingTo(std::string_view location) const;
   /// Succeeds if finding nothing at an address shows the data gone. It does not where the metastore seems to belong to
   /// another machine or cluster.
   Status ProvesAbsence(const Address& address) const;

@@ -6,6 +6,8 @@
 #include <array>
 #include <utility>
 
+#include "base/hash.h"
+
 namespace hivemend {
 namespace {
 
@@ -107,6 +109,14 @@ std::string ChildPath(std::string_view parent_path, Kind parent, std::string_vie
   if (parent_path.empty()) return std::string(child_name);
   if (parent == Kind::kStruct) return fmt::format("{}.{}", parent_path, child_name);
   return fmt::format("{}[{}]", parent_path, parent == Kind::kArray ? "" : child_name);
+}
+
+bool MayHaveTwins(const Fields& fields) {
+  std::vector<std::uint64_t> hashes;
+  hashes.reserve(fields.size());
+  for (const Field& field : fields) hashes.push_back(Hash(Lower(field.name)));
+  std::ranges::sort(hashes);
+  return std::ranges::adjacent_find(hashes) != hashes.end();
 }
 
 }  // namespace hivemend

@@ -104,4 +104,7 @@ std::string ChildPath(std::string_view parent_path, Kind parent, std::string_vie
 /// The column that such a path starts at.
 std::string TopLevelName(std::string_view path);
 
+/// False if no two names are equal but for case. It spares a search for each of thousands of columns.
+bool MayHaveTwins(const Fields& fields);
+
 }  // namespace hivemend

@@ -149,7 +149,8 @@ void SimulatedCatalog::TakeFiles(SimulatedTable& subject, const TableFiles& file
   }
   subject.avro_schema = files.avro_schema;
   std::map<const StorageDescriptor*, Directory> assumed;
-  for (const Partition& place : subject.Places()) {
+  const std::vector<Partition> whole = subject.table.IsPartitioned() ? std::vector<Partition>() : subject.Places();
+  for (const Partition& place : whole.empty() ? subject.partitions : whole) {
     if (subject.added_partitions.contains(place.name)) continue;
     const auto found = files.partitions.find(place.name);
     const bool seen = found != files.partitions.end() && found->second.facts.presence != Presence::kUnknown;

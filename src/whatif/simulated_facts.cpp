@@ -48,10 +48,13 @@ class SimulatedScan {
 
   TableFacts Build(const std::optional<Strings>& only) && {
     if (facts_.kind == TableKind::kView) return std::move(facts_);
-    const std::vector<Partition> places = only ? Chosen(*only) : subject_.Places();
+    const bool takes_all = !only && facts_.table.IsPartitioned();
+    const std::vector<Partition> some = takes_all ? std::vector<Partition>() : only ? Chosen(*only) : subject_.Places();
+    const std::vector<Partition>& places = takes_all ? subject_.partitions : some;
     if (only) facts_.partitions_left_out = subject_.partitions.size() - places.size();
     facts_.overlaps = simulated_.OverlapsOf(facts_.table, places);
     if (!HasPlainFiles(facts_.kind)) return std::move(facts_);
+    facts_.partitions.reserve(places.size());
     for (const Partition& place : places) Add(place);
     builder_.FindPartitionsSharingFiles();
     facts_.root = facts_.table.IsPartitioned() ? Presence::kPresent : facts_.partitions[0].directory.presence;

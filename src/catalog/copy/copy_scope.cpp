@@ -17,10 +17,8 @@ std::set<std::int64_t> ChosenTables(const CopyScope& scope, const std::vector<Ta
     const TableName& table = *pending.back();
     pending.pop_back();
     if (!chosen.insert(table.id).second || !scope.wants) continue;
-    std::string words = Lower(table.view_text);
-    std::ranges::replace_if(words, std::not_fn(IsWordCharacter), ' ');
-    for (const std::string_view word : Split(words, ' ')) {
-      for (auto [at, end] = by_name.equal_range(std::string(word)); at != end; ++at) pending.push_back(at->second);
+    for (const std::string& word : WordsOf(Lower(table.view_text))) {
+      for (auto [at, end] = by_name.equal_range(word); at != end; ++at) pending.push_back(at->second);
     }
   }
   return chosen;

@@ -5,11 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "catalog/copy/focus.h"
 #include "model/partition_filter.h"
 
 namespace hivemend {
 
-/// How much of a live metastore a command needs. Every table's name and location is always copied.
+/// How much of a live metastore a command needs. Without a focus, every table's name and location is copied.
 struct CopyScope {
   /// Whether a table, by its full name, is needed with its columns and partitions. Null for all.
   std::function<bool(const std::string&)> wants;
@@ -18,6 +19,7 @@ struct CopyScope {
   bool with_events = false;   ///< The latest; those that alter a table that `wants` names come with their messages.
   bool with_partition_drops = false;  ///< Only those events, but all of them and with their messages.
   bool for_references = false;        ///< Also copy all else that may name a place.
+  std::optional<Focus> focus;
 };
 
 struct TableName {

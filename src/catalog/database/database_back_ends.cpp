@@ -6,7 +6,6 @@
 #include "catalog/database/database_events.h"
 #include "catalog/rows/sql_writer.h"
 #include "model/partition_name.h"
-#include "types/datetime.h"
 
 namespace hivemend {
 
@@ -102,12 +101,6 @@ Result<MetastoreSource> LocateDatabase(const Setting& url, const Access& access)
   return source;
 }
 
-Result<MetastoreCopy> CopyDatabase(const MetastoreSource& source, const Access& access, const CopyScope& scope) {
-  const std::int64_t began = Now();
-  HM_ASSIGN(SqliteDatabase database, CopyFromDatabase(source, access, scope));
-  return MetastoreCopy{std::move(database), began};
-}
-
 Strings DatabasePrivileges(CatalogWrite write) {
   if (write == CatalogWrite::kAddOrDropPartitions)
     return {
@@ -127,7 +120,7 @@ BackEnd DatabaseBackEnd(std::string_view name, std::string_view other_scheme) {
           .capabilities = {},
           .find_in_site = FindJdbcUrl,
           .locate = LocateDatabase,
-          .copy = CopyDatabase,
+          .copy = CopyFromDatabase,
           .open_writer = OpenSqlWriter,
           .read_write_limits = NoWriteLimits,
           .open_events = OpenDatabaseEvents,

@@ -11,7 +11,8 @@ Status WithDatabase(const MetastoreSource& source, const Access& access, bool wr
   if (source.tls >= TlsMode::kVerifyAuthority && ca_file.empty()) {
     HM_ASSIGN(ca_file, TrustedAuthorities(access));
   }
-  const auto connect = source.back_end == &kMySqlBackEnd ? ConnectToMySql : ConnectToPostgreSql;
+  const auto connect =
+      source.back_end == &kMySqlBackEnd ? Module<MySqlModule>().connect : Module<PostgreSqlModule>().connect;
   Status outcome;
   HM_TRY(RequestGate(access.policy).Run([&] -> TryOutcome {
     Strings reasons;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "base/module.h"
 #include "catalog/copy/copy_tables.h"
 #include "catalog/metastore_source.h"
 
@@ -26,6 +27,9 @@ class DatabaseConnection {
   virtual Result<bool> IsDenied(const std::string& /*sql_name*/) { return false; }
   virtual std::string TextLiteral(std::string_view text) const = 0;
   virtual std::string BytesLiteral(std::string_view bytes) const { return "X'" + EncodeHex(bytes) + "'"; }
+  /// The function that gives where its second argument starts in its first.
+  virtual std::string_view FindFunction() const { return "INSTR"; }
+  virtual bool IsSnapshot() const { return false; }
   virtual std::string Begin() const { return "BEGIN"; }
   /// What makes a SELECT lock its rows until the transaction ends.
   virtual std::string Locking() const { return " FOR UPDATE"; }
@@ -39,8 +43,15 @@ struct DatabaseLogin {
   bool writes = false;
 };
 
-Result<std::unique_ptr<DatabaseConnection>> ConnectToMySql(const DatabaseLogin& login);
-Result<std::unique_ptr<DatabaseConnection>> ConnectToPostgreSql(const DatabaseLogin& login);
+struct MySqlModule {
+  static constexpr std::string_view kName = "mysql";
+  Result<std::unique_ptr<DatabaseConnection>> (&connect)(const DatabaseLogin& login);
+};
+
+struct PostgreSqlModule {
+  static constexpr std::string_view kName = "postgresql";
+  decltype(MySqlModule::connect) connect;
+};
 
 std::unique_ptr<DatabaseConnection> ConnectToSqlite(SqliteDatabase database);
 

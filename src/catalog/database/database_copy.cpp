@@ -5,18 +5,17 @@
 #include <algorithm>
 
 #include "catalog/copy/copy_gaps.h"
+#include "catalog/database/neighbourhood_search.h"
 #include "catalog/database/server_tables.h"
 #include "catalog/metastore_schema.h"
 #include "catalog/sql_mentions.h"
 #include "model/latin1_column.h"
 #include "model/reader_properties.h"
 #include "model/timeline.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
-
-/// Finding other tables' stray partitions makes the server read them all, which a check of one table should not cost.
-constexpr int kMaxPartitionsCompared = 1'000'000;
 
 /// Leaves out what is large, or there for every partition, and that only a snapshot needs.
 bool IsWorthCopying(std::string_view table, std::string_view column) {
@@ -42,6 +41,9 @@ class DatabaseCopier {
   Status CopyInto(SqliteDatabase& database) {
     CopyGaps gaps;
     HM_TRY(FindDenied(gaps));
+    if (scope_.focus) {
+      HM_ASSIGN(neighbourhood, SearchNeighbourhood(connection_, server_, *scope_.focus));
+    }
     if (scope_.wants) {
       HM_TRY(ChooseTables());
       HM_TRY(FindOutsidePartitions(gaps));
@@ -56,7 +58,14 @@ class DatabaseCopier {
     return tables.Finish();
   }
 
+  std::optional<Neighbourhood> neighbourhood;
+
  private:
+  /// A test that the column holds the id of a table that is copied.
+  std::string IsCopied(std::string_view column) const {
+    return neighbourhood ? fmt::format("{} IN {}", column, neighbourhood->Ids()) : "1 = 1";
+  }
+
   Status Query(std::string_view sql, const DatabaseConnection::RowVisitor& visit) {
     return connection_.Query(server_.Sql(sql), visit);
   }
@@ -80,16 +89,17 @@ class DatabaseCopier {
 
   Status ChooseTables() {
     std::vector<TableName> names;
-    HM_TRY(
-        Query(fmt::format("SELECT t.TBL_ID, {}, d.NAME, t.TBL_NAME, {} FROM [TBLS] t JOIN [DBS] d ON d.DB_ID = t.DB_ID",
-                          server_.Has("DBS", "CTLG_NAME") ? "d.CTLG_NAME" : "NULL",
-                          server_.Has("TBLS", "VIEW_EXPANDED_TEXT") ? "t.VIEW_EXPANDED_TEXT" : "NULL"),
-              [&](std::span<const Cell> row) -> Status {
-                names.push_back({ParseInteger(row[0].text).value_or(0),
-                                 QualifiedDatabase(row[1].text, FromLatin1Column(row[2].text)),
-                                 FromLatin1Column(row[3].text), FromLatin1Column(row[4].text)});
-                return {};
-              }));
+    HM_TRY(Query(
+        fmt::format(
+            "SELECT t.TBL_ID, {}, d.NAME, t.TBL_NAME, {} FROM [TBLS] t JOIN [DBS] d ON d.DB_ID = t.DB_ID WHERE {}",
+            server_.Has("DBS", "CTLG_NAME") ? "d.CTLG_NAME" : "NULL",
+            server_.Has("TBLS", "VIEW_EXPANDED_TEXT") ? "t.VIEW_EXPANDED_TEXT" : "NULL", IsCopied("t.TBL_ID")),
+        [&](std::span<const Cell> row) -> Status {
+          names.push_back({ParseInteger(row[0].text).value_or(0),
+                           QualifiedDatabase(row[1].text, FromLatin1Column(row[2].text)), FromLatin1Column(row[3].text),
+                           FromLatin1Column(row[4].text)});
+          return {};
+        }));
     std::set<std::int64_t> chosen = ChosenTables(scope_, names);
     for (const TableName& each : names) {
       const bool is_plain = std::ranges::all_of(each.name, [](char c) { return IsAscii(c) && IsWordCharacter(c); });
@@ -101,22 +111,15 @@ class DatabaseCopier {
   }
 
   Status FindOutsidePartitions(CopyGaps& gaps) {
-    bool too_many = false;
-    HM_TRY(Query(fmt::format("SELECT 1 FROM [PARTITIONS] p LIMIT 1 OFFSET {}", kMaxPartitionsCompared),
-                 [&](std::span<const Cell>) -> Status {
-                   too_many = true;
-                   return {};
-                 }));
+    HM_ASSIGN(const bool too_many,
+              neighbourhood ? neighbourhood->lacks_partitions : HasTooManyPartitions(connection_, server_));
     if (too_many) {
       gaps.caveats.push_back(OtherPartitionsUnread());
       return {};
     }
     return Query(
-        "SELECT p.TBL_ID, s.LOCATION FROM [PARTITIONS] p JOIN [SDS] s ON s.SD_ID = p.SD_ID JOIN [TBLS] t ON t.TBL_ID = "
-        "p.TBL_ID LEFT JOIN [SDS] r ON r.SD_ID = t.SD_ID WHERE p.TBL_ID NOT IN " +
-            chosen_ +
-            " AND (r.LOCATION IS NULL OR LEFT(s.LOCATION, CHAR_LENGTH(r.LOCATION) + 1) <> CONCAT(r.LOCATION, '/') "
-            "OR s.LOCATION LIKE '%/../%')",
+        fmt::format("SELECT p.TBL_ID, s.LOCATION {} AND p.TBL_ID NOT IN {} AND {}",
+                    fmt::format(kOutsidePartitions, connection_.FindFunction()), chosen_, IsCopied("p.TBL_ID")),
         [&](std::span<const Cell> row) -> Status {
           gaps.outside_partitions.emplace(ParseInteger(row[0].text).value_or(0), FromLatin1Column(row[1].text));
           return {};
@@ -156,8 +159,9 @@ class DatabaseCopier {
       return fmt::format(
           "SELECT s.{0} FROM [TBLS] o JOIN [SDS] s ON s.SD_ID = o.SD_ID{1} UNION "
           "SELECT s.{0} FROM [PARTITIONS] o JOIN [SDS] s ON s.SD_ID = o.SD_ID WHERE o.TBL_ID IN {2}",
-          key, of_every_table ? "" : " WHERE o.TBL_ID IN " + chosen_, chosen_);
+          key, " WHERE " + (of_every_table ? IsCopied("o.TBL_ID") : "o.TBL_ID IN " + chosen_), chosen_);
     };
+    if (table == "TBLS" || table == "TABLE_PARAMS") return " WHERE " + IsCopied("x.TBL_ID");
     if (table == "PARTITIONS" || table == "PARTITION_KEYS" || table == "TAB_COL_STATS")
       return " WHERE x.TBL_ID IN " + chosen_;
     if (table == "PARTITION_PARAMS" || table == "PART_COL_STATS") return OfChosenPartitions();
@@ -200,13 +204,17 @@ class DatabaseCopier {
 
 }  // namespace
 
-Result<SqliteDatabase> CopyFromDatabase(const MetastoreSource& source, const Access& access, const CopyScope& scope) {
-  Result<SqliteDatabase> copy = Invalid("it names no server");
+Result<MetastoreCopy> CopyFromDatabase(const MetastoreSource& source, const Access& access, const CopyScope& scope) {
+  const std::int64_t began = Now();
+  Result<MetastoreCopy> copy = Invalid("it names no server");
   // A new connection sees a later moment, so a copy that breaks off starts again from nothing.
   HM_TRY(WithDatabase(source, access, false, [&](std::unique_ptr<DatabaseConnection> connection) -> Status {
     HM_ASSIGN(const ServerTables server, ServerTables::Read(*connection, source.schema));
-    HM_ASSIGN(copy, NewCopyDatabase());
-    return DatabaseCopier(*connection, server, scope).CopyInto(*copy);
+    HM_ASSIGN(SqliteDatabase database, NewCopyDatabase());
+    DatabaseCopier copier(*connection, server, scope);
+    HM_TRY(copier.CopyInto(database));
+    copy = MetastoreCopy{std::move(database), began, std::move(copier.neighbourhood)};
+    return {};
   }));
   return copy;
 }

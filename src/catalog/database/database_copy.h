@@ -1,5 +1,6 @@
 #pragma once
 
+#include "catalog/back_end.h"
 #include "catalog/copy/copy_scope.h"
 #include "catalog/metastore_source.h"
 #include "host/sqlite.h"
@@ -7,6 +8,6 @@
 namespace hivemend {
 
 /// Copies a metastore from MySQL, MariaDB or PostgreSQL as it is at one moment, with one streamed query for each table.
-Result<SqliteDatabase> CopyFromDatabase(const MetastoreSource& source, const Access& access, const CopyScope& scope);
+Result<MetastoreCopy> CopyFromDatabase(const MetastoreSource& source, const Access& access, const CopyScope& scope);
 
 }  // namespace hivemend

@@ -124,8 +124,6 @@ class MySqlConnection : public DatabaseConnection {
   unsigned timeout_ = 0;
 };
 
-}  // namespace
-
 Result<std::unique_ptr<DatabaseConnection>> ConnectToMySql(const DatabaseLogin& login) {
   auto connection = std::make_unique<MySqlConnection>();
   Status connected = connection->Connect(login, login.source.tls != TlsMode::kDisable);
@@ -136,5 +134,9 @@ Result<std::unique_ptr<DatabaseConnection>> ConnectToMySql(const DatabaseLogin& 
   HM_TRY(connected);
   return connection;
 }
+
+}  // namespace
+
+HM_EXPORT(MySqlModule, mysql){ConnectToMySql};
 
 }  // namespace hivemend

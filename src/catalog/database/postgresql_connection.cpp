@@ -94,6 +94,8 @@ class PostgreSqlConnection : public DatabaseConnection {
     return "E'" + ReplaceAll(ReplaceAll(ReplaceAll(text, "\\", "\\\\"), "'", "''"), {"\0", 1}, "\\000") + "'";
   }
 
+  std::string_view FindFunction() const override { return "STRPOS"; }
+
   std::string BytesLiteral(std::string_view bytes) const override {
     return "decode('" + EncodeHex(bytes) + "', 'hex')";
   }
@@ -151,8 +153,6 @@ class PostgreSqlConnection : public DatabaseConnection {
   int timeout_ = 0;
 };
 
-}  // namespace
-
 Result<std::unique_ptr<DatabaseConnection>> ConnectToPostgreSql(const DatabaseLogin& login) {
   auto connection = std::make_unique<PostgreSqlConnection>();
   Status connected = connection->Connect(login, login.source.tls);
@@ -163,5 +163,9 @@ Result<std::unique_ptr<DatabaseConnection>> ConnectToPostgreSql(const DatabaseLo
   HM_TRY(connected);
   return connection;
 }
+
+}  // namespace
+
+HM_EXPORT(PostgreSqlModule, postgresql){ConnectToPostgreSql};
 
 }  // namespace hivemend

@@ -23,6 +23,7 @@ class SqliteConnection : public DatabaseConnection {
     return text.contains('\0') ? "CAST(" + BytesLiteral(text) + " AS TEXT)" : "'" + ReplaceAll(text, "'", "''") + "'";
   }
 
+  bool IsSnapshot() const override { return true; }
   std::string Begin() const override { return "BEGIN IMMEDIATE"; }
   std::string Locking() const override { return ""; }
 

@@ -32,6 +32,15 @@ std::string RowStore::Literal(const CopyColumn& column, std::string_view value) 
   return number ? std::to_string(*number) : connection_->TextLiteral(value);
 }
 
+Strings RowStore::SpellingsIn(const std::string& table, std::string_view column, const std::string& text) const {
+  const ServerTable& server = tables_.all().at(table);
+  Strings spellings{DoubleEncoded(text)};
+  // MySQL refuses to compare a latin1 column with what that cannot hold.
+  if (server.columns.at(PositionOf(server, column).value_or(0)).latin1 != true || FitsLatin1Column(text))
+    AddOnce(spellings, text);
+  return spellings;
+}
+
 std::optional<std::string> RowStore::Where(const std::string& table, const RowTests& tests) const {
   if (!Has(table)) return std::nullopt;
   const ServerTable& server = tables_.all().at(table);

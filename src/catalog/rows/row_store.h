@@ -23,6 +23,8 @@ class RowStore {
   static Result<RowStore> Open(std::unique_ptr<DatabaseConnection> connection, const std::string& schema);
 
   bool Has(const std::string& table) const { return tables_.all().contains(table); }
+  /// What the column may hold for a text that FromLatin1Column gave, and can be asked about.
+  Strings SpellingsIn(const std::string& table, std::string_view column, const std::string& text) const;
   /// With no columns, all of them.
   Result<Rows> Select(const std::string& table, const RowTests& tests, const Strings& columns = {});
   /// The same, holding the rows if a transaction is open.

@@ -180,11 +180,7 @@ Result<std::vector<StoredItem>> SqlStates::ReadPartitions(const StoredItem& tabl
   Strings stored_names;
   for (std::size_t i = 0; i < names.size(); ++i) {
     by_name.emplace(FromLatin1Column(names[i]), &items[i]);
-    if (std::ranges::all_of(names[i], IsAscii)) stored_names.push_back(names[i]);
-  }
-  if (stored_names.size() < names.size()) {  // How the others are spelt in a latin1 column can only be looked up.
-    HM_ASSIGN(stored_names, PartitionNames(table));
-    std::erase_if(stored_names, [&](const std::string& name) { return !by_name.contains(FromLatin1Column(name)); });
+    stored_names.append_range(rows_.SpellingsIn("PARTITIONS", "PART_NAME", FromLatin1Column(names[i])));
   }
   HM_ASSIGN(const Rows rows, PartitionRows(table, stored_names));
   Items found;

@@ -1,8 +1,5 @@
 #include "catalog/back_end.h"
-#include "catalog/thrift/thrift_copy.h"
-#include "catalog/thrift/thrift_events.h"
-#include "catalog/thrift/thrift_limits.h"
-#include "catalog/thrift/thrift_writer.h"
+#include "catalog/thrift/module.h"
 #include "types/datetime.h"
 
 namespace hivemend {
@@ -28,8 +25,21 @@ Result<MetastoreSource> LocateThrift(const Setting& url, const Access& /*access*
 
 Result<MetastoreCopy> CopyThroughThrift(const MetastoreSource& source, const Access& access, const CopyScope& scope) {
   const std::int64_t began = Now();
-  HM_ASSIGN(SqliteDatabase database, CopyFromThrift(source, access, scope));
+  HM_ASSIGN(SqliteDatabase database, Module<ThriftModule>().copy(source, access, scope));
   return MetastoreCopy{std::move(database), began};
+}
+
+Result<std::unique_ptr<CatalogWriter>> WriterThroughThrift(const MetastoreSource& source, const Access& access,
+                                                           bool writes) {
+  return Module<ThriftModule>().open_writer(source, access, writes);
+}
+
+Result<WriteLimits> LimitsThroughThrift(const MetastoreSource& source, const Access& access) {
+  return Module<ThriftModule>().read_write_limits(source, access);
+}
+
+Result<std::unique_ptr<EventLog>> EventsThroughThrift(const MetastoreSource& source, const Access& access) {
+  return Module<ThriftModule>().open_events(source, access);
 }
 
 Strings ThriftPrivileges(CatalogWrite write) {
@@ -53,9 +63,9 @@ const BackEnd kThriftBackEnd{.name = "thrift",
                              .find_in_site = FindThriftUris,
                              .locate = LocateThrift,
                              .copy = CopyThroughThrift,
-                             .open_writer = OpenThriftWriter,
-                             .read_write_limits = ReadThriftLimits,
-                             .open_events = OpenThriftEvents,
+                             .open_writer = WriterThroughThrift,
+                             .read_write_limits = LimitsThroughThrift,
+                             .open_events = EventsThroughThrift,
                              .privileges = ThriftPrivileges};
 
 }  // namespace hivemend

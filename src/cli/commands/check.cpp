@@ -21,11 +21,18 @@ class CheckCommand : public CheckingCommand {
     options.Add(
         {"--forget-history", "", "Take the files of the tables named to be in their present column order, from now on"},
         forgets_history);
+    options.Add({"--changed-only",
+                 "",
+                 "List only the partitions whose directories have a new time since the last check. It misses appends",
+                 {Trait::kInFile, Trait::kNegatable}},
+                changed_only);
     spark_.AddTo(options, "check the shards");
   }
 
   Result<ExitCode> Run() override {
     if (shard_.empty() && !spark_.is_chosen) return CheckAndConclude(nullptr);
+    if (spark_.is_chosen && changed_only)
+      return Invalid("--changed-only rests on the cache, which executors do not have");
     if (shard_.empty())
       return CheckAndConclude(
           [&](const Session& session) { return RunShardsOnSpark(*this, spark_, Question(), session); });

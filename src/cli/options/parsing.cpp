@@ -36,13 +36,15 @@ struct Declared {
   std::vector<std::pair<Option*, const CLI::Option*>> options;
 };
 
-Declared Declare(CLI::App& top, Command& command) {
+/// Declaring every option of every command would take as long as the rest of a start.
+Declared Declare(CLI::App& top, Command& command, const Strings& typed) {
   const std::vector<std::string_view> words = Split(command.name, ' ');
   CLI::App* parent = words.size() == 1 ? &top : top.get_subcommand_no_throw(std::string(words[0]));
   if (parent == nullptr) parent = top.add_subcommand(std::string(words[0]), kPlanHelp)->require_subcommand(1);
   CLI::App* app = parent->add_subcommand(std::string(words.back()), command.help);
   if (command.is_hidden) app->group("");
   Declared declared{&command, app};
+  if (!Contains(typed, words.back())) return declared;
   for (Option& option : command.options.all()) {
     if (!option.Has(Trait::kNotTyped)) declared.options.emplace_back(&option, Declare(*app, option));
   }
@@ -83,8 +85,9 @@ std::variant<Command*, ExitCode> ParseCommandLine(const Commands& commands, int 
   app.set_version_flag("--version", "hivemend " HIVEMEND_VERSION);
   app.require_subcommand(1);
   app.footer("Exit codes: 0 clean, 1 findings or a refusal, 2 could not run, 3 something could not be checked.");
+  const Strings typed(values + 1, values + count);
   std::vector<Declared> declared;
-  for (const std::unique_ptr<Command>& command : commands) declared.push_back(Declare(app, *command));
+  for (const std::unique_ptr<Command>& command : commands) declared.push_back(Declare(app, *command, typed));
 
   std::string refusal;
   try {
@@ -95,7 +98,7 @@ std::variant<Command*, ExitCode> ParseCommandLine(const Commands& commands, int 
       Notify(app.help());
       return ExitCode::kCouldNotRun;
     }
-    refusal = WhyRefused(app, {values + 1, values + count}, error);
+    refusal = WhyRefused(app, typed, error);
   }
   const auto chosen = std::ranges::find_if(declared, [](const Declared& each) { return each.app->parsed(); });
   if (chosen != declared.end()) {

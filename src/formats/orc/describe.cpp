@@ -39,10 +39,6 @@ Result<FileFacts> FactsFrom(const InputFile& file, const OrcFooter& footer, cons
 
 }  // namespace
 
-bool IsOrcTail(std::string_view tail) {
-  return tail.size() > 8 && tail.substr(0, tail.size() - 1).ends_with("\x03ORC");
-}
-
 Result<FileFacts> DescribeOrcByLibrary(const InputFile& file, SchemaCache& schemas) {
   FileFacts facts;
   HM_TRY(WithOrcReader(file, [&](orc::Reader& reader) -> Status {

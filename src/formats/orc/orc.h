@@ -1,15 +1,13 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/module.h"
 #include "formats/file_tail.h"
 #include "formats/rewrite_file.h"
 #include "formats/row_sink.h"
 #include "formats/schema_cache.h"
 
 namespace hivemend {
-
-/// Whether a file ends as ORC does. Files of Hive 0.11 have their magic at the start only.
-bool IsOrcTail(std::string_view tail);
 
 /// Walks the footer, asks the library only about a schema not seen before, and counts the values of suspect decimals.
 Result<FileFacts> DescribeOrc(const InputFile& file, FileTail& tail, SchemaCache& schemas);
@@ -39,5 +37,18 @@ Result<LostDecimals> CountLostDecimals(const InputFile& file, const ColumnMappin
 
 /// Whether any stripe stores this top-level column as a dictionary.
 Result<bool> OrcUsesDictionary(const InputFile& file, std::size_t column);
+
+/// The program reaches the functions above through this.
+struct OrcModule {
+  static constexpr std::string_view kName = "orc";
+  decltype(DescribeOrc)& describe;
+  decltype(ReadOrcRows)& read_rows;
+  decltype(ReadOrcBounds)& read_bounds;
+  decltype(DecodeOrc)& decode;
+  decltype(InspectOrc)& inspect;
+  decltype(RewriteOrc)& rewrite;
+  decltype(CountLostDecimals)& count_lost_decimals;
+  decltype(OrcUsesDictionary)& uses_dictionary;
+};
 
 }  // namespace hivemend

@@ -6,66 +6,13 @@
 #include "base/byte_cursor.h"
 #include "base/hash.h"
 #include "formats/library_failure.h"
-#include "formats/parquet/footer_walk.h"
+#include "formats/parquet/footer/footer_walk.h"
+#include "formats/parquet/footer/thrift_compact.h"
 #include "formats/parquet/library.h"
 #include "formats/parquet/parquet.h"
-#include "formats/parquet/thrift_compact.h"
 
 namespace hivemend {
 namespace {
-
-constexpr std::size_t kLengthAndMagic = 8;
-
-std::optional<std::string_view> Metadata(const ParquetFooter& footer, std::string_view key) {
-  for (const auto& [name, value] : footer.metadata) {
-    if (name == key) return value;
-  }
-  return std::nullopt;
-}
-
-Calendar CalendarOf(const ParquetFooter& footer) {
-  if (Metadata(footer, "org.apache.spark.legacyDateTime")) return Calendar::kJulian;
-  if (const auto spark = Metadata(footer, "org.apache.spark.version")) {
-    return *spark < "3" ? Calendar::kJulian : Calendar::kGregorian;
-  }
-  if (const auto proleptic = Metadata(footer, "writer.date.proleptic")) {
-    return *proleptic == "true" ? Calendar::kGregorian : Calendar::kJulian;
-  }
-  // Other Java writers that leave no mark are older than the change of calendar. Trino signs as parquet-mr too.
-  const bool old_java = footer.created_by.starts_with("parquet-mr") && !footer.created_by.contains("trino");
-  return old_java ? Calendar::kJulian : Calendar::kUnmarked;
-}
-
-bool IsAncient(std::int64_t least, const Type& type) {
-  if (least == INT64_MAX || type.encoding == Encoding::kInt96) return false;
-  if (type.kind == Kind::kDate) return least < kFirstGregorianDay;
-  return type.kind == Kind::kTimestamp &&
-         std::get<Timestamp>(ParquetInteger(least, type).data).Day().days < kFirstGregorianDay;
-}
-
-Result<FileFacts> FactsFrom(const ParquetFooter& footer, const CachedSchema& schema) {
-  if (!footer.leaves.empty() && footer.leaves.size() != schema.parts.size()) {
-    return Invalid("its row groups have {} columns and its schema {}", footer.leaves.size(), schema.parts.size());
-  }
-  FileFacts facts{.traits = {.schema = schema.schema,
-                             .container = Container::kParquet,
-                             .codec = footer.codec,
-                             .writer = std::string(footer.created_by.substr(0, footer.created_by.find(" (build"))),
-                             .writer_zone = std::string(Metadata(footer, "writer.time.zone").value_or("")),
-                             .calendar = CalendarOf(footer)},
-                  .counts = {.rows = footer.rows}};
-  if (const auto spark = Metadata(footer, "org.apache.spark.version"))
-    facts.traits.writer = fmt::format("Spark {}", *spark);
-  if (!std::ranges::all_of(footer.leaves, &ParquetFooter::Leaf::has_values)) {
-    facts.all_null.assign(schema.schema->columns.size(), true);
-  }
-  for (std::size_t i = 0; i < footer.leaves.size(); ++i) {
-    const CachedSchema::Part& part = schema.parts[i];
-    if (footer.leaves[i].has_values && !facts.all_null.empty()) facts.all_null[part.column] = false;
-    if (IsAncient(footer.leaves[i].least, part.type)) facts.traits.ancient_dates = true;
-  }
-  return facts;
-}
 
 void SeeChunk(const parquet::ColumnChunkMetaData& chunk, ParquetFooter& footer, ParquetFooter::Leaf& leaf) {
   footer.codec = std::max(footer.codec, CodecOf(chunk.compression()));
@@ -123,18 +70,6 @@ std::string WithMapsAnnotated(std::string_view footer) {
 
 }  // namespace
 
-bool IsParquetTail(std::string_view tail) {
-  return tail.size() >= 12 && (tail.ends_with("PAR1") || tail.ends_with("PARE"));
-}
-
-Result<std::string_view> ParquetFooterBytes(FileTail& tail) {
-  const std::string_view bytes = tail.bytes();
-  if (!IsParquetTail(bytes)) return Invalid("it is cut off: the closing PAR1 is missing");
-  if (bytes.ends_with("PARE")) return Unsupported("its footer is encrypted");
-  return tail.Footer(ByteCursor(bytes.substr(bytes.size() - kLengthAndMagic)).LittleEndian<std::uint32_t>(),
-                     kLengthAndMagic);
-}
-
 Result<std::shared_ptr<parquet::FileMetaData>> ParseParquetFooter(std::string_view footer) {
   if (ParquetSchemaDepth(footer) > 2 * Type::kMaxDepth + 2) {  // A list takes two levels.
     return Unsupported("its schema is nested deeper than {} levels", Type::kMaxDepth);
@@ -153,26 +88,17 @@ Result<FileFacts> DescribeParquetByLibrary(FileTail& tail, SchemaCache& schemas)
   HM_ASSIGN(CachedSchema schema, ConvertParquetSchema(*metadata->schema()));
   schema.schema = schemas.Intern(*schema.schema);
   try {
-    return FactsFrom(Summarise(*metadata), schema);
+    return ParquetFacts(Summarise(*metadata), schema);
   } catch (const std::exception& error) {
     return LibraryFailure("its footer", error);
   }
 }
 
-Result<FileFacts> DescribeParquet(const InputFile& file, FileTail& tail, SchemaCache& schemas) {
-  HM_ASSIGN(const std::string_view bytes, ParquetFooterBytes(tail));
-  const std::optional<ParquetFooter> footer = WalkParquetFooter(bytes);
-  if (!footer) return DescribeParquetByLibrary(tail, schemas);
-  if (footer->data_end > file.Size() - bytes.size())
-    return Invalid("part of it is missing: the footer points past the data");
-  const auto parse = [&] -> Result<CachedSchema> {
-    // The schema alone, closed as a footer with no rows and no row groups.
-    const std::string alone = std::string(footer->through_schema).append("\x16\x00\x19\x0c\x00", 5);
-    HM_ASSIGN(const std::shared_ptr<parquet::FileMetaData> metadata, ParseParquetFooter(alone));
-    return ConvertParquetSchema(*metadata->schema());
-  };
-  HM_ASSIGN(const CachedSchema* const schema, schemas.Get(Hash(footer->through_schema), parse));
-  return FactsFrom(*footer, *schema);
+Result<CachedSchema> ParseParquetSchema(std::string_view through_schema) {
+  // The schema alone, closed as a footer with no rows and no row groups.
+  const std::string alone = std::string(through_schema).append("\x16\x00\x19\x0c\x00", 5);
+  HM_ASSIGN(const std::shared_ptr<parquet::FileMetaData> metadata, ParseParquetFooter(alone));
+  return ConvertParquetSchema(*metadata->schema());
 }
 
 }  // namespace hivemend

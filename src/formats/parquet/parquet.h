@@ -1,20 +1,19 @@
 #pragma once
 
 #include "base/json.h"
-#include "formats/file_tail.h"
+#include "base/module.h"
+#include "formats/parquet/footer/facts.h"
 #include "formats/rewrite_file.h"
 #include "formats/row_sink.h"
 #include "formats/schema_cache.h"
 
 namespace hivemend {
 
-/// Whether a file ends as Parquet does.
-bool IsParquetTail(std::string_view tail);
-
-/// Walks the footer, and asks the library only about a schema not seen before.
-Result<FileFacts> DescribeParquet(const InputFile& file, FileTail& tail, SchemaCache& schemas);
-/// The same facts from the library alone: the fallback for odd footers, and the oracle in tests.
+/// What DescribeParquet gives, from the library alone: the fallback for odd footers, and the oracle in tests.
 Result<FileFacts> DescribeParquetByLibrary(FileTail& tail, SchemaCache& schemas);
+
+/// Of a footer up to the end of its schema.
+Result<CachedSchema> ParseParquetSchema(std::string_view through_schema);
 
 Status ReadParquetRows(const InputFile& file, const RowSink& sink);
 /// See ReadBounds.
@@ -25,5 +24,17 @@ Status DecodeParquet(const InputFile& file);
 Result<RewrittenFile> RewriteParquet(const InputFile& source, const ColumnMapping& mapping, NewFile& output);
 /// Adds row groups, column chunks and metadata to a report of `inspect`.
 Status InspectParquet(const InputFile& file, Json& report);
+
+/// The program reaches the functions above through this.
+struct ParquetModule {
+  static constexpr std::string_view kName = "parquet";
+  decltype(DescribeParquetByLibrary)& describe;
+  decltype(ParseParquetSchema)& parse_schema;
+  decltype(ReadParquetRows)& read_rows;
+  decltype(ReadParquetBounds)& read_bounds;
+  decltype(DecodeParquet)& decode;
+  decltype(InspectParquet)& inspect;
+  decltype(RewriteParquet)& rewrite;
+};
 
 }  // namespace hivemend

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/unicode.h"
 #include "formats/text/line_judge.h"
+#include "schema/delimited.h"
 
 namespace hivemend {
 namespace {
@@ -24,7 +25,7 @@ bool StartsIndentedJson(std::span<const std::string> lines, bool is_whole_file) 
   for (const std::string& line : lines.first(std::min(lines.size(), kMostLinesTried))) {
     text += line + "\n";
     const std::string_view value = WithoutLastComma(text);
-    if ((value.ends_with('}') || value.ends_with(']')) && Json::Parse(value)) return true;
+    if ((value.ends_with('}') || value.ends_with(']')) && Json::ParseAtMost(value, kMaxTextElements)) return true;
   }
   // A record that is longer than the sample.
   return (!is_whole_file || lines.size() > kMostLinesTried) && Trim(lines[0]) == "{" && lines.size() > 1 &&
@@ -40,7 +41,7 @@ struct JsonLine {
 Result<JsonLine> ParseJsonLine(std::string_view line) {
   constexpr int kMostEndsTried = 200;
   line = Trim(line);
-  Result<Json> whole = Json::Parse(line);
+  Result<Json> whole = Json::ParseAtMost(line, kMaxTextElements);
   if (whole && whole->IsObject()) return JsonLine{.record = *std::move(whole)};
   if (!whole && whole.error().kind == ErrorKind::kUnsupported) return std::unexpected(whole.error());
   if (!IsUtf8(line))
@@ -51,7 +52,7 @@ Result<JsonLine> ParseJsonLine(std::string_view line) {
   if (!line.starts_with('{')) return JsonLine{JsonLines::kNoRecord};
   std::size_t end = line.find('}');
   for (int tried = 0; end != std::string_view::npos && tried < kMostEndsTried; ++tried, end = line.find('}', end + 1)) {
-    if (Result<Json> first = Json::Parse(line.substr(0, end + 1)))
+    if (Result<Json> first = Json::ParseAtMost(line.substr(0, end + 1), kMaxTextElements))
       return JsonLine{line.substr(end).contains('{') ? JsonLines::kSeveralEach : JsonLines::kTrailingText,
                       *std::move(first)};
   }

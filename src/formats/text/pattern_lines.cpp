@@ -11,7 +11,7 @@ class PatternJudge : public LineJudge {
   explicit PatternJudge(Pattern pattern) : pattern_(std::move(pattern)) {}
 
   Status Describe(std::span<const std::string> /*first*/, SchemaCache& schemas, FileFacts& facts) override {
-    facts.traits.schema = schemas.Intern(PositionalSchema(pattern_.GroupCount(), Encoding::kText));
+    facts.traits.schema = schemas.Intern(PositionalSchema(pattern_.group_count, Encoding::kText));
     return {};
   }
 
@@ -24,7 +24,7 @@ class PatternJudge : public LineJudge {
 
   Result<std::optional<Values>> RowOf(std::string_view line, const FileTraits& /*traits*/) override {
     HM_ASSIGN(Values row, GroupsOf(line));
-    row.resize(pattern_.GroupCount());
+    row.resize(pattern_.group_count);
     return row;
   }
 
@@ -33,7 +33,7 @@ class PatternJudge : public LineJudge {
   Result<Values> GroupsOf(std::string_view line) const {
     HM_ASSIGN(const std::string text, IsUtf8(line) ? std::string(line) : ConvertToUtf8(line, "UTF-8"));
     Values row;
-    for (const std::optional<std::string_view>& group : pattern_.Match(text).value_or(Pattern::Groups()))
+    for (const std::optional<std::string_view>& group : pattern_.match(text).value_or(Pattern::Groups()))
       row.push_back(group ? Value{std::string(*group)} : Value());
     return row;
   }
@@ -44,7 +44,7 @@ class PatternJudge : public LineJudge {
 }  // namespace
 
 Result<std::unique_ptr<LineJudge>> JudgeOfPattern(const FileFormat& format) {
-  Result<Pattern> pattern = Pattern::Compile(format.text.pattern);
+  Result<Pattern> pattern = Module<PatternModule>().compile(format.text.pattern);
   if (!pattern) return Within("its input.regex is not modelled", pattern.error());
   return std::make_unique<PatternJudge>(*std::move(pattern));
 }

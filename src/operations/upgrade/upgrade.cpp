@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fatal.h"
 #include "engines/engine_settings.h"
 #include "operations/chosen_engines.h"
 #include "operations/upgrade/change_causes.h"
@@ -150,7 +151,7 @@ UpgradeReport CompareTable(const ScanContext& context, const TableOutline& outli
     TableUpgrade upgrade(context, *table, outline);
     for (const auto& [from, to] : pairs) upgrade.Compare(*from, *to, report);
   } catch (const std::exception& error) {
-    give_up(fmt::format("an unexpected failure: {}", error.what()));
+    give_up(WordsFor(error));
   }
   return report;
 }

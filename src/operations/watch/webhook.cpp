@@ -37,12 +37,12 @@ Result<std::string> WebhookBody(std::string_view body_template, const Json& aler
 
 Status Webhook::Send(const std::string& alert, const std::stop_token& stop) {
   HM_ASSIGN(const std::string body, WebhookBody(body_template_, Json::Parse(alert).value_or(Json())));
-  HM_ASSIGN(const HttpResponse response, client_.Send({.url = url_,
-                                                       .max_body = 0,
-                                                       .method = "POST",
-                                                       .json = body,
-                                                       .obeys_proxy_settings = url_.starts_with("https:"),
-                                                       .stop = stop}));
+  HM_ASSIGN(const HttpResponse response, client_->Send({.url = url_,
+                                                        .max_body = 0,
+                                                        .method = "POST",
+                                                        .json = body,
+                                                        .obeys_proxy_settings = url_.starts_with("https:"),
+                                                        .stop = stop}));
   const std::string_view answer = FirstCharacters(response.body, kAnswerShown);
   if (response.status < 200 || response.status > 299) return Invalid("it answered {} {}", response.status, answer);
   // DingTalk, WeCom and Feishu refuse a message with status 200 and a code.

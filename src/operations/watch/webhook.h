@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "net/http.h"
+#include "net/module.h"
 #include "operations/observer.h"
 #include "operations/watch/watch_state.h"
 
@@ -19,7 +19,7 @@ class Webhook {
           WatchState state, Observer& observer)
       : url_(std::move(url)),
         body_template_(std::move(body_template)),
-        client_(policy, std::move(ca_file)),
+        client_(Module<NetModule>().http_client(policy, std::move(ca_file))),
         state_(std::move(state)),
         observer_(observer) {}
 
@@ -31,7 +31,7 @@ class Webhook {
 
   std::string url_;
   std::string body_template_;
-  HttpClient client_;
+  std::unique_ptr<HttpClient> client_;
   WatchState state_;
   Observer& observer_;
   std::string last_failure_;

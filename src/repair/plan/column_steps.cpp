@@ -39,7 +39,7 @@ class Cascader {
       }
       if (is_stale[list]) stale[list].push_back(partition.name);
     }
-    const SimulationResult cascaded = planner_.draft.Try({of_table_, CascadeStep(change_, stale)});
+    SimulationResult cascaded = planner_.draft.Try({of_table_, CascadeStep(change_, stale)});
     if (change_.must_cure && cascaded.IsAnyMisbound()) {
       const auto harmed = std::ranges::find_if(cascaded.harms, [](const auto& each) { return each.second->misbound; });
       planner_.LeaveForRewrite(change_.rule,
@@ -48,6 +48,7 @@ class Cascader {
       return {};
     }
     for (auto& [list, names] : stale) LeaveOut(cascaded, *list, names);
+    cascaded = {};
     if (!table_changes_) LeaveOutLosses(stale);
     std::vector<PlanStep> steps{of_table_, CascadeStep(change_, stale)};
     if (table_changes_ && steps[1].ItemCount() > 0 && !planner_.HarmInBetween(steps).empty() &&

@@ -24,11 +24,12 @@ Result<LostDecimals> CountInFiles(const TablePlanner& planner, const FileBatch& 
   std::mutex mutex;
   scan.workers.ForEach(scan.options.trial_partitions ? 1 : batch.files.size(), [&](std::size_t i) {
     const std::string& location = batch.files[i].location;
-    const Result<LostDecimals> lost =
-        scan.warehouse.resolver()
-            .Resolve(location)
-            .and_then(&Address::Open)
-            .and_then([&](const std::unique_ptr<InputFile>& file) { return CountLostDecimals(*file, mapping); });
+    const Result<LostDecimals> lost = scan.warehouse.resolver()
+                                          .Resolve(location)
+                                          .and_then(&Address::Open)
+                                          .and_then([&](const std::unique_ptr<InputFile>& file) {
+                                            return Module<OrcModule>().count_lost_decimals(*file, mapping);
+                                          });
     const std::scoped_lock lock(mutex);
     if (!lost) sum = Within(location, lost.error());
     if (!sum) return;

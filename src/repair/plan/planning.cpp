@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/fatal.h"
 #include "repair/move_safety.h"
 #include "repair/plan/back_end_limits.h"
 #include "repair/plan/renaming.h"
@@ -133,12 +134,13 @@ Share RepairTable(const PlanContext& context, const TableOutline& outline, std::
   const Result<Table> table = context.scan.warehouse.catalog().ReadTable(outline);
   if (!table) return {.declined = {{name, "", "it could not be read: " + table.error().message}}};
   if (!context.scan.options.filter.AppliesTo(table->keys())) return {};
-  const TableFacts facts = ScanTable(context.scan, *table, outline);
+  TableFacts facts = ScanTable(context.scan, *table, outline);
   Findings findings =
       table->problem.empty() ? CheckTable(AllRules(), TableCase(facts, context.options_for(name))) : Findings();
   const auto is_due = [&](const Finding& finding) { return HasRepair(finding) && IsWanted(context.options, finding); };
   Share share;
   if (std::ranges::any_of(findings, is_due) || (!context.options.stated_orders.empty() && table->problem.empty())) {
+    facts = {.not_checked = std::move(facts.not_checked)};
     TableFacts thorough = ScanThoroughly(context.scan, *table, outline);
     const std::scoped_lock lock(one_at_a_time);  // The surroundings are not for threads to share.
     TablePlanner planner(context, std::move(thorough));
@@ -197,8 +199,7 @@ void PlanRepairs(const PlanContext& context, const std::vector<const TableOutlin
     try {
       shares[i] = RepairTable(context, *tables[i], one_at_a_time);
     } catch (const std::exception& error) {
-      shares[i] = {
-          .declined = {{tables[i]->table.FullName(), "", fmt::format("an unexpected failure: {}", error.what())}}};
+      shares[i] = {.declined = {{tables[i]->table.FullName(), "", WordsFor(error)}}};
     }
     ++context.scan.progress.tables;
   });

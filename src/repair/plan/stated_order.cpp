@@ -200,9 +200,9 @@ std::vector<FileBatch> FileBatches(const TableFacts& facts, const std::vector<St
   return batches;
 }
 
-TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<FileBatch>& batches) {
+std::optional<TableFacts> WithStatedOrders(const TableFacts& facts, const std::vector<FileBatch>& batches) {
+  if (std::ranges::none_of(batches, &FileBatch::stated)) return std::nullopt;
   TableFacts stated = facts;
-  if (std::ranges::none_of(batches, &FileBatch::stated)) return stated;
   stated.layouts.clear();
   for (const FileBatch& batch : batches) {
     Layout& layout = stated.layouts.emplace_back(*batch.layout);

@@ -39,7 +39,8 @@ struct FileBatch {
 std::vector<FileBatch> FileBatches(const TableFacts& facts, const std::vector<StatedOrder>& statements);
 
 /// The facts, with it known whose values the files hold that the user spoke of.
-TableFacts WithStatedOrders(const TableFacts& facts, const std::vector<FileBatch>& batches);
+/// Nothing if none is stated.
+std::optional<TableFacts> WithStatedOrders(const TableFacts& facts, const std::vector<FileBatch>& batches);
 
 /// The options that state the order which a batch seems to be in, and select none but its files.
 std::string StatementFor(const TableFacts& facts, const std::vector<FileBatch>& batches, const FileBatch& batch);

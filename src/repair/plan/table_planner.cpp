@@ -92,10 +92,11 @@ TablePlanner::TablePlanner(const PlanContext& plan_context, TableFacts facts)
       scanned(std::move(facts)),
       batches(GradedBatches(context.scan, scanned, context.options.stated_orders)),
       stated(WithStatedOrders(scanned, batches)),
-      found(CheckTable(AllRules(), TableCase(stated, context.options_for(scanned.table.FullName())))),
-      draft(context.warehouse_view, stated, context.options_for(scanned.table.FullName())),
-      first(draft.Examine()),
-      current(first),
+      found(
+          CheckTable(AllRules(), TableCase(stated ? *stated : scanned, context.options_for(scanned.table.FullName())))),
+      draft(context.warehouse_view, stated ? *stated : scanned, context.options_for(scanned.table.FullName())),
+      current(draft.Examine()),
+      first_findings(current.findings),
       planned{scanned.table.FullName()},
       spent_statement_(SpentStatement(scanned, context.options.stated_orders)),
       fit_(context.scan, ValueFit::Drops::kAreMeant, [this](const std::string& location) {
@@ -138,7 +139,7 @@ bool TablePlanner::Remains(const Finding& finding) const {
     return finding.severity > Severity::kNote ? Persists(finding, findings)
                                               : std::ranges::contains(findings, finding.id, &Finding::id);
   };
-  return !repaired_.contains(finding.id) && (is_among(current.findings) || !is_among(first.findings));
+  return !repaired_.contains(finding.id) && (is_among(current.findings) || !is_among(first_findings));
 }
 
 std::string TablePlanner::HarmInBetween(const std::vector<PlanStep>& proposed) {

@@ -95,11 +95,11 @@ class TablePlanner {
   const PlanContext& context;
   const TableFacts scanned;
   const std::vector<FileBatch> batches;
-  const TableFacts stated;  ///< The same, with the user's overrides for its files.
+  const std::optional<TableFacts> stated;  ///< The same, if the user has overrides for its files.
   const Findings found;
   Draft draft;
-  const SimulationResult first;
   SimulationResult current;
+  const Findings first_findings;  ///< The model's, before any step.
   std::vector<PlanStep> steps;
   std::vector<Declined> declined;
   PlannedTable planned;

@@ -118,7 +118,7 @@ PlannedTable Summarised(TablePlanner& planner) {
     before.push_back(&finding);
     if (!planner.Remains(finding)) {
       table.fixes.push_back(finding.rule + ": " + finding.message);
-    } else if (!std::ranges::contains(planner.first.findings, finding.id, &Finding::id) && finding.columns.empty()) {
+    } else if (!std::ranges::contains(planner.first_findings, finding.id, &Finding::id) && finding.columns.empty()) {
       after.push_back(&finding);  // The model has no eye for it.
     }
     if (planner.Remains(finding) && finding.severity > Severity::kNote) AddOnce(table.remaining, finding.rule);

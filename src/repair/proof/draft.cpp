@@ -1,13 +1,26 @@
 #include "repair/proof/draft.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 namespace hivemend {
 
+namespace {
+
+bool MayMovePartitions(const PlanStep& step) {
+  if (step.type != &step_type::kAlterPartitions)
+    return step.type != &step_type::kAlterTable && step.type != &step_type::kResetStatistics;
+  return std::ranges::any_of(step.changes,
+                             [](const Change& change) { return change.after.contains(state::kLocation); });
+}
+
+}  // namespace
+
 Draft::Draft(const WarehouseView& warehouse_view, const TableFacts& scanned, RuleOptions options)
     : simulated_(warehouse_view), subject_(&simulated_.Create(scanned.table)), options_(std::move(options)) {
   subject_->stored = scanned.table;
+  subject_->partitions.reserve(scanned.partitions.size());
   for (std::uint32_t i = 0; scanned.table.IsPartitioned() && i < scanned.partitions.size(); ++i) {
     const PartitionFacts& partition = scanned.partitions[i];
     const auto storage =
@@ -40,9 +53,16 @@ void Draft::Apply(const PlanStep& step, Direction direction) {
 }
 
 SimulationResult Draft::Try(const std::vector<PlanStep>& steps) {
+  // Most steps leave each partition where it is, and then only its storage needs to be put back.
+  const bool stay = std::ranges::none_of(steps, MayMovePartitions);
+  std::vector<Partition> partitions = stay ? std::exchange(subject_->partitions, {}) : std::vector<Partition>();
+  const std::vector storages(std::from_range, partitions | std::views::transform(&Partition::storage));
   SimulatedTable kept = *subject_;
+  if (stay) subject_->partitions = std::move(partitions);
   for (const PlanStep& step : steps) Apply(step);
   SimulationResult result = Examine();
+  if (stay) kept.partitions = std::move(subject_->partitions);
+  for (std::size_t i = 0; i < storages.size(); ++i) kept.partitions[i].storage = storages[i];
   *subject_ = std::move(kept);
   return result;
 }

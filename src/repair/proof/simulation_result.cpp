@@ -90,7 +90,7 @@ SimulationResult SimulationResult::Of(SimulatedCatalog& simulated, SimulatedTabl
     AddHarm(HarmOf(judged, *storage),
             judged.Partitions([&](const PartitionFacts& each) { return each.storage == storage.get(); }), harms);
   for (std::size_t i = 0; i < harms.size(); ++i) {
-    if (harms[i]) result.harms.emplace(result.facts.partitions[i].name, harms[i]);
+    if (harms[i]) result.harms.emplace_hint(result.harms.end(), result.facts.partitions[i].name, harms[i]);
   }
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <flat_map>
 #include <set>
 
 #include "rules/registry.h"
@@ -19,7 +20,7 @@ struct Harm {
 struct SimulationResult {
   TableFacts facts;
   Findings findings;
-  std::map<std::string, std::shared_ptr<const Harm>> harms;  ///< By partition; only those that have any.
+  std::flat_map<std::string, std::shared_ptr<const Harm>> harms;  ///< By partition; only those that have any.
 
   static SimulationResult Of(SimulatedCatalog& simulated, SimulatedTable& subject, const RuleOptions& options);
   const Harm& HarmIn(const std::string& partition) const;

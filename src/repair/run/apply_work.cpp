@@ -12,7 +12,7 @@ Result<TableWork> TasksToApply(RunContext& context, const PlannedTable& table) {
   HM_ASSIGN(work.entries, context.journal.Entries(context.run.id, table.name));
   const auto finder = std::make_shared<DriftFinder>(context, table);
   std::set<std::string> taken;
-  for (const PlanStep* step : context.plan.StepsOf(table.name)) {
+  for (const PlanStep* step : context.steps.Of(table.name)) {
     const auto changes = std::make_shared<std::map<std::string_view, const Change*>>();
     HM_ASSIGN(const StepRunner* const runner, context.RunnerFor(*step->type));
     HM_ASSIGN(std::vector<Change> itemised, runner->Itemise(*step, work.entries, taken));
@@ -39,9 +39,9 @@ Result<TableWork> WorkToApply(RunContext& context, const PlannedTable& table) {
   const auto files_unless = [](bool moving) {
     return moving ? DriftFinder::Files::kIgnored : DriftFinder::Files::kCompared;
   };
-  const bool moves = !MovesIn(context.plan.StepsOf(table.name)).empty() || !table.renamed_to.empty();
+  const bool moves = !MovesIn(context.steps.Of(table.name)).empty() || !table.renamed_to.empty();
   bool rests_on_all = work.entries.empty();
-  for (const PlanStep* step : context.plan.StepsOf(table.name)) {
+  for (const PlanStep* step : context.steps.Of(table.name)) {
     const bool done = std::ranges::any_of(
         work.entries, [&](const JournalEntry& entry) { return entry.step == step->id && entry.done; });
     rests_on_all = rests_on_all || (step->type == &step_type::kAlterTable && !done);

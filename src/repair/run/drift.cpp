@@ -39,7 +39,7 @@ std::string ListingWords(const std::string& location, const std::string& was, co
 
 DriftFinder::DriftFinder(const RunContext& context, const PlannedTable& table, Files files)
     : context_(context), table_(table.name), preconditions_(table.preconditions), files_(files) {
-  for (const PlanStep* step : context.plan.StepsOf(table.name)) {
+  for (const PlanStep* step : context.steps.Of(table.name)) {
     if (!step->subject.empty()) continue;
     for (const Change& change : step->changes) {
       for (const std::string& item : change.items) changes_.emplace(item, &change);

@@ -30,7 +30,7 @@ Status CheckNothingCameLater(RunContext& context, const PlannedTable& table) {
 }  // namespace
 
 Status PrepareMoves(RunContext& context, const PlannedTable& table, TableWork& work) {
-  const std::vector<const PlanStep*> steps = context.plan.StepsOf(table.name);
+  const std::vector<const PlanStep*>& steps = context.steps.Of(table.name);
   if (!HasMoves(work.entries)) {
     HM_TRY(DryRunTable(context, work));
     HM_TRY(CheckMovable(context.resolver, steps));
@@ -47,7 +47,7 @@ Status PrepareMoves(RunContext& context, const PlannedTable& table, TableWork& w
 Status CheckMovesCanBeUndone(RunContext& context, const PlannedTable& table, const JournalEntries& applied,
                              const TableWork& work) {
   if (!HasMoves(applied)) return {};
-  const std::vector<const PlanStep*> steps = context.plan.StepsOf(table.name);
+  const std::vector<const PlanStep*>& steps = context.steps.Of(table.name);
   if (table.is_orphan) return {};  // Whatever points to its old place is waiting for it.
   HM_ASSIGN(const References* const references, context.references(true));
   HM_TRY(CheckOthersAreSpared(*references, context.resolver, table, steps));

@@ -48,7 +48,7 @@ Status Purger::Examine(const PlannedTable& table, const JournalEntries& entries,
                        Purge& purge) {
   if (table.rewrite)
     HM_TRY(CheckPlaceIsUnused(references, resolver_, table.rewrite->place, table.rewrite->backup_table));
-  for (const auto& [source, target] : MovesIn(plan_.StepsOf(table.name))) {
+  for (const auto& [source, target] : MovesIn(steps_.Of(table.name))) {
     if (!IsInQuarantine(target)) continue;
     HM_TRY(CheckPlaceIsUnused(references, resolver_, target));
     const Reference* heir = table.is_orphan && !options_.allows_reused ? references.Keeping(source) : nullptr;
@@ -123,7 +123,7 @@ Status Purger::DeleteFiles(const Purge& purge, const BackupDropper& drop_backup)
   HM_TRY(access_.ForEach(first && first->store->IsRemote(), count, remove));
   for (std::size_t i = count; i < files.size(); ++i) HM_TRY(remove(i));
   Strings targets;
-  for (const auto& [source, target] : MovesIn(plan_.StepsOf(purge.table))) targets.push_back(target);
+  for (const auto& [source, target] : MovesIn(steps_.Of(purge.table))) targets.push_back(target);
   access_.Prune(targets);
   if (table.rewrite) access_.RemoveEmptyDirectories(table.rewrite->place);
   return journal_.EndPurge(run_.id, purge.table);

@@ -40,6 +40,7 @@ class Purger {
   const Resolver& resolver_;
   const RunRecord& run_;
   const Plan& plan_;
+  const StepIndex steps_{plan_};
   PurgeOptions options_;
   std::map<std::string, Inventory> files_;  ///< By table. A suffix here is a whole location.
 };

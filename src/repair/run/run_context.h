@@ -48,6 +48,7 @@ struct RunContext {
   RunOptions options;
   bool marks_undone = false;  ///< It is an undo, and no rehearsal of one on another copy.
   std::map<const StepType*, std::unique_ptr<StepRunner>> runners;
+  const StepIndex steps{plan};
 
   /// Made when first wanted.
   Result<StepRunner*> RunnerFor(const StepType& type);

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/fatal.h"
 #include "host/environment.h"
 #include "repair/run/executor.h"
 #include "types/datetime.h"
@@ -78,7 +79,7 @@ Status TableLock::Keep(const State& table) {
 
 Status TableLock::KeepDuring(const std::function<Status()>& work) {
   if (lease_.empty()) return work();
-  const std::jthread keeper([this](const std::stop_token& stop) {
+  const auto renew = [this](const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any timer;
@@ -86,7 +87,13 @@ Status TableLock::KeepDuring(const std::function<Status()>& work) {
       if (Now() < renew_at_) continue;
       if (!context_.catalog.ReadTable(step_.table).and_then([&](const State& table) { return Keep(table); })) return;
     }
-  });
+  };
+  std::jthread keeper;
+  try {
+    keeper = std::jthread(renew);
+  } catch (const std::system_error& error) {
+    return Invalid("its lock cannot be kept, since {}", WordsFor(error));
+  }
   return work();
 }
 

@@ -61,7 +61,7 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
   HM_ASSIGN(work.entries, context.journal.Entries(context.run.id, table.name));
   HM_ASSIGN(JournalEntries loaded, context.journal.Entries(context.run.undoes, table.name));
   const auto applied = std::make_shared<const JournalEntries>(std::move(loaded));
-  std::vector<const PlanStep*> steps = context.plan.StepsOf(table.name);
+  std::vector<const PlanStep*> steps = context.steps.Of(table.name);
   HM_TRY(CheckEntriesArePlanned(context.journal, table, steps, *applied));
   std::erase_if(steps,
                 [&](const PlanStep* step) { return !std::ranges::contains(*applied, step->id, &JournalEntry::step); });
@@ -89,7 +89,7 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
     return tried.error().kind == ErrorKind::kInvalid ? Within("an undo would overwrite a later change", tried.error())
                                                      : std::unexpected(tried.error());
   if (table.rewrite && work.entries.empty()) HM_TRY(CheckRewriteCanBeUndone(context, table, *applied, steps, preview));
-  if (!MovesIn(context.plan.StepsOf(table.name)).empty() || !table.renamed_to.empty() || table.rewrite) {
+  if (!MovesIn(context.steps.Of(table.name)).empty() || !table.renamed_to.empty() || table.rewrite) {
     work.guard = [&](const Strings&, const State& now) { return DriftFinder(context, table).CheckIdentity(now); };
     return work;
   }

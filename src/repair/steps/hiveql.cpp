@@ -65,12 +65,13 @@ Result<HiveQl> HiveQlFor(const PlanStep& step, const State& table, std::string_v
 
 Result<HiveQl> HiveQlFor(const Plan& plan) {
   HiveQl whole;
+  const StepIndex steps(plan);
   for (const PlannedTable& table : plan.tables) {
     // Before Hive 3, ALTER TABLE ... PARTITION takes no database's name.
     const std::string use = "USE " + HiveName(SplitTableName(table.name).first);
     if (!table.is_orphan) whole.statements.push_back(use);
     Strings analyses;  // They count what the moves leave.
-    for (const PlanStep* step : plan.StepsOf(table.name)) {
+    for (const PlanStep* step : steps.Of(table.name)) {
       HM_ASSIGN(const HiveQl sql, HiveQlFor(*step, table.preconditions.table, plan.hive_version));
       (step->type == &step_type::kResetStatistics ? analyses : whole.statements).append_range(sql.statements);
       whole.rollback.insert_range(whole.rollback.begin(), sql.rollback);

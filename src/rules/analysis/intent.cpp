@@ -1,6 +1,8 @@
 #include "rules/analysis/intent.h"
 
+#include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace hivemend {
@@ -15,6 +17,9 @@ bool CouldBeRenamed(const Type& stored, const Type& declared) {
 }
 
 Intent MatchedByName(const Fields& declared, const Fields& stored) {
+  // Only names that are all different could match nothing but themselves.
+  if (std::ranges::equal(declared, stored, {}, &Field::name, &Field::name) && !MayHaveTwins(stored))
+    return {std::from_range, std::views::iota(0UZ, stored.size())};
   std::multimap<std::string, std::size_t> by_name;
   for (std::size_t i = 0; i < stored.size(); ++i) by_name.emplace(Lower(stored[i].name), i);
   Intent intent(declared.size());

@@ -1,7 +1,9 @@
 #include "rules/analysis/misfit.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
 
 #include "engines/hive_cell.h"
 
@@ -72,20 +74,29 @@ double StoredTypeMisfit(const Type& stored, const Type& declared) {
   return Widens(stored, declared) || (stored.IsNested() && stored.kind == declared.kind) ? 0.5 : Misfit::kImpossible;
 }
 
-double NameMisfit(const ColumnProfile& values, const std::string& name) {
-  const std::optional<Shape> shape = values.Dominant();
-  const std::string lower = Lower(name);
-  const std::string_view last_word = std::string_view(lower).substr(lower.rfind('_') + 1);
-  const auto is = [&](std::string_view words) { return std::ranges::contains(Split(words, ' '), last_word); };
+enum class NameKind : std::uint8_t { kIdentifier, kAmount, kTime, kWords, kOther };
+
+NameKind KindOfName(const std::string& name) {
+  static const std::array kLastWords{
+      Split("id uid no key code sn phone mobile", ' '),
+      Split("amount amt price fee cost total balance revenue discount rate qty quantity count cnt", ' '),
+      Split("date dt day time ts at on", ' '), Split("name city country title email address comment note", ' ')};
+  const std::string last_word = Lower(name.substr(name.rfind('_') + 1));
+  const auto* const found =
+      std::ranges::find_if(kLastWords, [&](const auto& words) { return std::ranges::contains(words, last_word); });
+  return static_cast<NameKind>(found - kLastWords.begin());
+}
+
+double NameMisfit(const ColumnProfile& values, NameKind name) {
+  const std::optional<Shape> shape = name == NameKind::kOther ? std::nullopt : values.Dominant();
   if (!shape) return 0;
-  const bool is_time = shape == Shape::kDate || shape == Shape::kTimestamp;
-  if (is("id uid no key code sn phone mobile")) return shape == Shape::kFraction || is_time ? 1 : 0;
-  if (is("amount amt price fee cost total balance revenue discount rate qty quantity count cnt")) {
-    return shape > Shape::kFraction || values.LooksLikeIdentifiers() ? 1 : 0;
+  switch (name) {
+    case NameKind::kIdentifier:
+      return shape == Shape::kFraction || shape == Shape::kDate || shape == Shape::kTimestamp ? 1 : 0;
+    case NameKind::kAmount: return shape > Shape::kFraction || values.LooksLikeIdentifiers() ? 1 : 0;
+    case NameKind::kTime: return shape == Shape::kWords || shape == Shape::kWide || shape == Shape::kFraction ? 1 : 0;
+    default: return shape <= Shape::kTimestamp ? 1 : 0;
   }
-  if (is("date dt day time ts at on"))
-    return shape == Shape::kWords || shape == Shape::kWide || shape == Shape::kFraction ? 1 : 0;
-  return is("name city country title email address comment note") && shape <= Shape::kTimestamp ? 1 : 0;
 }
 
 double ReferenceMisfit(const ColumnProfile& values, const ColumnProfile& reference, bool other_width) {
@@ -109,16 +120,21 @@ double StatisticsMisfit(const ColumnProfile& values, const ColumnStatistics& sto
   return static_cast<double>(values.longest) <= *stored.longest ? 0 : 0.75;
 }
 
-}  // namespace
-
-Misfit MisfitOf(const FieldEvidence& evidence, std::size_t field, const Field& column, std::size_t position) {
+/// The part that is the same for all columns of one type and kind of name.
+Misfit MisfitByDeclaration(const FieldEvidence& evidence, std::size_t field, const Type& type, NameKind name) {
   const Type& stored = evidence.stored[field].type;
-  if (stored.encoding == Encoding::kHiveBytes) return {.type = CellMisfit(evidence.rows, field, column.type)};
+  if (stored.encoding == Encoding::kHiveBytes) return {.type = CellMisfit(evidence.rows, field, type)};
   const ColumnProfile& values = evidence.profiles[field];
-  Misfit misfit{.type = stored.encoding == Encoding::kText ? TextMisfit(values, column.type)
-                                                           : StoredTypeMisfit(stored, column.type),
-                .name = NameMisfit(values, column.name)};
-  if (evidence.has_timestamp_formats && column.type.IsTimestamp()) misfit.type = 0;
+  Misfit misfit{.type = stored.encoding == Encoding::kText ? TextMisfit(values, type) : StoredTypeMisfit(stored, type),
+                .name = NameMisfit(values, name)};
+  if (evidence.has_timestamp_formats && type.IsTimestamp()) misfit.type = 0;
+  return misfit;
+}
+
+Misfit WithColumnsPast(Misfit misfit, const FieldEvidence& evidence, std::size_t field, const Field& column,
+                       std::size_t position) {
+  if (evidence.stored[field].type.encoding == Encoding::kHiveBytes) return misfit;
+  const ColumnProfile& values = evidence.profiles[field];
   if (position < evidence.reference.size())
     misfit.reference =
         ReferenceMisfit(values, evidence.reference[position], evidence.stored.size() != evidence.reference.size());
@@ -126,6 +142,26 @@ Misfit MisfitOf(const FieldEvidence& evidence, std::size_t field, const Field& c
     misfit.statistics = StatisticsMisfit(values, *evidence.statistics[position], column.type);
   }
   return misfit;
+}
+
+}  // namespace
+
+Misfit MisfitOf(const FieldEvidence& evidence, std::size_t field, const Field& column, std::size_t position) {
+  return WithColumnsPast(MisfitByDeclaration(evidence, field, column.type, KindOfName(column.name)), evidence, field,
+                         column, position);
+}
+
+void FillMisfits(const FieldEvidence& evidence, const Fields& columns, std::span<Misfit> table, std::size_t width) {
+  std::map<std::pair<std::string, NameKind>, std::vector<Misfit>> by_declaration;
+  for (std::size_t position = 0; position < columns.size(); ++position) {
+    const Field& column = columns[position];
+    const NameKind name = KindOfName(column.name);
+    std::vector<Misfit>& declared = by_declaration[{ToString(column.type), name}];
+    for (std::size_t field = 0; field < evidence.stored.size(); ++field) {
+      if (field == declared.size()) declared.push_back(MisfitByDeclaration(evidence, field, column.type, name));
+      table[position * width + field] = WithColumnsPast(declared[field], evidence, field, column, position);
+    }
+  }
 }
 
 Misfit MisfitOfUnused(const FieldEvidence& evidence, std::size_t field) {

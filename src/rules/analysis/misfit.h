@@ -32,6 +32,8 @@ struct FieldEvidence {
 };
 
 Misfit MisfitOf(const FieldEvidence& evidence, std::size_t field, const Field& column, std::size_t position);
+/// The same for every pair, into a table that has a row of `width` for each column.
+void FillMisfits(const FieldEvidence& evidence, const Fields& columns, std::span<Misfit> table, std::size_t width);
 /// The misfit of leaving a field to no column.
 Misfit MisfitOfUnused(const FieldEvidence& evidence, std::size_t field);
 

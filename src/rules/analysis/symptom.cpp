@@ -156,11 +156,14 @@ class Comparison {
       };
       const std::optional<std::size_t> actual = column.source < truth.size() ? column.source : std::nullopt;
       const std::optional<std::size_t> intended = intent[i];
-      const bool nothing_to_lose = !intended || place_of(*intended).all_null;
       if (actual && actual == intended) {
-        CompareValue(column, truth[*actual].type, place_of(*actual));
-        if (parent.declared.empty()) CompareFiltered(column, place_of(*actual));
-      } else if (actual && (!nothing_to_lose || !place_of(*actual).all_null || FailsSomewhere(column))) {
+        const Place place = place_of(*actual);
+        CompareValue(column, truth[*actual].type, place);
+        if (parent.declared.empty()) CompareFiltered(column, place);
+        continue;
+      }
+      const bool nothing_to_lose = !intended || place_of(*intended).all_null;
+      if (actual && (!nothing_to_lose || !place_of(*actual).all_null || FailsSomewhere(column))) {
         Misbound(column, place_of(*actual));
       } else if (intended && !nothing_to_lose) {
         ReadsNull(column, truth[*intended].name, place_of(*intended), declared.size() == truth.size());
@@ -218,10 +221,9 @@ class Comparison {
                            truth.kind == column.type.kind ? truth.children : column.decoded.children, place);
     }
     const Step* obstacle = column.Obstacle();
-    const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
     const bool has_no_values = place.all_null || column.stored.kind == Kind::kVoid;
     if (has_no_values && (obstacle == nullptr || !obstacle->FailsAtOpen())) return;
-    if (obstacle == nullptr && damage_[&column].Harmed() == 0 && MisreadsCells(column, truth)) {
+    if (obstacle == nullptr && MisreadsCells(column, truth) && damage_[&column].Harmed() == 0) {
       Add(SymptomKind::kConversion, Effect::kWrongValues,
           fmt::format("reads the bytes of {} {} as if they were {}", place.declared, ToString(truth),
                       ToString(column.decoded)),
@@ -229,6 +231,7 @@ class Comparison {
       return;
     }
     if (obstacle == nullptr) return CompareSample(column, place, IsNarrowed(column, truth));
+    const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
     if (obstacle->conversion == Conversion::kLacksEncoding || (obstacle->Fails() && IsRightlyDeclared(column))) {
       const auto [form, advice] = UnsupportedEncoding(column, binding_.format);
       Add(SymptomKind::kEncoding, Effect::kFails,
@@ -272,6 +275,9 @@ class Comparison {
   }
 
   void CompareSample(const ColumnBinding& column, const Place& place, bool narrowed) {
+    const bool is_untouched = !narrowed && !damage_.contains(&column) && column.type.kind != Kind::kDecimal &&
+                              SameType(column.stored, column.type);
+    if (is_untouched) return;
     const Damage damage = InWholeFiles(damage_[&column], sample_);
     const std::string what = fmt::format("{} {}", place.declared, CannotRead(column));
     if (damage.unknown > 0) AddUnknown(fmt::format("how it reads some values of {} is not modelled", what), place);

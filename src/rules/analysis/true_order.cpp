@@ -40,11 +40,10 @@ class OrderSearch {
       : width_(std::max(columns.size(), evidence.stored.size())), misfits_(width_ * width_), order_(width_) {
     std::ranges::iota(order_, 0);
     const bool has_index = evidence.stored.size() > columns.size() && CountsRows(evidence.rows);
+    FillMisfits(evidence, columns, misfits_, width_);
     for (std::size_t column = 0; column < width_; ++column) {
-      for (std::size_t field = 0; field < evidence.stored.size(); ++field) {
-        misfits_[column * width_ + field] = column < columns.size() ? MisfitOf(evidence, field, columns[column], column)
-                                                                    : MisfitOfUnused(evidence, field);
-      }
+      for (std::size_t field = 0; column >= columns.size() && field < evidence.stored.size(); ++field)
+        misfits_[column * width_ + field] = MisfitOfUnused(evidence, field);
       if (has_index && column < columns.size()) misfits_[column * width_].type += kIndexAsColumn;
       // Being absent is no evidence either way, so it must not look better than an unclear match.
       for (std::size_t field = evidence.stored.size(); field < width_; ++field) {

@@ -23,6 +23,7 @@ bool IsMisbinding(const Symptom& symptom) {
 
 /// Whether matching by name and by position agree, at every depth.
 bool IsAligned(const Fields& declared, const Fields& stored) {
+  if (declared.empty()) return true;
   if (!IsInOrder(IntendedSources(declared, stored), stored.size())) return false;
   for (std::size_t i = 0; i < std::min(declared.size(), stored.size()); ++i) {
     if (!IsAligned(declared[i].type.children, stored[i].type.children)) return false;
@@ -48,10 +49,12 @@ Engines Alternatives(const Engines& chosen) {
 void Check(const TableCase& subject, Findings& findings) {
   if (std::ranges::any_of(subject.symptoms, IsMisbinding)) return;
   Symptoms symptoms;
+  std::vector<std::pair<EngineProfile, TableReading>> others_readings;
   for (const FileSample& file_sample : subject.file_samples) {
     if (file_sample.basis != Basis::kFileNames || IsAligned(subject.table.columns(), file_sample.truth)) continue;
-    for (const EngineProfile& engine : Alternatives(subject.options.engines)) {
-      const TableReading reading = ReadTableAs(engine, subject.table, subject.facts.avro_schema);
+    for (const EngineProfile& engine : others_readings.empty() ? Alternatives(subject.options.engines) : Engines())
+      others_readings.emplace_back(engine, ReadTableAs(engine, subject.table, subject.facts.avro_schema));
+    for (const auto& [engine, reading] : others_readings) {
       std::ranges::copy_if(Diagnose(subject.facts, engine, reading, file_sample), std::back_inserter(symptoms),
                            IsMisbinding);
     }

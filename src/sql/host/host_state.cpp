@@ -22,10 +22,11 @@ bool IsOfHiveOrSpark(const std::string& sql) {
 
 std::vector<TextRange> WritingStatementsIn(std::string_view text) {
   static const Pattern start =
-      Pattern::Compile(
-          R"((?is)(insert\s+(?:into|overwrite)\s[^;]*?[\s(|](?:select|values|with)\b|merge\s+into\s[^;]*?\susing\s|)"
-          R"(create\s+(?:external\s+|or\s+replace\s+)?(?:table|view)\s+(?:if\s+not\s+exists\s+)?\S+?\s*(?:\(|\s(?:as|like|using|stored)\s)|)"
-          R"(alter\s+table\s+\S+\s+(?:add|drop|change|replace|rename|set|partition)\b|(?:drop|truncate)\s+table\s+(?:if\s+exists\s+\S|\S+\s*(?:[;"']|$))).*)")
+      Module<PatternModule>()
+          .compile(
+              R"((?is)(insert\s+(?:into|overwrite)\s[^;]*?[\s(|](?:select|values|with)\b|merge\s+into\s[^;]*?\susing\s|)"
+              R"(create\s+(?:external\s+|or\s+replace\s+)?(?:table|view)\s+(?:if\s+not\s+exists\s+)?\S+?\s*(?:\(|\s(?:as|like|using|stored)\s)|)"
+              R"(alter\s+table\s+\S+\s+(?:add|drop|change|replace|rename|set|partition)\b|(?:drop|truncate)\s+table\s+(?:if\s+exists\s+\S|\S+\s*(?:[;"']|$))).*)")
           .value();
   constexpr std::size_t kLongestStart = 600;
   const std::string lower = Lower(text);
@@ -34,7 +35,7 @@ std::vector<TextRange> WritingStatementsIn(std::string_view text) {
     for (std::size_t at = lower.find(verb); at != std::string::npos; at = lower.find(verb, at + 1)) {
       std::string rest = lower.substr(at, kLongestStart);
       std::ranges::replace_if(rest, [](char c) { return !IsAscii(c); }, '_');  // It may end within a character.
-      if ((at == 0 || !IsLetter(lower[at - 1])) && start.Match(rest)) starts.push_back({at, at + verb.size()});
+      if ((at == 0 || !IsLetter(lower[at - 1])) && start.match(rest)) starts.push_back({at, at + verb.size()});
     }
   }
   std::ranges::sort(starts, {}, &TextRange::begin);

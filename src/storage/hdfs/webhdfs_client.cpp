@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "host/environment.h"
+#include "net/module.h"
 
 namespace hivemend {
 namespace {
@@ -62,14 +63,14 @@ std::unexpected<Error> Refused(const HttpResponse& response) {
 WebHdfsClient::WebHdfsClient(HdfsSite site, const RequestPolicy& policy, std::string ca_file)
     : site_(std::move(site)),
       user_(HadoopUserName()),
-      http_(policy, std::move(ca_file)),
+      http_(Module<NetModule>().http_client(policy, std::move(ca_file))),
       name_gate_(policy),
       read_gate_(policy) {}
 
 WebHdfsClient::~WebHdfsClient() {  // NOLINT(bugprone-exception-escape)
   if (!token_ || token_->empty()) return;
   const std::string query = "op=CANCELDELEGATIONTOKEN&token=" + *token_;
-  std::ignore = http_.Send({.url = UrlOf(site_.servers[active_], "/", query), .negotiate = true, .method = "PUT"});
+  std::ignore = http_->Send({.url = UrlOf(site_.servers[active_], "/", query), .negotiate = true, .method = "PUT"});
 }
 
 std::string WebHdfsClient::UrlOf(const Endpoint& server, const std::string& path, const std::string& query) const {
@@ -85,11 +86,11 @@ TryOutcome WebHdfsClient::TryNameNodes(const std::string& path, const std::strin
   for (std::size_t step = 0, first = active_; step < site_.servers.size(); ++step) {
     const std::size_t index = (first + step) % site_.servers.size();
     request.url = UrlOf(site_.servers[index], path, query);
-    Result<HttpResponse> answer = http_.Send(request);
+    Result<HttpResponse> answer = http_->Send(request);
     if (answer && answer->negotiated && request.url.contains("&user.name=")) {
       kerberized_ = true;  // Such a server refuses a user name that is not the principal's.
       request.url = UrlOf(site_.servers[index], path, query);
-      answer = http_.Send(request);
+      answer = http_->Send(request);
     }
     const TryOutcome failure = answer ? FailureIn(*answer) : TransientFailure{answer.error().message};
     if (!failure) {
@@ -158,7 +159,7 @@ TryOutcome WebHdfsClient::TryDataNode(const std::string& url, std::size_t size, 
   const bool first = data_nodes_decode_twice_;
   for (const bool twice : {first, !first}) {
     Result<HttpResponse> answer =
-        http_.Send({url.substr(0, path_at) + (twice ? doubled : path) + url.substr(query_at), size});
+        http_->Send({url.substr(0, path_at) + (twice ? doubled : path) + url.substr(query_at), size});
     if (!answer) {
       return TransientFailure{
           fmt::format("the DataNode {}: {}; where DataNodes cannot be reached, --map to an HttpFS gateway",
@@ -200,7 +201,7 @@ Status WebHdfsClient::Upload(const std::string& path, const std::string& query, 
     if (!response.redirect.empty()) {
       // HttpFS redirects to itself, and asks for Kerberos again.
       Result<HttpResponse> answer =
-          http_.Send({.url = response.redirect, .negotiate = true, .method = "PUT", .content = &content});
+          http_->Send({.url = response.redirect, .negotiate = true, .method = "PUT", .content = &content});
       if (!answer) return TransientFailure{"the DataNode: " + answer.error().message};
       response = *std::move(answer);
     }

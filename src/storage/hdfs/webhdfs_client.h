@@ -40,7 +40,7 @@ class WebHdfsClient {
 
   HdfsSite site_;
   std::string user_;
-  HttpClient http_;
+  std::unique_ptr<HttpClient> http_;
   RequestGate name_gate_;
   RequestGate read_gate_;  ///< Apart, so that DataNodes behind a firewall do not stop the listings.
   std::atomic<std::size_t> active_ = 0;

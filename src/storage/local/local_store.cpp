@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <filesystem>
 
@@ -34,6 +35,18 @@ std::unexpected<Error> CannotOpen(const std::string& path, int code) {
 }
 
 constexpr int kMostLinks = 40;
+
+/// Whether the kernel meets no link on the way, as far as the path exists. It tells in one call, where realpath asks of
+/// each part. One older than Linux 5.6 does not tell.
+bool IsFreeOfLinks(const std::string& path) {
+  constexpr long kOpenat2 = 437;
+  constexpr std::uint64_t kResolveNoSymlinks = 4;
+  const std::array<std::uint64_t, 3> how{O_RDONLY | O_DIRECTORY | O_PATH | O_CLOEXEC, 0, kResolveNoSymlinks};
+  const auto descriptor = static_cast<int>(syscall(kOpenat2, AT_FDCWD, path.c_str(), how.data(), sizeof how));
+  if (descriptor < 0) return errno == ENOENT || errno == ENOTDIR;
+  close(descriptor);
+  return true;
+}
 
 /// A link still names its target while that is gone, as it is in a quarantine.
 std::filesystem::path RealPath(const std::filesystem::path& path, int links_left) {
@@ -150,7 +163,8 @@ class Local : public StoreReader {
   }
 
   std::string Identity(const std::string& path) const override {
-    return Location::Parse("file:" + RealPath(path, kMostLinks).string()).ToString();
+    const bool is_real = path.starts_with('/') && !path.contains("/..") && IsFreeOfLinks(path);
+    return Location::Parse("file:" + (is_real ? path : RealPath(path, kMostLinks).string())).ToString();
   }
 
   bool IsRemote() const override { return false; }

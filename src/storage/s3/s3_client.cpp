@@ -159,8 +159,6 @@ arrow::Result<std::shared_ptr<fs::S3FileSystem>> Connect(const BucketSite& site,
   return fs::S3FileSystem::Make(options);
 }
 
-}  // namespace
-
 Result<std::unique_ptr<BucketClient>> MakeS3Client(const BucketSite& site, const Access& access,
                                                    std::shared_ptr<RequestGate> gate) {
   HM_ASSIGN(const std::string ca_file, site.tls ? TrustedAuthorities(access) : "");
@@ -169,12 +167,12 @@ Result<std::unique_ptr<BucketClient>> MakeS3Client(const BucketSite& site, const
   return std::make_unique<ArrowS3Client>(site, *std::move(files), std::move(gate), access.policy);
 }
 
-void AllowInstanceMetadata(bool allowed) {
-  if (!allowed) setenv("AWS_EC2_METADATA_DISABLED", "true", 0);
-}
-
-void ShutDownS3() {
+void ShutDownArrowS3() {
   if (fs::IsS3Initialized()) std::ignore = fs::FinalizeS3();
 }
+
+}  // namespace
+
+HM_EXPORT(S3Module, s3){MakeS3Client, ShutDownArrowS3};
 
 }  // namespace hivemend

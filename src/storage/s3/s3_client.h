@@ -2,19 +2,21 @@
 
 #include <memory>
 
+#include "base/module.h"
 #include "site/access.h"
 #include "storage/objects/bucket_client.h"
 #include "storage/s3/bucket_site.h"
 
 namespace hivemend {
 
-/// The buckets of one endpoint share its gate, which must not retry.
-Result<std::unique_ptr<BucketClient>> MakeS3Client(const BucketSite& site, const Access& access,
-                                                   std::shared_ptr<RequestGate> gate);
+struct S3Module {
+  static constexpr std::string_view kName = "s3";
+  /// The buckets of one endpoint share its gate, which must not retry.
+  Result<std::unique_ptr<BucketClient>> (&client)(const BucketSite& site, const Access& access,
+                                                  std::shared_ptr<RequestGate> gate);
+  void (&shut_down)();
+};
 
-/// Call before any thread starts. Unless allowed, or asked for in the environment, AWS's library is kept from the
-/// cloud's metadata address.
-void AllowInstanceMetadata(bool allowed);
 /// Call once no client is left, before the process ends.
 void ShutDownS3();
 

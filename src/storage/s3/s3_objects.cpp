@@ -23,7 +23,6 @@
 
 #include "base/text.h"
 #include "host/environment.h"
-#include "net/http.h"
 #include "storage/new_file.h"
 
 namespace hivemend {

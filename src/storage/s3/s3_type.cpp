@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <atomic>
+#include <cstdlib>
 #include <map>
 
 #include "storage/objects/object_store.h"
@@ -8,6 +10,8 @@
 namespace hivemend {
 
 namespace {
+
+std::atomic<bool> is_s3_loaded = false;
 
 class S3Type : public StoreType {
  public:
@@ -25,7 +29,9 @@ class S3Type : public StoreType {
     }
     std::shared_ptr<RequestGate>& gate = gates_[site->endpoint];
     if (!gate) gate = std::make_shared<RequestGate>(access_.policy, false);
-    HM_ASSIGN(std::unique_ptr<BucketClient> client, MakeS3Client(*site, access_, gate));
+    const auto& module = Module<S3Module>();
+    is_s3_loaded = true;
+    HM_ASSIGN(std::unique_ptr<BucketClient> client, module.client(*site, access_, gate));
     return MakeObjectStore(site->name, std::move(client));
   }
 
@@ -37,11 +43,18 @@ class S3Type : public StoreType {
 }  // namespace
 
 Result<std::unique_ptr<StoreType>> MakeS3Type(const Access& access) {
-  AllowInstanceMetadata(std::ranges::any_of(access.site.WithPrefix("fs.s3a."), [](const Setting& setting) {
+  const bool asks_instance = std::ranges::any_of(access.site.WithPrefix("fs.s3a."), [](const Setting& setting) {
     return setting.key.ends_with("credentials.provider") &&
            (setting.value.contains("InstanceProfile") || setting.value.contains("IAMInstance"));
-  }));
+  });
+  // Unless the site or the environment asks for it, AWS's library is kept from the cloud's metadata address. No thread
+  // runs yet.
+  if (!asks_instance) setenv("AWS_EC2_METADATA_DISABLED", "true", 0);
   return std::make_unique<S3Type>(access);
+}
+
+void ShutDownS3() {
+  if (is_s3_loaded) Module<S3Module>().shut_down();
 }
 
 }  // namespace hivemend

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/parquet/thrift_compact.h"
+#include "formats/parquet/footer/thrift_compact.h"
 
 namespace hivemend {
 

@@ -1,10 +1,10 @@
-#include "formats/parquet/footer_walk.h"
+#include "formats/parquet/footer/footer_walk.h"
 
 #include <algorithm>
 #include <array>
 #include <string>
 
-#include "formats/parquet/chunk_shape.h"
+#include "formats/parquet/footer/chunk_shape.h"
 
 namespace hivemend {
 namespace {

@@ -1,4 +1,4 @@
-#include "formats/parquet/chunk_shape.h"
+#include "formats/parquet/footer/chunk_shape.h"
 
 #include <algorithm>
 

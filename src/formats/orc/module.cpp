@@ -1,0 +1,8 @@
+#include "formats/orc/orc.h"
+
+namespace hivemend {
+
+HM_EXPORT(OrcModule, orc){DescribeOrc, ReadOrcRows, ReadOrcBounds,     DecodeOrc,
+                          InspectOrc,  RewriteOrc,  CountLostDecimals, OrcUsesDictionary};
+
+}  // namespace hivemend

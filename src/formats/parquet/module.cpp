@@ -1,0 +1,9 @@
+#include "formats/parquet/parquet.h"
+
+namespace hivemend {
+
+HM_EXPORT(ParquetModule, parquet){
+    DescribeParquetByLibrary, ParseParquetSchema, ReadParquetRows, ReadParquetBounds, DecodeParquet,
+    InspectParquet,           RewriteParquet};
+
+}  // namespace hivemend
