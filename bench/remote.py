@@ -1,9 +1,11 @@
 """Times `check` of S3 and WebHDFS, with and without a delay. Usage: remote.py BUILD_FOLDER DATA_FOLDER [STORE...]."""
 
+import json
 import os
 import statistics
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,9 +15,12 @@ from lab.jvm import use_full_speed
 from lab.proxy import proxy
 from lab.servers.hdfs import hdfs_cluster
 from lab.servers.minio import minio_server
+from metastore_dump import ROOT
+from sized import sized
 from timing import Run, in_turns
 
 DELAY, IN_FLIGHT = 0.02, 64
+SETTLING_SECONDS = 61  # The cache trusts nothing younger.
 
 
 def measure(warehouse: Generated, port: int | str, reach: Callable[[int], str]) -> None:
@@ -54,11 +59,41 @@ def on_hdfs(warehouse: Generated, scratch: Path) -> None:
         measure(warehouse, str(cluster.httpfs_address), lambda port: f"webhdfs://127.0.0.1:{port}/bench")
 
 
+def changed_only(build: Path, scratch: Path) -> None:
+    """One partition in a hundred gains a file between two checks."""
+    with sized(build, "partitions", 10_000) as warehouse, hdfs_cluster("3.3", scratch, httpfs=True) as cluster:
+        cluster.upload(warehouse.files, "/bench")
+        time.sleep(SETTLING_SECONDS)
+
+        with proxy(str(cluster.httpfs_address)) as between:
+
+            def requests(*options: str) -> int:
+                before, mapping = len(between.requests), f"{ROOT}=webhdfs://127.0.0.1:{between.port}/bench"
+                command = ("check", "-m", warehouse.snapshot, "--map", mapping, "--format", "json", *options)
+                files.append(json.loads(warehouse.run_alone(*command).output)["coverage"]["files_read"])
+                return len(between.requests) - before
+
+            files: list[int] = []
+            first = requests()
+            for path in sorted(warehouse.files.rglob("000000_0"))[::100]:
+                later = scratch / "later" / path.relative_to(warehouse.files).with_name("000001_0")
+                later.parent.mkdir(parents=True)
+                later.hardlink_to(path)
+            cluster.upload(scratch / "later", "/bench")
+            changed, cached = requests("--changed-only"), requests()
+    if files != [10_000, 10_100, 10_100]:
+        raise RuntimeError(f"the checks judged {files} files")
+    print(f"--changed-only: {changed} requests; {changed / first:.1%} of a first check's, {changed / cached:.1%} of a later one's")
+
+
 def main(build: str, data: str, stores: Sequence[str]) -> None:
     warehouse = Generated(Path(build).absolute(), Path(data).absolute(), "remote")
-    for store in stores or ("s3", "webhdfs"):
-        print(f"{store}: {warehouse.expected['files']:,} files", flush=True)
+    for store in stores or ("s3", "webhdfs", "changed-only"):
         with tempfile.TemporaryDirectory() as scratch:
+            if store == "changed-only":
+                changed_only(warehouse.build, Path(scratch))
+                continue
+            print(f"{store}: {warehouse.expected['files']:,} files", flush=True)
             (on_s3 if store == "s3" else on_hdfs)(warehouse, Path(scratch))
 
 

@@ -5,6 +5,7 @@
 
 #include "base/wording.h"
 #include "scan/fingerprint.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -51,6 +52,25 @@ void LookAgain(const Warehouse& before, const ScanContext& now, const RuleOption
   Withhold(outcome, is_new, "the table changed during the scan");
 }
 
+/// Directories that no job is writing are in doubt only if partitions have come or gone.
+bool NeedsOnlyNames(const TableOutcome* outcome) {
+  return outcome->strays_written_at < Now() - kSecondsPerDay &&
+         std::ranges::all_of(
+             outcome->findings,
+             [](const Finding& each) { return !IsAlarm(each) || each.rule == "partition-unregistered"; });
+}
+
+/// Reading a table's partitions again would double the time of what is otherwise a listing.
+bool HaveSameNames(const Warehouse& before, const std::vector<TableOutcome*>& outcomes, CopyScope scope) {
+  scope.only_names = true;
+  const Result<std::unique_ptr<Warehouse>> now = before.ReadAgain(scope);
+  return now && std::ranges::all_of(outcomes, [&](const TableOutcome* outcome) {
+           const TableOutline* const outline = (*now)->Named(outcome->table);
+           const Result<std::uint64_t> earlier = Fingerprint(before, *before.Named(outcome->table), true);
+           return outline != nullptr && earlier && Fingerprint(**now, *outline, true).value_or(0) == *earlier;
+         });
+}
+
 }  // namespace
 
 void ConfirmFindings(const ScanContext& first, const Session& session, const Rules& rules,
@@ -65,8 +85,10 @@ void ConfirmFindings(const ScanContext& first, const Session& session, const Rul
     names.insert(outcome.table);
   }
   if (alarmed.empty() && orphans.empty()) return;
-  const Result<std::unique_ptr<Warehouse>> again =
-      first.warehouse.ReadAgain({[&](const std::string& name) { return names.contains(name); }, session.scan.filter});
+  const CopyScope scope{[&](const std::string& name) { return names.contains(name); }, session.scan.filter};
+  if (orphans.empty() && std::ranges::all_of(alarmed, NeedsOnlyNames) && HaveSameNames(first.warehouse, alarmed, scope))
+    return;
+  const Result<std::unique_ptr<Warehouse>> again = first.warehouse.ReadAgain(scope);
   const Strings unknown = again ? (*again)->catalog().Info().unknown_locations : Strings{again.error().message};
   if (!orphans.empty() && !unknown.empty()) {
     not_checked.push_back({"", "", "orphans could not be confirmed: " + Listed(unknown, 3)});

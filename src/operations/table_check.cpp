@@ -41,6 +41,9 @@ TableOutcome CheckOne(const ScanContext& context, RuleOptions options, const Rul
     picture = PictureOf(TableCase(facts, options), options.samples ? kRowsPictured : 0).Dump();
   }
   const DirectoryFacts totals = facts.Totals();
+  std::int64_t strays_written_at = 0;
+  for (const StrayDirectory& stray : facts.strays)
+    strays_written_at = std::max(strays_written_at, stray.directory.newest);
   return {.kind = facts.kind,
           .partitions = table->IsPartitioned() ? facts.partitions.size() : 0,
           .files = totals.files,
@@ -52,7 +55,8 @@ TableOutcome CheckOne(const ScanContext& context, RuleOptions options, const Rul
           .bytes = totals.bytes,
           .written_at = totals.newest,
           .has_unreported_alarm = has_unreported_alarm,
-          .picture = std::move(picture)};
+          .picture = std::move(picture),
+          .strays_written_at = strays_written_at};
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ HM_PACKED(Finding, id, rule, severity, table, partitions, partition_count, path,
           evidence, next_step, command, cause, consumers, backfill, source_table, place, alternative, fix, ranges)
 HM_PACKED(NotChecked, table, path, reason, place)
 HM_PACKED(TableOutcome, table, in_scope, kind, partitions, files, files_read, findings, not_checked, link_targets,
-          owner, bytes, written_at, has_unreported_alarm, picture)
+          owner, bytes, written_at, has_unreported_alarm, picture, strays_written_at)
 HM_PACKED(ShardResults, outcomes, pieces, directories_skipped)
 
 template <typename Archive>

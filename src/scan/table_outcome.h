@@ -20,7 +20,8 @@ struct TableOutcome {
   std::uint64_t bytes = 0;
   std::int64_t written_at = 0;
   bool has_unreported_alarm = false;
-  std::string picture;  ///< For the HTML report.
+  std::string picture;                 ///< For the HTML report.
+  std::int64_t strays_written_at = 0;  ///< Of the newest file that no partition reaches.
 };
 
 }  // namespace hivemend

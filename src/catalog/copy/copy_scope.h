@@ -19,6 +19,7 @@ struct CopyScope {
   bool with_events = false;   ///< The latest; those that alter a table that `wants` names come with their messages.
   bool with_partition_drops = false;  ///< Only those events, but all of them and with their messages.
   bool for_references = false;        ///< Also copy all else that may name a place.
+  bool only_names = false;            ///< Of partitions.
   std::optional<Focus> focus;
 };
 

@@ -44,10 +44,8 @@ class DatabaseCopier {
     if (scope_.focus) {
       HM_ASSIGN(neighbourhood, SearchNeighbourhood(connection_, server_, *scope_.focus));
     }
-    if (scope_.wants) {
-      HM_TRY(ChooseTables());
-      HM_TRY(FindOutsidePartitions(gaps));
-    }
+    if (scope_.wants) HM_TRY(ChooseTables());
+    if (scope_.wants && !scope_.only_names) HM_TRY(FindOutsidePartitions(gaps));
     CopyTables tables(database);
     for (const auto& [name, table] : server_.all()) {
       if (scope_.for_snapshot || IsReadByRules(name) || (scope_.for_references && IsReadForMentions(name)) ||
@@ -145,6 +143,7 @@ class DatabaseCopier {
     if (table == "NOTIFICATION_LOG" && scope_.with_partition_drops) return " WHERE " + EventsInDetail();
     if (table == "NOTIFICATION_LOG" && !scope_.for_snapshot)
       return fmt::format(" ORDER BY x.EVENT_ID DESC LIMIT {}", CatalogHistory::kMaxEvents);
+    if (scope_.only_names && (table == "PARTITION_PARAMS" || table.ends_with("_STATS"))) return " WHERE 1 = 0";
     if (table == "PARTITION_PARAMS" && !scope_.for_snapshot && !scope_.for_references) {
       const std::string read =
           fmt::format("(x.PARAM_KEY IN ('{}') OR LEFT(x.PARAM_KEY, 3) IN ('{}'))",
@@ -159,7 +158,8 @@ class DatabaseCopier {
       return fmt::format(
           "SELECT s.{0} FROM [TBLS] o JOIN [SDS] s ON s.SD_ID = o.SD_ID{1} UNION "
           "SELECT s.{0} FROM [PARTITIONS] o JOIN [SDS] s ON s.SD_ID = o.SD_ID WHERE o.TBL_ID IN {2}",
-          key, " WHERE " + (of_every_table ? IsCopied("o.TBL_ID") : "o.TBL_ID IN " + chosen_), chosen_);
+          key, " WHERE " + (of_every_table ? IsCopied("o.TBL_ID") : "o.TBL_ID IN " + chosen_),
+          scope_.only_names ? "(-1)" : chosen_);
     };
     if (table == "TBLS" || table == "TABLE_PARAMS") return " WHERE " + IsCopied("x.TBL_ID");
     if (table == "PARTITIONS" || table == "PARTITION_KEYS" || table == "TAB_COL_STATS")

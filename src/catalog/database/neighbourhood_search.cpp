@@ -21,23 +21,26 @@ constexpr std::size_t kMaxNeighbours = 5000;
 constexpr std::string_view kIsView = "TBL_TYPE IN ('VIRTUAL_VIEW', 'MATERIALIZED_VIEW')";
 constexpr std::string_view kIsAlterStamp = "PARAM_KEY = 'last_modified_time'";
 
+std::string AfterScheme(const std::string& location, std::string_view find) {
+  return fmt::format("SUBSTR({0}, {1}({0}, '://') + 3)", location, find);
+}
+
 /// Whether a location's text may hide where it leads: it has no host, or dots, doubled slashes or a password, or it is
 /// local, where any name may be a symbolic link.
-std::string IsOdd(const std::string& location) {
+std::string IsOdd(const std::string& location, std::string_view find) {
   return fmt::format(
-      "({0} NOT LIKE '%://%/%' OR {0} LIKE 'file:%' OR {0} LIKE '/%' OR {0} LIKE '%/.%' OR {0} LIKE '%://%//%' OR {0} "
-      "LIKE '%://%:%@%')",
-      location);
+      "({1}({0}, '://') = 0 OR {1}({2}, '/') = 0 OR SUBSTR({0}, 1, 1) = '/' OR SUBSTR({0}, 1, 5) = 'file:' OR {1}({0}, "
+      "'/.') > 0 OR {1}({2}, '//') > 0 OR ({1}({0}, '@') > 0 AND {1}({2}, ':') > 0))",
+      location, find, AfterScheme(location, find));
 }
 
 std::string PathIn(const std::string& location, std::string_view find) {
-  const std::string rest = fmt::format("SUBSTR({0}, {1}({0}, '://') + 3)", location, find);
-  return fmt::format("SUBSTR({0}, {1}({0}, '/'))", rest, find);
+  return fmt::format("SUBSTR({0}, {1}({0}, '/'))", AfterScheme(location, find), find);
 }
 
 /// An odd location counts as the root, which is above every place.
 std::string IndexedPathIn(const std::string& location) {
-  return fmt::format("(CASE WHEN {} = '' THEN NULL WHEN {} THEN '/' ELSE {} END)", location, IsOdd(location),
+  return fmt::format("(CASE WHEN {} = '' THEN NULL WHEN {} THEN '/' ELSE {} END)", location, IsOdd(location, "INSTR"),
                      PathIn(location, "INSTR"));
 }
 
@@ -176,7 +179,7 @@ class NeighbourhoodSearch {
                           : fmt::format("{}({}, {}) > 0", find, location, start));
     }
     tests.push_back(fmt::format("{} IN {}", path, ListOf(above)));
-    if (!is_indexed) tests.push_back(fmt::format("({} <> '' AND {})", location, IsOdd(location)));
+    if (!is_indexed) tests.push_back(fmt::format("({} <> '' AND {})", location, IsOdd(location, find)));
     return fmt::format("({}) LIMIT {}", Join(tests, " OR "), kMaxNeighbours + 1);
   }
 

@@ -10,7 +10,7 @@ namespace hivemend {
 inline constexpr std::string_view kOutsidePartitions =
     "FROM [PARTITIONS] p JOIN [SDS] s ON s.SD_ID = p.SD_ID JOIN [TBLS] t ON t.TBL_ID = p.TBL_ID LEFT JOIN [SDS] r ON "
     "r.SD_ID = t.SD_ID "
-    "WHERE (r.LOCATION IS NULL OR {}(s.LOCATION, CONCAT(r.LOCATION, '/')) <> 1 OR s.LOCATION LIKE '%/../%')";
+    "WHERE (r.LOCATION IS NULL OR {0}(s.LOCATION, CONCAT(r.LOCATION, '/')) <> 1 OR {0}(s.LOCATION, '/../') > 0)";
 
 /// Finding other tables' stray partitions makes a server read them all, which a command on one table should not cost.
 Result<bool> HasTooManyPartitions(DatabaseConnection& connection, const ServerTables& server);

@@ -112,7 +112,7 @@ class ThriftCopier {
     copy_.workers.ForEach(tables_.size(), [&](std::size_t i) {
       if (chosen.contains(tables_[i].name.id)) CopyTableDetails(copy_, tables_[i]);
     });
-    if (!CopyOthers(others)) copy_.gaps.caveats.push_back(OtherPartitionsUnread());
+    if (!copy_.scope.only_names && !CopyOthers(others)) copy_.gaps.caveats.push_back(OtherPartitionsUnread());
   }
 
   bool CopyOthers(const std::vector<const CopiedTable*>& others) {

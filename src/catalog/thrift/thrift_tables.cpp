@@ -32,7 +32,7 @@ Status CopyBatch(ThriftCopy& copy, const CopiedTable& table, const Strings& name
 }
 
 Status CopyStatistics(ThriftCopy& copy, const CopiedTable& table, const PartitionIds& ids) {
-  if (table.columns.empty()) return {};
+  if (table.columns.empty() || copy.scope.only_names) return {};
   const auto columns = std::ranges::to<Strings>(Split(table.columns, '\n'));
   std::vector<Strings> requests(ids.empty() ? 1 : 2);
   for (std::size_t i = 0; const auto& [name, id] : ids) {
@@ -57,10 +57,10 @@ Result<PartitionIds> CopyChosenPartitions(ThriftCopy& copy, const CopiedTable& t
   if (table.keys.empty()) return PartitionIds();
   HM_ASSIGN(Strings names, copy.api.PartitionNames(table.database, table.name_on_the_wire));
   const PartitionFilter& filter = copy.scope.filter;
-  if (!filter.empty()) {
+  if (!filter.empty() || copy.scope.only_names) {
     const std::scoped_lock lock(copy.mutex);
     std::erase_if(names, [&](const std::string& name) {
-      const bool left_out = !filter.Matches(FromLatin1Column(name), table.keys);
+      const bool left_out = copy.scope.only_names || !filter.Matches(FromLatin1Column(name), table.keys);
       if (left_out) copy.rows.AddPartition(table.name.id, name, Record());
       return left_out;
     });

@@ -188,7 +188,9 @@ bool HasRepair(const Finding& finding) {
 
 TableFacts ScanThoroughly(const ScanContext& context, const Table& table, const TableOutline& outline) {
   ScanOptions options = context.options;
-  options.sample_every_layout = options.sample_every_positional_file = true;
+  options.sample_every_positional_file = true;
+  // Rows of wide files would cost a trial many times what the check took.
+  options.sample_every_layout = !options.trial_partitions;
   return ScanTable({context.warehouse, options, context.workers, context.progress}, table, outline);
 }
 
