@@ -12,7 +12,6 @@ SIZES = {"stale-tables": 300, "partitions": 2000, "columns": 100, "text-columns"
 
 
 def each_command(warehouse: Sized, shape: str) -> dict[str, Run]:
-    """It ends as it began."""
     run, plan, before = warehouse.run, warehouse.folder / "plan.json", warehouse.folder / "before.db"
     writing = ("--yes", "--offline", "--sandbox", warehouse.files)
     planning = ("clean", "--root", ROOT) if shape == "orphans" else ("repair", "--notes", *ENGINES)
@@ -31,6 +30,13 @@ def each_command(warehouse: Sized, shape: str) -> dict[str, Run]:
         "diff": warehouse.run_alone("diff", before, warehouse.snapshot),
         "history": warehouse.run_alone("history", "last"),
         "undo": run("undo", "last", *writing),
+    } | (purging(warehouse, plan, writing) if shape == "orphans" else {})
+
+
+def purging(warehouse: Sized, plan: Path, writing: tuple[str | Path, ...]) -> dict[str, Run]:
+    warehouse.run("apply", plan, *writing)
+    return {
+        "purge": warehouse.run("purge", "last", "--retention", "0", "--yes", "--sandbox", warehouse.files),
     }
 
 

@@ -62,6 +62,7 @@ class CatalogReader {
   /// Hands over the partitions by name, in batches. Those stored alike share one StorageDescriptor: the table's, if it
   /// is alike.
   virtual Status ReadPartitions(const Table& table, const PartitionVisitor& visit) = 0;
+  virtual Result<Strings> PartitionNames(const Table& table) = 0;
   virtual Result<std::size_t> CountPartitions(const Table& table) = 0;
   /// The table's own statistics, and those of the partitions named.
   virtual Result<std::vector<ColumnStatistics>> ReadColumnStatistics(const Table& table, const Strings& partitions) = 0;

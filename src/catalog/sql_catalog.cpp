@@ -178,6 +178,14 @@ class SqlCatalog : public CatalogReader {
     return statistics;
   }
 
+  Result<Strings> PartitionNames(const Table& table) override {
+    const std::scoped_lock lock(mutex_);
+    Strings names;
+    HM_TRY(session_.Query("SELECT PART_NAME FROM PARTITIONS WHERE TBL_ID = ? ORDER BY 1", {table.id},
+                          [&](const SqlRow& row) { names.emplace_back(row.Text(0)); }));
+    return names;
+  }
+
   Result<std::size_t> CountPartitions(const Table& table) override {
     const std::scoped_lock lock(mutex_);
     std::size_t count = 0;

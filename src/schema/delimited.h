@@ -9,7 +9,7 @@
 
 namespace hivemend {
 
-/// Of one line of JSON, or one collection in delimited text. Each takes a hundred bytes once it is parsed.
+/// Of one line of text or JSON, or one cell of an RCFile. Each takes a hundred bytes once it is parsed.
 inline constexpr std::size_t kMaxTextElements = 1'000'000;
 
 /// Splits as LazySimpleSerDe does: an escaped delimiter stays inside its field, with its escape.

@@ -114,3 +114,67 @@ def test_the_corpus_gives_one_report_with_and_without_it_on_any_number_of_thread
         for more in (["--no-cache", "--jobs", 1], ["--jobs", 7], ["--jobs", 3])
     ]
     assert reports[0] == reports[1] == reports[2] and len(list((tmp_path / "cache").iterdir())) > 100
+
+
+@pytest.fixture
+def changed_only(cached, warehouse, tmp_path):
+    """Gives the directories that it skipped, and its alarms."""
+
+    def check(*options):
+        report = warehouse.check("--state-dir", tmp_path / "state", "--changed-only", *options)
+        skipped = report["coverage"]["directories_skipped"]
+        assert any("--changed-only" in each for each in report["coverage"]["not_looked_at"]) == (skipped > 0)
+        return skipped, alarms(report)
+
+    assert check() == (0, [])
+    return check
+
+
+def test_changed_only_lists_just_the_directories_with_a_new_time(cached, changed_only):
+    paths, _ = cached
+    directories = [path.parent for path in paths]
+    assert opened_by(changed_only, directories) == [] and changed_only() == (3, [])
+    (directories[1] / "000001_0").write_bytes(paths[1].read_bytes()[:-9])
+    assert changed_only() == (2, DAMAGED)
+    age(directories[1], days=2)
+    assert changed_only() == changed_only() == (2, DAMAGED)
+    shutil.rmtree(directories[1])
+    assert changed_only() == (2, [("shop.orders", "location-missing")])
+
+
+def test_what_changed_only_misses_stays_found_once_a_full_check_has_seen_it(cached, changed_only):
+    paths, check = cached
+    with paths[0].open("ab") as file:
+        file.write(b"appended")
+    age(paths[0], days=2)
+    assert changed_only() == (3, [])
+    assert check("--partition", "dt=0") == DAMAGED
+    assert changed_only() == (2, DAMAGED)
+
+
+def test_changed_only_lists_a_partition_whose_counts_have_changed(cached, changed_only, warehouse):
+    warehouse.rows["PARTITION_PARAMS"].append([warehouse.rows["PARTITIONS"][0][0], "numRows", "2"])
+    assert changed_only() == (2, [])
+
+
+def test_changed_only_always_lists_where_a_change_would_not_show(cached, changed_only, warehouse):
+    paths, _ = cached
+    (paths[0].parent / "nested").mkdir()
+    (paths[1].parent / "being-written").touch()
+    age(warehouse.files)
+    assert [changed_only()[0] for _ in range(2)] == [0, 1]
+
+
+def test_a_merge_says_what_its_shards_skipped(cached, warehouse, tmp_path):
+    for _ in range(2):
+        for shard in (1, 2):
+            options = ("--shard", f"{shard}/2", "--split-above", 1, "-o", tmp_path / f"{shard}.json")
+            warehouse.run("check", "--changed-only", "--state-dir", tmp_path / "state", *options)
+    merged = run("merge", tmp_path / "1.json", tmp_path / "2.json", "--format", "json")
+    assert json.loads(merged.stdout)["coverage"]["directories_skipped"] == 3
+
+
+@pytest.mark.parametrize("options", [["--no-cache"], ["--depth", "listing"], ["--runner", "spark"]])
+def test_changed_only_is_refused_where_there_is_no_cache(warehouse, options):
+    done = warehouse.run("check", "--changed-only", *options)
+    assert done.returncode == 2 and "--changed-only rests on the cache" in done.stderr

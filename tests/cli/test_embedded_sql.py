@@ -163,3 +163,10 @@ def test_a_manifest_gives_each_model_its_table(warehouse, tmp_path):
     assert consumers(warehouse, tmp_path / "dbt") == ["mart.payments"]
     (tmp_path / "dbt/target/manifest.json").write_text("[]")
     assert "not a manifest" in run("preview", tmp_path / "dbt").stderr
+
+
+def test_sql_that_a_program_reads_from_elsewhere_is_listed_beside_its_own(tmp_path):
+    script = tmp_path / "load.sh"
+    script.write_text('hive -e "INSERT INTO a.b SELECT 1"\nq=$(fetch-query)\nhive -e "$q"\n')
+    report = json.loads(run("preview", script, "--no-metastore", "--format", "json").stdout)
+    assert [each["line"] for each in report["not_checked"]] == [3]

@@ -218,3 +218,27 @@ SCRIPTS = {
 def test_a_script(tmp_path, name):
     (tmp_path / "a.sql").write_text(SCRIPTS[name][0])
     assert capped(run, "preview", tmp_path / "a.sql")[0] == SCRIPTS[name][1]
+
+
+@pytest.mark.parametrize(
+    ("file_format", "line"),
+    [("text", b"\x02" * 1_000_000), ("json", b'{"a":[' + b"1," * 1_000_000 + b"1]}")],
+    ids=["text", "json"],
+)
+def test_a_collection_of_over_a_million_elements_is_not_checked(warehouse, file_format, line):
+    warehouse.put(warehouse.table("s.t", "a array<int>", file_format), line + b"\n", "huge")
+    (entry, *_) = warehouse.check()["not_checked"]
+    assert entry["path"].endswith("/huge") and "over 1,000,000" in entry["reason"]
+
+
+def test_a_plan_that_is_too_large_is_refused_by_its_size(warehouse, tmp_path):
+    with (tmp_path / "plan.json").open("wb") as plan:
+        plan.truncate(300 << 20)
+    done = warehouse.run("apply", tmp_path / "plan.json", "--state-dir", tmp_path / "state")
+    assert done.returncode == 2 and "plan.json: it has 300" in done.stderr
+
+
+def test_a_script_of_too_many_statements_is_refused(tmp_path):
+    (tmp_path / "long.sql").write_text("SELECT 1;" * 200_001)
+    done = run("preview", tmp_path / "long.sql", "--no-metastore")
+    assert done.returncode == 2 and "long.sql" in done.stderr and "over 200,000 statements" in done.stderr

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/hash.h"
+#include "base/wording.h"
 #include "formats/text/line_judge.h"
 #include "schema/delimited.h"
 #include "schema/field_shapes.h"
@@ -172,6 +173,7 @@ class DelimitedJudge : public LineJudge {
       facts.traits.has_blank_lines = facts.traits.has_blank_lines || (usual > 1 && format_.serde != Serde::kSparkCsv);
       return {};
     }
+    HM_TRY(CheckElements(line));
     const std::size_t count = FieldCount(line, format_);
     const std::size_t before = std::exchange(last_count_, count);
     const bool completes_last = before > 0 && before < usual && count < usual && before + count == usual + 1;
@@ -187,6 +189,7 @@ class DelimitedJudge : public LineJudge {
 
   Result<std::optional<Values>> RowOf(std::string_view line, const FileTraits& /*traits*/) override {
     if (line.empty() && format_.serde == Serde::kSparkCsv) return std::nullopt;
+    HM_TRY(CheckElements(line));
     Values row;
     if (line.empty() && format_.serde == Serde::kOpenCsv) return row;
     for (std::string& field : FieldsOf(line, format_)) row.push_back({std::move(field)});
@@ -194,6 +197,15 @@ class DelimitedJudge : public LineJudge {
   }
 
  private:
+  Status CheckElements(std::string_view line) const {
+    if (line.size() < kMaxTextElements) return {};
+    const std::string delimiters = format_.text.field_delimiter + format_.text.nested_delimiters;
+    const auto count = std::ranges::count_if(line, [&](char c) { return delimiters.contains(c); });
+    return std::cmp_less(count, kMaxTextElements)
+               ? Status()
+               : Unsupported("a line has over {} fields and elements", Grouped(kMaxTextElements));
+  }
+
   void DescribeValues(std::span<const std::string> first, std::span<const std::string> body, std::size_t usual,
                       FileFacts& facts) const {
     const TextOptions& text = format_.text;
