@@ -69,7 +69,7 @@ def changed_only(build: Path, scratch: Path) -> None:
 
             def requests(*options: str) -> int:
                 before, mapping = len(between.requests), f"{ROOT}=webhdfs://127.0.0.1:{between.port}/bench"
-                command = ("check", "-m", warehouse.snapshot, "--map", mapping, "--format", "json", *options)
+                command = ("check", "-m", str(warehouse.snapshot), "--map", mapping, "--format", "json", *options)
                 files.append(json.loads(warehouse.run_alone(*command).output)["coverage"]["files_read"])
                 return len(between.requests) - before
 
@@ -83,7 +83,8 @@ def changed_only(build: Path, scratch: Path) -> None:
             changed, cached = requests("--changed-only"), requests()
     if files != [10_000, 10_100, 10_100]:
         raise RuntimeError(f"the checks judged {files} files")
-    print(f"--changed-only: {changed} requests; {changed / first:.1%} of a first check's, {changed / cached:.1%} of a later one's")
+    print(f"--changed-only: {changed} requests")
+    print(f"  {changed / first:.1%} of a first check's, {changed / cached:.1%} of a cached check's")
 
 
 def main(build: str, data: str, stores: Sequence[str]) -> None:

@@ -18,7 +18,9 @@ def build_release(folder: Path) -> Path:
     program, toolchain = folder / "build/release/hivemend", Path(sys.prefix)
     if not program.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["tar", "-x", "-C", folder], input=subprocess.check_output(["git", "archive", RELEASE]), check=True)
+        subprocess.run(
+            ["tar", "-x", "-C", folder], input=subprocess.check_output(["git", "archive", RELEASE]), check=True
+        )
         make = ["make", "-s", "-C", str(folder), "-o", f"{toolchain}/environment.yml", f"TOOLCHAIN={toolchain}"]
         subprocess.run(make, env=os.environ | {"MAKEFLAGS": ""}, check=True)
     return program

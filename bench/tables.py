@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def small_tables(build: Path) -> None:
     print("20,000 small tables", flush=True)
     with sized(build, "tables", 20_000) as many:
         tails = f'find "$0" -type f -print0 | xargs -0 -P {THREADS} tail -qc 16384 >/dev/null'
-        ways = {
+        ways: dict[str, Callable[[], Run]] = {
             "floor": lambda: timed([build / "floor", many.files, THREADS]),
             "find and tail": lambda: timed(["sh", "-c", tails, many.files]),
             "check": partial(check, many, "--no-cache"),

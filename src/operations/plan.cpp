@@ -121,6 +121,12 @@ Result<Plan> MakeReorderPlan(const Connection& connection, const PlanRequest& re
                              Observer& observer) {
   if (!request.scan.partitions.empty())
     return Invalid("`plan reorder` changes every partition, so it takes no --partition; `rehearse` tries it on some");
+  if (reorder.columns.empty() == reorder.moved.empty())
+    return Invalid("`plan reorder` takes either --columns with every column, or --move with --after or --first");
+  if (reorder.moved.empty() && (reorder.is_first || !reorder.after.empty()))
+    return Invalid("--after and --first go with --move, and not with --columns");
+  if (!reorder.moved.empty() && reorder.is_first != reorder.after.empty())
+    return Invalid("--move takes either --after COLUMN or --first");
   const auto plan_order = [&](const PlanContext& context, const auto&, Plan& plan) -> Status {
     HM_ASSIGN(const TableOutline* const outline, context.scan.warehouse.Find(request.scan.tables.at(0)));
     HM_ASSIGN(const Table table, context.scan.warehouse.catalog().ReadTable(*outline));

@@ -30,7 +30,10 @@ struct PlanRequest {
 };
 
 struct ReorderRequest {
-  Strings columns;
+  Strings columns;  ///< All of them. Or else `moved` says what changes.
+  Strings moved;
+  std::string after;
+  bool is_first = false;
   std::string view_name;
 };
 

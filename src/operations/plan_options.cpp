@@ -51,6 +51,62 @@ Status CheckStatedOrder(const StatedOrder& statement, const Table& table, bool o
   return {};
 }
 
+Result<Strings> ColumnsNamed(std::string_view option, const Strings& given, const Table& table) {
+  Strings names;
+  for (const std::string& text : given) {
+    const std::string name = Lower(Trim(ReplaceAll(text, "`", "")));
+    if (Contains(names, name)) return Invalid("{} names {} twice", option, name);
+    if (!FindField(table.columns(), name) && !FindField(table.keys(), name))
+      return Invalid("{}: {}", option, NoSuch("column", name, NamesOf(table.columns())));
+    names.push_back(name);
+  }
+  return names;
+}
+
+Status RefuseKeys(std::string_view option, const Strings& names, const Table& table) {
+  for (const std::string& name : names) {
+    if (FindField(table.keys(), name))
+      return Invalid("{}: {} is a partition key, and those always come last, in their own order", option, name);
+  }
+  return {};
+}
+
+/// In the table's order.
+Strings ColumnsOtherThan(const Strings& names, const Table& table) {
+  Strings others;
+  for (const std::string& name : NamesOf(table.columns())) {
+    if (!Contains(names, Lower(name))) others.push_back(Lower(name));
+  }
+  return others;
+}
+
+Result<Strings> OrderListed(const ReorderRequest& request, const Table& table) {
+  HM_ASSIGN(Strings order, ColumnsNamed("--columns", request.columns, table));
+  const Strings keys = NamesOf(table.keys());
+  if (order.size() >= keys.size() && std::ranges::equal(std::span(order).last(keys.size()), keys, EqualsIgnoringCase))
+    order.resize(order.size() - keys.size());
+  HM_TRY(RefuseKeys("--columns", order, table));
+  if (const Strings missing = ColumnsOtherThan(order, table); !missing.empty())
+    return Invalid("--columns must name every column, and lacks {}; --move takes only some", Listed(missing, 10));
+  return order;
+}
+
+Result<Strings> OrderAfterMove(const ReorderRequest& request, const Table& table) {
+  HM_ASSIGN(const Strings moved, ColumnsNamed("--move", request.moved, table));
+  HM_TRY(RefuseKeys("--move", moved, table));
+  Strings order = ColumnsOtherThan(moved, table);
+  auto place = order.begin();
+  if (!request.is_first) {
+    HM_ASSIGN(const Strings after, ColumnsNamed("--after", {request.after}, table));
+    HM_TRY(RefuseKeys("--after", after, table));
+    place = std::ranges::find(order, after[0]);
+    if (place == order.end()) return Invalid("--after: {} is itself moved; name a column that stays", after[0]);
+    ++place;
+  }
+  order.insert(place, moved.begin(), moved.end());
+  return order;
+}
+
 }  // namespace
 
 Result<PlanOptions> PlanOptionsOf(const PlanRequest& request, const std::string& command) {
@@ -104,24 +160,7 @@ Status CheckOverrides(const PlanRequest& request, const Warehouse& warehouse, co
 
 Result<Reorder> ReorderOf(const ReorderRequest& request, const Table& table) {
   Reorder order;
-  for (const std::string& given : request.columns) {
-    const std::string name = Lower(Trim(ReplaceAll(given, "`", "")));
-    if (Contains(order.columns, name)) return Invalid("--columns names {} twice", name);
-    if (!FindField(table.columns(), name) && !FindField(table.keys(), name))
-      return Invalid("--columns: {}", NoSuch("column", name, NamesOf(table.columns())));
-    order.columns.push_back(name);
-  }
-  const Strings keys = NamesOf(table.keys());
-  if (order.columns.size() >= keys.size() &&
-      std::ranges::equal(std::span(order.columns).last(keys.size()), keys, EqualsIgnoringCase))
-    order.columns.resize(order.columns.size() - keys.size());
-  for (const std::string& name : order.columns) {
-    if (FindField(table.keys(), name))
-      return Invalid("--columns: {} is a partition key, and those always come last, in their own order", name);
-  }
-  Strings missing = NamesOf(table.columns());
-  std::erase_if(missing, [&](const std::string& name) { return Contains(order.columns, Lower(name)); });
-  if (!missing.empty()) return Invalid("--columns must name every column, and lacks {}", Listed(missing, 10));
+  HM_ASSIGN(order.columns, request.moved.empty() ? OrderListed(request, table) : OrderAfterMove(request, table));
   if (request.view_name.empty()) return order;
   HM_ASSIGN(order.view_name, NewTableName(request.view_name, table.database));
   if (SplitTableName(order.view_name).first != table.database)

@@ -30,7 +30,9 @@ NEAR = {
 def lay_out(warehouse):
     table = warehouse.table("shop.orders", keys="dt string")
     warehouse.put(warehouse.add_partition(table, "dt=1"), orders())
-    warehouse.put(warehouse.add_partition(table, "dt=2", replace(table.storage, location=f"{ROOT}/loose/two")), orders())
+    warehouse.put(
+        warehouse.add_partition(table, "dt=2", replace(table.storage, location=f"{ROOT}/loose/two")), orders()
+    )
     for name in ("orders2", "order", "far"):
         warehouse.table(f"shop.{name}")
     return table

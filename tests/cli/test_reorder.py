@@ -110,6 +110,53 @@ def test_a_wrong_list_of_columns_is_refused(warehouse, columns, words):
     assert done.returncode == 2 and words in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("move", "order"),
+    [
+        ("--move pay_amount --first", "pay_amount order_id user_id"),
+        ("--move `PAY_AMOUNT` --after Order_Id", "order_id pay_amount user_id"),
+        ("--move order_id --after pay_amount", "user_id pay_amount order_id"),
+        ("--move user_id,order_id --after pay_amount", "pay_amount user_id order_id"),
+    ],
+)
+def test_only_the_columns_that_move_need_be_named(warehouse, move, order):
+    daily(warehouse)
+    desk = Desk.on_snapshot(warehouse)
+    assert desk.plan("reorder", "shop.orders", *move.split())["steps"]
+    desk.apply("--offline")
+    places = [WANTED.split(",").index(name) for name in order.split()]
+    wanted = [[*(row[place] for place in places), row[-1]] for row in daily_rows(1, 2)]
+    assert is_read_by_all(desk, wanted)
+    assert desk.plan("reorder", "shop.orders", *move.split())["steps"] == []
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("", "either --columns"),
+        (f"--columns {WANTED} --move user_id --first", "either --columns"),
+        (f"--columns {WANTED} --first", "go with --move"),
+        ("--move user_id", "either --after"),
+        ("--move user_id --first --after order_id", "either --after"),
+        ("--move usr_id --first", "user_id"),
+        ("--move user_id,user_id --first", "twice"),
+        ("--move user_id --after user_id", "itself moved"),
+        ("--move dt --first", "partition key"),
+        ("--move user_id --after dt", "partition key"),
+    ],
+)
+def test_a_move_that_names_no_order_is_refused(warehouse, options, words):
+    daily(warehouse)
+    done = warehouse.run("plan", "reorder", "shop.orders", *options.split(), "--engine", "hive-2.3")
+    assert done.returncode == 2 and words in done.stderr
+
+
+def test_a_move_is_repeated_in_the_command_that_a_plan_asks_for(warehouse):
+    warehouse.put(warehouse.table("shop.orders", "order_id string; user_id string; paid decimal(10,2)"), orders())
+    plan = Desk.on_snapshot(warehouse).plan("reorder", "shop.orders", "--move", "paid", "--first")
+    assert "--move paid --first --renamed" in json.dumps(plan["declined"])
+
+
 @pytest.mark.parametrize("file_format", FORMATS)
 @pytest.mark.parametrize("is_partitioned", [True, False])
 def test_a_rewrite_keeps_a_backup_table_until_it_is_undone_or_purged(warehouse, file_format, is_partitioned):

@@ -10,8 +10,12 @@ class PlanReorderCommand : public PlanningCommand {
     using enum Trait;
     options.At("partition").Drop(Trait::kInFile);
     AddTableOperand();
-    options.Add({"--columns", "A,B,C", "Every column, in the order wanted", {kRequired, kCommaList, kInPlanHints}},
+    options.Add({"--columns", "A,B,C", "Every column, in the order wanted", {kCommaList, kInPlanHints}},
                 reorder_.columns);
+    options.Add({"--move", "A,B", "Instead of --columns: only the columns to move", {kCommaList, kInPlanHints}},
+                reorder_.moved);
+    options.Add({"--after", "COLUMN", "The column that --move puts them after", {kInPlanHints}}, reorder_.after);
+    options.Add({"--first", "", "--move puts them before all others", {kInPlanHints}}, reorder_.is_first);
     options.Add({"--view-name", "NAME", "TABLE_reordered by default"}, reorder_.view_name);
     AddRewriteOptions("How to reorder; rewrite by default", {"view", "rewrite", "metadata"});
     AddColumnOptions();

@@ -73,6 +73,10 @@ std::string Options::Text(Trait trait, const std::map<std::string, Strings>& ins
     const auto other = instead.find(option.Name());
     if (!option.Has(trait) || (option.is_from_file && other == instead.end())) continue;
     const Strings& values = other == instead.end() ? option.values : other->second;
+    if (option.target.takes == Target::Takes::kNothing) {
+      if (!values.empty() && values.back() == "true") text += " --" + option.Name();
+      continue;
+    }
     text += OptionText(Split(option.spec.names, ',')[0],
                        option.Has(Trait::kCommaList) ? Strings{Join(values, ",")} : values);
   }
