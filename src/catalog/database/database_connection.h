@@ -50,7 +50,7 @@ struct MySqlModule {
 
 struct PostgreSqlModule {
   static constexpr std::string_view kName = "postgresql";
-  decltype(MySqlModule::connect) connect;
+  Result<std::unique_ptr<DatabaseConnection>> (&connect)(const DatabaseLogin& login);
 };
 
 std::unique_ptr<DatabaseConnection> ConnectToSqlite(SqliteDatabase database);

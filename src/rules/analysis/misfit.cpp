@@ -77,14 +77,14 @@ double StoredTypeMisfit(const Type& stored, const Type& declared) {
 enum class NameKind : std::uint8_t { kIdentifier, kAmount, kTime, kWords, kOther };
 
 NameKind KindOfName(const std::string& name) {
-  static const std::array kLastWords{
+  static const std::array last_words{
       Split("id uid no key code sn phone mobile", ' '),
       Split("amount amt price fee cost total balance revenue discount rate qty quantity count cnt", ' '),
       Split("date dt day time ts at on", ' '), Split("name city country title email address comment note", ' ')};
   const std::string last_word = Lower(name.substr(name.rfind('_') + 1));
   const auto* const found =
-      std::ranges::find_if(kLastWords, [&](const auto& words) { return std::ranges::contains(words, last_word); });
-  return static_cast<NameKind>(found - kLastWords.begin());
+      std::ranges::find_if(last_words, [&](const auto& words) { return std::ranges::contains(words, last_word); });
+  return static_cast<NameKind>(found - last_words.begin());
 }
 
 double NameMisfit(const ColumnProfile& values, NameKind name) {

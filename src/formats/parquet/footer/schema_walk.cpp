@@ -16,18 +16,18 @@ using namespace std::string_view_literals;
 enum Physical : std::int8_t { kNoType = -1, kBoolean, kInt32, kInt64, kInt96, kFloat32, kFloat64, kBytes, kFixedBytes };
 enum Converted : std::int8_t {
   kPlain = -1,
-  kUtf8,
-  kOfMap,
-  kMapEntry,
-  kOfList,
+  kUtf8 = 0,
+  kOfMap = 1,
+  kMapEntry = 2,
+  kOfList = 3,
   kDecimal = 5,
-  kDate,
+  kDate = 6,
   kMillis = 9,
-  kMicros,
+  kMicros = 10,
   kSigned8 = 15,
-  kSigned16,
-  kSigned32,
-  kSigned64
+  kSigned16 = 16,
+  kSigned32 = 17,
+  kSigned64 = 18
 };
 
 struct Element {
