@@ -68,7 +68,7 @@ def test_groff_has_no_warning_about_the_man_page():
     page, environment = run("usage", "man").stdout, {"PATH": str(checker(""))}
     shown = subprocess.run(command, input=page, capture_output=True, text=True, timeout=60, env=environment)
     assert (shown.returncode, shown.stderr) == (0, "")
-    assert "hivemend plan reorder TABLE --columns A,B,C" in shown.stdout and "--keytab FILE" in shown.stdout
+    assert "hivemend plan clean --root PREFIX" in shown.stdout and "--keytab FILE" in shown.stdout
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,8 @@ def test_the_readmes_demo_and_repair_run(request, way, tmp_path):
 
 def test_it_needs_only_glibc_2_17_and_names_no_place_of_its_build(tarball, tmp_path):
     top = tarball.parents[1]
-    loaded = on_old_glibc(tarball, LD_TRACE_LOADED_OBJECTS="1").stdout
+    modules = ":".join(path.name for path in top.glob("lib/hivemend/libhivemend-*.so"))
+    loaded = on_old_glibc(tarball, LD_TRACE_LOADED_OBJECTS="1", LD_PRELOAD=modules).stdout
     places = [line.split(" => ")[1] for line in loaded.splitlines() if " => /" in line or "not found" in line]
     assert len(places) > 50 and [each for each in places if not each.startswith((str(top), str(OLD_GLIBC)))] == []
     assert "4 errors" in on_old_glibc(tarball, "demo", tmp_path, "--no-cache").stdout
