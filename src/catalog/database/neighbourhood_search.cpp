@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "catalog/copy/copy_scope.h"
 #include "catalog/metastore_schema.h"
 #include "model/latin1_column.h"
 #include "model/location.h"
