@@ -40,8 +40,8 @@ Json RowOfChangedFiles(const ScanContext& today, const PlannedTable& planned, co
 }
 
 /// The journal holds no cell, so rows come from today's files.
-Json SampleRowOf(Connection connection, const RunHistory& history, const PlannedTable& table, bool changes_files,
-                 Observer& observer) {
+Json SampleRowOf(Connection connection, const RunHistory& history, const StepIndex& steps, const PlannedTable& table,
+                 bool changes_files, Observer& observer) {
   const MetastoreName& metastore = history.run.metastore;
   if (connection.metastore.empty() && CapabilitiesOf(metastore).opens_by_name)
     connection.metastore = metastore.IsLive() ? metastore.name : metastore.addresses.at(0);
@@ -50,8 +50,7 @@ Json SampleRowOf(Connection connection, const RunHistory& history, const Planned
   scan.samples = true;
   Json row;
   const Status read = WithTodaysDraft(connection, scan, observer, [&](const ScanContext& context, Draft& draft) {
-    row = changes_files ? RowOfChangedFiles(context, table, draft)
-                        : RowBeforeAndAfter(draft, StepIndex(history.plan).Of(table.name));
+    row = changes_files ? RowOfChangedFiles(context, table, draft) : RowBeforeAndAfter(draft, steps.Of(table.name));
     return Status();
   });
   return read ? row : Json("No row could be read: " + read.error().message);
@@ -74,12 +73,13 @@ Result<RunHistory> ReadRunHistory(const Connection& connection, const HistoryReq
   std::erase_if(history.undos, [&](const RunRecord& run) { return run.undoes != history.run.id; });
   std::ranges::reverse(history.undos);
   HM_ASSIGN(history.purges, journal.Purges(history.run.id));
+  const StepIndex steps(history.plan);
   for (const PlannedTable& table : history.plan.tables) {
     HM_ASSIGN(const JournalEntries entries, journal.Entries(history.run.id, table.name));
     history.entries.append_range(entries);
     if (request.samples && !entries.empty() && !table.is_orphan)
       history.sample_rows[table.name] = SampleRowOf(
-          connection, history, table, HasMoves(entries) || !table.renamed_to.empty() || table.rewrite, observer);
+          connection, history, steps, table, HasMoves(entries) || !table.renamed_to.empty() || table.rewrite, observer);
   }
   return history;
 }

@@ -8,11 +8,13 @@
 namespace hivemend {
 namespace {
 
+std::string TypedColumnName(std::string_view text) { return Lower(Trim(ReplaceAll(text, "`", ""))); }
+
 Result<Parameters> PairsOf(std::string_view option, const Strings& given, std::string_view shape) {
   Parameters pairs;
   for (const std::string& text : given) {
     const std::size_t equals = std::min(text.find('='), text.size());
-    const std::string name = Lower(Trim(ReplaceAll(text.substr(0, equals), "`", "")));
+    const std::string name = TypedColumnName(text.substr(0, equals));
     const std::string_view value = Trim(std::string_view(text).substr(std::min(equals + 1, text.size())));
     if (name.empty() || value.empty()) return Invalid("{} {}: expected {}", option, text, shape);
     if (!pairs.emplace(name, value).second) return Invalid("{} names {} twice", option, name);
@@ -54,7 +56,7 @@ Status CheckStatedOrder(const StatedOrder& statement, const Table& table, bool o
 Result<Strings> ColumnsNamed(std::string_view option, const Strings& given, const Table& table) {
   Strings names;
   for (const std::string& text : given) {
-    const std::string name = Lower(Trim(ReplaceAll(text, "`", "")));
+    const std::string name = TypedColumnName(text);
     if (Contains(names, name)) return Invalid("{} names {} twice", option, name);
     if (!FindField(table.columns(), name) && !FindField(table.keys(), name))
       return Invalid("{}: {}", option, NoSuch("column", name, NamesOf(table.columns())));
