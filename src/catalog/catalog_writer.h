@@ -17,6 +17,7 @@ struct Extent {
   Strings statistics;              ///< The columns whose statistics are wanted.
   bool whole = false;              ///< All that is needed to make it again: every statistic, its grants and its record.
   bool spares_parameters = false;  ///< A database need not read those of partitions.
+  bool with_skewed = false;        ///< The locations of skewed values.
 };
 
 /// Reads tables and partitions as they are now, one request at a time and with no copy in between.
@@ -27,6 +28,9 @@ class StateReader {
   /// A state for each item: a partition's name, or alone the empty name of the table itself.
   virtual Result<std::vector<State>> Read(const std::string& table, const Strings& items, const Extent& extent) = 0;
   virtual Result<Strings> PartitionNames(const std::string& table) = 0;
+
+  /// Its locations, and the resources of its functions.
+  virtual Result<State> ReadDatabase(const std::string& name) = 0;
 
   Result<State> ReadTable(const std::string& table);
 };
@@ -45,6 +49,8 @@ class CatalogWriter : public StateReader {
                                                  const Extent& extent) = 0;
   /// Must follow each ReadToWrite, if only with nothing to do. After kUnreadable it is not known how much was written.
   virtual Status Write(std::span<const Transition> transitions, const Options& options) = 0;
+  /// Sets the fields that differ. It needs no ReadToWrite.
+  virtual Status WriteDatabase(const std::string& name, const Transition& change) = 0;
   /// Whether a write is all or nothing, and can neither cross another nor land after a later ReadToWrite.
   virtual bool IsTransactional() const = 0;
 };

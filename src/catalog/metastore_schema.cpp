@@ -63,9 +63,9 @@ Strings NeededTables() {
 }
 
 bool IsReadByRules(std::string_view upper_case_name) {
-  return Contains(NeededTables(), upper_case_name) ||
-         Contains({"CDS", "BUCKETING_COLS", "TAB_COL_STATS", "PART_COL_STATS", "IDXS", "SCHEMA_VERSION", "VERSION"},
-                  upper_case_name);
+  return Contains(NeededTables(), upper_case_name) || Contains({"CDS", "BUCKETING_COLS", "SORT_COLS", "TAB_COL_STATS",
+                                                                "PART_COL_STATS", "IDXS", "SCHEMA_VERSION", "VERSION"},
+                                                               upper_case_name);
 }
 
 std::string QualifiedDatabase(std::string_view catalog, std::string_view name) {

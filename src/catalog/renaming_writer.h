@@ -23,6 +23,10 @@ class RenamingWriter : public CatalogWriter {
   Result<Strings> PartitionNames(const std::string& table) override;
   Result<std::vector<State>> ReadToWrite(const std::string& table, const Strings& items, const Extent& extent) override;
   Status Write(std::span<const Transition> transitions, const Options& options) override;
+  Result<State> ReadDatabase(const std::string& name) override { return reader_.ReadDatabase(name); }
+  Status WriteDatabase(const std::string& name, const Transition& change) override {
+    return writer_->WriteDatabase(name, change);
+  }
   bool IsTransactional() const override { return writer_ == nullptr || writer_->IsTransactional(); }
 
  private:

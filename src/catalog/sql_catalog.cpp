@@ -40,6 +40,15 @@ class SqlCatalog : public CatalogReader {
             if (!row.Text(column).empty()) database.locations.push_back(WithoutCredentials(row.Text(column)));
           }
         }));
+    if (!session_.schema().Has("FUNCS") || !session_.schema().Has("FUNC_RU")) return databases;
+    HM_TRY(session_.Query(
+        fmt::format(
+            "SELECT {}, r.RESOURCE_URI FROM FUNCS f JOIN FUNC_RU r USING (FUNC_ID) JOIN DBS d ON d.DB_ID = f.DB_ID",
+            session_.DatabaseName()),
+        {}, [&](const SqlRow& row) {
+          const auto database = std::ranges::find(databases, row.Text(0), &Database::name);
+          if (database != databases.end()) database->resources.push_back(WithoutCredentials(row.Text(1)));
+        }));
     return databases;
   }
 

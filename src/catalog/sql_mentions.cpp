@@ -61,7 +61,7 @@ Status ReadMentions(SqlSession& session, const CatalogReader::MentionVisitor& vi
 }
 
 bool IsReadForMentions(std::string_view upper_case_name) {
-  return std::ranges::contains(kSources, upper_case_name, &Source::table);
+  return upper_case_name == "FUNCS" || std::ranges::contains(kSources, upper_case_name, &Source::table);
 }
 
 }  // namespace hivemend

@@ -22,6 +22,7 @@ std::uint64_t HashOf(const std::vector<ColumnRecord>& records) {
 std::uint64_t HashOf(const StorageDescriptor& storage) {
   std::uint64_t hash = reinterpret_cast<std::uintptr_t>(storage.columns.get()) +
                        (static_cast<std::uint64_t>(storage.buckets) << 1) + (storage.stored_as_subdirectories ? 1 : 0);
+  hash = Hash(storage.is_sorted ? "sorted" : "", hash);
   hash = Hash(storage.input_format, Hash(storage.serde, hash));
   for (const auto& [key, value] : storage.serde_parameters) hash = Hash(key, Hash(value, hash));
   for (const auto& [key, value] : storage.partition_properties) hash = Hash(key, Hash(value, hash + 1));
@@ -98,6 +99,9 @@ Status SqlStorageReader::ReadDetails(std::vector<Descriptor>& descriptors, std::
                   descriptor.storage.bucket_columns.push_back(Lower(row.Text(1)));
                 }));
   }
+  if (any_bucketed && session_.schema().Has("SORT_COLS"))
+    HM_TRY(each("1", "CROSS JOIN SORT_COLS x ON x.SD_ID = o.SD_ID", "",
+                [](Descriptor& descriptor, const SqlRow&) { descriptor.storage.is_sorted = true; }));
   if (owner_id == "PART_ID") {
     HM_TRY(each("x.PARAM_KEY, x.PARAM_VALUE", "CROSS JOIN PARTITION_PARAMS x ON x.PART_ID = o.PART_ID", "",
                 [](Descriptor& descriptor, const SqlRow& row) {

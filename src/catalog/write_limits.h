@@ -15,7 +15,8 @@ struct WriteLimits {
   std::string managed_root;
   bool keeps_external_out = false;  ///< Of the managed root.
   bool keeps_to_database = false;   ///< An external table stays in its database's directory.
-  /// Refuses a write to a table that would not go in, or could not be undone.
+  bool moves_databases = true;      ///< A server before Hive 3 ignores a new location of a database.
+                                    /// Refuses a write to a table that would not go in, or could not be undone.
   std::function<Status(const Table&, bool changes_columns)> check_write = [](const Table&, bool) { return Status(); };
 
   /// Why the server would refuse to point this table at its LOCATION, or nothing.

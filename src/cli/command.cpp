@@ -25,7 +25,9 @@ namespace hivemend {
   X(PlanRepair) \
   X(PlanAlter) \
   X(PlanReorder) \
+  X(PlanCompact) \
   X(PlanRename) \
+  X(PlanRelocate) \
   X(PlanClean) \
   X(Apply) \
   X(Rehearse) \

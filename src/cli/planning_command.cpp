@@ -59,6 +59,14 @@ void PlanningCommand::AddRewriteOptions(const std::string& about_via, Strings wa
   AddQuarantineOption();
 }
 
+void PlanningCommand::AddTargetSizeOption() {
+  options.Add({"--target-size",
+               "SIZE",
+               "Merge files until they amount to this, such as 128M or 1G; 256M by default",
+               {Trait::kInFile, Trait::kInPlanHints}},
+              Target::SizeIn(request.target_size));
+}
+
 void PlanningCommand::AddQuarantineOption() {
   options.Add(
       {"--quarantine", "LOCATION", "Make the quarantine here, and not beside what goes into it", {Trait::kInFile}},

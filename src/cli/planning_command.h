@@ -22,6 +22,7 @@ class PlanningCommand : public Command {
   /// For one that may rewrite files. `ways` are the values of --via.
   void AddRewriteOptions(const std::string& about_via, Strings ways);
   void AddQuarantineOption();
+  void AddTargetSizeOption();
 
   PlanRequest request;
 

@@ -131,6 +131,7 @@ struct StrayDirectory {
   std::string name;  ///< Below the table's location.
   DirectoryFacts directory;
   bool partition_shaped = false;
+  std::string switched_to;  ///< Where a switch took its partition. `directory` is then what came afterwards.
 };
 
 /// Locations on a file system that the metastore's databases do not use and that could not be reached.

@@ -1,5 +1,7 @@
 #include "model/location.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -78,6 +80,11 @@ std::string WithoutCredentials(std::string_view text) {
 std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 std::string_view ParentPath(std::string_view path) { return path.substr(0, path.contains('/') ? path.rfind('/') : 0); }
+
+std::string_view RootBeside(std::string_view location) {
+  const std::size_t side = location.rfind(fmt::format("/{}", kSideName));
+  return side == std::string_view::npos ? "" : location.substr(0, side);
+}
 
 std::string_view QuarantineOf(std::string_view path) {
   const std::size_t at = path.find("/" + std::string(kQuarantineName));

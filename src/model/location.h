@@ -32,6 +32,12 @@ inline constexpr std::string_view kQuarantineName = ".hivemend-quarantine";
 /// The quarantine that a path lies below; empty if none.
 std::string_view QuarantineOf(std::string_view path);
 inline bool IsInQuarantine(std::string_view path) { return !QuarantineOf(path).empty(); }
+/// A partition that is switched without a pause moves to ROOT/_hivemend-ID/NAME, and a whole table to
+/// ROOT/_hivemend-ID/data. Readers of ROOT pass over that name.
+inline constexpr std::string_view kSideName = "_hivemend-";
+/// ROOT, for a location within such a side directory; else empty.
+std::string_view RootBeside(std::string_view location);
+
 /// Without the keys that old S3 locations carry: "s3n://KEY:SECRET@bucket/a" becomes "s3n://bucket/a".
 std::string WithoutCredentials(std::string_view text);
 

@@ -82,7 +82,8 @@ bool MayBeShown(std::string_view field, std::string_view value) {
   const std::size_t colon = field.find(':');
   if (colon == std::string_view::npos || field.starts_with(state::kStatistics)) return !HoldsSecret(field, value);
   const bool is_signed_url = value.contains("://") && value.contains('?') && !value.starts_with('{');
-  return IsHarmlessKey(field.substr(colon + 1)) && !is_signed_url && !HoldsSecret(field, value);
+  return (NamesOwnerOfPlace(field) || IsHarmlessKey(field.substr(colon + 1))) && !is_signed_url &&
+         !HoldsSecret(field, value);
 }
 
 std::string Concealed(std::string_view field, std::string_view value) {

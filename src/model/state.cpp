@@ -189,7 +189,8 @@ bool BearsOnReading(std::string_view field) {
 
 bool HoldsSecret(std::string_view field, std::string_view value) {
   if (IsList(field) || field.starts_with(state::kStatistics)) return false;
-  return IsSecretKey(field) || (value.contains('=') && Lower(value).contains("password=")) ||
+  return (IsSecretKey(field) && !NamesOwnerOfPlace(field)) ||
+         (value.contains('=') && Lower(value).contains("password=")) ||
          (value.contains('@') && WithoutCredentials(value) != value);
 }
 

@@ -17,6 +17,7 @@ inline constexpr const char* kOwner = "owner";
 inline constexpr const char* kColumns = "columns";
 inline constexpr const char* kKeys = "keys";
 inline constexpr const char* kLocation = "location";
+inline constexpr const char* kManagedLocation = "managed_location";  ///< Of a database.
 inline constexpr const char* kInputFormat = "input_format";
 inline constexpr const char* kSerde = "serde";
 inline constexpr const char* kBuckets = "buckets";
@@ -40,6 +41,7 @@ inline constexpr const char* kCopied = "copied";               ///< Those two ar
 // Of a file that is being rewritten.
 inline constexpr const char* kSource = "source";            ///< The old file's size and version.
 inline constexpr const char* kReplacement = "replacement";  ///< The same of the new one.
+inline constexpr const char* kMerged = "merged";            ///< The sources of the other files in it, by name, as JSON.
 inline constexpr const char* kRows = "rows";
 inline constexpr const char* kChecksum = "checksum";
 // These two and statistics are in the back end's own form, which only it can put back.
@@ -49,6 +51,8 @@ inline constexpr const char* kRecord = "record";
 inline constexpr const char* kParameter = "parameter:";
 inline constexpr const char* kSerdeParameter = "serde:";
 inline constexpr const char* kStatistics = "statistics:";
+inline constexpr const char* kSkewed = "skewed:";      ///< Then the values, which have a directory of their own.
+inline constexpr const char* kResource = "resource:";  ///< Of a database: then a function's name, a dot and a number.
 }  // namespace state
 
 /// One thing's way from a state to another. The item is a partition's name, or empty for the table.
@@ -61,6 +65,10 @@ struct Transition {
   Strings Changed() const;
 };
 
+/// Whether a field's name only says whose location it holds.
+inline bool NamesOwnerOfPlace(std::string_view field) {
+  return field.starts_with(state::kSkewed) || field.starts_with(state::kResource);
+}
 /// The value, if the field is there.
 std::optional<std::string_view> FieldOf(const State& state, std::string_view field);
 /// The fields that start with a prefix, without it.

@@ -46,6 +46,7 @@ struct StorageDescriptor {
   Parameters serde_parameters;  ///< Without `path`.
   std::int64_t buckets = -1;
   Strings bucket_columns;
+  bool is_sorted = false;  ///< Within each bucket.
   bool stored_as_subdirectories = false;
   Parameters partition_properties;  ///< Those of a partition's own parameters that steer a reader.
 };
@@ -82,6 +83,7 @@ struct Database {
   std::string name;
   Strings locations;  ///< From Hive 4 there can be a managed one too.
   std::string comment;
+  Strings resources;  ///< The jars and files of its functions. Read only along with all other references.
 };
 
 struct Table {

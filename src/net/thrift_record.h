@@ -41,6 +41,11 @@ class Record {
   /// Adds or replaces a struct's field.
   Record& Set(std::int16_t field, Record value);
   Record& Unset(std::int16_t field);
+  /// Replaces one of Items().
+  Record& SetItem(std::size_t index, Record value) {
+    items_.at(index) = std::move(value);
+    return *this;
+  }
   /// Moves the elements out of a field that is a list, to be edited and set again.
   std::vector<Record> TakeItems(std::int16_t field);
   TextsByKey TextMap() const;

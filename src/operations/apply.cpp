@@ -35,7 +35,8 @@ Result<bool> IsInPlace(WritingSession& session, const Plan& plan, const RunRecor
     HM_TRY(session.FilesFor(plan, false));
     HM_ASSIGN(const std::vector<PurgeRecord> purges, session.journal().Purges(earlier.id));
     HM_ASSIGN(const Inventory kept, InventoryAt(session.resolver(), plan.RewriteOf(table->name)->place));
-    return !purges.empty() || !kept.empty();
+    HM_ASSIGN(const Inventory aside, InventoryAt(session.resolver(), plan.RewriteOf(table->name)->Side()));
+    return !purges.empty() || !kept.empty() || !aside.empty();
   }
   if (const auto moves = MovesIn(PointersTo(plan.steps)); !moves.empty()) {
     HM_TRY(session.FilesFor(plan, false));
@@ -101,7 +102,8 @@ Result<RunReport> RunApply(const Connection& connection, const PlanFile& file, c
   if (!in_use) return session.Refuse(run, in_use.error().message);
   HM_ASSIGN(RunReport report, session.Run(plan, file.text, run, tables, WorkToApply));
   if (!MovesIn(PointersTo(plan.steps)).empty()) RecheckMoves(session, plan, *in_use, report);
-  if (!plan.is_cleanup) CheckAfterwards(connection, plan, report, observer);
+  // A relocation changes no reading, and the faults that it brings to light were out of reach before.
+  if (!plan.is_cleanup && !plan.relocation) CheckAfterwards(connection, plan, report, observer);
   return session.Finish(std::move(report));
 }
 

@@ -19,7 +19,10 @@ TableFacts ScanOldFiles(const ScanContext& context, const PlannedTable& planned,
   Restate(table, was.table);
   StorageDescriptor storage = *table.storage;
   if (place != nullptr) Restate(storage, was.storages.at(place->storage));
-  const std::string location = rewrite.BackupOf(place != nullptr ? was.LocationOf(*place) : rewrite.root);
+  std::string location = place != nullptr ? was.LocationOf(*place) : rewrite.root;
+  // A switch without a pause leaves them where they were.
+  if (!context.warehouse.resolver().Resolve(rewrite.Side()).and_then(&Address::Probe))
+    location = rewrite.BackupOf(location);
   table.location = rewrite.BackupOf(rewrite.root);
   table.spark_path.clear();
   return ScanAsPartitions(context, {.table = table},
@@ -77,7 +80,7 @@ Result<RunHistory> ReadRunHistory(const Connection& connection, const HistoryReq
   for (const PlannedTable& table : history.plan.tables) {
     HM_ASSIGN(const JournalEntries entries, journal.Entries(history.run.id, table.name));
     history.entries.append_range(entries);
-    if (request.samples && !entries.empty() && !table.is_orphan)
+    if (request.samples && !entries.empty() && table.IsTable())
       history.sample_rows[table.name] = SampleRowOf(
           connection, history, steps, table, HasMoves(entries) || !table.renamed_to.empty() || table.rewrite, observer);
   }

@@ -1,5 +1,6 @@
 #include "operations/plan.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/wording.h"
@@ -7,7 +8,9 @@
 #include "operations/check_tables.h"
 #include "operations/plan_options.h"
 #include "operations/scanned_warehouse_view.h"
+#include "repair/plan/compacting.h"
 #include "repair/plan/planning.h"
+#include "repair/plan/relocating.h"
 
 namespace hivemend {
 
@@ -17,7 +20,8 @@ namespace {
 struct PlanKind {
   std::string command;
   SessionNeeds needs{.lineage = true, .only_around = true};
-  bool is_for_engines = true;  ///< It changes the metastore, and so what engines read.
+  bool is_for_engines = true;  ///< It changes what engines read.
+  bool changes_metastore = true;
   Strings garbage_roots;
   std::function<Status(const PlanContext&, const std::vector<const TableOutline*>&, Plan&)> plan;
 };
@@ -59,11 +63,12 @@ Result<Plan> MakePlan(const Connection& connection, const PlanRequest& request, 
   HM_TRY(CheckOverrides(request, warehouse, options, tables));
   if (kind.needs.events) HM_TRY(session.UseEventsOf(options.named_tables));
   const BackEnd& back_end = *warehouse.source().back_end;
-  HM_ASSIGN(WriteLimits limits,
-            kind.is_for_engines ? back_end.read_write_limits(warehouse.source(), warehouse.access()) : WriteLimits());
+  HM_ASSIGN(WriteLimits limits, kind.changes_metastore
+                                    ? back_end.read_write_limits(warehouse.source(), warehouse.access())
+                                    : WriteLimits());
 
   Plan plan = EmptyPlan(session, request.scan, kind.command);
-  ScanPass pass(session, kind.is_for_engines ? tables.size() : 0);
+  ScanPass pass(session, kind.changes_metastore ? tables.size() : 0);
   const ScannedWarehouseView view(session, false);
   std::optional<Result<References>> references;
   const auto read_references = [&] {
@@ -127,6 +132,8 @@ Result<Plan> MakeReorderPlan(const Connection& connection, const PlanRequest& re
     return Invalid("--after and --first go with --move, and not with --columns");
   if (!reorder.moved.empty() && reorder.is_first != reorder.after.empty())
     return Invalid("--move takes either --after COLUMN or --first");
+  if (request.compacts && (request.as_hiveql || request.via.value_or(Via::kRewrite) != Via::kRewrite))
+    return Invalid("--compact merges the files that hivemend rewrites, so it takes no other --via and no --emit");
   const auto plan_order = [&](const PlanContext& context, const auto&, Plan& plan) -> Status {
     HM_ASSIGN(const TableOutline* const outline, context.scan.warehouse.Find(request.scan.tables.at(0)));
     HM_ASSIGN(const Table table, context.scan.warehouse.catalog().ReadTable(*outline));
@@ -135,6 +142,20 @@ Result<Plan> MakeReorderPlan(const Connection& connection, const PlanRequest& re
     return {};
   };
   return MakePlan(connection, request, {.command = "plan reorder", .plan = plan_order}, observer);
+}
+
+Result<Plan> MakeCompactionPlan(const Connection& connection, PlanRequest request, Observer& observer) {
+  if (request.as_hiveql)
+    return Invalid("`plan compact` has no SQL: Hive's CONCATENATE verifies nothing, and cannot be undone");
+  request.compacts = true;
+  // It holds for each partition, and not for the table.
+  const std::int64_t quiet_seconds =
+      std::exchange(request.quiet_seconds, std::nullopt).value_or(kDefaultQuietForCompaction);
+  const auto compact = [&](const PlanContext& context, const auto& tables, Plan& plan) {
+    PlanCompactions(context, tables, quiet_seconds, plan);
+    return Status();
+  };
+  return MakePlan(connection, request, {.command = "plan compact", .plan = compact}, observer);
 }
 
 Result<Plan> MakeRenamePlan(const Connection& connection, PlanRequest request, const std::string& new_name,
@@ -149,6 +170,40 @@ Result<Plan> MakeRenamePlan(const Connection& connection, PlanRequest request, c
     return PlanRename(context, outline->table.FullName(), full_name, plan);
   };
   return MakePlan(connection, request, {.command = "plan rename", .plan = rename}, observer);
+}
+
+Result<Plan> MakeRelocationPlan(const Connection& connection, PlanRequest request, PrefixChange change,
+                                Observer& observer) {
+  if (request.as_hiveql) return Invalid("`plan relocate` has no SQL: HiveQL cannot change all of these locations");
+  if (request.quiet_seconds)
+    return Invalid("`plan relocate` compares the listings themselves, so it takes no --quiet-for");
+  if (!request.scan.partitions.empty())
+    return Invalid("`plan relocate` changes whole tables, so it takes no --partition");
+  for (std::string* prefix : {&change.from, &change.to}) {
+    if (WithoutCredentials(*prefix) != *prefix)
+      return Invalid("{}: give it without its keys", WithoutCredentials(*prefix));
+    const Location parsed = Location::Parse(*prefix);
+    if (parsed.scheme.empty() || (parsed.authority.empty() && parsed.path.empty()))
+      return Invalid("{}: expected a full URI, such as hdfs://nameservice1 or s3a://bucket/warehouse", *prefix);
+    while (prefix->ends_with('/')) prefix->pop_back();
+  }
+  if (change.from == change.to) return Invalid("the old prefix and the new are the same");
+  request.scan.depth = Depth::kMetastore;
+  const Strings& patterns = request.scan.tables;
+  const auto relocate = [&](const PlanContext& context, const auto& tables, Plan& plan) {
+    std::vector<Database> databases = context.scan.warehouse.databases();
+    std::erase_if(databases, [&](const Database& database) {
+      return !patterns.empty() && std::ranges::none_of(patterns, [&](const std::string& pattern) {
+        return !pattern.contains('.') && PatternCovers(pattern, database.name + ".table");
+      });
+    });
+    plan.purpose =
+        fmt::format("plan relocate {} {}{}", change.from, change.to, patterns.empty() ? "" : " " + Listed(patterns));
+    return PlanRelocation(context, tables, databases, change, patterns.empty(), plan);
+  };
+  return MakePlan(
+      connection, request,
+      {.command = "plan relocate", .needs = {.references = true}, .is_for_engines = false, .plan = relocate}, observer);
 }
 
 Result<Plan> MakeCleanPlan(const Connection& connection, const PlanRequest& request, const CleanRequest& clean,
@@ -174,6 +229,7 @@ Result<Plan> MakeCleanPlan(const Connection& connection, const PlanRequest& requ
                   {.command = "plan clean",
                    .needs = {.references = true},
                    .is_for_engines = false,
+                   .changes_metastore = false,
                    .garbage_roots = clean.roots,
                    .plan = plan_cleaning},
                   observer);

@@ -15,6 +15,8 @@ struct PlanRequest {
   bool lifts_type_check = false;
   bool makes_backup_table = false;
   std::optional<Via> via;
+  bool compacts = false;
+  std::uint64_t target_size = Compaction::kDefaultTarget;
   std::string quarantine;
   std::optional<std::int64_t> quiet_seconds;
 
@@ -51,8 +53,11 @@ Result<Plan> MakeAlterPlan(const Connection& connection, PlanRequest request, co
                            Observer& observer);
 Result<Plan> MakeReorderPlan(const Connection& connection, const PlanRequest& request, const ReorderRequest& reorder,
                              Observer& observer);
+Result<Plan> MakeCompactionPlan(const Connection& connection, PlanRequest request, Observer& observer);
 Result<Plan> MakeRenamePlan(const Connection& connection, PlanRequest request, const std::string& new_name,
                             Observer& observer);
+Result<Plan> MakeRelocationPlan(const Connection& connection, PlanRequest request, PrefixChange change,
+                                Observer& observer);
 Result<Plan> MakeCleanPlan(const Connection& connection, const PlanRequest& request, const CleanRequest& clean,
                            Observer& observer);
 

@@ -124,6 +124,7 @@ Result<PlanOptions> PlanOptionsOf(const PlanRequest& request, const std::string&
                                  .reencodes = Contains(request.rules.only, "engine-cannot-read")},
                       .via = request.via,
                       .makes_backup_table = request.makes_backup_table,
+                      .compaction = request.compacts ? std::optional(Compaction{request.target_size}) : std::nullopt,
                       .command = command,
                       .options_given = request.options_given};
   HM_ASSIGN(options.rules, SelectRules(request.rules.only, request.rules.skipped));

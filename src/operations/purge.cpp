@@ -39,7 +39,8 @@ Result<PurgeReport> PurgeRuns(const PurgeRequest& request, WritingSession& sessi
     if (!is_free) return Invalid("another run on this host is working on the plan of run {}", run.id);
     HM_ASSIGN(const FileAccess access, session.FilesFor(plan, deletes));
     Purger purger(session.journal(), access, session.resolver(), run, plan, request.options);
-    HM_ASSIGN(std::vector<Purge> purges, purger.Survey([&] { return session.ReadReferences(plan); }));
+    HM_ASSIGN(std::vector<Purge> purges,
+              purger.Survey([&] { return session.ReadReferences(plan); }, [&] { return session.OpenReader(); }));
     if (deletes && request.write.is_confirmed &&
         std::ranges::contains(purges, std::string_view(run_status::kReady), &Purge::status))
       observer.ShowPurges(purges);

@@ -55,6 +55,7 @@ Status RunOnStage(const RehearsalStage& stage, const PlanFile& file, RehearsalRe
 Result<RehearsalReport> RunRehearsal(const Connection& connection, Plan whole, const RehearseRequest& request,
                                      Observer& observer) {
   if (whole.steps.empty()) return Invalid("the plan has no steps");
+  if (whole.relocation) return Invalid("the plan changes no file; to try it, apply it to a snapshot of the metastore");
   if (!MovesIn(PointersTo(whole.steps)).empty())
     return Invalid(
         "the plan moves files, and knows each by its identity in the store, which a copy lacks; `apply --dry-run` "

@@ -25,11 +25,12 @@ Result<Strings> TablesWritten(const Journal& journal, const RunRecord& run, cons
 Result<std::string> ReasonForOffline(const Journal& journal, const RunRecord& run, const Plan& plan) {
   for (const PlannedTable& table : plan.tables) {
     HM_ASSIGN(const JournalEntries entries,
-              table.offline.empty() ? JournalEntries() : journal.Entries(run.id, table.name));
-    if (HasMoves(entries) || std::ranges::contains(entries, &step_type::kReplaceFiles, &JournalEntry::type))
+              table.offline.empty() && !table.rewrite ? JournalEntries() : journal.Entries(run.id, table.name));
+    if ((HasMoves(entries) && !table.offline.empty()) ||
+        std::ranges::contains(entries, &step_type::kReplaceFiles, &JournalEntry::type))
       return fmt::format(
           "{} must not be read while its files go back: between the steps, {}. Stop its readers, and give --offline",
-          table.name, table.offline);
+          table.name, table.offline.empty() ? kOldAndNewFiles : table.offline);
   }
   return "";
 }

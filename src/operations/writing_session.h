@@ -42,6 +42,7 @@ class WritingSession {
 
   /// As they are now.
   Result<References> ReadReferences(const Plan& plan);
+  Result<std::unique_ptr<StateReader>> OpenReader() const { return OpenStateReader(source_, site_.access); }
   /// The locations of other tables that exist, if the plan moves any directory.
   Result<Strings> LocationsInUse(const Plan& plan);
   /// Why this is neither that metastore nor a snapshot; empty if it is one of them. The tables then show whose.

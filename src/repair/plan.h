@@ -7,12 +7,16 @@
 #include "model/state.h"
 #include "model/tally.h"
 #include "repair/evidence.h"
+#include "repair/prefix_change.h"
 #include "repair/rewrite.h"
 #include "repair/steps/step_type.h"
 
 namespace hivemend {
 
 // docs/stored-formats.md describes the file that holds these.
+
+/// The one item of a step that changes a database.
+inline constexpr const char* kDatabaseItem = "the database";
 
 /// What becomes of some items that are alike.
 struct Change {
@@ -26,6 +30,9 @@ struct Change {
   /// The state with this change made, or taken back.
   State AppliedTo(State state, Direction direction) const;
 };
+
+/// The ways in which a rewrite's copies can take the place of the old files. `apply --offline` chooses.
+enum class Cutover : std::uint8_t { kEither, kOffline, kOnline };
 
 /// One idempotent change to one table. Its inverse is the journal's record of what it found.
 struct PlanStep {
@@ -41,6 +48,7 @@ struct PlanStep {
   std::string subject;  ///< The view or backup table that it makes beside `table`; empty if it changes that itself.
   Strings sql;          ///< These two are for kRunSql.
   Strings rollback_sql;
+  Cutover cutover = Cutover::kEither;  ///< The only one that takes this step.
   bool needs_analyze = false;  ///< Only while planning: in HiveQL, ANALYZE takes the place of this reset of statistics.
 
   const std::string& Subject() const { return subject.empty() ? table : subject; }
@@ -88,7 +96,7 @@ struct Verification {
   std::string expected;
 };
 
-/// A table, or a directory that belongs to none.
+/// A table, a database, or a directory that belongs to none.
 struct PlannedTable {
   std::string name;
   Strings fixes;      ///< "rule: message" of each finding that goes.
@@ -103,6 +111,9 @@ struct PlannedTable {
   std::string renamed_to;
   Strings details;
   std::optional<Rewrite> rewrite;
+  bool is_database = false;  ///< Its name is then a database's.
+
+  bool IsTable() const { return !is_orphan && !is_database; }
 
   const std::string& NameAfter() const { return renamed_to.empty() ? name : renamed_to; }
 };
@@ -145,7 +156,8 @@ struct Plan {
   std::int64_t older_than = 0;   ///< Seconds for which an orphan must have been left alone.
   Strings cautions;
   bool has_whole_second_times = false;  ///< Its marks of files leave out the fraction of a second.
-  bool is_cleanup = false;              ///< Its tables are orphaned directories.
+  std::optional<PrefixChange> relocation;
+  bool is_cleanup = false;  ///< Its tables are orphaned directories.
 
   /// Null if the table has none.
   const Rewrite* RewriteOf(const std::string& table) const;

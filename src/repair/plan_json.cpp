@@ -60,6 +60,7 @@ Json StepJson(const PlanStep& step) {
                            {"lifts_type_check", step.lifts_type_check}};
   if (step.evidence.grade != Grade::kSuspected) json.Set("evidence", NameOf(step.evidence.grade));
   if (!step.subject.empty()) json.Set("subject", step.subject);
+  if (step.cutover != Cutover::kEither) json.Set("only", step.cutover == Cutover::kOnline ? "online" : "offline");
   if (!step.sql.empty()) json.Set("sql", step.sql).Set("rollback_sql", step.rollback_sql);
   return json;
 }
@@ -86,6 +87,8 @@ Result<PlanStep> StepFrom(const Json& json) {
   step.renames.insert_range(StateFromJson(json["renames"]));
   step.lifts_type_check = json["lifts_type_check"].AsBool();
   step.subject = json["subject"].AsString();
+  if (json["only"].IsString())
+    step.cutover = json["only"].AsString() == "online" ? Cutover::kOnline : Cutover::kOffline;
   step.sql = json["sql"].AsStrings();
   step.rollback_sql = json["rollback_sql"].AsStrings();
   return step;
@@ -143,6 +146,7 @@ Json TableJson(const PlannedTable& table) {
        Each(table.verifications,
             [](const Verification& each) { return Json::Object{{"query", each.query}, {"expected", each.expected}}; })},
       {"rewrite", table.rewrite ? ToJson(*table.rewrite) : Json()}};
+  if (table.is_database) json.Set("is_database", true);
   json.Set("relies_on", PreconditionsJson(table.preconditions));
   return json;
 }
@@ -155,7 +159,8 @@ Result<PlannedTable> TableFrom(const Json& json) {
                      .cautions = json["cautions"].AsStrings(),
                      .is_orphan = json["is_orphan"].AsBool(),
                      .renamed_to = json["renamed_to"].AsString(),
-                     .details = json["details"].AsStrings()};
+                     .details = json["details"].AsStrings(),
+                     .is_database = json["is_database"].AsBool()};
   for (const Json& each : json["reads"].Items())
     table.reads.push_back({each["engine"].AsString(), each["before"].AsString(), each["after"].AsString()});
   for (const Json& each : json["verifications"].Items())
@@ -187,8 +192,12 @@ Status CheckSteps(const Plan& plan) {
   if (plan.steps.empty()) return {};
   for (const PlannedTable& table : plan.tables) {
     const std::vector<const PlanStep*>& steps = by_table.at(table.name);
-    const bool switches = std::ranges::contains(steps, &step_type::kReplaceFiles, &PlanStep::type);
-    if (table.rewrite && (!switches || steps[0]->type != &step_type::kRewriteFiles))
+
+    const auto has = [&](const StepType& type) { return std::ranges::contains(steps, &type, &PlanStep::type); };
+    const bool is_whole = has(step_type::kStageFiles) == has(step_type::kSwitchLocation) &&
+                          has(step_type::kStageFiles) == has(step_type::kSwitchBack) &&
+                          has(step_type::kRetireFiles) == (table.rewrite && table.rewrite->compaction);
+    if (table.rewrite && (!has(step_type::kReplaceFiles) || !is_whole || steps[0]->type != &step_type::kRewriteFiles))
       return Invalid("its rewrite of {} lacks a step", table.name);
   }
   return {};
@@ -233,6 +242,9 @@ Json Seal(Plan& plan) {
                                               {"details", each.details}};
                         })},
       {"notes_left", plan.notes_left}};
+  if (const std::optional<PrefixChange>& change = plan.relocation)
+    members.emplace_back("relocation",
+                         Json::Object{{"from", change->from}, {"to", change->to}, {"compares", change->compares}});
   members.emplace_back("tables", Each(plan.tables, TableJson));
   Json body(std::move(members));
   // Bytes that are not UTF-8 change on their way into a file.
@@ -272,6 +284,8 @@ Result<Plan> PlanFromJson(const Json& json) {
   for (const Json& step : json["steps"].Items()) {
     HM_ASSIGN(plan.steps.emplace_back(), StepFrom(step));
   }
+  if (const Json& change = json["relocation"]; change.IsObject())
+    plan.relocation = {change["from"].AsString(), change["to"].AsString(), change["compares"].AsBool()};
   plan.is_cleanup = std::ranges::any_of(plan.tables, &PlannedTable::is_orphan);
   HM_TRY(CheckSteps(plan));
   for (const Json& each : json["declined"].Items())

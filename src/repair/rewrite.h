@@ -5,6 +5,16 @@
 
 namespace hivemend {
 
+/// How small files become large ones.
+struct Compaction {
+  static constexpr std::uint64_t kDefaultTarget = std::uint64_t{256} << 20;
+
+  std::uint64_t target_size = kDefaultTarget;
+  bool is_bucketed = false;
+  Tally before;  ///< All the files of its partitions.
+  std::uint64_t files_after = 0;
+};
+
 /// How a table's files are written anew. Each is copied into `place`, and later changes places with its copy.
 struct Rewrite {
   std::string root;    ///< The table's location.
@@ -19,12 +29,22 @@ struct Rewrite {
   /// Every positional file is in the table's order, so one that comes later is too.
   bool takes_later_positional = false;
 
+  std::optional<Compaction> compaction;
+  bool only_merges = false;  ///< Columns and values stay as they are, and so does a file that is merged with none.
+
   bool ChangesColumns() const { return old_columns != new_columns; }
 
   /// Where a file or directory of the table has its new copy, and where the old one is kept.
   std::string CopyOf(std::string_view location) const;
   std::string BackupOf(std::string_view location) const;
+  /// Where it lies after a switch without a pause, and the directory that holds all such places.
+  std::string SideOf(std::string_view location) const;
+  std::string Side() const;
 };
+
+/// Why a cut-over in place needs --offline.
+inline constexpr std::string_view kOldAndNewFiles =
+    "its directories hold some old files and some new, so its writers must pause too";
 
 /// The place of the new copy, from that of the old file.
 std::string CopyBeside(std::string_view backup);

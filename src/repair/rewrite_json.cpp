@@ -7,18 +7,6 @@
 namespace hivemend {
 namespace {
 
-Json MappingJson(const ColumnMapping& mapping) {
-  Json::Array list;
-  for (const ColumnSource& source : mapping) {
-    Json& each =
-        list.emplace_back(Json::Object{{"name", source.name}, {"from", source.from ? Json(*source.from) : Json()}});
-    if (source.becomes) each.Set("becomes", ToString(*source.becomes));
-    if (source.fill) each.Set("fill", *source.fill).Set("nulls_unplaced", source.nulls_unplaced);
-    if (!source.children.empty()) each.Set("children", MappingJson(source.children));
-  }
-  return list;
-}
-
 Result<ColumnMapping> MappingFrom(const Json& json) {
   ColumnMapping mapping;
   for (const Json& each : json.Items()) {
@@ -38,6 +26,18 @@ Json TextsJson(const Parameters& texts) { return Json::Object(texts.begin(), tex
 
 }  // namespace
 
+Json MappingJson(const ColumnMapping& mapping) {
+  Json::Array list;
+  for (const ColumnSource& source : mapping) {
+    Json& each =
+        list.emplace_back(Json::Object{{"name", source.name}, {"from", source.from ? Json(*source.from) : Json()}});
+    if (source.becomes) each.Set("becomes", ToString(*source.becomes));
+    if (source.fill) each.Set("fill", *source.fill).Set("nulls_unplaced", source.nulls_unplaced);
+    if (!source.children.empty()) each.Set("children", MappingJson(source.children));
+  }
+  return list;
+}
+
 Json ToJson(const Rewrite& rewrite) {
   Json::Array layouts;
   for (const RewriteRecipe& recipe : rewrite.recipes)
@@ -48,20 +48,28 @@ Json ToJson(const Rewrite& rewrite) {
                                       {"partitions", recipe.partitions},
                                       {"files", recipe.files},
                                       {"mapping", MappingJson(recipe.mapping)}});
-  return Json::Object{{"root", rewrite.root},
-                      {"place", rewrite.place},
-                      {"partitions", rewrite.partitions},
-                      {"files", rewrite.tally.files},
-                      {"bytes", rewrite.tally.bytes},
-                      {"backup_table", Json::StringOrNull(rewrite.backup_table)},
-                      {"before", ToJson(State{{state::kColumns, rewrite.old_columns}})},
-                      {"after", ToJson(State{{state::kColumns, rewrite.new_columns}})},
-                      {"renamed", TextsJson(rewrite.wishes.renamed)},
-                      {"fills", TextsJson(rewrite.wishes.fills)},
-                      {"nulls_unplaced", rewrite.wishes.nulls_unplaced},
-                      {"reencodes", rewrite.wishes.reencodes},
-                      {"takes_later_nameless", rewrite.takes_later_positional},
-                      {"layouts", std::move(layouts)}};
+  Json json = Json::Object{{"root", rewrite.root},
+                           {"place", rewrite.place},
+                           {"partitions", rewrite.partitions},
+                           {"files", rewrite.tally.files},
+                           {"bytes", rewrite.tally.bytes},
+                           {"backup_table", Json::StringOrNull(rewrite.backup_table)},
+                           {"before", ToJson(State{{state::kColumns, rewrite.old_columns}})},
+                           {"after", ToJson(State{{state::kColumns, rewrite.new_columns}})},
+                           {"renamed", TextsJson(rewrite.wishes.renamed)},
+                           {"fills", TextsJson(rewrite.wishes.fills)},
+                           {"nulls_unplaced", rewrite.wishes.nulls_unplaced},
+                           {"reencodes", rewrite.wishes.reencodes},
+                           {"takes_later_nameless", rewrite.takes_later_positional},
+                           {"layouts", std::move(layouts)}};
+  if (const std::optional<Compaction>& compaction = rewrite.compaction)
+    json.Set("compaction", Json::Object{{"target_size", compaction->target_size},
+                                        {"is_bucketed", compaction->is_bucketed},
+                                        {"only_merges", rewrite.only_merges},
+                                        {"files_before", compaction->before.files},
+                                        {"bytes_before", compaction->before.bytes},
+                                        {"files_after", compaction->files_after}});
+  return json;
 }
 
 Result<Rewrite> RewriteFromJson(const Json& json) {
@@ -76,6 +84,13 @@ Result<Rewrite> RewriteFromJson(const Json& json) {
                   .wishes = {StateFromJson(json["renamed"]), StateFromJson(json["fills"]),
                              json["nulls_unplaced"].AsBool(), json["reencodes"].AsBool()},
                   .takes_later_positional = json["takes_later_nameless"].AsBool()};
+  if (const Json& compaction = json["compaction"]; compaction.IsObject()) {
+    rewrite.compaction = {count(compaction["target_size"]),
+                          compaction["is_bucketed"].AsBool(),
+                          {count(compaction["files_before"]), count(compaction["bytes_before"])},
+                          count(compaction["files_after"])};
+    rewrite.only_merges = compaction["only_merges"].AsBool();
+  }
   if (QuarantineOf(rewrite.place + "/") != rewrite.place || rewrite.place.empty())
     return Invalid("its rewrite does not use a quarantine directory");
   for (const Json& layout : json["layouts"].Items()) {

@@ -6,6 +6,7 @@
 namespace hivemend {
 
 /// The member `rewrite` of a plan's table.
+Json MappingJson(const ColumnMapping& mapping);
 Json ToJson(const Rewrite& rewrite);
 Result<Rewrite> RewriteFromJson(const Json& json);
 

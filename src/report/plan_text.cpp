@@ -20,7 +20,12 @@ Span MarkOf(const PlanStep& step) {
 void WriteStep(Page& page, const PlanStep& step) {
   page.Line({"  ",
              MarkOf(step),
-             {fmt::format(" step {}: {}", step.id, step.summary), Style::kBold},
+             {fmt::format(" step {}{}: {}", step.id,
+                          step.cutover == Cutover::kEither   ? ""
+                          : step.cutover == Cutover::kOnline ? ", without --offline"
+                                                             : ", with --offline",
+                          step.summary),
+              Style::kBold},
              {step.rule.empty() ? "" : " [" + step.rule + "]", Style::kDim}});
   for (const Change& change : std::span(step.changes).first(std::min(kChangesShown, step.changes.size()))) {
     if (step.type == &step_type::kMoveFiles) {
@@ -44,6 +49,12 @@ void WriteStep(Page& page, const PlanStep& step) {
           Style::kDim}});
   page.Line({{"      safe because ", Style::kDim}, step.evidence.why, {GradeWords(step.evidence.grade), Style::kDim}});
   if (step.lifts_type_check) page.Line({{"      the server's type check is lifted for this change", Style::kDim}});
+}
+
+std::string Subjects(const Plan& plan) {
+  const auto databases = static_cast<std::size_t>(std::ranges::count(plan.tables, true, &PlannedTable::is_database));
+  return Count(plan.tables.size() - databases, plan.is_cleanup ? "orphan" : "table") +
+         (databases > 0 ? " and " + Count(databases, "database") : "");
 }
 
 void WriteTable(Page& page, const StepIndex& steps, const PlannedTable& table) {
@@ -116,6 +127,7 @@ void WritePlan(Page& page, const Plan& plan) {
        plan.metastore.name + (plan.metastore.IsLive() ? "" : ", so the plan applies only to a snapshot")},
       {{"engines", Style::kDim},
        Join(plan.engines, ", ") + (plan.switches.empty() ? "" : " with " + Join(plan.switches, ", "))}};
+  if (plan.relocation) facts.pop_back();
   if (cleans)
     facts.back() = {{"also owners", Style::kDim},
                     plan.other_metastores.empty() ? "none" : Join(plan.other_metastores, ", ")};
@@ -130,8 +142,8 @@ void WritePlan(Page& page, const Plan& plan) {
   page.Line({{plan.steps.empty()
                   ? fmt::format("Nothing to apply{}.",
                                 plan.declined.empty() ? "" : ", and " + Grouped(plan.declined.size()) + " declined")
-                  : fmt::format("Plan: {} on {}, and {} declined.", Count(plan.steps.size(), "step"),
-                                Count(plan.tables.size(), cleans ? "orphan" : "table"), Grouped(plan.declined.size())),
+                  : fmt::format("Plan: {} on {}, and {} declined.", Count(plan.steps.size(), "step"), Subjects(plan),
+                                Grouped(plan.declined.size())),
               Style::kBold}});
   if (plan.steps.empty()) {
     for (const std::string& line : plan.left_alone) page.Line({line + "."});

@@ -77,8 +77,9 @@ std::string DescribeBoth(const PlannedTable& table, const std::vector<const Jour
 
 /// What hivemend keeps for its own checks, and what DESCRIBE shows better, is left to the JSON.
 bool IsForReader(const std::string& field) {
-  return Contains({state::kLocation, state::kSerde, state::kInputFormat, state::kType, state::kOwner, state::kName,
-                   state::kPlace, state::kViewText},
+  return NamesOwnerOfPlace(field) ||
+         Contains({state::kLocation, state::kManagedLocation, state::kSerde, state::kInputFormat, state::kType,
+                   state::kOwner, state::kName, state::kPlace, state::kViewText},
                   field) ||
          field.starts_with(state::kSerdeParameter) ||
          (field.starts_with(state::kParameter) && !IsStamp(field) && !field.starts_with("parameter:hivemend.") &&
@@ -90,7 +91,7 @@ std::string Changes(const std::vector<const JournalEntry*>& entries) {
   std::size_t more = 0;
   for (const JournalEntry* entry : entries) {
     // The steps say how many files a rewrite replaced.
-    if (entry->type == &step_type::kRewriteFiles || entry->type == &step_type::kReplaceFiles) continue;
+    if (entry->type->writes == StepType::Writes::kFiles && entry->type != &step_type::kMoveFiles) continue;
     const std::string step = fmt::format("{}{}", entry->step, entry->done ? "" : " (its end was not recorded)");
     const bool comes_or_goes = entry->from.empty() != entry->to.empty();
     for (const std::string& field :
@@ -136,11 +137,13 @@ std::string TableSection(const RunHistory& history, const StepIndex& steps, cons
   const bool undoes = !history.run.undoes.empty();
   for (const std::string& fix : table.fixes)
     text += fmt::format("- {} {}\n", undoes ? "Brings back" : "Repairs", Plain(fix));
-  for (const PlanStep* step : steps.Of(table.name))
+  for (const PlanStep* step : steps.Of(table.name)) {
+    if (step->cutover != Cutover::kEither && !std::ranges::contains(entries, step->id, &JournalEntry::step)) continue;
     text += fmt::format("- Step {}{}: {}. Safe because {}.\n", step->id, undoes ? ", undone" : "", Plain(step->summary),
                         Plain(step->evidence.why + GradeWords(step->evidence.grade)));
+  }
   for (const std::string& detail : table.details) text += "- " + Plain(detail) + "\n";
-  if (table.is_orphan) return text + "\n" + Changes(entries);
+  if (table.reads.empty()) return text + "\n" + Changes(entries);
   for (const std::string& caution : table.cautions) text += "- Caution: " + Plain(caution) + "\n";
   std::vector<Strings> reads{{"engine", "reads before", "reads after"}};
   for (const ReadsBeforeAndAfter& each : table.reads)

@@ -1,6 +1,7 @@
 #include "scan/table_scan.h"
 
 #include "formats/file_tail.h"
+#include "scan/left_directories.h"
 #include "scan/partition_scan.h"
 #include "scan/sampling.h"
 #include "scan/strays.h"
@@ -81,6 +82,7 @@ class TableScanner {
       partitions.Scan({std::move(whole)});
     }
     Strings registered = partitions.Finish();
+    registered.append_range(FindLeftDirectories(context_, facts_, unchecked_));
     if (history != nullptr) history->Note(facts_, complete && context_.options.filter.empty());
     facts_.root = table.IsPartitioned() || facts_.partitions.empty() ? Probe(facts_.DataLocation())
                                                                      : facts_.partitions[0].directory.presence;

@@ -20,7 +20,7 @@ from lab.servers.minio import minio_server
 from lab.servers.thrift import thrift_server
 from lab.servers.tls import make_certificates
 from readers import corpus_at
-from repairing import THREE_ENGINES
+from repairing import THREE_ENGINES, Desk
 from replay import Recording
 from routes import Route, Stage
 from stores import OnHdfs, OnS3
@@ -164,3 +164,10 @@ def store(request):
     return OnHdfs(
         request.getfixturevalue("hdfs")("2.7" if request.param == "hdfs-2.7" else "3.3"), request.param == "httpfs"
     )
+
+
+@pytest.fixture
+def desk(reading, local_corpus, tmp_path):
+    """On the metastore that the engines read, filled with the corpus."""
+    reading.fill(local_corpus[1])
+    return Desk(tmp_path / "desk", reading.thrift.uri)

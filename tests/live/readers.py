@@ -69,3 +69,13 @@ def run_script(hive, statements):
 
 def real_files(folder):
     return {path: content for path, content in tree(folder).items() if content is not False}
+
+
+def by_name(engines, table, where=""):
+    """Each engine's rows, with their cells under their columns' names."""
+    engines["spark-3.5"].execute(f"REFRESH TABLE {table}", {})
+    answers = {name: engine.execute(f"SELECT * FROM {table} {where}", {}) for name, engine in engines.items()}
+    return {
+        name: sorted((dict(sorted(zip(answer.columns, row, strict=True))) for row in answer.rows), key=str)
+        for name, answer in answers.items()
+    }

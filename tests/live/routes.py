@@ -26,6 +26,9 @@ ROUTES = {
 }
 
 
+LIFTING = ("repair", "alter", "reorder")
+
+
 def on_routes(*names, always=ROUTES):
     """The routes that are not in `always` count as exhaustive."""
     routes = [pytest.param(name, marks=[] if name in always else pytest.mark.exhaustive) for name in names or ROUTES]
@@ -81,7 +84,7 @@ class Route(Desk):
 
     def plan(self, *arguments):
         """A database is planned for as `reader`, and then written by an account with just the privileges asked for."""
-        lifting = ["--lift-type-check"] if self.is_thrift and self.version >= "3" and arguments[0] != "rename" else []
+        lifting = ["--lift-type-check"] if self.is_thrift and self.version >= "3" and arguments[0] in LIFTING else []
         plan = super().plan(*arguments, *lifting)
         if plan["steps"] and not self.is_thrift:
             self.privileges.update(plan["privileges"])  # The earlier plans may yet be undone.

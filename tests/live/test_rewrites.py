@@ -2,16 +2,20 @@
 
 import os
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
 from cluster import ODD_VALUES
+from compacting import COMPACT, crowded
+from harness import alarms
 from lab.engines import start_engine
 from lab.servers.metastore import Metastore
 from moving import RENAME
-from readers import corpus_at, misread, run_script
+from readers import by_name, corpus_at, misread, run_script
 from repairing import REWRITTEN, THREE_ENGINES, Desk, as_filled, contents, corpus_requests, differences, reasons
 from rewriting import BACKED_UP, LINES, REORDER, REWRITE, backup_of, daily, daily_rows, is_read_by_all
 from routes import on_routes
@@ -30,22 +34,7 @@ SELECT = (
     "named_struct('city', concat('c', n), 'zip', n), array('a', concat('t', n)), if(n % 3 = 0, NULL, concat('n', n))"
 )
 WANTED = ",".join(reversed(COLUMNS))
-
-
-@pytest.fixture
-def desk(reading, local_corpus, tmp_path):
-    reading.fill(local_corpus[1])
-    return Desk(tmp_path / "desk", reading.thrift.uri)
-
-
-def by_name(engines, table, where=""):
-    """Each engine's rows, with their cells under their columns' names."""
-    engines["spark-3.5"].execute(f"REFRESH TABLE {table}", {})
-    answers = {name: engine.execute(f"SELECT * FROM {table} {where}", {}) for name, engine in engines.items()}
-    return {
-        name: sorted((dict(sorted(zip(answer.columns, row, strict=True))) for row in answer.rows), key=str)
-        for name, answer in answers.items()
-    }
+DYNAMIC = {"hive.exec.dynamic.partition.mode": "nonstrict"}
 
 
 def fill_by_both(engines, table, storage):
@@ -248,3 +237,105 @@ def test_a_large_file_goes_up_whole_and_an_object_keeps_its_metadata(store, ware
                 "1",
                 b"1.50\x01",
             )
+
+
+def fill_in_crumbs(engines, table, storage, days=("1", "2")):
+    """Hive adds small files to the first partition, and Spark to the others."""
+    columns = ", ".join(f"`{name}` {kind}" for name, kind in COLUMNS.items())
+    hive, spark = engines["hive-2.3"], engines["spark-3.5"]
+    hive.execute(
+        f"CREATE TABLE {table} ({columns}, score double, code varchar(3)) PARTITIONED BY (dt string) {storage}", {}
+    )
+    select = f"{SELECT}, if(n = 7, cast('NaN' AS double), n), concat('k', n % 9)"
+    for part in range(3):
+        hive.execute(
+            f"INSERT INTO {table} PARTITION (dt='{days[0]}') {select} FROM default.numbers WHERE n % 3 = {part}", {}
+        )
+    for day in days[1:]:
+        numbers = "(SELECT cast(id AS int) AS n FROM range(0, 60, 1, 6))"
+        spark.execute(f"INSERT INTO {table} PARTITION (dt='{day}') {select} FROM {numbers}", {})
+
+
+@pytest.mark.parametrize(
+    "storage", ["STORED AS ORC", "STORED AS PARQUET", pytest.param("STORED AS TEXTFILE", marks=pytest.mark.exhaustive)]
+)
+def test_each_engine_reads_the_same_rows_after_compaction_whole_by_column_and_filtered(desk, engines, storage):
+    fill_in_crumbs(engines, "field.crumbs", storage)
+    filters = [
+        "id = 41",
+        "note = 'n8'",
+        "amount > 14.5",
+        "score > 58",
+        "code = 'k3'",
+        "note IS NULL",
+        "address.zip = 9",
+    ]
+
+    def answers():
+        found = {where: by_name(engines, "field.crumbs", f"WHERE {where}") for where in ["1 = 1", *filters]}
+        for name, engine in engines.items():
+            at = '"at"' if "trino" in name else "`at`"
+            queries = [f"SELECT {column} FROM field.crumbs" for column in (at, "tags", "amount", "count(*)", "max(id)")]
+            queries += [f"SELECT id FROM field.crumbs WHERE {at} > cast('2024-03-31 02:30:08' AS timestamp)"]
+            found[name] = [sorted(engine.execute(query, {}).rows, key=str) for query in queries]
+        return found
+
+    before = answers()
+    plan = desk.plan("compact", "field.crumbs", "--quiet-for", 0)
+    gain = plan["tables"][0]["rewrite"]["compaction"]
+    assert reasons(plan) == "" and gain["files_before"] == 9 and gain["files_after"] <= 4
+    desk.apply()
+    desk.purge()
+    assert answers() == before and len(before["1 = 1"]["trino-434"]) == 260
+    for name in ("hive-2.3", "spark-3.5"):
+        engines[name].execute(
+            "INSERT INTO field.crumbs PARTITION (dt) SELECT * FROM field.crumbs WHERE id = 41", DYNAMIC
+        )
+    assert {len(rows) for rows in by_name(engines, "field.crumbs", "WHERE id = 41").values()} == {8}
+    assert not alarms(desk.check("field.crumbs", "--rule", "partition-unregistered"))
+
+
+@pytest.mark.parametrize("partitions", [12, pytest.param(0, marks=pytest.mark.exhaustive)])
+def test_no_answer_of_trino_or_spark_is_wrong_during_a_switch_or_its_undo(desk, engines, partitions):
+    spark, keys = engines["spark-3.5"], "PARTITIONED BY (dt)" * bool(partitions)
+    spark.execute(
+        f"CREATE TABLE field.busy USING parquet {keys} AS SELECT id, id % 12 dt FROM range(0, 1200, 1, 5)", {}
+    )
+    answers, is_over = {"spark-3.5": [], "trino-434": []}, threading.Event()
+
+    def query(name):
+        while not is_over.is_set():
+            if name == "spark-3.5" and len(answers[name]) % 2:
+                spark.execute("REFRESH TABLE field.busy", {})
+            answers[name].append(
+                engines[name].execute("SELECT count(*), sum(id), sum(id * id) FROM field.busy", {}).rows
+            )
+
+    with ThreadPoolExecutor() as pool:
+        readers = [pool.submit(query, name) for name in answers]
+        try:
+            while min(map(len, answers.values())) < 30 and not any(reader.done() for reader in readers):
+                assert desk.plan("compact", "field.busy", "--quiet-for", 0)["steps"]
+                desk.apply("--batch-size", 1)
+                assert desk.run("undo", "last", "--yes", "--batch-size", 1).returncode == 0
+        finally:
+            is_over.set()
+    assert [reader.result() for reader in readers] == [None, None]
+    right = [[str(sum(n**power for n in range(1200))) for power in range(3)]]
+    print("answers:", {name: len(own) for name, own in answers.items()}, "runs:", len(desk.json("history")["runs"]))
+    assert [answer for own in answers.values() for answer in own if answer != right] == []
+
+
+@on_stores(always=["hdfs-3.3", "s3"])
+@pytest.mark.parametrize("cutover", [(), ("--offline",)], ids=["online", "offline"])
+def test_small_files_are_merged_undone_and_purged_on_each_store(store, warehouse, cutover):
+    crowded(warehouse, "orc", ODD_VALUES[:3], files=20)
+    with desk_on(store, warehouse) as (desk, _):
+        start, rows = (contents(desk.metastore), store.tree()), desk.rows("shop.orders")
+        for last in (desk.undo, desk.purge):
+            desk.plan(*COMPACT, "--quiet-for", 0)
+            desk.apply(*cutover)
+            assert is_read_by_all(desk, rows) and not alarms(desk.check())
+            last()
+            assert last == desk.purge or (contents(desk.metastore), store.tree()) == start
+        assert len([name for name in store.tree() if str(name).endswith("_0")]) == 3 and is_read_by_all(desk, rows)

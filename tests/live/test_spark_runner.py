@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from cluster import PASSWORD, nameservice, site, verdicts
+from compacting import COMPACT, crowded
 from harness import run
 from lab.servers.spark_cluster import spark_cluster
 from repairing import contents
@@ -92,5 +93,21 @@ def test_a_rewrite_equals_the_single_one(spark, store, warehouse):
             desk.apply("--offline", *runner, "--tasks", 4)
         assert outcome() == single
         assert desk.rows("shop.orders") == daily_rows(*range(12))
+        desk.undo()
+        assert (contents(desk.metastore), store.tree()) == start
+
+
+@on_stores("hdfs-3.3", "s3", always=["s3"])
+def test_executors_merge_small_files(spark, store, warehouse):
+    crowded(warehouse, days=range(4), files=5)
+    with desk_on(store, warehouse) as (desk, _):
+        start, rows = (contents(desk.metastore), store.tree()), desk.rows("shop.orders")
+        desk.plan(*COMPACT, "--quiet-for", 0)
+        with losing_an_executor(spark) as runner:
+            desk.apply(*runner, "--tasks", 4)
+        assert (
+            desk.rows("shop.orders") == rows
+            and sum("_hivemend-" in str(name) and str(name).endswith("_0") for name in store.tree()) == 4
+        )
         desk.undo()
         assert (contents(desk.metastore), store.tree()) == start

@@ -7,8 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from compacting import COMPACT, crowded
 from harness import EXTERNAL, ORDERS, orders
 from lab.proxy import DROP, MUTE, when
+from metastore_dump import ROOT
 from repairing import Desk, age, differences, kinds, reasons
 from routes import on_routes
 
@@ -217,3 +219,49 @@ def test_an_account_that_may_only_read_is_told_so_and_changes_nothing(route, war
     start = route.contents()
     Desk.plan(route, *ADD)
     assert "denied" in route.apply(code=1) and differences(start, route.contents()) == {}
+
+
+OTHER_PLACES = f"""
+    INSERT INTO "FUNCS" ("FUNC_ID", "CLASS_NAME", "CREATE_TIME", "DB_ID", "FUNC_NAME", "FUNC_TYPE", "OWNER_NAME", "OWNER_TYPE")
+    SELECT 900, 'a.B', 1, "DB_ID", 'tokenize', 1, 'etl', 'USER' FROM "DBS" WHERE "NAME" = 'shop';
+    INSERT INTO "FUNC_RU" VALUES (900, 1, '{ROOT}/udf.jar', 0);
+    INSERT INTO "SKEWED_STRING_LIST" VALUES (900);
+    INSERT INTO "SKEWED_STRING_LIST_VALUES" VALUES (900, '7', 0);
+    INSERT INTO "SKEWED_COL_NAMES" SELECT "SD_ID", 'order_id', 0 FROM "SDS" WHERE "LOCATION" LIKE '%dt=1';
+    INSERT INTO "SKEWED_COL_VALUE_LOC_MAP" SELECT "SD_ID", 900, '{ROOT}/skewed' FROM "SDS" WHERE "LOCATION" LIKE '%dt=1'"""
+
+
+@on_routes(always=["thrift-3.1", "mysql"])
+def test_each_route_relocates_every_kind_of_place_and_undoes_that(route, warehouse):
+    crowded(warehouse, parameters=EXTERNAL, serde={"path": f"{ROOT}/shop.db/orders"})
+    for name in ("udf.jar", "skewed/f"):
+        warehouse.put(ROOT, "x", name)
+    route.fill(warehouse)
+    route.stage.sql(OTHER_PLACES)
+    fresh, also = "hdfs://lake/wh", ("--map", f"hdfs://lake/wh={warehouse.files}")
+    places = [("DBS", "DB_LOCATION_URI"), ("SDS", "LOCATION"), ("FUNC_RU", "RESOURCE_URI")]
+    places += [("SERDE_PARAMS", "PARAM_VALUE"), ("SKEWED_COL_VALUE_LOC_MAP", "LOCATION")]
+
+    def seen():
+        return [sorted(route.stage.sql(f'SELECT "{column}" FROM "{table}"').split()) for table, column in places]
+
+    start, is_old = seen(), route.name == "thrift-2.3"
+    plan = route.plan("relocate", ROOT, fresh, *also)
+    assert [each["table"] for each in plan["declined"]] == ["default", "shop"] * is_old
+    route.apply(*also)
+    assert seen()[is_old:] == [[each.replace(ROOT, fresh) for each in own] for own in start[is_old:]]
+    route.undo("last", *also)
+    assert seen() == start and len(start[4]) == 1
+
+
+@on_routes(always=["thrift-4.0", "postgresql"])
+@pytest.mark.parametrize("days", [(1, 2), ()])
+def test_each_route_switches_without_a_pause_and_undoes_that(route, warehouse, days):
+    crowded(warehouse, days=days, parameters=EXTERNAL)
+    route.fill(warehouse)
+    start, rows = route.contents(), route.rows("shop.orders")
+    route.plan(*COMPACT)
+    route.apply()
+    assert route.rows("shop.orders") == rows and "_hivemend-" in str(route.contents())
+    route.undo()
+    assert differences(start, route.contents()) == {}

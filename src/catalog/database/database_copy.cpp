@@ -165,7 +165,8 @@ class DatabaseCopier {
     if (table == "PARTITIONS" || table == "PARTITION_KEYS" || table == "TAB_COL_STATS")
       return " WHERE x.TBL_ID IN " + chosen_;
     if (table == "PARTITION_PARAMS" || table == "PART_COL_STATS") return OfChosenPartitions();
-    if (table == "SDS" || table == "BUCKETING_COLS") return by("SD_ID", descriptors("SD_ID", table == "SDS"));
+    if (Contains({"SDS", "BUCKETING_COLS", "SORT_COLS"}, table))
+      return by("SD_ID", descriptors("SD_ID", table == "SDS"));
     if (table == "SERDES" || table == "SERDE_PARAMS") return by("SERDE_ID", descriptors("SERDE_ID", table != "SERDES"));
     if (table == "COLUMNS_V2" || table == "CDS") return by("CD_ID", descriptors("CD_ID", false));
     return "";

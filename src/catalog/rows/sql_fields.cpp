@@ -48,6 +48,11 @@ class RowChanges {
                                {{"LOCATION", item.change.to.at(field)}});
     } else if (field == state::kSerde && !item.change.from.empty()) {
       return edit_.rows.Update("SERDES", {{"SERDE_ID", {item.stored.serde_id}}}, {{"SLIB", item.change.to.at(field)}});
+    } else if (field.starts_with(state::kSkewed) && item.stored.skewed_lists.contains(field)) {
+      return edit_.rows.Update(
+          "SKEWED_COL_VALUE_LOC_MAP",
+          {{"SD_ID", {item.stored.descriptor_id}}, {"STRING_LIST_ID_KID", {item.stored.skewed_lists.at(field)}}},
+          {{"LOCATION", std::string(value.value_or(""))}});
     } else if (field == state::kName) {
       return RenameTable(edit_, item);
     } else if (field == state::kKeys) {

@@ -99,7 +99,7 @@ Result<std::map<std::string, State>> SqlStates::Databases() {
   for (const Row& row : rows) {
     State& state = databases[DatabaseIn(row)] = {{state::kExists, "true"},
                                                  {state::kLocation, TextIn(row, "DB_LOCATION_URI")},
-                                                 {"managed_location", TextIn(row, "DB_MANAGED_LOCATION_URI")},
+                                                 {state::kManagedLocation, TextIn(row, "DB_MANAGED_LOCATION_URI")},
                                                  {"comment", TextIn(row, "DESC")},
                                                  {state::kOwner, TextIn(row, "OWNER_NAME")}};
     HM_ASSIGN(const Rows parameters, rows_.Select("DATABASE_PARAMS", {{"DB_ID", {TextIn(row, "DB_ID")}}}));
@@ -228,6 +228,7 @@ Status SqlStates::Complete(const Items& items, const OwnerTables& owner, const E
                       if (field == state::kPath) item.path_key = Lookup(row, "PARAM_KEY");
                       item.state[field] = Lookup(row, "PARAM_VALUE");
                     }));
+  if (extent.with_skewed) HM_TRY(AddSkewed(items));
   if (extent.spares_parameters) return {};
   HM_TRY(Distribute(rows_.Select(owner.parameters, {{owner.key, IdsOf(items, &StoredItem::id)}}), owner.key, items,
                     &StoredItem::id, [](StoredItem& item, const Row& row) {
@@ -253,6 +254,22 @@ Status SqlStates::AddStatistics(const Items& items, const OwnerTables& owner, co
   for (auto& [place, rows] : found)
     place.first->state[state::kStatistics + place.second] = WithoutIds(std::move(rows)).Dump();
   return {};
+}
+
+Status SqlStates::AddSkewed(const Items& items) {
+  HM_ASSIGN(const Rows places,
+            rows_.Select("SKEWED_COL_VALUE_LOC_MAP", {{"SD_ID", IdsOf(items, &StoredItem::descriptor_id)}}));
+  HM_ASSIGN(Rows values,
+            rows_.Select("SKEWED_STRING_LIST_VALUES", {{"STRING_LIST_ID", ValuesIn(places, "STRING_LIST_ID_KID")}}));
+  std::ranges::sort(values, {}, IndexIn);
+  std::map<std::string, Strings> lists;
+  for (const Row& value : values) lists[TextIn(value, "STRING_LIST_ID")].push_back(TextIn(value, "STRING_LIST_VALUE"));
+  return Distribute(places, "SD_ID", items, &StoredItem::descriptor_id, [&](StoredItem& item, const Row& row) {
+    const std::string list = TextIn(row, "STRING_LIST_ID_KID");
+    const std::string field = state::kSkewed + (lists[list].empty() ? list : Json(lists[list]).Dump());
+    item.state[field] = Lookup(row, "LOCATION");
+    item.skewed_lists[field] = list;
+  });
 }
 
 Status SqlStates::AddWhole(const Items& items, const OwnerTables& owner) {

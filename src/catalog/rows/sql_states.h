@@ -15,6 +15,7 @@ struct StoredItem {
   std::string list_id;
   std::string serde_id;
   std::string path_key = "path";  ///< In the letter case that it has.
+  Parameters skewed_lists;        ///< The STRING_LIST_ID of each such field.
 };
 
 /// The tables that hold the same things for a table and for a partition.
@@ -56,6 +57,7 @@ class SqlStates {
   Status LoadTableIds(const std::string& database);
   Status Complete(const Items& items, const OwnerTables& owner, const Extent& extent);
   Status AddStatistics(const Items& items, const OwnerTables& owner, const Extent& extent);
+  Status AddSkewed(const Items& items);
   Status AddWhole(const Items& items, const OwnerTables& owner);
 
   RowStore rows_;

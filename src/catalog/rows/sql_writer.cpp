@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/rows/sql_databases.h"
 #include "catalog/rows/sql_edit.h"
 #include "catalog/snapshot.h"
 #include "catalog/spelling.h"
@@ -70,6 +71,21 @@ class SqlWriter : public CatalogWriter {
       return {};
     }
     return Recovering(Change(transitions, options).and_then([&] { return states_->rows().Commit(); }));
+  }
+
+  Result<State> ReadDatabase(const std::string& name) override {
+    State state;
+    HM_TRY(Retrying(
+        [&] { return ReadDatabaseRows(*states_, name).transform([&](State read) { state = std::move(read); }); }));
+    return state;
+  }
+
+  Status WriteDatabase(const std::string& name, const Transition& change) override {
+    return Retrying([&] -> Status {
+      HM_TRY(states_->rows().Begin());
+      HM_TRY(WriteDatabaseRows(*states_, name, change));
+      return states_->rows().Commit();
+    });
   }
 
   bool IsTransactional() const override { return true; }

@@ -55,6 +55,10 @@ enum : std::uint8_t {
 };
 }
 
+namespace skew {
+enum : std::uint8_t { kLocations = 3 };
+}
+
 namespace serde {
 enum : std::uint8_t { kName = 1, kLibrary = 2, kParameters = 3 };
 }
@@ -70,8 +74,9 @@ enum : std::uint8_t { kDatabase = 2, kTable = 3, kValues = 4, kColumn = 5, kCata
 }  // namespace grant
 
 namespace function {
-enum : std::uint8_t { kResourceUri = 2, kResources = 8 };
-}
+enum : std::uint8_t { kName = 1, kDatabase = 2, kResources = 8, kCatalog = 9 };
+enum : std::uint8_t { kResourceUri = 2 };
+}  // namespace function
 
 namespace event {
 enum : std::uint8_t { kId = 1, kTime = 2, kType = 3, kDatabase = 4, kTable = 5, kMessage = 6 };

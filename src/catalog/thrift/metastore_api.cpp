@@ -163,14 +163,9 @@ Result<Records> MetastoreApi::EventsAfter(std::int64_t id, int most) const {
   return std::move(page.records);
 }
 
-Result<Strings> MetastoreApi::FunctionResources() const {
-  HM_ASSIGN(const idl::RecordList functions, Fetch<idl::RecordList>(std::mem_fn(&Client::get_all_functions)));
-  Strings resources;
-  for (const Record& function : functions.records) {
-    for (const Record& resource : function[field::function::kResources].Items())
-      resources.push_back(resource[field::function::kResourceUri].Text());
-  }
-  return resources;
+Result<Records> MetastoreApi::Functions() const {
+  HM_ASSIGN(idl::RecordList functions, Fetch<idl::RecordList>(std::mem_fn(&Client::get_all_functions)));
+  return std::move(functions.records);
 }
 
 Result<bool> MetastoreApi::HasConstraints(const DatabaseName& database, const std::string& table) const {

@@ -38,8 +38,8 @@ class MetastoreApi {
   int major() const { return major_; }
   /// The database that a qualified name stands for on this server.
   DatabaseName DatabaseNamed(std::string_view qualified) const;
-  /// The jars and files of every function.
-  Result<Strings> FunctionResources() const;
+  /// Those of every database.
+  Result<Records> Functions() const;
   /// One of the server's settings.
   Result<std::string> Setting(const std::string& key, const std::string& fallback) const;
   Result<std::int64_t> LatestEvent() const;

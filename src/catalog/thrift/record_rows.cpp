@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "catalog/copy/copy_gaps.h"
+#include "catalog/metastore_schema.h"
 #include "catalog/thrift/fields.h"
 
 namespace hivemend {
@@ -35,6 +36,8 @@ constexpr auto kTables = std::to_array<std::pair<std::string_view, std::string_v
     {"COLUMNS_V2", "CD_ID COLUMN_NAME TYPE_NAME COMMENT INTEGER_IDX"},
     {"TAB_COL_STATS", "TBL_ID"},
     {"PART_COL_STATS", "PART_ID"},
+    {"FUNCS", "FUNC_ID DB_ID FUNC_NAME"},
+    {"FUNC_RU", "FUNC_ID RESOURCE_URI INTEGER_IDX"},
     {"HIVEMEND_TEXTS", "WHAT TEXT"},
     {"NOTIFICATION_LOG", "EVENT_ID EVENT_TIME EVENT_TYPE DB_NAME TBL_NAME MESSAGE"},
 });
@@ -119,15 +122,29 @@ RecordRows::Value RecordRows::AddStorage(const Record& storage) {
   for (std::int64_t index = 0; const Record& column : storage[part::kBucketColumns].Items()) {
     Insert("BUCKETING_COLS", {id, column, index++});
   }
+  for (const Record& place : storage[part::kSkew][field::skew::kLocations].Items()) {
+    if (place.IsText()) AddText("skewed location", place.Text());
+  }
   for (std::int64_t index = 0; const Record& order : storage[part::kSortColumns].Items()) {
     Insert("SORT_COLS", {id, order[1], order[2], index++});
   }
   return id;
 }
 
+void RecordRows::AddFunction(const Record& function) {
+  namespace part = field::function;
+  const std::int64_t id = ++last_id_;
+  Insert("FUNCS",
+         {id, database_ids_[QualifiedDatabase(function[part::kCatalog].Text(), function[part::kDatabase].Text())],
+          function[part::kName]});
+  for (std::int64_t index = 0; const Record& resource : function[part::kResources].Items())
+    Insert("FUNC_RU", {id, resource[part::kResourceUri], index++});
+}
+
 std::int64_t RecordRows::AddDatabase(const DatabaseName& name, const Record& database) {
   namespace part = field::database;
   const std::int64_t id = ++last_id_;
+  database_ids_[QualifiedDatabase(name.catalog, name.name)] = id;
   Insert("DBS", {id, name.catalog.empty() ? Value() : name.catalog, name.name, database[part::kComment],
                  database[part::kLocation], database[part::kManagedLocation], database[part::kOwner]});
   AddParameters("DATABASE_PARAMS", id, database[part::kParameters]);

@@ -23,6 +23,8 @@ class RecordRows {
   void AddStatistics(bool of_partition, std::int64_t owner_id, const Record& statistics);
   /// A text that may name a place, and that no other row holds.
   void AddText(const std::string& what, const std::string& text);
+  /// After its database.
+  void AddFunction(const Record& function);
   void AddEvent(const Record& event);
   Status Finish();
 
@@ -48,6 +50,7 @@ class RecordRows {
   CopyTables& tables_;
   std::map<std::string_view, RowInserter> inserters_;
   std::unordered_map<std::uint64_t, std::int64_t> column_lists_;  ///< By hash: partitions mostly share one.
+  std::map<std::string, std::int64_t> database_ids_;              ///< By qualified name.
   std::int64_t last_id_ = 0;
   Status status_;
 };

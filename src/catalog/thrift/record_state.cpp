@@ -60,6 +60,18 @@ Record StorageFor(Record storage, const State& state) {
   return std::move(storage.Unset(part::kSkew).Unset(part::kSubdirectories));
 }
 
+/// The map's keys are lists of values.
+std::string SkewedField(const Record& values) { return state::kSkewed + Json(values.Texts()).Dump(); }
+
+Record WithSkewedPlaces(Record skew, const State& state) {
+  Record places = skew[field::skew::kLocations];
+  for (std::size_t i = 0; i + 1 < places.Items().size(); i += 2) {
+    if (const auto place = state.find(SkewedField(places.Items()[i])); place != state.end())
+      places.SetItem(i + 1, Record::OfText(place->second));
+  }
+  return std::move(skew.Set(field::skew::kLocations, std::move(places)));
+}
+
 Record ViewStorage() {
   namespace part = field::storage;
   Record storage;
@@ -89,6 +101,13 @@ State StateOfPartition(const Record& partition) {
   return StateFrom(partition[field::partition::kStorage], partition[field::partition::kParameters]);
 }
 
+State SkewedPlacesOf(const Record& storage) {
+  const std::vector<Record>& places = storage[field::storage::kSkew][field::skew::kLocations].Items();
+  State state;
+  for (std::size_t i = 0; i + 1 < places.size(); i += 2) state[SkewedField(places[i])] = places[i + 1].Text();
+  return state;
+}
+
 Record WithChange(Record object, const Transition& change) {
   const bool is_table = change.item.empty();
   const auto storage_field = is_table ? std::int16_t{field::table::kStorage} : std::int16_t{field::partition::kStorage};
@@ -107,6 +126,8 @@ Record WithChange(Record object, const Transition& change) {
   }
   if (Contains(changed, state::kLocation))
     storage.Set(field::storage::kLocation, Record::OfText(change.to.at(state::kLocation)));
+  if (std::ranges::any_of(changed, NamesOwnerOfPlace))
+    storage.Set(field::storage::kSkew, WithSkewedPlaces(storage[field::storage::kSkew], change.to));
   if (Contains(changed, state::kName)) {
     const auto [database, name] = SplitTableName(change.to.at(state::kName));
     object.Set(field::table::kName, Record::OfText(name))

@@ -9,6 +9,8 @@ namespace hivemend {
 
 State StateOfTable(const Record& table);
 State StateOfPartition(const Record& partition);
+/// The fields of the locations of skewed values.
+State SkewedPlacesOf(const Record& storage);
 /// The table or partition with the change made.
 Record WithChange(Record object, const Transition& change);
 /// A partition that is stored as its table is, unless it names a serde of its own.

@@ -17,8 +17,6 @@ constexpr std::size_t kMaxOtherPartitions = 5000;
 constexpr std::int64_t kRemoteDatabase = 2;
 
 constexpr std::int16_t kDatabaseParameters = 4;
-constexpr std::int16_t kSkewedInfo = 11;
-constexpr std::int16_t kSkewedLocations = 3;
 
 std::vector<Caveat> ThriftCaveats() {
   return {{"column-index-broken", "Thrift does not show INTEGER_IDX", true},
@@ -83,8 +81,6 @@ class ThriftCopier {
           tables, [&](const Record& each) { return EqualsIgnoringCase(each[field::table::kName].Text(), name); });
       if (table != tables.end()) {
         tables_.push_back(CopiedTable::From(database, copy_.rows.AddTable(database_id, name, *table), *table));
-        for (const Record& place : (*table)[field::table::kStorage][kSkewedInfo][kSkewedLocations].Items())
-          copy_.rows.AddText("skewed location", place.Text());
         continue;
       }
       copy_.gaps.unread_tables[copy_.rows.AddTable(database_id, name, Record())] =
@@ -95,9 +91,9 @@ class ThriftCopier {
   }
 
   void CopyFunctions() {
-    const Result<Strings> resources = api_.FunctionResources();
-    if (!resources) copy_.gaps.omissions.push_back("its functions could not be listed: " + resources.error().message);
-    for (const std::string& resource : resources.value_or(Strings())) copy_.rows.AddText("function resource", resource);
+    const Result<Records> functions = api_.Functions();
+    if (!functions) copy_.gaps.omissions.push_back("its functions could not be listed: " + functions.error().message);
+    for (const Record& function : functions.value_or(Records())) copy_.rows.AddFunction(function);
   }
 
   void CopyPartitions() {

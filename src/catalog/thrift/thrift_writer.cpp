@@ -6,6 +6,7 @@
 #include "catalog/thrift/metastore_edits.h"
 #include "catalog/thrift/name_matcher.h"
 #include "catalog/thrift/record_state.h"
+#include "catalog/thrift/thrift_databases.h"
 #include "catalog/thrift/thrift_limits.h"
 #include "model/latin1_column.h"
 
@@ -64,6 +65,9 @@ class ThriftWriter : public CatalogWriter {
     std::vector<State> states;
     for (const std::string& item : items) {
       const auto found = held_.find(item);
+      if (found != held_.end() && extent.with_skewed)
+        found->second.state.merge(SkewedPlacesOf(item.empty() ? table_[field::table::kStorage]
+                                                              : found->second.record[field::partition::kStorage]));
       if (found != held_.end() && extent.whole) HM_TRY(AddWhole(found->second, on_columns));
       states.push_back(found == held_.end() ? State() : std::move(found->second.state));
     }
@@ -119,6 +123,11 @@ class ThriftWriter : public CatalogWriter {
     }
     return transitions[0].item.empty() ? edits.AlterTable(altered.at(0), options.lifts_type_check)
                                        : edits.AlterPartitions(altered);
+  }
+
+  Result<State> ReadDatabase(const std::string& name) override { return ReadThriftDatabase(api_, name); }
+  Status WriteDatabase(const std::string& name, const Transition& change) override {
+    return WriteThriftDatabase(*session_, api_, name, change);
   }
 
   bool IsTransactional() const override { return false; }

@@ -18,6 +18,8 @@ class PlanReorderCommand : public PlanningCommand {
     options.Add({"--first", "", "--move puts them before all others", {kInPlanHints}}, reorder_.is_first);
     options.Add({"--view-name", "NAME", "TABLE_reordered by default"}, reorder_.view_name);
     AddRewriteOptions("How to reorder; rewrite by default", {"view", "rewrite", "metadata"});
+    options.Add({"--compact", "", "Merge small files in the same pass", {kInPlanHints}}, request.compacts);
+    AddTargetSizeOption();
     AddColumnOptions();
   }
 

@@ -56,6 +56,23 @@ Target Target::Span(std::function<void(std::int64_t)> set) {
           }};
 }
 
+Target Target::SizeIn(std::uint64_t& bytes) {
+  return {Takes::kOne, [&bytes](const Strings& texts) -> Status {
+            const std::string text = Lower(texts[0]);
+            const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+            const std::string unit = text.substr(digits);
+            const std::size_t power = unit.empty() ? 0 : std::string_view("bkmg").find(unit[0]);
+            const std::int64_t number = digits > 10 ? 0 : ParseInteger(text.substr(0, digits)).value_or(0);
+            constexpr std::uint64_t kLargest = std::uint64_t{4} << 30;
+            if (number == 0 || power == std::string_view::npos ||
+                !Contains({"", "b", "ib"}, unit.empty() ? "" : unit.substr(1)) ||
+                std::cmp_greater(number, kLargest >> (10 * power)))
+              return Invalid("expected a size such as 128M or 1G, of 4G at most");
+            bytes = static_cast<std::uint64_t>(number) << (10 * power);
+            return {};
+          }};
+}
+
 Target Target::Whole(std::function<void(std::int64_t)> set, std::int64_t least, std::int64_t most) {
   return {Takes::kOne, [set = std::move(set), least, most](const Strings& texts) -> Status {
             const std::int64_t number = ParseInteger(texts[0]).value_or(least - 1);

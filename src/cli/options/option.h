@@ -54,6 +54,8 @@ struct Target {
   static Target Real(double& number, double least, double most);
   /// Such as "90m" or "3d", in seconds.
   static Target Span(std::function<void(std::int64_t)> set);
+  /// Such as "256M" or "1G", in bytes.
+  static Target SizeIn(std::uint64_t& bytes);
   static Target Whole(std::function<void(std::int64_t)> set, std::int64_t least, std::int64_t most);
 
   template <typename Field>

@@ -25,15 +25,23 @@ Json CopyJobJson(const CopyJob& job) {
                       {"partition", job.partition},
                       {"storage", job.storage ? ToJson(StateOf(*job.storage)) : Json()},
                       {"mark", job.mark},
-                      {"is_as_planned", job.is_as_planned}};
+                      {"is_as_planned", job.is_as_planned},
+                      {"merged", MergedField(job.merged)},
+                      {"is_encoded", job.is_encoded}};
 }
 
 CopyJob CopyJobFrom(const Json& json) {
   std::shared_ptr<StorageDescriptor> storage;
   if (json["storage"].IsObject())
     Restate(*(storage = std::make_shared<StorageDescriptor>()), StateFromJson(json["storage"]));
-  return {json["location"].AsString(), json["partition"].AsString(), storage, json["mark"].AsString(),
-          json["is_as_planned"].AsBool()};
+  return {json["location"].AsString(),
+          json["partition"].AsString(),
+          storage,
+          json["mark"].AsString(),
+          json["is_as_planned"].AsBool(),
+          "",
+          MergedIn({{state::kMerged, json["merged"].AsString()}}),
+          json["is_encoded"].AsBool()};
 }
 
 Result<std::vector<ShardPart>> RunShardsOnSpark(const Command& command, const SparkOptions& spark, const Json& question,

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/module.h"
 #include "formats/file_tail.h"
-#include "formats/rewrite_file.h"
+#include "formats/merge_files.h"
 #include "formats/row_sink.h"
 #include "formats/schema_cache.h"
 
@@ -24,6 +24,10 @@ Status InspectOrc(const InputFile& file, Json& report);
 
 /// Copies the streams, and encodes only what is converted, filled or new. See RewriteFile.
 Result<RewrittenFile> RewriteOrc(const InputFile& source, const ColumnMapping& mapping, NewFile& output);
+
+/// See KinshipOf and MergeFiles.
+Result<Kinship> OrcKinship(const InputFile& file);
+Result<RewrittenFile> MergeOrc(const MergeSources& sources, NewFile& output);
 
 /// The cells of the columns that a mapping fills.
 struct LostDecimals {
@@ -49,6 +53,8 @@ struct OrcModule {
   decltype(RewriteOrc)& rewrite;
   decltype(CountLostDecimals)& count_lost_decimals;
   decltype(OrcUsesDictionary)& uses_dictionary;
+  decltype(OrcKinship)& kinship;
+  decltype(MergeOrc)& merge;
 };
 
 }  // namespace hivemend

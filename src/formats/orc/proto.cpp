@@ -45,6 +45,12 @@ ProtoWriter& ProtoWriter::Numbers(std::uint64_t id, const std::vector<std::uint6
   return numbers.empty() ? *this : Part(id, packed.bytes_);
 }
 
+ProtoWriter& ProtoWriter::Real(std::uint64_t id, double number) {
+  Varint(id << 3 | 1);
+  bytes_.append(reinterpret_cast<const char*>(&number), sizeof number);
+  return *this;
+}
+
 ProtoWriter& ProtoWriter::Part(std::uint64_t id, std::string_view bytes) {
   Varint(id << 3 | 2);
   Varint(bytes.size());

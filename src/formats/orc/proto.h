@@ -47,6 +47,7 @@ class ProtoWriter {
  public:
   ProtoWriter& Number(std::uint64_t id, std::uint64_t number);
   ProtoWriter& Numbers(std::uint64_t id, const std::vector<std::uint64_t>& numbers);
+  ProtoWriter& Real(std::uint64_t id, double number);
   ProtoWriter& Part(std::uint64_t id, std::string_view bytes);
   /// Every other field of a message, known or not.
   ProtoWriter& AllBut(std::initializer_list<std::uint64_t> ids, std::string_view message);

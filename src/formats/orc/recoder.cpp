@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/hash.h"
+#include "formats/orc/stripe_encoder.h"
 #include "formats/rewrite_file.h"
 #include "types/exact_cast.h"
 
@@ -116,17 +117,7 @@ OrcRecoder::OrcRecoder(const OrcTail& tail, std::vector<std::size_t> path, const
     whole = ProtoNumber(tail.types[id], kTypeKind) == orc::STRUCT ? Type::StructOf(only) : Type::ArrayOf(whole);
   }
   schema_ = OrcTypeOf(whole);
-  const bool is_first_version = ProtoNumbers(tail.postscript, kVersion) == std::vector<std::uint64_t>{0, 11};
-  const std::uint64_t block = tail.summary.codec == Codec::kNone ? 64 << 10 : tail.summary.block_size;
-  orc::WriterOptions options;
-  options.setStripeSize(INT64_MAX)
-      .setCompression(static_cast<orc::CompressionKind>(ProtoNumber(tail.postscript, kCompression)))
-      .setCompressionBlockSize(block)
-      .setMemoryBlockSize(block)
-      .setOutputBufferCapacity(block)
-      .setRowIndexStride(ProtoNumber(tail.footer, kIndexStride))
-      .setFileVersion(is_first_version ? orc::FileVersion::v_0_11() : orc::FileVersion::v_0_12());
-  writer_ = orc::createWriter(*schema_, window_.get(), options);
+  writer_ = orc::createWriter(*schema_, window_.get(), OptionsLike(tail).setStripeSize(INT64_MAX));
   batch_ = writer_->createRowBatch(1);
 }
 

@@ -23,7 +23,7 @@ enum Footer : std::uint8_t {
   kEncryption = 10
 };
 enum Stripe : std::uint8_t { kOffset = 1, kIndexSize = 2, kDataSize = 3, kStripeFooterSize = 4, kStripeRows = 5 };
-enum StripeFooter : std::uint8_t { kStreams = 1, kEncodings = 2 };
+enum StripeFooter : std::uint8_t { kStreams = 1, kEncodings = 2, kZone = 3 };
 enum Stream : std::uint8_t { kStreamKind = 1, kColumn = 2, kLength = 3 };
 enum TypeMessage : std::uint8_t { kTypeKind = 1, kSubtypes = 2, kNames = 3 };
 /// The stripes of the metadata, and the columns of each.

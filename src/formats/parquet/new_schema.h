@@ -8,7 +8,7 @@ namespace hivemend {
 
 /// The numbers of the fields of a Parquet footer.
 namespace parquet_field {
-enum File : std::uint8_t { kSchema = 2, kRowGroups = 4, kPairs = 5, kColumnOrders = 7, kEncryption = 8 };
+enum File : std::uint8_t { kSchema = 2, kAllRows = 3, kRowGroups = 4, kPairs = 5, kColumnOrders = 7, kEncryption = 8 };
 enum Element : std::uint8_t { kName = 4, kChildren = 5, kFieldId = 9 };
 enum Group : std::uint8_t {
   kChunks = 1,
@@ -35,6 +35,7 @@ enum Details : std::uint8_t {
   kDataPage = 9,
   kIndexPage = 10,
   kDictionaryPage = 11,
+  kChunkStatistics = 12,
   kBloomFilter = 14,
   kBloomFilterSize = 15
 };

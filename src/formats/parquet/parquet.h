@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/module.h"
+#include "formats/merge_files.h"
 #include "formats/parquet/footer/facts.h"
-#include "formats/rewrite_file.h"
 #include "formats/row_sink.h"
 #include "formats/schema_cache.h"
 
@@ -22,6 +22,10 @@ Result<std::vector<Values>> ReadParquetBounds(const InputFile& file);
 Status DecodeParquet(const InputFile& file);
 /// Copies the chunks, and encodes only what is converted or new. See RewriteFile.
 Result<RewrittenFile> RewriteParquet(const InputFile& source, const ColumnMapping& mapping, NewFile& output);
+/// See MergeFiles.
+Result<RewrittenFile> MergeParquet(const MergeSources& sources, NewFile& output);
+/// This entry of a footer's metadata counts the file's own rows, so a merged file lacks it.
+inline constexpr std::string_view kPandasKey = "pandas";
 /// Adds row groups, column chunks and metadata to a report of `inspect`.
 Status InspectParquet(const InputFile& file, Json& report);
 
@@ -35,6 +39,7 @@ struct ParquetModule {
   decltype(DecodeParquet)& decode;
   decltype(InspectParquet)& inspect;
   decltype(RewriteParquet)& rewrite;
+  decltype(MergeParquet)& merge;
 };
 
 }  // namespace hivemend

@@ -6,6 +6,7 @@
 #include "base/wording.h"
 #include "model/shown_parameters.h"
 #include "repair/plan/file_tree.h"
+#include "repair/plan/switch_steps.h"
 #include "types/datetime.h"
 
 namespace hivemend {
@@ -58,7 +59,7 @@ std::string BackupObjection(const TablePlanner& planner, const State& state) {
 void AddBackupSteps(TablePlanner& planner, Rewrite& rewrite, const std::string& rule, std::vector<PlanStep>& steps) {
   const Table& table = planner.draft.table();
   const State backup = BackupState(table, rewrite);
-  planner.planned.details.push_back("the old files stay in " + rewrite.BackupOf(rewrite.root));
+
   if (!planner.context.options.makes_backup_table) return;
   if (const std::string objection = BackupObjection(planner, backup); !objection.empty())
     return planner.Caution(
@@ -119,7 +120,10 @@ Status ProposeCutover(TablePlanner& planner, const ColumnChange& change) {
   };
   const State mark{{state::kInCutover, std::string(BaseName(rewrite.place))}};
   std::vector<PlanStep> steps{
-      of_each(&step_type::kRewriteFiles, fmt::format("write and verify a new copy of {}", rewrite.tally.Words()),
+      of_each(&step_type::kRewriteFiles,
+              fmt::format(rewrite.only_merges ? fmt::runtime("merge {} into new files, and verify those")
+                                              : fmt::runtime("write and verify a new copy of {}"),
+                          rewrite.tally.Words()),
               Proved("no engine reads the copies yet, and each copy must have the row count and column checksums of "
                      "its original")),
       {.type = &step_type::kAlterTable,
@@ -127,12 +131,19 @@ Status ProposeCutover(TablePlanner& planner, const ColumnChange& change) {
        .summary = "mark the table as being in a cut-over",
        .evidence = Proved("the mark stops other plans while the table has both old and new files"),
        .changes = {{.items = {""}, .after = mark}}}};
-  steps.append_range(StatisticsToDrop(planner, change, rewrite));
+  if (!rewrite.only_merges) steps.append_range(StatisticsToDrop(planner, change, rewrite));
   steps.push_back(of_each(&step_type::kReplaceFiles,
                           "replace each file with its copy, and move the original into quarantine",
                           Proved("file names, owners and permissions are kept, and the step stops if a file has "
                                  "changed since it was copied")));
-  HM_ASSIGN(const std::vector<PlanStep> of_columns, ColumnSteps(planner, change, rewrite.partitions));
+  if (rewrite.compaction)
+    steps.push_back(
+        of_each(&step_type::kRetireFiles, "move the other files that were merged into quarantine",
+                Proved("their rows are in the merged files by then, and the step stops if one has changed since")));
+  const std::vector<PlanStep> no_columns{CascadeStep(change, {}),
+                                         {.type = &step_type::kAlterTable, .rule = change.rule}};
+  HM_ASSIGN(const std::vector<PlanStep> of_columns,
+            rewrite.only_merges ? no_columns : ColumnSteps(planner, change, rewrite.partitions));
   steps.append_range(of_columns);
   PlanStep& closing = steps.back();
   if (closing.changes.empty()) {
@@ -147,17 +158,33 @@ Status ProposeCutover(TablePlanner& planner, const ColumnChange& change) {
     closing.changes[0].before.insert_range(Patched({}, {field}, StateOf(planner.draft.table())));
     closing.changes[0].after[field] = WithSpent(planner.draft.table(), stated);
   }
+  const std::string why_paused = WhySwitchNeedsPause(planner, rewrite);
+  const std::vector<PlanStep> online =
+      why_paused.empty() ? SwitchSteps(planner, rewrite, of_columns[0], closing) : std::vector<PlanStep>();
   steps.push_back(of_each(&step_type::kWriteStatistics, "update the statistics for rows, files and bytes",
                           Proved("the counts come from the verified copies")));
   AddBackupSteps(planner, rewrite, change.rule, steps);
-  planner.planned.offline = "its directories hold some old files and some new, so its writers must pause too";
+  for (PlanStep& step : online.empty() ? std::span<PlanStep>() : std::span(steps).subspan(1)) {
+    if (step.type != &step_type::kResetStatistics) step.cutover = Cutover::kOffline;
+  }
+  const std::string earlier = std::exchange(planner.planned.offline, kOldAndNewFiles);
   const std::size_t first = planner.steps.size();
   HM_TRY(planner.Propose(std::move(steps)));
   // Nothing of the table changes until every copy is verified.
   const auto copying = planner.steps.begin() + static_cast<std::ptrdiff_t>(first);
   std::ranges::rotate(planner.steps.begin(), copying, copying + 1);
-  planner.Caution(
-      "The files keep their names, so refresh what caches them: Spark sessions, Impala, and any file cache.");
+  planner.planned.details.push_back(fmt::format("{}the old files stay in {}", online.empty() ? "" : "with --offline, ",
+                                                rewrite.BackupOf(rewrite.root)));
+  if (online.empty()) {
+    planner.planned.details.push_back("it cannot be switched without a pause: " + why_paused);
+    planner.Caution(
+        "The files keep their names, so refresh what caches them: Spark sessions, Impala, and any file cache.");
+  } else {
+    planner.planned.offline = earlier;
+    planner.steps.insert(planner.steps.begin() + 1, online[0]);
+    planner.steps.append_range(std::span(online).subspan(1));
+    for (const std::string& caution : SwitchCautions(rewrite)) planner.Caution(caution);
+  }
   if (const std::string caution = CopyCaution(planner.context.scan.warehouse, rewrite.root); !caution.empty())
     planner.Caution(caution);
   return {};

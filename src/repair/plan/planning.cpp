@@ -4,13 +4,16 @@
 #include <mutex>
 
 #include "base/fatal.h"
+#include "base/wording.h"
 #include "repair/move_safety.h"
 #include "repair/plan/back_end_limits.h"
+#include "repair/plan/compacting.h"
 #include "repair/plan/renaming.h"
 #include "repair/plan/repairs.h"
 #include "repair/plan/table_summary.h"
 #include "rules/cure.h"
 #include "rules/table_case.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
@@ -162,6 +165,57 @@ Share RepairTable(const PlanContext& context, const TableOutline& outline, std::
   return share;
 }
 
+Share CompactTable(const PlanContext& context, const TableOutline& outline, std::int64_t quiet_seconds,
+                   std::mutex& one_at_a_time) {
+  const std::string name = outline.table.FullName();
+  const Result<Table> table = context.scan.warehouse.catalog().ReadTable(outline);
+  if (!table) return {.declined = {{name, "", "it could not be read: " + table.error().message}}};
+  if (!table->problem.empty()) return {.declined = {{name, "", table->problem}}};
+  const bool is_named = Contains(context.options.named_tables, Lower(name));
+  if (!context.scan.options.filter.AppliesTo(table->keys()) || (!is_named && !HasPlainFiles(KindOf(*table)))) return {};
+  ScanOptions listing = context.scan.options;
+  listing.depth = Depth::kListing;
+  const TableFacts listed =
+      ScanTable({context.scan.warehouse, listing, context.scan.workers, context.scan.progress}, *table, outline);
+  if (!listed.not_checked.empty())
+    return {.declined = {{name, "", "not all of it could be listed: " + listed.not_checked[0].reason}}};
+  std::uint64_t young = 0;
+  bool is_due = !HasPlainFiles(listed.kind);
+  for (const PartitionFacts& partition : listed.partitions) {
+    if (!MayGainByMerging(partition, context.options.compaction.value_or(Compaction()))) continue;
+    quiet_seconds > 0 && partition.directory.newest > Now() - quiet_seconds ? void(++young) : void(is_due = true);
+  }
+  Share share;
+  if (is_due) {
+    TableFacts thorough = ScanThoroughly(context.scan, *table, outline);
+    const std::scoped_lock lock(one_at_a_time);
+    TablePlanner planner(context, std::move(thorough));
+    if (const Status planned = ProposeCompaction(planner, quiet_seconds); !planned)
+      planner.Decline("small-files", planned.error().message);
+    share = Share::Of(planner);
+  }
+  if (young > 0 && !share.table)
+    share.left_alone.push_back(fmt::format("{} has small files that were written within {}; --quiet-for changes that",
+                                           name, Age(quiet_seconds)));
+  return share;
+}
+
+/// One table's failure declines only that table.
+std::vector<Share> SharesOf(const PlanContext& context, const std::vector<const TableOutline*>& tables,
+                            const std::function<Share(const TableOutline&, std::mutex&)>& plan_table) {
+  std::vector<Share> shares(tables.size());
+  std::mutex one_at_a_time;
+  context.scan.workers.ForEach(tables.size(), [&](std::size_t i) {
+    try {
+      shares[i] = plan_table(*tables[i], one_at_a_time);
+    } catch (const std::exception& error) {
+      shares[i] = {.declined = {{tables[i]->table.FullName(), "", WordsFor(error)}}};
+    }
+    ++context.scan.progress.tables;
+  });
+  return shares;
+}
+
 }  // namespace
 
 Findings PlanEachRepair(TablePlanner& planner) {
@@ -195,15 +249,19 @@ TableFacts ScanThoroughly(const ScanContext& context, const Table& table, const 
 }
 
 void PlanRepairs(const PlanContext& context, const std::vector<const TableOutline*>& tables, Plan& plan) {
-  std::vector<Share> shares(tables.size());
-  std::mutex one_at_a_time;
-  context.scan.workers.ForEach(tables.size(), [&](std::size_t i) {
-    try {
-      shares[i] = RepairTable(context, *tables[i], one_at_a_time);
-    } catch (const std::exception& error) {
-      shares[i] = {.declined = {{tables[i]->table.FullName(), "", WordsFor(error)}}};
-    }
-    ++context.scan.progress.tables;
+  for (Share& share : SharesOf(context, tables, std::bind_front(RepairTable, std::cref(context)))) share.MoveInto(plan);
+  plan.privileges = PrivilegesFor(plan);
+}
+
+void PlanCompactions(const PlanContext& context, const std::vector<const TableOutline*>& tables,
+                     std::int64_t quiet_seconds, Plan& plan) {
+  std::vector<Share> shares = SharesOf(context, tables, [&](const TableOutline& outline, std::mutex& one_at_a_time) {
+    return CompactTable(context, outline, quiet_seconds, one_at_a_time);
+  });
+  std::ranges::stable_sort(shares, std::greater(), [](const Share& share) {
+    const Compaction gain =
+        share.table && share.table->rewrite ? share.table->rewrite->compaction.value_or(Compaction()) : Compaction();
+    return gain.before.files - gain.files_after;
   });
   for (Share& share : shares) share.MoveInto(plan);
   plan.privileges = PrivilegesFor(plan);

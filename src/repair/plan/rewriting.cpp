@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "base/hash.h"
 #include "base/wording.h"
 #include "formats/schema_cache.h"
-#include "repair/move_safety.h"
+#include "repair/plan/compacting.h"
 #include "repair/plan/cutover_steps.h"
-#include "repair/plan/file_tree.h"
 #include "repair/plan/lost_decimals.h"
+#include "repair/plan/rewrite_place.h"
 #include "repair/plan/shadow_sql.h"
 
 namespace hivemend {
@@ -20,7 +19,7 @@ class RewritePlanner {
       : planner_(planner),
         facts_(planner.scanned),
         options_(planner.context.options),
-        resolver_(planner.context.scan.warehouse.resolver()),
+
         change_(request.change),
         takes_all_(request.takes_all),
         declared_(ColumnList::From(request.change.columns)->fields),
@@ -45,10 +44,7 @@ class RewritePlanner {
  private:
   Status Plan() {
     HM_TRY(CheckColumnsAreOurs(planner_));
-    if (planner_.current.facts.split_path && !SparkProvider(facts_.table).empty())
-      return Invalid("its `path` is not its LOCATION; repair that first: hivemend plan repair {}",
-                     ShellQuoted(facts_.table.FullName()));
-    if (!facts_.partitions_sharing_files.empty()) return Invalid("some of its partitions share a directory");
+    HM_TRY(CheckDirectoriesAreOwn(planner_));
     HM_TRY(CheckRenamesAreClear());
     HM_TRY(MapBatches());
     if (chosen_.empty()) return {};
@@ -58,36 +54,12 @@ class RewritePlanner {
     Rewrite rewrite = Describe();
     AddWords(rewrite);
     if (options_.as_hiveql) return ProposeScript();
-    Strings locations;
-    for (const std::string& name : chosen_) locations.push_back(LocationOf(name));
-    HM_TRY(CheckDirectories(rewrite, locations));
-    HM_ASSIGN(const References* const references, planner_.context.references());
-    HM_ASSIGN(const std::string shared, PlaceInQuarantine(resolver_, *references, rewrite.root, options_.quarantine));
-    rewrite.place = OwnQuarantine(shared, rewrite);
-    planner_.planned.rewrite = rewrite;
-    HM_TRY(CheckRewriteIsSafe(*references, resolver_, planner_.planned, locations));
-    HM_TRY(CheckRoomFor(resolver_, rewrite.place, rewrite.tally, ExampleFile()));
+    if (options_.compaction) HM_TRY(AddCompaction(planner_, rewrite));
+    HM_TRY(PlaceRewrite(planner_, std::move(rewrite), ExampleFile()));
     return ProposeCutover(planner_, change_);
   }
 
-  /// The same request of the same files gives the same plan, and so the same hash.
-  std::string OwnQuarantine(std::string_view shared, const Rewrite& rewrite) const {
-    std::uint64_t number = Hash(rewrite.root + rewrite.new_columns + Join(planner_.planned.details, "\n"));
-    for (const std::string& name : chosen_)
-      number = Hash(name, number ^ facts_.partitions[NumberOf(name)].directory.listing);
-    const std::string_view stem = BaseName(shared).substr(0, BaseName(shared).rfind('-'));
-    for (;; ++number) {
-      std::string place = fmt::format("{}-{}-{:08x}", ParentPath(shared), stem, static_cast<std::uint32_t>(number));
-      if (!resolver_.Resolve(place).and_then(&Address::Probe)) return place;
-    }
-  }
-
-  std::uint32_t NumberOf(const std::string& name) const {
-    return static_cast<std::uint32_t>(std::ranges::lower_bound(facts_.partitions, name, {}, &PartitionFacts::name) -
-                                      facts_.partitions.begin());
-  }
-
-  std::string LocationOf(const std::string& name) const { return facts_.LocationOf(NumberOf(name)); }
+  std::string LocationOf(const std::string& name) const { return facts_.LocationOf(NumberOf(facts_, name)); }
 
   std::string ExampleFile() const {
     return rewrites_.empty() ? facts_.table.location : rewrites_[0].batch->files.at(0).location;
@@ -190,7 +162,7 @@ class RewritePlanner {
                     .wishes = options_.wishes,
                     .takes_later_positional = SameFields(table.columns(), facts_.table.columns())};
     for (const std::string& name : chosen_) {
-      const DirectoryFacts& directory = facts_.partitions[NumberOf(name)].directory;
+      const DirectoryFacts& directory = facts_.partitions[NumberOf(facts_, name)].directory;
       rewrite.tally.Add({directory.files, directory.bytes});
     }
     for (const FileBatch& batch : batches_) {
@@ -231,19 +203,6 @@ class RewritePlanner {
           "As you stated, the new files lack {}. After `purge` those values are gone for good.", Listed(dropped)));
   }
 
-  Status CheckDirectories(const Rewrite& rewrite, Strings locations) const {
-    for (std::string& location : locations) location = Location::Parse(location).ToString() + "/";
-    std::ranges::sort(locations);
-    const auto nested =
-        std::ranges::adjacent_find(locations, [](const auto& a, const auto& b) { return b.starts_with(a); });
-    if (nested != locations.end()) return Invalid("another of its partitions is inside {}", *nested);
-    HM_TRY(FileTree::Read(resolver_, rewrite.root));
-    for (const std::string& name : chosen_) {
-      if (!IsWithin(LocationOf(name), rewrite.root)) HM_TRY(FileTree::Read(resolver_, LocationOf(name)));
-    }
-    return {};
-  }
-
   /// The script copies the whole table.
   Status ProposeScript() {
     if (!planner_.context.scan.options.filter.empty() || !left_.empty())
@@ -262,7 +221,7 @@ class RewritePlanner {
   TablePlanner& planner_;
   const TableFacts& facts_;
   const PlanOptions& options_;
-  const Resolver& resolver_;
+
   const ColumnChange& change_;
   bool takes_all_;
   Fields declared_;

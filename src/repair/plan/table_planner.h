@@ -29,6 +29,7 @@ struct PlanOptions {
   MappingWishes wishes;
   std::optional<Via> via;
   bool makes_backup_table = false;
+  std::optional<Compaction> compaction;  ///< With only its target size.
   std::string command;
   std::string options_given;
 

@@ -2,12 +2,14 @@
 
 #include "repair/move_safety.h"
 #include "repair/run/moving_work.h"
+#include "repair/run/relocating_work.h"
 #include "repair/run/rewriting_work.h"
 #include "repair/run/table_work.h"
 
 namespace hivemend {
 
 Result<TableWork> TasksToApply(RunContext& context, const PlannedTable& table) {
+  if (context.plan.relocation) return WorkToRelocate(context, table);
   TableWork work;
   HM_ASSIGN(work.entries, context.journal.Entries(context.run.id, table.name));
   const auto finder = std::make_shared<DriftFinder>(context, table);
@@ -34,6 +36,7 @@ Result<TableWork> TasksToApply(RunContext& context, const PlannedTable& table) {
 
 Result<TableWork> WorkToApply(RunContext& context, const PlannedTable& table) {
   HM_ASSIGN(TableWork work, TasksToApply(context, table));
+  if (context.plan.relocation) return work;
   if (work.entries.empty()) HM_TRY(CheckQuiet(context.resolver, table, context.options.quiet_seconds));
   if (table.is_orphan) return PrepareMoves(context, table, work).transform([&] { return std::move(work); });
   const auto files_unless = [](bool moving) {

@@ -5,6 +5,7 @@
 #include "base/wording.h"
 #include "host/shell.h"
 #include "repair/run/doubts.h"
+#include "repair/run/rewrite_ledger.h"
 #include "repair/run/table_lock.h"
 
 namespace hivemend {
@@ -61,7 +62,7 @@ class TableAttempt {
     context_.keep_lease_during = outer;
     Conclude(lock_.Release());
     if (result_.status == run_status::kDone) Conclude(context_.journal.FinishTable(context_.run.id, table_.name));
-    if (!status && has_begun_ && !table_.offline.empty() && !result_.awaits_cutover)
+    if (!status && has_begun_ && (is_offline_ || !table_.offline.empty()) && !result_.awaits_cutover)
       result_.messages.emplace_back(has_only_copied_ ? "the table itself is untouched"
                                                      : "keep it offline until the run is resumed or undone");
     return std::move(result_);
@@ -84,7 +85,7 @@ class TableAttempt {
   }
 
   Status CheckIdentity() const {
-    if (table_.is_orphan) return {};
+    if (!table_.IsTable()) return {};
     return context_.catalog.ReadTable(table_.name).and_then([&](const State& now) {
       return DriftFinder(context_, table_).CheckIdentity(now);
     });
@@ -101,11 +102,11 @@ class TableAttempt {
     HM_TRY(lock_.TakeLocally());
     HM_TRY(CheckIdentity());
     HM_TRY(SettleDoubts(context_, table_.name));
-    return table_.is_orphan ? Status() : lock_.TakeLease();
+    return table_.IsTable() ? lock_.TakeLease() : Status();
   }
 
   Status Hook(std::string_view option, const std::string& command) const {
-    if (command.empty() || table_.is_orphan) return {};
+    if (command.empty() || !table_.IsTable()) return {};
     const Status ran = context_.keep_lease_during([&] {
       return RunShell(command, {{"HIVEMEND_TABLE", table_.name},
                                 {"HIVEMEND_NEW_NAME", table_.renamed_to},
@@ -118,7 +119,7 @@ class TableAttempt {
   }
 
   Status Guard(const TableWork& work, const Strings& batch) {
-    if (table_.is_orphan) return {};
+    if (!table_.IsTable()) return {};
     HM_ASSIGN(const State table, context_.catalog.ReadTable(table_.name));
     HM_TRY(work.guard(batch, table));
     return lock_.Keep(table);
@@ -126,8 +127,9 @@ class TableAttempt {
 
   Status Work(const TableWork& work) {
     has_begun_ = !work.entries.empty();
-    has_only_copied_ = std::ranges::all_of(
-        work.entries, [](const JournalEntry& each) { return each.type == &step_type::kRewriteFiles; });
+    is_offline_ = work.is_offline;
+    has_only_copied_ =
+        std::ranges::all_of(work.entries, [](const JournalEntry& each) { return MakesCopies(each.type); });
     for (const TableWork::Task& task : work.tasks) {
       HM_ASSIGN(StepRunner* const runner, context_.RunnerFor(*task.step->type));
       Executor executor(context_, *task.step, *runner, work.entries);
@@ -141,7 +143,7 @@ class TableAttempt {
         HM_TRY(Guard(work, batch));
         if (task.precondition) HM_TRY(task.precondition());
         HM_TRY(NoteBeginning());
-        has_only_copied_ = has_only_copied_ && task.step->type == &step_type::kRewriteFiles;
+        has_only_copied_ = has_only_copied_ && MakesCopies(task.step->type);
         const Result<std::size_t> changed = executor.ExecuteBatch(batch, task.target_of);
         result_.changes += changed.value_or(executor.garbled());
         result_.can_resume = executor.garbled() == 0;
@@ -174,6 +176,7 @@ class TableAttempt {
   bool has_begun_ = false;
   bool has_only_copied_ = false;
   bool stopped_ = false;
+  bool is_offline_ = false;
 };
 
 }  // namespace

@@ -7,10 +7,15 @@
 #include "base/wording.h"
 #include "formats/data_file.h"
 #include "formats/rewrite_file.h"
+#include "repair/rewrite_json.h"
+#include "repair/run/merge_sources.h"
 #include "rules/analysis/file_sample.h"
 
 namespace hivemend {
 namespace {
+
+/// The rows of a text file that is only copied.
+constexpr std::uint64_t kUncounted = UINT64_MAX;
 
 Status CheckArrived(const NewFile& sent, const Address& target) {
   HM_ASSIGN(const std::unique_ptr<InputFile> stored, target.Open());
@@ -35,6 +40,15 @@ std::string FileMark(const InventoryItem& file) { return fmt::format("{}/{}", fi
 
 std::string SourceMark(const InventoryItem& file) {
   return file.fine.serial == 0 ? FileMark(file) : fmt::format("{}/{:x}", FileMark(file), file.fine.serial);
+}
+
+std::string MergedField(const Parameters& merged) { return Json(Json::Object(merged.begin(), merged.end())).Dump(); }
+
+Parameters MergedIn(const State& copy) {
+  const Json merged = Json::Parse(Lookup(copy, state::kMerged)).value_or(Json());
+  Parameters marks;
+  for (const auto& [name, mark] : merged.Members()) marks[name] = mark.AsString();
+  return marks;
 }
 
 Copier::Copier(const FileAccess& access, const PlannedTable& table) : access_(access), rewrite_(table.rewrite.value()) {
@@ -76,18 +90,51 @@ Result<RewriteRecipe> Copier::RecipeFor(const CopyJob& job, const FileFormat& fo
   return RewriteRecipe{.width = stored.size(), .mapping = mapping};
 }
 
+Result<std::vector<CopyJob>> Copier::JobsFor(const CopyJob& model, const Inventory& files, const Resolver& resolver,
+                                             int threads) const {
+  std::vector<FileGrouper::Group> groups;
+  if (rewrite_.compaction) {
+    FileGrouper grouper{resolver, *rewrite_.compaction, FormatOf(model), table_.columns(), threads};
+    if (!rewrite_.only_merges)
+      grouper.also_alike = [&](const InventoryItem& file, const FileSchema& schema) {
+        CopyJob job = model;
+        job.location = file.suffix;
+        return RecipeFor(job, grouper.format, schema).transform([](const RewriteRecipe& recipe) {
+          return MappingJson(recipe.mapping).Dump();
+        });
+      };
+    HM_ASSIGN(groups, grouper.GroupsOf(files));
+  } else {
+    for (const InventoryItem& file : files) groups.push_back({{file}});
+  }
+  std::vector<CopyJob> jobs;
+  for (const FileGrouper::Group& group : groups) {
+    CopyJob& job = jobs.emplace_back(model);
+    job.location = group.files[0].suffix;
+    job.mark = SourceMark(group.files[0]);
+    job.is_encoded = group.is_encoded;
+    for (const InventoryItem& file : group.files | std::views::drop(1))
+      job.merged.emplace(BaseName(file.suffix), SourceMark(file));
+  }
+  return jobs;
+}
+
 Status Copier::MakeWay(const std::string& location, const std::string& mirrored) {
   const std::string directory(ParentPath(mirrored));
   const std::string model(ParentPath(location));
   if (const std::scoped_lock lock(mutex_); directories_.contains(directory)) return {};
-  const bool is_top = !IsInQuarantine(directory);
+  const bool is_aside = IsWithin(directory, rewrite_.Side());
+  const bool is_top = is_aside ? directory == rewrite_.Side() : !IsInQuarantine(directory);
   if (!is_top) HM_TRY(MakeWay(model, directory));
   HM_ASSIGN(const Address address, access_.Reach(directory));
   HM_ASSIGN(const std::unique_ptr<StoreWriter> writer, access_.WriterFor(address));
   HM_TRY(writer->MakeDirectory(address.path, true));
-  // One that cannot have its model's owner stays closed to all but this account.
-  if (const Result<Address> like = access_.Reach(is_top ? rewrite_.root : model); like && like->store == address.store)
-    std::ignore = writer->MakeDirectoryLike(address.path, like->path);
+  const Result<Address> like = access_.Reach(is_top ? rewrite_.root : model);
+  const Status alike =
+      like && like->store == address.store ? writer->MakeDirectoryLike(address.path, like->path) : Status();
+  // One that cannot have its model's owner stays closed to all but this account, which will not do for one that is
+  // read.
+  if (!alike && is_aside) return Within(directory + " cannot be made as open as the old directory", alike.error());
   const std::scoped_lock lock(mutex_);
   directories_.insert(directory);
   return {};
@@ -97,7 +144,17 @@ FileFormat Copier::FormatOf(const CopyJob& job) const {
   return DeclaredFormat(table_, job.storage ? *job.storage : *table_.storage);
 }
 
-Result<State> Copier::Write(const CopyJob& job, const Address& home, const Address& target, StoreWriter& writer) {
+Result<RewrittenFile> Copier::Merge(const CopyJob& job, const Address& home, const FileTraits& traits,
+                                    NewFile& output) const {
+  SourceFiles files(job, home);
+  const Result<RewrittenFile> merged =
+      MergeFiles({job.merged.size() + 1, [&](std::size_t i) { return files.Open(i); }, job.is_encoded}, FormatOf(job),
+                 traits, output);
+  if (!merged) return Within("in merging " + files.LastOpened(), merged.error());
+  return files.CheckUnchanged().and_then([&] { return merged; });
+}
+
+Result<RewrittenFile> Copier::Fill(const CopyJob& job, const Address& home, NewFile& output) {
   HM_ASSIGN(std::unique_ptr<InputFile> source, home.Open());
   HM_TRY(home.CheckClosed({{.size = source->Size()}}));
   if (home.store->IsRemote()) {
@@ -106,27 +163,43 @@ Result<State> Copier::Write(const CopyJob& job, const Address& home, const Addre
   const FileFormat format = FormatOf(job);
   HM_ASSIGN(FileFacts facts, DescribeFile(*source, job.location, {format, &table_.columns()}, schemas_));
   facts.traits.placement.copying = job.location.ends_with("._COPYING_");
-  if (const std::string obstacle = RewriteObstacle(format, facts.traits); !obstacle.empty())
+  if (const std::string obstacle = rewrite_.only_merges ? "" : RewriteObstacle(format, facts.traits); !obstacle.empty())
     return Invalid("{}{}{}", obstacle, facts.problem.empty() ? "" : ": ", facts.problem);
-  HM_ASSIGN(const std::unique_ptr<NewFile> output, writer.Create(target.path, home.path));
-  RewrittenFile file;
-  if (!facts.traits.schema || facts.traits.schema->columns.empty()) {
-    file.rows = facts.counts.rows;
-    HM_ASSIGN(file.checksum, CopyRange(*source, 0, source->Size(), *output));
-  } else {
-    HM_ASSIGN(const RewriteRecipe recipe, RecipeFor(job, format, *facts.traits.schema));
-    HM_ASSIGN(file, RewriteFile(*source, format, facts.traits, recipe, *output));
+  const bool merges = !job.merged.empty() && source->Size() > 0;
+  const bool keeps_columns = rewrite_.only_merges || !facts.traits.schema || facts.traits.schema->columns.empty();
+  if (keeps_columns && merges) return Merge(job, home, facts.traits, output);
+  if (keeps_columns) {
+    HM_TRY(SourceFiles(job, home).CheckUnchanged());
+    HM_ASSIGN(const std::uint64_t checksum, CopyRange(*source, 0, source->Size(), output));
+    const bool is_counted = format.HasSchema() || source->Size() == 0 || !rewrite_.only_merges;
+    return RewrittenFile{is_counted ? facts.counts.rows : kUncounted, checksum};
   }
+  if (merges) {
+    HM_ASSIGN(Spool spool, Spool::Temporary());
+    auto whole = std::make_unique<NewFile>(std::move(spool));
+    HM_TRY(Merge(job, home, facts.traits, *whole));
+    source = std::move(whole);
+  }
+  HM_ASSIGN(const RewriteRecipe recipe, RecipeFor(job, format, *facts.traits.schema));
+  return RewriteFile(*source, format, facts.traits, recipe, output);
+}
+
+Result<State> Copier::Write(const CopyJob& job, const Address& home, const Address& target, StoreWriter& writer) {
+  HM_ASSIGN(const std::unique_ptr<NewFile> output, writer.Create(target.path, home.path));
+  HM_ASSIGN(const RewrittenFile file, Fill(job, home, *output));
   HM_TRY(output->Finish());
   if (target.store->IsRemote()) HM_TRY(CheckArrived(*output, target));
   HM_ASSIGN(const std::string source_mark, MarkAt(home, SourceMark));
   if (source_mark != job.mark) return Invalid("the file changed while it was copied; the same command copies it again");
   HM_ASSIGN(const std::string mark, MarkAt(target));
-  return State{{state::kExists, "true"},
-               {state::kReplacement, mark},
-               {state::kSource, job.mark},
-               {state::kRows, std::to_string(file.rows)},
-               {state::kChecksum, fmt::format("{:016x}", file.checksum)}};
+  State copy{{state::kExists, "true"},
+             {state::kReplacement, mark},
+             {state::kSource, job.mark},
+
+             {state::kChecksum, fmt::format("{:016x}", file.checksum)}};
+  if (file.rows != kUncounted) copy[state::kRows] = std::to_string(file.rows);
+  if (!job.merged.empty()) copy[state::kMerged] = MergedField(job.merged);
+  return copy;
 }
 
 Result<State> Copier::CopyTo(const CopyJob& job, const std::string& location) {
@@ -141,8 +214,8 @@ Result<State> Copier::CopyTo(const CopyJob& job, const std::string& location) {
 }
 
 Result<State> Copier::Copy(const CopyJob& job) {
-  const std::string location = rewrite_.CopyOf(job.location);
-  return OrRefusal(job, MakeWay(job.location, location).and_then([&] { return CopyTo(job, location); }));
+  if (!job.ready.empty()) return OrRefusal(job, MoveToTarget(job, job.ready));
+  return OrRefusal(job, MakeWay(job.location, job.target).and_then([&] { return CopyTo(job, job.target); }));
 }
 
 Status Copier::PrepareAttempts() {
@@ -162,7 +235,9 @@ Status Copier::CheckAttempt(const CopyJob& job, const Address& attempt, const St
   HM_ASSIGN(const std::string mark, MarkAt(attempt));
   if (source_mark != job.mark || mark != Lookup(reported, state::kReplacement))
     return FailsVerification("the copy or its original has changed since the worker made it");
+  HM_TRY(SourceFiles(job, home).CheckUnchanged());
   for (const Address* address : {&home, &attempt}) {
+    if (address == &home && !job.merged.empty()) continue;
     HM_ASSIGN(const std::unique_ptr<InputFile> file, address->Open());
     HM_ASSIGN(const FileFacts facts, DescribeFile(*file, job.location, {FormatOf(job)}, schemas_));
     if (facts.traits.condition == Condition::kCorrupt) return FailsVerification(facts.problem);
@@ -172,20 +247,25 @@ Status Copier::CheckAttempt(const CopyJob& job, const Address& attempt, const St
   return {};
 }
 
-Result<State> Copier::Adopt(const CopyJob& job, State attempt) {
+Result<State> Copier::MoveToTarget(const CopyJob& job, State copy) {
+  HM_ASSIGN(const Address from, access_.Reach(std::exchange(copy[state::kTarget], job.target)));
+  HM_ASSIGN(const Address to, access_.Reach(job.target));
+  HM_TRY(MakeWay(job.location, job.target));
+  HM_ASSIGN(const std::unique_ptr<StoreWriter> writer, access_.WriterFor(to));
+  HM_TRY(writer->Remove(to.path));
+  HM_TRY(writer->Move(from.path, to.path));
+  HM_ASSIGN(copy[state::kReplacement], MarkAt(to));
+  return copy;
+}
+
+Result<State> Copier::Adopt(const CopyJob& job, const State& attempt) {
   const auto adopt = [&] -> Result<State> {
-    const std::string written = std::exchange(attempt[state::kTarget], rewrite_.CopyOf(job.location));
+    const std::string written(Lookup(attempt, state::kTarget));
     if (ParentPath(written) != AttemptsPlace())
       return FailsVerification("the copy is not in the directory that workers write to");
     HM_ASSIGN(const Address from, access_.Reach(written));
-    HM_ASSIGN(const Address to, access_.Reach(attempt[state::kTarget]));
     HM_TRY(CheckAttempt(job, from, attempt));
-    HM_TRY(MakeWay(job.location, attempt[state::kTarget]));
-    HM_ASSIGN(const std::unique_ptr<StoreWriter> writer, access_.WriterFor(to));
-    HM_TRY(writer->Remove(to.path));
-    HM_TRY(writer->Move(from.path, to.path));
-    HM_ASSIGN(attempt[state::kReplacement], MarkAt(to));
-    return attempt;
+    return MoveToTarget(job, attempt);
   };
   return OrRefusal(job, adopt());
 }

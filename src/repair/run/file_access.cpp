@@ -45,6 +45,10 @@ void FileAccess::Prune(const Strings& locations) const {
   for (std::string_view location : locations) {
     while (IsInQuarantine(location)) directories.emplace(location = ParentPath(location));
   }
+  RemoveIfEmpty(directories);
+}
+
+void FileAccess::RemoveIfEmpty(const std::set<std::string>& directories) const {
   for (const std::string& directory : std::views::reverse(directories)) {
     const Result<Address> address = Reach(directory + "/");
     if (!address || address->store->objects() != nullptr) continue;
@@ -55,12 +59,12 @@ void FileAccess::Prune(const Strings& locations) const {
   }
 }
 
-void FileAccess::RemoveEmptyDirectories(const std::string& quarantine) const {
-  Strings inside;
-  for (const InventoryItem& item : Reach(quarantine).and_then(&Address::TakeInventory).value_or(Inventory())) {
-    if (item.IsDirectory()) inside.push_back(quarantine + item.suffix);
+void FileAccess::RemoveEmptyDirectories(const std::string& top) const {
+  std::set<std::string> inside;
+  for (const InventoryItem& item : Reach(top).and_then(&Address::TakeInventory).value_or(Inventory())) {
+    if (item.IsDirectory()) inside.emplace(ParentPath(top + item.suffix));
   }
-  Prune(inside);
+  RemoveIfEmpty(inside);
 }
 
 Status FileAccess::ForEach(bool is_remote, std::size_t count, const std::function<Status(std::size_t)>& task) const {

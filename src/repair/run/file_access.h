@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "base/workers.h"
 #include "storage/resolver.h"
@@ -21,6 +22,8 @@ class FileAccess {
 
   const std::optional<std::string>& sandbox() const { return sandbox_; }
 
+  bool is_offline() const { return is_offline_; }
+
   /// A slash at the end is kept: to an object store it is part of the key.
   Result<Address> Reach(const std::string& location) const;
 
@@ -35,8 +38,10 @@ class FileAccess {
   /// Removes the directories of a quarantine that these places in it have left empty.
   void Prune(const Strings& locations) const;
 
-  /// The same for a whole quarantine.
-  void RemoveEmptyDirectories(const std::string& quarantine) const;
+  /// The same for a whole quarantine, or a side directory.
+  void RemoveEmptyDirectories(const std::string& top) const;
+  /// Each that is empty, once those within it have gone.
+  void RemoveIfEmpty(const std::set<std::string>& directories) const;
 
   /// Runs the tasks at once where the store is remote, and starts none after a failure. One in doubt is the one given.
   Status ForEach(bool is_remote, std::size_t count, const std::function<Status(std::size_t)>& task) const;

@@ -5,20 +5,30 @@
 
 #include "base/wording.h"
 #include "repair/move_safety.h"
+#include "repair/run/switch_leftovers.h"
 #include "types/datetime.h"
 
 namespace hivemend {
 namespace {
 
+struct Undone {
+  bool is_finished = false;
+  std::int64_t at = 0;
+};
+
 /// The tables that some undo of the run has begun to put back.
-Result<std::set<std::string>> TablesUndone(const Journal& journal, const RunRecord& run, const Plan& plan) {
+Result<std::map<std::string, Undone>> TablesUndone(const Journal& journal, const RunRecord& run, const Plan& plan) {
   HM_ASSIGN(const std::vector<RunRecord> runs, journal.Runs());
-  std::set<std::string> tables;
+  std::map<std::string, Undone> tables;
   for (const RunRecord& undo : runs) {
     if (undo.undoes != run.id || !undo.metastore.IsSameAs(run.metastore)) continue;
+    HM_ASSIGN(const Strings finished, journal.FinishedTables(undo.id));
     for (const PlannedTable& table : plan.tables) {
       HM_ASSIGN(const JournalEntries entries, journal.Entries(undo.id, table.name));
-      if (!entries.empty()) tables.insert(table.name);
+      // One that removed the copies itself has left nothing.
+      if (!entries.empty())
+        tables[table.name] = {Contains(finished, table.name) && !HasStaged(entries),
+                              std::ranges::max(entries, {}, &JournalEntry::at).at};
     }
   }
   return tables;
@@ -72,24 +82,41 @@ Status Purger::Examine(const PlannedTable& table, const JournalEntries& entries,
   return {};
 }
 
-Result<std::vector<Purge>> Purger::Survey(const std::function<Result<References>()>& references) {
+Status Purger::ExamineSwitch(const PlannedTable& table, const JournalEntries& entries, const References& references,
+                             const CatalogOpener& open_catalog, bool is_undone, Purge& purge) {
+  HM_ASSIGN(const std::unique_ptr<StateReader> catalog, open_catalog());
+  HM_ASSIGN(files_[table.name], LeftBySwitch(resolver_, references, *catalog, table, entries, is_undone));
+  purge.tally = Tally::In(MarkOf(files_[table.name]));
+  return {};
+}
+
+Result<std::vector<Purge>> Purger::Survey(const std::function<Result<References>()>& references,
+                                          const CatalogOpener& open_catalog) {
   HM_ASSIGN(const Strings finished, journal_.FinishedTables(run_.id));
-  HM_ASSIGN(const std::set<std::string> undone, TablesUndone(journal_, run_, plan_));
+  HM_ASSIGN(const auto undone, TablesUndone(journal_, run_, plan_));
   HM_ASSIGN(const std::vector<PurgeRecord> earlier, journal_.Purges(run_.id));
   std::optional<References> read;
   std::vector<Purge> purges;
   for (const PlannedTable& table : plan_.tables) {
     HM_ASSIGN(JournalEntries entries, journal_.Entries(run_.id, table.name));
-    std::erase_if(entries, [](const JournalEntry& entry) { return !IsInQuarantine(Lookup(entry.to, state::kPlace)); });
+    const bool has_switched = HasStaged(entries);
+    std::erase_if(entries, [&](const JournalEntry& entry) {
+      return !has_switched && !IsInQuarantine(Lookup(entry.to, state::kPlace));
+    });
     const auto begun = std::ranges::find(earlier, table.name, &PurgeRecord::table);
-    if (entries.empty() || undone.contains(table.name) || (begun != earlier.end() && begun->ended_at > 0)) continue;
+    const bool is_undone = undone.contains(table.name);
+    if (entries.empty() || (is_undone && !(has_switched && undone.at(table.name).is_finished)) ||
+        (begun != earlier.end() && begun->ended_at > 0))
+      continue;
     Purge& purge =
-        purges.emplace_back(run_.id, table.name, table.is_orphan, std::ranges::max(entries, {}, &JournalEntry::at).at);
+        purges.emplace_back(run_.id, table.name, table.is_orphan,
+                            is_undone ? undone.at(table.name).at : std::ranges::max(entries, {}, &JournalEntry::at).at);
+    if (has_switched) purge.tally = table.rewrite.value().tally;
     for (const JournalEntry& entry : entries) {
       if (!entry.items[0].ends_with('/')) purge.tally.Add(Tally::In(Lookup(entry.to, state::kListing)));
     }
     Status ready;
-    if (!Contains(finished, table.name)) {
+    if (!is_undone && !Contains(finished, table.name)) {
       ready = Invalid("the run did not finish with it; resume the run, or undo it");
     } else if (begun == earlier.end() && purge.moved_at + options_.retention > Now()) {
       ready = Invalid("it is kept for {}, until {} UTC; --retention changes that", Age(options_.retention),
@@ -97,7 +124,9 @@ Result<std::vector<Purge>> Purger::Survey(const std::function<Result<References>
     } else if (!read) {
       HM_ASSIGN(read, references());
     }
-    if (ready && read) ready = Examine(table, entries, *read, purge);
+    if (ready && read)
+      ready = has_switched ? ExamineSwitch(table, entries, *read, open_catalog, is_undone, purge)
+                           : Examine(table, entries, *read, purge);
     purge.status = ready ? run_status::kReady : run_status::kRefused;
     if (!ready) purge.reason = ready.error().message;
   }
@@ -125,7 +154,18 @@ Status Purger::DeleteFiles(const Purge& purge, const BackupDropper& drop_backup)
   Strings targets;
   for (const auto& [source, target] : MovesIn(steps_.Of(purge.table))) targets.push_back(target);
   access_.Prune(targets);
-  if (table.rewrite) access_.RemoveEmptyDirectories(table.rewrite->place);
+  if (table.rewrite) {
+    access_.RemoveEmptyDirectories(table.rewrite->place);
+    // A switch has left these, and no partition uses them. The table's own directory stays.
+    std::set<std::string> left;
+    const std::string side = table.rewrite->Side();
+    for (const InventoryItem& file : IsInQuarantine(files.empty() ? "" : files[0].suffix) ? Inventory() : files) {
+      for (std::string_view above = ParentPath(file.suffix); above.size() > ParentPath(side).size();
+           above = ParentPath(above))
+        left.emplace(above);
+    }
+    access_.RemoveIfEmpty(left);
+  }
   return journal_.EndPurge(run_.id, purge.table);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "catalog/catalog_writer.h"
 #include "repair/plan.h"
 #include "repair/run/file_access.h"
 #include "repair/run/journal.h"
@@ -15,9 +16,10 @@ struct PurgeOptions {
   bool allows_reused = false;  ///< Something may have come to point at an orphan's old place.
 };
 
-/// Deletes what one run put into quarantine, table by table.
+/// Deletes what one run put into quarantine or left behind at a switch, table by table.
 class Purger {
  public:
+  using CatalogOpener = std::function<Result<std::unique_ptr<StateReader>>()>;
   using BackupDropper = std::function<Status(const PlannedTable&)>;
 
   Purger(Journal& journal, const FileAccess& access, const Resolver& resolver, const RunRecord& run, const Plan& plan,
@@ -25,13 +27,16 @@ class Purger {
       : journal_(journal), access_(access), resolver_(resolver), run_(run), plan_(plan), options_(options) {}
 
   /// Makes every check, and only reads. `references` is asked at most once.
-  Result<std::vector<Purge>> Survey(const std::function<Result<References>()>& references);
+  Result<std::vector<Purge>> Survey(const std::function<Result<References>()>& references,
+                                    const CatalogOpener& open_catalog);
 
   /// Of one that the last survey found ready. Its status tells how it went.
   void Delete(Purge& purge, const BackupDropper& drop_backup);
 
  private:
   Status Examine(const PlannedTable& table, const JournalEntries& entries, const References& references, Purge& purge);
+  Status ExamineSwitch(const PlannedTable& table, const JournalEntries& entries, const References& references,
+                       const CatalogOpener& open_catalog, bool is_undone, Purge& purge);
   Result<Inventory> FilesOf(const JournalEntry& entry, const std::map<std::string, InventoryItem>* recorded) const;
   Status DeleteFiles(const Purge& purge, const BackupDropper& drop_backup);
 

@@ -1,5 +1,6 @@
 #include "repair/run/replace_runner.h"
 
+#include "repair/run/run_context.h"
 #include "storage/listing.h"
 
 namespace hivemend {
@@ -19,6 +20,7 @@ State Going(State now, std::string_view place) {
 struct ReplaceRunner::Places {
   std::string location;
   std::string backup_location;
+  bool has_copies = true;
   Address home;
   Address backup;
   Address copy;
@@ -29,7 +31,7 @@ struct ReplaceRunner::Places {
   bool old_is_twice = false;
   bool new_is_twice = false;
 
-  bool HasCopy() const { return !IsHiddenName(BaseName(location)); }
+  bool HasCopy() const { return has_copies && !IsHiddenName(BaseName(location)); }
 
   Status Look() {
     HM_ASSIGN(at_home, FileAccess::Look(home));
@@ -69,6 +71,12 @@ struct ReplaceRunner::Places {
   }
 };
 
+ReplaceRunner::ReplaceRunner(RunContext& context, Copies copies)
+    : access_(context.files),
+      plan_(context.plan),
+      copies_(RewriteRunner::Of(context)),
+      has_copies_(copies == Copies::kTakeTheirPlace) {}
+
 std::string ReplaceRunner::BackupOf(const PlanStep& step, const std::string& item) const {
   // A write in doubt may be of another plan, and names its place itself.
   for (const State* state : {&step.changes.at(0).before, &step.changes.at(0).after}) {
@@ -84,7 +92,7 @@ bool ReplaceRunner::IsRemote(const PlanStep& step) const {
 }
 
 Result<ReplaceRunner::Places> ReplaceRunner::PlacesOf(const PlanStep& step, const std::string& item) const {
-  Places places{item, BackupOf(step, item)};
+  Places places{item, BackupOf(step, item), has_copies_};
   HM_ASSIGN(places.home, access_.Reach(item));
   HM_ASSIGN(places.backup, access_.Reach(places.backup_location));
   HM_ASSIGN(places.copy, access_.Reach(CopyBeside(places.backup_location)));

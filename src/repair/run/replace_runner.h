@@ -9,8 +9,10 @@ namespace hivemend {
 /// where the old file is.
 class ReplaceRunner : public StepRunner {
  public:
-  ReplaceRunner(const FileAccess& access, const Plan& plan, RewriteRunner& copies)
-      : access_(access), plan_(plan), copies_(copies) {}
+  /// A file that was merged into another has none.
+  enum class Copies : std::uint8_t { kTakeTheirPlace, kNone };
+
+  ReplaceRunner(RunContext& context, Copies copies);
 
   Result<std::vector<State>> Observe(const PlanStep& step, const Strings& items, Purpose purpose) override;
   /// The change has the `source` and `replacement` that were verified, and the `place` to go to.
@@ -31,6 +33,7 @@ class ReplaceRunner : public StepRunner {
   const FileAccess& access_;
   const Plan& plan_;
   RewriteRunner& copies_;
+  bool has_copies_;
 };
 
 }  // namespace hivemend

@@ -6,8 +6,15 @@
 
 namespace hivemend {
 
-RewriteRunner& RewriteRunner::Of(RunContext& context) {
-  return dynamic_cast<RewriteRunner&>(**context.RunnerFor(step_type::kRewriteFiles));
+RewriteRunner::RewriteRunner(const RunContext& context, TargetOf target_of)
+    : access_(context.files),
+      plan_(context.plan),
+      jobs_(context.options.jobs),
+      service_(context.copy_service),
+      target_of_(target_of) {}
+
+RewriteRunner& RewriteRunner::Of(RunContext& context, const StepType& type) {
+  return dynamic_cast<RewriteRunner&>(**context.RunnerFor(type));
 }
 
 void RewriteRunner::Assign(std::vector<CopyJob> jobs) {
@@ -25,12 +32,13 @@ Result<std::vector<State>> RewriteRunner::Observe(const PlanStep& step, const St
   HM_ASSIGN(const Address place, access_.Reach(rewrite.place));
   std::vector<State> states(items.size());
   HM_TRY(access_.ForEach(place.store->IsRemote(), items.size(), [&](std::size_t i) -> Status {
-    HM_ASSIGN(const Inventory found, access_.Reach(rewrite.CopyOf(items[i])).and_then(FileAccess::Look));
+    HM_ASSIGN(const Inventory found, access_.Reach(TargetFor(rewrite, items[i])).and_then(FileAccess::Look));
     if (found.empty()) return {};
     const auto known = verified_.find(items[i]);
     const bool is_verified =
         known != verified_.end() && Lookup(known->second, state::kReplacement) == FileMark(found[0]);
-    states[i] = is_verified ? known->second : State{{state::kExists, "true"}};
+    states[i] =
+        is_verified ? known->second : State{{state::kExists, "true"}, {state::kReplacement, FileMark(found[0])}};
     return {};
   }));
   return states;
@@ -39,8 +47,16 @@ Result<std::vector<State>> RewriteRunner::Observe(const PlanStep& step, const St
 Result<State> RewriteRunner::TargetState(const Change& change, const State& now) const {
   const auto job = assigned_.find(change.items.at(0));
   if (job == assigned_.end()) return State();
-  if (Lookup(now, state::kSource) == job->second.mark) return now;
-  return State{{state::kExists, "true"}, {state::kSource, job->second.mark}};
+  State target{{state::kExists, "true"}, {state::kSource, job->second.mark}};
+  if (!job->second.merged.empty()) target[state::kMerged] = MergedField(job->second.merged);
+  return Patched({}, {state::kExists, state::kSource, state::kMerged}, now) == target ? now : target;
+}
+
+// A side directory has been the table's, so a file in it may be a later writer's.
+Result<State> RewriteRunner::UndoTargetState(const JournalEntry& entry, const State& now) const {
+  const bool is_anothers = target_of_ == &Rewrite::SideOf && entry.done &&
+                           Lookup(now, state::kReplacement) != Lookup(entry.to, state::kReplacement);
+  return is_anothers ? now : State();
 }
 
 Result<std::vector<Result<State>>> RewriteRunner::CopyOnWorkers(const PlanStep& step,
@@ -56,19 +72,23 @@ Status RewriteRunner::Write(const PlanStep& step, std::span<const Transition> tr
   Copier& copier = CopierOf(step.table);
   verified_.clear();
   std::vector<CopyJob> jobs;
+  std::vector<CopyJob> ready;
   for (const Transition& change : transitions) {
     if (!change.to.empty() && assigned_.contains(change.item)) {
-      jobs.push_back(assigned_.at(change.item));
+      const CopyJob& job = assigned_.at(change.item);
+      (job.ready.empty() ? jobs : ready).push_back(job);
       continue;
     }
-    HM_ASSIGN(const Address copy, access_.Reach(RewriteOf(step).CopyOf(change.item)));
+    HM_ASSIGN(const Address copy, access_.Reach(TargetFor(RewriteOf(step), change.item)));
     HM_TRY(access_.WriterFor(copy).and_then([&](const auto& writer) { return writer->Remove(copy.path); }));
   }
   Status copied = CopyOnWorkers(step, jobs).and_then([&](const std::vector<Result<State>>& attempts) {
+    jobs.append_range(ready);
     return FileAccess::ForEachOn(jobs_, jobs.size(), [&](std::size_t i) -> Status {
-      HM_ASSIGN(State copy, attempts.empty() ? copier.Copy(jobs[i]) : attempts[i].and_then([&](const State& attempt) {
-        return copier.Adopt(jobs[i], attempt);
-      }));
+      HM_ASSIGN(State copy,
+                i >= attempts.size() ? copier.Copy(jobs[i]) : attempts[i].and_then([&](const State& attempt) {
+                  return copier.Adopt(jobs[i], attempt);
+                }));
       const std::scoped_lock lock(mutex_);
       verified_[jobs[i].location] = std::move(copy);
       return {};
@@ -80,7 +100,7 @@ Status RewriteRunner::Write(const PlanStep& step, std::span<const Transition> tr
 
 void RewriteRunner::TidyAfterUndo(const PlanStep& step) {
   CopierOf(step.table).RemoveAttempts();
-  access_.RemoveEmptyDirectories(RewriteOf(step).place);
+  access_.RemoveEmptyDirectories(target_of_ == &Rewrite::SideOf ? RewriteOf(step).Side() : RewriteOf(step).place);
 }
 
 }  // namespace hivemend

@@ -5,16 +5,20 @@
 
 namespace hivemend {
 
-/// The step that writes a verified copy of each file into the rewrite's quarantine. An item is the old file's location,
-/// and its state is the copy's. A copy has a `source` only once this attempt has verified it.
+/// The step that writes a verified copy of each file into the rewrite's quarantine, or its side directory. An item is
+/// the old file's location, and its state is the copy's. A copy has a `source` only once this attempt has verified it.
 class RewriteRunner : public StepRunner {
  public:
-  /// With no service, it copies the files itself.
-  RewriteRunner(const FileAccess& access, const Plan& plan, int jobs, CopyService service)
-      : access_(access), plan_(plan), jobs_(jobs), service_(std::move(service)) {}
+  using TargetOf = std::string (Rewrite::*)(std::string_view) const;
 
-  /// The one that the attempt's steps share.
-  static RewriteRunner& Of(RunContext& context);
+  RewriteRunner(const RunContext& context, TargetOf target_of);
+
+  /// The one that the attempt's steps of this type share.
+  static RewriteRunner& Of(RunContext& context, const StepType& type = step_type::kRewriteFiles);
+
+  std::string TargetFor(const Rewrite& rewrite, std::string_view location) const {
+    return std::invoke(target_of_, rewrite, location);
+  }
 
   /// Says what the next table's items are.
   void Assign(std::vector<CopyJob> jobs);
@@ -23,7 +27,7 @@ class RewriteRunner : public StepRunner {
   Result<std::vector<State>> Observe(const PlanStep& step, const Strings& items, Purpose purpose) override;
   /// The change is to the item that it names. One that was not assigned is gone, and so its copy goes.
   Result<State> TargetState(const Change& change, const State& now) const override;
-  Result<State> UndoTargetState(const JournalEntry& /*entry*/, const State& /*now*/) const override { return State(); }
+  Result<State> UndoTargetState(const JournalEntry& entry, const State& now) const override;
   Status Write(const PlanStep& step, std::span<const Transition> transitions) override;
   void TidyAfterUndo(const PlanStep& step) override;
   bool IsExact(std::string_view /*field*/) const override { return false; }
@@ -40,7 +44,8 @@ class RewriteRunner : public StepRunner {
   const FileAccess& access_;
   const Plan& plan_;
   int jobs_;
-  CopyService service_;
+  CopyService service_;  ///< With none, it copies the files itself.
+  TargetOf target_of_;
   std::map<std::string, Copier> copiers_;
   std::map<std::string, CopyJob> assigned_;
   std::mutex mutex_;

@@ -5,6 +5,7 @@
 #include "base/batches.h"
 #include "repair/move_safety.h"
 #include "repair/preconditions.h"
+#include "repair/run/drift.h"
 #include "scan/directory_scan.h"
 #include "types/datetime.h"
 
@@ -18,6 +19,23 @@ bool IsByProduct(std::string_view suffix) {
   return std::ranges::none_of(Split(ParentPath(suffix), '/'), IsHiddenName) &&
          (name == "_metadata" || name == "_common_metadata" || (is_checksum && !IsHiddenName(name)));
 }
+
+Status AddLaterPlaces(RunContext& context, const PlannedTable& table, Strings names,
+                      std::vector<WatchedPlace>& places) {
+  constexpr std::size_t kReadAtOnce = 1000;
+  std::erase_if(names, [&](const std::string& name) { return table.preconditions.Find(name) != nullptr; });
+  for (const Strings& batch : InBatchesOf(names, kReadAtOnce)) {
+    HM_ASSIGN(std::vector<State> states, context.catalog.Read(table.name, batch, {.spares_parameters = true}));
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (states[i].empty()) continue;
+      const std::string location = WithoutCredentials(Lookup(states[i], state::kLocation));
+      places.push_back({batch[i], location, std::make_shared<State>(std::move(states[i])), true});
+    }
+  }
+  return {};
+}
+
+}  // namespace
 
 Status ListPlace(const Resolver& resolver, std::string_view planned, WatchedPlace& place) {
   while (place.location.ends_with('/')) place.location.pop_back();
@@ -38,23 +56,6 @@ Status ListPlace(const Resolver& resolver, std::string_view planned, WatchedPlac
                                             (listing.files.empty() && planned == ListingMark({Presence::kAbsent})));
   return {};
 }
-
-Status AddLaterPlaces(RunContext& context, const PlannedTable& table, Strings names,
-                      std::vector<WatchedPlace>& places) {
-  constexpr std::size_t kReadAtOnce = 1000;
-  std::erase_if(names, [&](const std::string& name) { return table.preconditions.Find(name) != nullptr; });
-  for (const Strings& batch : InBatchesOf(names, kReadAtOnce)) {
-    HM_ASSIGN(std::vector<State> states, context.catalog.Read(table.name, batch, {.spares_parameters = true}));
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (states[i].empty()) continue;
-      const std::string location = WithoutCredentials(Lookup(states[i], state::kLocation));
-      places.push_back({batch[i], location, std::make_shared<State>(std::move(states[i])), true});
-    }
-  }
-  return {};
-}
-
-}  // namespace
 
 Result<std::vector<WatchedPlace>> SurveyRewrite(RunContext& context, const PlannedTable& table) {
   const Rewrite& rewrite = *context.plan.RewriteOf(table.name);
@@ -83,24 +84,25 @@ Result<std::vector<WatchedPlace>> SurveyRewrite(RunContext& context, const Plann
   return places;
 }
 
-RewriteLedger RewriteLedger::Of(const JournalEntries& entries) {
-  RewriteLedger ledger;
-  for (const JournalEntry& entry : entries) {
-    const bool is_copy = entry.type == &step_type::kRewriteFiles;
-    if (!entry.done || entry.to.empty() || (!is_copy && entry.type != &step_type::kReplaceFiles)) continue;
-    for (const std::string& item : entry.items) (is_copy ? ledger.copies : ledger.replaced)[item] = entry.to;
+Status CheckRewrittenTable(const RunContext& context, const PlannedTable& table, const State& now, bool is_first) {
+  HM_ASSIGN(Drifts drifts, DriftFinder(context, table, DriftFinder::Files::kIgnored).OfEverything(now, is_first));
+  std::erase_if(drifts, [](const Drift& drift) { return drift.kind != Drift::Kind::kChanged; });
+  return RefuseDrift(drifts);
+}
+
+Status CheckBeforeCutover(RunContext& context, const PlannedTable& table, const std::vector<WatchedPlace>& places) {
+  Strings locations;
+  for (const WatchedPlace& place : places) {
+    if (context.run.attempts.empty() && !place.is_as_planned)
+      return StopsCutover(ItemWords(place.name) + " has been written since the plan was made");
+    locations.push_back(place.location);
   }
-  return ledger;
+  HM_ASSIGN(const References* const references, context.references(true));
+  return CheckRewriteIsSafe(*references, context.resolver, table, locations);
 }
 
-bool RewriteLedger::IsOurs(const InventoryItem& file) const {
-  const auto found = replaced.find(file.suffix);
-  return found != replaced.end() && Lookup(found->second, state::kReplacement) == FileMark(file);
-}
-
-bool RewriteLedger::IsCopied(const InventoryItem& file) const {
-  const auto found = copies.find(file.suffix);
-  return found != copies.end() && Lookup(found->second, state::kSource) == SourceMark(file);
+std::unexpected<Error> StopsCutover(std::string_view what) {
+  return Invalid("{}, so the cut-over has stopped; run the same command again to include that change", what);
 }
 
 }  // namespace hivemend

@@ -19,16 +19,15 @@ struct WatchedPlace {
 /// Those that the plan names and that are still there. If the table's columns change, also every later partition.
 Result<std::vector<WatchedPlace>> SurveyRewrite(RunContext& context, const PlannedTable& table);
 
-/// What a run's journal says of the files of a rewrite, by their locations.
-struct RewriteLedger {
-  static RewriteLedger Of(const JournalEntries& entries);
+/// Lists a place's location afresh. `planned` is the listing that the plan saw.
+Status ListPlace(const Resolver& resolver, std::string_view planned, WatchedPlace& place);
 
-  /// Whether the file that lies there is the one that the run put there.
-  bool IsOurs(const InventoryItem& file) const;
-  bool IsCopied(const InventoryItem& file) const;
+/// Refuses a table that is not as the plan found it, apart from its files and from partitions that have come or gone.
+Status CheckRewrittenTable(const RunContext& context, const PlannedTable& table, const State& now, bool is_first);
 
-  std::map<std::string, State> copies;    ///< That were verified.
-  std::map<std::string, State> replaced;  ///< Likewise done.
-};
+/// What must hold once, before anything that readers see changes.
+Status CheckBeforeCutover(RunContext& context, const PlannedTable& table, const std::vector<WatchedPlace>& places);
+
+std::unexpected<Error> StopsCutover(std::string_view what);
 
 }  // namespace hivemend

@@ -1,13 +1,14 @@
 #include "repair/run/rewriting_work.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/wording.h"
 #include "model/shown_parameters.h"
 #include "repair/move_safety.h"
+#include "repair/run/copy_work.h"
 #include "repair/run/metastore_runner.h"
-#include "repair/run/rewrite_runner.h"
-#include "repair/run/rewrite_survey.h"
+#include "repair/run/switching_work.h"
 
 namespace hivemend {
 namespace {
@@ -17,37 +18,24 @@ using Task = TableWork::Task;
 bool Opens(const PlanStep& step) { return step.changes.at(0).after.contains(state::kInCutover); }
 bool Closes(const PlanStep& step) { return Contains(step.changes.at(0).unset, state::kInCutover); }
 
-Status CheckNobodyElseReads(RunContext& context, const PlannedTable& table, const std::vector<WatchedPlace>& places) {
-  Strings locations;
-  for (const WatchedPlace& place : places) locations.push_back(place.location);
-  HM_ASSIGN(const References* const references, context.references(true));
-  return CheckRewriteIsSafe(*references, context.resolver, table, locations);
-}
-
-std::unexpected<Error> StopsCutover(std::string_view what) {
-  return Invalid("{}, so the cut-over has stopped; run the same command again to include that change", what);
-}
-
 /// It outlives the making of the tasks, which share it.
 class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
  public:
-  RewriteAttempt(RunContext& context, const PlannedTable& table, StepRunner& replacer)
-      : context_(context), table_(table), rewrite_(table.rewrite.value()), replacer_(replacer), metastore_(context) {}
+  RewriteAttempt(RunContext& context, const PlannedTable& table)
+      : context_(context), table_(table), rewrite_(table.rewrite.value()), metastore_(context) {}
 
   Status Shape(TableWork& work) {
     HM_TRY(CheckTable(work));
     HM_ASSIGN(places_, SurveyRewrite(context_, table_));
     for (const WatchedPlace& place : places_) by_name_[place.name] = &place;
+    if (is_closed_) TaskOf(work, step_type::kRewriteFiles).items.clear();
     if (!is_closed_) HM_TRY(FindFiles(work));
     bool has_replaced = false;
     for (Task& task : work.tasks) {
       const PlanStep& step = *task.step;
-      if (step.type == &step_type::kRewriteFiles) {
-        ShapeCopies(task);
-      } else if (!has_replaced && !is_closed_) {
-        task.precondition = [self = shared_from_this()] { return self->CheckBeforeCutover(); };
-      }
-      if (step.type == &step_type::kReplaceFiles) ShapeReplacements(task);
+      if (step.type != &step_type::kRewriteFiles && !has_replaced && !is_closed_)
+        task.precondition = [self = shared_from_this()] { return self->CheckOnce(); };
+      if (ReplacesFiles(step.type)) HM_TRY(ShapeReplacements(task));
       has_replaced = has_replaced || step.type == &step_type::kReplaceFiles;
       if (step.type == &step_type::kAlterPartitions && has_replaced) ShapeCascade(task);
       if (Closes(step) && !is_closed_)
@@ -74,11 +62,7 @@ class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
     if (!is_closed_ && rewrite_.ChangesColumns() &&
         SameValue(state::kColumns, FieldOf(now, state::kColumns), rewrite_.new_columns))
       return Invalid("it has the new columns already, which this run did not give it; plan again");
-    if (is_closed_) return {};
-    HM_ASSIGN(Drifts drifts,
-              DriftFinder(context_, table_, DriftFinder::Files::kIgnored).OfEverything(now, work.entries.empty()));
-    std::erase_if(drifts, [](const Drift& drift) { return drift.kind != Drift::Kind::kChanged; });
-    return RefuseDrift(drifts);
+    return is_closed_ ? Status() : CheckRewrittenTable(context_, table_, now, work.entries.empty());
   }
 
   Status CheckLater(const WatchedPlace& place) const {
@@ -91,78 +75,50 @@ class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
   }
 
   /// The files that a cut-short write has begun to move, and that must go on.
-  Status FindMoving(TableWork& work) {
-    const auto step =
-        std::ranges::find(work.tasks, &step_type::kReplaceFiles, [](const Task& task) { return task.step->type; });
+  Status FindMoving(const PlanStep& step, JournalEntries& entries) {
     Strings begun;
-    for (const JournalEntry& entry : work.entries) {
-      if (entry.step == step->step->id && !entry.done) begun.append_range(entry.items);
+    for (const JournalEntry& entry : entries) {
+      if (entry.step == step.id && !entry.done) begun.append_range(entry.items);
     }
-    HM_ASSIGN(const std::vector<State> states, replacer_.Observe(*step->step, begun, StepRunner::Purpose::kToLook));
+    HM_ASSIGN(StepRunner* const runner, context_.RunnerFor(*step.type));
+    HM_ASSIGN(const std::vector<State> states, runner->Observe(step, begun, StepRunner::Purpose::kToLook));
     for (std::size_t i = 0; i < begun.size(); ++i) {
-      if (!states[i].empty() && Lookup(states[i], state::kPlace) != begun[i]) moving_.insert(begun[i]);
+      if (!states[i].empty() && Lookup(states[i], state::kPlace) != begun[i]) moving_[begun[i]] = step.type;
     }
-    std::erase_if(work.entries, [&](const JournalEntry& entry) {
-      return entry.step == step->step->id && !entry.done && !moving_.contains(entry.items.at(0));
+    std::erase_if(entries, [&](const JournalEntry& entry) {
+      return entry.step == step.id && !entry.done && !moving_.contains(entry.items.at(0));
     });
     return {};
   }
 
   Status FindFiles(TableWork& work) {
-    HM_TRY(FindMoving(work));
+    for (const Task& task : work.tasks) {
+      if (ReplacesFiles(task.step->type)) HM_TRY(FindMoving(*task.step, work.entries));
+    }
     const RewriteLedger ledger = RewriteLedger::Of(work.entries);
-    HM_ASSIGN(const Inventory quarantined,
-              ledger.copies.empty() ? Inventory() : InventoryAt(context_.resolver, rewrite_.place));
-    Parameters copies;
-    for (const InventoryItem& item : quarantined) copies[rewrite_.place + item.suffix] = FileMark(item);
-    std::map<const State*, std::shared_ptr<StorageDescriptor>> storages;
-    std::vector<CopyJob> jobs;
-    std::set<std::string> kept(moving_);  // Their copies need no more work.
-    Tally room;
-    for (const WatchedPlace& place : places_) {
+    CopyWork::Input input{step_type::kRewriteFiles, places_};
+    input.gone_ahead.insert_range(moving_ | std::views::keys);
+    input.gone_ahead.insert_range(ledger.replaced | std::views::keys);
+    for (WatchedPlace& place : input.places) {
       if (place.is_later) HM_TRY(CheckLater(place));
-      std::shared_ptr<StorageDescriptor>& storage = storages[place.storage.get()];
-      if (!storage && !place.name.empty()) Restate(*(storage = std::make_shared<StorageDescriptor>()), *place.storage);
+      std::erase_if(place.files,
+                    [&](const InventoryItem& file) { return moving_.contains(file.suffix) || ledger.IsOurs(file); });
       for (const InventoryItem& file : place.files) {
-        if (moving_.contains(file.suffix) || ledger.IsOurs(file)) continue;
         if (ledger.replaced.contains(file.suffix))
           return Invalid("{} was written again during the cut-over; rename that file, and the same command includes it",
                          file.suffix);
-        if (!waiting_.insert(file.suffix).second) return Invalid("{} belongs to two partitions", file.suffix);
-        if (ledger.IsCopied(file) && Lookup(copies, rewrite_.CopyOf(file.suffix)) ==
-                                         Lookup(ledger.copies.at(file.suffix), state::kReplacement)) {
-          kept.insert(file.suffix);
-          continue;
-        }
-        jobs.push_back({file.suffix, place.name, storage, SourceMark(file), place.is_as_planned});
-        to_copy_.push_back(file.suffix);
-        room.Add({1, file.size});
       }
     }
-    ForgetOutdated(work, ledger, kept);
-    if (!jobs.empty()) HM_TRY(CheckRoomFor(context_.resolver, rewrite_.place, room, jobs[0].location));
-    RewriteRunner::Of(context_).Assign(std::move(jobs));
+    HM_ASSIGN(copies_, CopyWork::Shape(context_, table_, input, work));
+    waiting_ = copies_.replaced;
+    waiting_.insert_range(copies_.merged);
+    std::erase_if(waiting_, [&](const std::string& location) { return input.gone_ahead.contains(location); });
     return {};
   }
 
-  /// A copy whose source has changed is made again, and one whose source is gone goes.
-  void ForgetOutdated(TableWork& work, const RewriteLedger& ledger, const std::set<std::string>& kept) {
-    std::erase_if(work.entries, [&](const JournalEntry& entry) {
-      if (entry.type != &step_type::kRewriteFiles) return false;
-      bool is_outdated = false;
-      for (const std::string& item : entry.items) {
-        if (kept.contains(item) || ledger.replaced.contains(item)) continue;
-        is_outdated = true;
-        if (!waiting_.contains(item)) to_copy_.push_back(item);
-      }
-      return is_outdated;
-    });
-  }
-
   Status ReadLedger() {
-    return context_.journal.Entries(context_.run.id, table_.name).transform([&](const JournalEntries& entries) {
-      ledger_ = RewriteLedger::Of(entries);
-    });
+    HM_ASSIGN(ledger_, RewriteLedger::Read(context_, table_));
+    return {};
   }
 
   Status CheckAllIsSeen() {
@@ -175,7 +131,8 @@ class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
       for (const InventoryItem& file : place.files) {
         const bool waits = waiting_.contains(file.suffix) && !ledger_.replaced.contains(file.suffix);
         waiting += waits ? 1 : 0;
-        if (waits ? !ledger_.IsCopied(file) : !ledger_.IsOurs(file) && !moving_.contains(file.suffix))
+        if (waits ? !ledger_.IsCopied(file)
+                  : !rewrite_.only_merges && !ledger_.IsOurs(file) && !moving_.contains(file.suffix))
           return StopsCutover(file.suffix + " has been written meanwhile");
       }
     }
@@ -186,36 +143,31 @@ class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
                : StopsCutover("a file or partition has gone meanwhile");
   }
 
-  Status CheckBeforeCutover() {
+  Status CheckOnce() {
     if (std::exchange(is_checked_, true)) return {};
-    for (const WatchedPlace& place : context_.run.attempts.empty() ? std::span(places_) : std::span<WatchedPlace>()) {
-      if (!place.is_as_planned)
-        return StopsCutover(ItemWords(place.name) + " has been written since the plan was made");
+    return CheckBeforeCutover(context_, table_, places_).and_then([&] { return CheckAllIsSeen(); });
+  }
+
+  Status ShapeReplacements(Task& task) {
+    const bool retires = task.step->type == &step_type::kRetireFiles;
+    std::set<std::string> items = retires ? copies_.merged : copies_.replaced;
+    for (const auto& [location, type] : moving_) {
+      if (type == task.step->type) items.insert(location);
     }
-    HM_TRY(CheckAllIsSeen());
-    return CheckNobodyElseReads(context_, table_, places_);
-  }
-
-  void ShapeCopies(Task& task) {
-    task.items = to_copy_;
-    task.target_of = [&steps = RewriteRunner::Of(context_)](const std::string& item, const State& now) {
-      return steps.TargetState({{item}}, now);
-    };
-  }
-
-  void ShapeReplacements(Task& task) {
-    std::set<std::string> items = waiting_;
-    items.insert_range(moving_);
-    for (const WatchedPlace& place : is_closed_ ? std::span<WatchedPlace>() : std::span(places_))
+    for (const WatchedPlace& place : is_closed_ || retires ? std::span<WatchedPlace>() : std::span(places_))
       items.insert_range(place.by_products);
     task.items.assign_range(items);
-    task.target_of = [self = shared_from_this()](const std::string& item, const State& now) {
-      const auto copy = self->ledger_.copies.find(item);  // A dry run has none.
-      const State verified = copy == self->ledger_.copies.end()
-                                 ? State()
-                                 : Patched({}, {state::kSource, state::kReplacement}, copy->second);
-      return self->replacer_.TargetState({{item}, verified, {{state::kPlace, self->rewrite_.BackupOf(item)}}}, now);
+    HM_ASSIGN(const StepRunner* const runner, context_.RunnerFor(*task.step->type));
+    // A resumed run may have nothing left to do before this.
+    task.precondition = [self = shared_from_this()] { return self->CheckOnce(); };
+    task.target_of = [self = shared_from_this(), runner](const std::string& item, const State& now) {
+      const RewriteLedger& ledger = self->ledger_;  // A dry run has an empty one.
+      State verified =
+          ledger.copies.contains(item) ? Patched({}, {state::kReplacement}, ledger.copies.at(item)) : State();
+      if (ledger.sources.contains(item)) verified[state::kSource] = ledger.sources.at(item);
+      return runner->TargetState({{item}, verified, {{state::kPlace, self->rewrite_.BackupOf(item)}}}, now);
     };
+    return {};
   }
 
   /// A partition that has been dropped needs no columns, and a later one does.
@@ -257,23 +209,15 @@ class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
   void ShapeBackup(Task& task) { ForEachPlace(task, &RewriteAttempt::BackedUp); }
 
   Result<State> Recounted(const WatchedPlace& place, const State& now) const {
-    Tally tally;
-    std::int64_t rows = 0;
-    for (const InventoryItem& file : place.files) {
-      if (!ledger_.IsOurs(file)) return now;  // A later load has its own say.
-      tally.Add({1, file.size});
-      rows += ParseInteger(Lookup(ledger_.copies.at(file.suffix), state::kRows)).value_or(0);
-    }
-    if (now.empty() || tally.files == 0) return now;
-    State counted = now;
-    counted["parameter:numFiles"] = std::to_string(tally.files);
-    for (const auto& [name, number] :
-         {std::pair("totalSize", std::to_string(tally.bytes)), {"numRows", std::to_string(rows)}}) {
-      counted[fmt::format("parameter:{}", name)] = number;
-      const auto of_spark = counted.find(fmt::format("parameter:spark.sql.statistics.{}", name));
-      if (of_spark != counted.end()) of_spark->second = number;
-    }
-    return counted;
+    // A later load has its own say.
+    const bool is_all_known =
+        rewrite_.only_merges
+            ? std::ranges::none_of(place.files,
+                                   [&](const InventoryItem& file) {
+                                     return ledger_.replaced.contains(file.suffix) && !ledger_.IsOurs(file);
+                                   })
+            : std::ranges::all_of(place.files, [&](const InventoryItem& file) { return ledger_.IsOurs(file); });
+    return is_all_known ? ledger_.Recounted(now, place.files) : now;
   }
 
   Result<State> BackedUp(const WatchedPlace& place, const State& now) const {
@@ -292,7 +236,7 @@ class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
   RunContext& context_;
   const PlannedTable& table_;
   const Rewrite& rewrite_;
-  StepRunner& replacer_;
+
   MetastoreRunner metastore_;
   bool is_closed_ = false;  ///< The switch is over, so that what comes now is written for the new columns.
   bool is_checked_ = false;
@@ -300,17 +244,22 @@ class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
   std::vector<WatchedPlace> places_;
   std::map<std::string_view, const WatchedPlace*> by_name_;
   std::map<std::string, WatchedPlace> afterwards_;
-  Strings to_copy_;
-  std::set<std::string> waiting_;  ///< The old files that were in their places when the attempt began.
-  std::set<std::string> moving_;
+  CopyWork copies_;
+  std::set<std::string> waiting_;  ///< The old files that are to go, and were in their places when the attempt began.
+  std::map<std::string, const StepType*> moving_;
   RewriteLedger ledger_;
 };
 
 }  // namespace
 
 Status ShapeRewrite(RunContext& context, const PlannedTable& table, TableWork& work) {
-  HM_ASSIGN(StepRunner* const replacer, context.RunnerFor(step_type::kReplaceFiles));
-  HM_TRY(std::make_shared<RewriteAttempt>(context, table, *replacer)->Shape(work));
+  HM_ASSIGN(const Cutover cutover, ChooseCutover(context, table, work));
+  std::erase_if(work.tasks, [&](const Task& task) {
+    return task.step->cutover != Cutover::kEither && task.step->cutover != cutover;
+  });
+  if (cutover == Cutover::kOnline) return ShapeSwitch(context, table, work);
+  work.is_offline = true;
+  HM_TRY(std::make_shared<RewriteAttempt>(context, table)->Shape(work));
   if (!context.options.copies_only) return {};
   work.tasks.resize(1);
   work.awaits_cutover = true;

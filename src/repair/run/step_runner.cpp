@@ -20,7 +20,7 @@ std::string ChangeWords(std::string_view field, std::optional<std::string_view> 
 }
 
 std::string ItemWords(const std::string& item) {
-  if (item.starts_with('/') || item.contains(":/")) return item;
+  if (item == kDatabaseItem || item.starts_with('/') || item.contains(":/")) return item;
   return item.empty() ? "the table" : "partition " + item;
 }
 

@@ -18,6 +18,7 @@ struct TableWork {
   std::vector<Task> tasks;
   /// Before each batch, given its items and the table as it is now. An orphan has none.
   std::function<Status(const Strings&, const State&)> guard;
+  bool is_offline = false;      ///< Even if the plan does not ask for that.
   bool awaits_cutover = false;  ///< The tasks are only the first of the table's.
 };
 

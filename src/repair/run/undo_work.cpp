@@ -2,7 +2,10 @@
 #include <ranges>
 
 #include "repair/run/moving_work.h"
+#include "repair/run/relocating_work.h"
 #include "repair/run/rewriting_work.h"
+#include "repair/run/switched_places.h"
+#include "repair/run/switching_work.h"
 #include "repair/run/table_work.h"
 
 namespace hivemend {
@@ -17,7 +20,8 @@ Strings LaterItems(const Drifts& drifts) {
   return items;
 }
 
-/// An item that does not exist has nothing to undo, so a damaged name would pass unseen. A rewrite finds its own items.
+/// An item that does not exist has nothing to undo, so a damaged name would pass unseen. A rewrite and a relocation
+/// find their own items.
 Status CheckEntriesArePlanned(const Journal& journal, const PlannedTable& table,
                               const std::vector<const PlanStep*>& steps, const JournalEntries& entries) {
   std::set<std::pair<int, std::string_view>> planned;
@@ -30,7 +34,7 @@ Status CheckEntriesArePlanned(const Journal& journal, const PlannedTable& table,
     const auto step = std::ranges::find(steps, entry.step, &PlanStep::id);
     const auto is_planned = [&](const std::string& item) { return planned.contains({entry.step, item}); };
     if (step == steps.end() || (*step)->type != entry.type ||
-        (!table.rewrite && entry.type->writes == StepType::Writes::kMetastore &&
+        (!table.rewrite && entry.type != &step_type::kRelocate && entry.type->writes == StepType::Writes::kMetastore &&
          !std::ranges::all_of(entry.items, is_planned)))
       return Invalid("the journal {} is damaged: it has a change that is not in its plan; restore it from a backup",
                      journal.path());
@@ -84,12 +88,15 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
     return Invalid("what the run put into quarantine has been purged, so it cannot be undone");
   if (const Status spared = CheckMovesCanBeUndone(context, table, *applied, work); !spared)
     return Within("an undo would harm data that was written after the run", spared.error());
+  if (HasStaged(*applied)) HM_TRY(ShapeUndoOfSwitch(context, table, *applied, work));
   // A table is undone whole or not at all.
   if (const Status tried = DryRunTable(context, work); !tried)
     return tried.error().kind == ErrorKind::kInvalid ? Within("an undo would overwrite a later change", tried.error())
                                                      : std::unexpected(tried.error());
   if (table.rewrite && work.entries.empty()) HM_TRY(CheckRewriteCanBeUndone(context, table, *applied, steps, preview));
-  if (!MovesIn(context.steps.Of(table.name)).empty() || !table.renamed_to.empty() || table.rewrite) {
+  if (context.plan.relocation) HM_TRY(CheckRelocationCanBeUndone(context, table, *applied));
+  if (context.plan.relocation || !MovesIn(context.steps.Of(table.name)).empty() || !table.renamed_to.empty() ||
+      table.rewrite) {
     work.guard = [&](const Strings&, const State& now) { return DriftFinder(context, table).CheckIdentity(now); };
     return work;
   }

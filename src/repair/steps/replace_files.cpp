@@ -6,12 +6,8 @@
 namespace hivemend {
 namespace {
 
-Status ValidateReplacements(const Plan& plan, const PlanStep& step) {
-  return plan.RewriteOf(step.table) != nullptr ? HasItems(plan, step) : Invalid("its table has no rewrite");
-}
-
-Result<std::unique_ptr<StepRunner>> MakeReplaceRunner(RunContext& context) {
-  return std::make_unique<ReplaceRunner>(context.files, context.plan, RewriteRunner::Of(context));
+Result<std::unique_ptr<StepRunner>> MakeReplaceFilesRunner(RunContext& context) {
+  return std::make_unique<ReplaceRunner>(context, ReplaceRunner::Copies::kTakeTheirPlace);
 }
 
 }  // namespace
@@ -19,10 +15,10 @@ Result<std::unique_ptr<StepRunner>> MakeReplaceRunner(RunContext& context) {
 const StepType step_type::kReplaceFiles{.name = "replace-files",
                                         .writes = StepType::Writes::kFiles,
                                         .mark = '~',
-                                        .validate = ValidateReplacements,
+                                        .validate = IsOfRewrite,
                                         .simulate = LeavesDraftAlone,
                                         .to_hiveql = HasNoHiveQl,
                                         .privileges = PrivilegesToMove,
-                                        .make_runner = MakeReplaceRunner};
+                                        .make_runner = MakeReplaceFilesRunner};
 
 }  // namespace hivemend

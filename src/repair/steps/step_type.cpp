@@ -20,6 +20,14 @@ Status HasItems(const Plan& /*plan*/, const PlanStep& step) {
   return has_all ? Status() : Invalid("it changes nothing");
 }
 
+Status IsOfRelocation(const Plan& plan, const PlanStep& step) {
+  return plan.relocation ? HasItems(plan, step) : Invalid("its plan has no relocation");
+}
+
+Status IsOfRewrite(const Plan& plan, const PlanStep& step) {
+  return plan.RewriteOf(step.table) != nullptr ? HasItems(plan, step) : Invalid("its table has no rewrite");
+}
+
 void LeavesDraftAlone(Draft& /*draft*/, const PlanStep& /*step*/, Direction /*direction*/) {}
 
 Result<HiveQl> HasNoHiveQl(const PlanStep& step, const HiveQlTarget& /*target*/) {
@@ -27,6 +35,10 @@ Result<HiveQl> HasNoHiveQl(const PlanStep& step, const HiveQlTarget& /*target*/)
 }
 
 Strings NeedsNoPrivileges(const BackEnd& /*back_end*/) { return {}; }
+
+Strings PrivilegesToCopy(const BackEnd& /*back_end*/) {
+  return {"own the files, or be a superuser, to give their copies the same owner"};
+}
 
 Strings PrivilegesToMove(const BackEnd& /*back_end*/) {
   return {"read the whole metastore",

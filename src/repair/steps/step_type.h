@@ -49,6 +49,12 @@ struct StepType {
   X(kMoveFiles) \
   X(kRewriteFiles) \
   X(kReplaceFiles) \
+  X(kRetireFiles) \
+  X(kStageFiles) \
+  X(kSwitchLocation) \
+  X(kSwitchBack) \
+  X(kRelocate) \
+  X(kRelocateDatabase) \
   X(kRunSql)
 // clang-format on
 
@@ -62,11 +68,15 @@ Result<const StepType*> FindStepType(std::string_view name);
 
 // For a type that has nothing of its own to say.
 Status HasItems(const Plan& plan, const PlanStep& step);
+Status IsOfRelocation(const Plan& plan, const PlanStep& step);
+Status IsOfRewrite(const Plan& plan, const PlanStep& step);
 /// Either no reader sees the change, or the planner has told the draft what the directories will hold.
 void LeavesDraftAlone(Draft& draft, const PlanStep& step, Direction direction);
 Result<HiveQl> HasNoHiveQl(const PlanStep& step, const HiveQlTarget& target);
 Strings NeedsNoPrivileges(const BackEnd& back_end);
 
+/// Those of any step that copies files.
+Strings PrivilegesToCopy(const BackEnd& back_end);
 /// Those of any step that moves files.
 Strings PrivilegesToMove(const BackEnd& back_end);
 /// What the account that applies the plan must be allowed.

@@ -1,3 +1,4 @@
+#include "model/location.h"
 #include "rules/rule.h"
 
 namespace hivemend::location_unknown_host {
@@ -9,7 +10,7 @@ warehouse's, which no `--map` reaches, is a warning if the same path exists on t
 otherwise a note, since tables may really be on another cluster. Its files go under `not_checked`. A location with no
 scheme is a note: each client takes it to be on its own default file system.
 
-**What to do.** `hive --service metatool -updateLocation NEW OLD`, which leaves Spark's `path` to you. If that host is
+**What to do.** [`plan relocate OLD NEW`](../relocating.md) changes the name, in Spark's `path` too. If that host is
 still in use, give a `--map` for it.
 )";
 
@@ -26,9 +27,12 @@ void Check(const TableCase& subject, Findings& findings) {
       finding.message = fmt::format("the location of {} is on {}, which is not the warehouse's file system",
                                     subject.Extent(finding), host.file_system);
       if (!host.found_at.empty()) finding.evidence.Set("same_path_exists_at", host.found_at);
-      finding.next_step =
-          "If that name is stale, update it with Hive's metatool -updateLocation. If that file system is still in use, "
-          "give a --map for it.";
+      const std::string fresh =
+          host.found_at.empty() ? "NEW_PREFIX" : ShellQuoted(Location::Parse(host.found_at).FileSystem());
+      finding.next_step = fmt::format(
+          "If that file system is still in use, give a --map for it. If its name is stale: hivemend plan relocate {} "
+          "{}",
+          ShellQuoted(host.file_system), fresh);
     }
     findings.push_back(std::move(finding));
   }

@@ -8,7 +8,8 @@ constexpr std::string_view kManual = R"(
 A job wrote a `key=value` directory under a partitioned table and nobody added the partition, so no engine returns its
 rows: a warning. Dropping a partition of an external table leaves the same state. Other data under the table that no
 partition points to, such as loose files, is a note. It is a warning if the table has no partition at all, as when
-its directories are named `2024/03/01`: every engine then returns no rows.
+its directories are named `2024/03/01`: every engine then returns no rows. Files that come to a directory that
+a [switch without a pause](../rewriting.md#switching-without-a-pause) has left are a warning too.
 
 **What to do.** [`plan repair`](../runbooks.md#partitions-and-directories) adds the partition if its files read
 correctly. If it was dropped on purpose, move the directory away.)";
@@ -20,7 +21,7 @@ void Report(const TableCase& subject, bool partition_shaped, Findings& findings)
   Strings names;
   std::uint64_t count = 0;
   for (const StrayDirectory& stray : subject.facts.strays) {
-    if (stray.partition_shaped != partition_shaped) continue;
+    if (stray.partition_shaped != partition_shaped || !stray.switched_to.empty()) continue;
     if (++count <= Finding::kMaxPartitionsNamed) names.push_back(stray.name);
     total.files += stray.directory.files;
     total.bytes += stray.directory.bytes;
@@ -57,11 +58,37 @@ void Report(const TableCase& subject, bool partition_shaped, Findings& findings)
   findings.push_back(std::move(finding));
 }
 
+void ReportLateWrites(const TableCase& subject, Findings& findings) {
+  Finding finding{.severity = Severity::kWarning, .cause = "switched"};
+  DirectoryFacts total{.presence = Presence::kPresent};
+  for (const StrayDirectory& stray : subject.facts.strays) {
+    if (stray.switched_to.empty()) continue;
+    total.files += stray.directory.files;
+    total.bytes += stray.directory.bytes;
+    if (!stray.name.empty() && ++finding.partition_count <= Finding::kMaxPartitionsNamed)
+      finding.partitions.push_back(stray.name);
+    if (!finding.path.empty()) continue;
+    finding.path = RootBeside(stray.switched_to);
+    if (!stray.name.empty()) finding.path = JoinPath(finding.path, stray.name);
+    finding.next_step = fmt::format(
+        "Move the new files into {}, or undo that run. Then have their writer ask the metastore where to write.",
+        stray.switched_to);
+  }
+  if (total.files == 0) return;
+  finding.message = fmt::format("since a switch without a pause, {} came to the old location, which no engine reads",
+                                Contents(total));
+  subject.ForEachEngine(*subject.table.storage, [&](const BindingContext& context) {
+    AddEngine(finding, context.engine.name, Effect::kMissingRows, "reads only the new location");
+  });
+  findings.push_back(std::move(finding));
+}
+
 void Check(const TableCase& subject, Findings& findings) {
   if (subject.facts.kind == TableKind::kPlain && !subject.facts.format_marks.empty())
     return;  // A table format keeps its own partitions.
   Report(subject, true, findings);
   Report(subject, false, findings);
+  ReportLateWrites(subject, findings);
 }
 
 }  // namespace

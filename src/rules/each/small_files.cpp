@@ -7,7 +7,7 @@ constexpr std::string_view kManual = R"(
 A table or partition with 32 files or more that average under 8 MiB costs more to open than to read, and fills the
 NameNode's memory. A bucketed one is allowed a file for each bucket. A note.
 
-**What to do.** Write those partitions again into fewer files, or use Hive's `CONCATENATE` for ORC.
+**What to do.** [`plan compact`](../compacting.md) merges Parquet, ORC and delimited text.
 )";
 
 constexpr std::uint32_t kManyFiles = 32;
@@ -29,7 +29,7 @@ void Check(const TableCase& subject, Findings& findings) {
   finding.message = fmt::format("the {} in {} average {}", Count(total.files, "file"), subject.Extent(finding),
                                 ByteSize(total.bytes / total.files));
   finding.evidence.Set("files", total.files).Set("bytes", total.bytes);
-  finding.next_step = "Write that data again into fewer files.";
+  finding.next_step = fmt::format("Merge them: hivemend plan compact {}", ShellQuoted(subject.table.FullName()));
   findings.push_back(std::move(finding));
 }
 

@@ -62,6 +62,10 @@ class LoggedWriter : public CatalogWriter {
     return written;
   }
 
+  Result<State> ReadDatabase(const std::string& /*name*/) override { return State(); }
+  Status WriteDatabase(const std::string& name, const Transition& /*change*/) override {
+    return Invalid("there is no database {}", name);
+  }
   bool IsTransactional() const override { return true; }
 
  private:

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "catalog/thrift/metastore_api.h"
+#include "model/state.h"
+
+namespace hivemend {
+
+/// See StateReader::ReadDatabase and CatalogWriter::WriteDatabase.
+Result<State> ReadThriftDatabase(const MetastoreApi& api, const std::string& name);
+Status WriteThriftDatabase(ThriftSession& session, const MetastoreApi& api, const std::string& name,
+                           const Transition& change);
+
+}  // namespace hivemend
