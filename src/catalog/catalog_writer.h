@@ -29,7 +29,7 @@ class StateReader {
   virtual Result<std::vector<State>> Read(const std::string& table, const Strings& items, const Extent& extent) = 0;
   virtual Result<Strings> PartitionNames(const std::string& table) = 0;
 
-  /// Its locations, and the resources of its functions.
+  /// Its locations, and those resources of its functions that can be changed.
   virtual Result<State> ReadDatabase(const std::string& name) = 0;
 
   Result<State> ReadTable(const std::string& table);

@@ -16,6 +16,7 @@ struct WriteLimits {
   bool keeps_external_out = false;  ///< Of the managed root.
   bool keeps_to_database = false;   ///< An external table stays in its database's directory.
   bool moves_databases = true;      ///< A server before Hive 3 ignores a new location of a database.
+  bool moves_resources = true;      ///< Of functions, which no server changes.
                                     /// Refuses a write to a table that would not go in, or could not be undone.
   std::function<Status(const Table&, bool changes_columns)> check_write = [](const Table&, bool) { return Status(); };
 

@@ -78,6 +78,11 @@ Result<Kinship> KinshipOf(const InputFile& file, const FileFormat& format, const
   return kinship;
 }
 
+Status MergeSources::With(std::size_t index, const std::function<Status(const InputFile&)>& use) const {
+  const Status used = open(index).and_then([&](const std::unique_ptr<InputFile>& file) { return use(*file); });
+  return used ? used : Within("in merging " + files[index].suffix, used.error());
+}
+
 Result<RewrittenFile> MergeFiles(const MergeSources& sources, const FileFormat& format, const FileTraits& traits,
                                  NewFile& output) {
   if (format.container == Container::kText) return MergeLines(sources, format.text, traits.codec, output);

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/workers.h"
 #include "formats/rewrite_file.h"
 #include "formats/schema_cache.h"
 
@@ -19,11 +20,15 @@ struct Kinship {
 Result<Kinship> KinshipOf(const InputFile& file, const FileFormat& format, const FileTraits& traits,
                           const Fields& declared);
 
-/// The files of one kinship, in the order in which their rows are written. One is open at a time.
+/// The files of one kinship, in the order in which their rows are written.
 struct MergeSources {
-  std::size_t count = 0;
+  /// Opens one for as long as `use` takes, and names it in a failure. Any thread may.
+  Status With(std::size_t index, const std::function<Status(const InputFile&)>& use) const;
+
+  const Inventory& files;  ///< Each suffix is a name.
   std::function<Result<std::unique_ptr<InputFile>>(std::size_t)> open;
   bool is_encoded = false;
+  Workers& workers;
 };
 
 /// Writes their rows into one file, then reads that back and compares it with what was read. `traits` are those of any
@@ -31,7 +36,7 @@ struct MergeSources {
 Result<RewrittenFile> MergeFiles(const MergeSources& sources, const FileFormat& format, const FileTraits& traits,
                                  NewFile& output);
 
-/// Values are gathered until their sources amount to this, and then written as one row group or stripe.
-inline constexpr std::uint64_t kEncodedAtOnce = std::uint64_t{64} << 20;
+/// The size of a row group or stripe that is encoded anew. A thread holds one in memory.
+inline constexpr std::uint64_t kEncodedAtOnce = std::uint64_t{32} << 20;
 
 }  // namespace hivemend

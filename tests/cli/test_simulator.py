@@ -3,15 +3,17 @@
 import json
 import os
 import random
+import shutil
 import time
 from dataclasses import replace
 
 import pytest
 
+from harness import alarms
 from metastore_dump import ROOT
-from repairing import Desk, age
+from repairing import Desk, age, contents, tree
 from simulator.history import LOCATION, History
-from simulator.judge import is_right, lost_cells, misread_cells, read_table
+from simulator.judge import is_right, lost_cells, misread_cells, read_table, stored_rows
 from simulator.references import References
 
 
@@ -113,3 +115,42 @@ def test_no_cell_changes_owner_or_is_lost_and_no_referenced_file_is_taken(wareho
     print("outcome:", trial.change_table())
     if trial.references:
         trial.clean()
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HIVEMEND_SEEDS", 36))))
+def test_compaction_keeps_every_row_and_hides_no_fault_and_a_switch_equals_a_cutover(warehouse, seed):
+    trial = Trial(warehouse, 3 * seed + 1)
+    history, desk = trial.history, trial.desk
+    for number in range(trial.random.randint(2, 8)):
+        history.write(trial.random.choice(list(history.lists)), f"crumb{number}", history.source)
+    start, found = (contents(desk.metastore), tree(warehouse.files)), set(alarms(desk.check()))
+    before = stored_rows(history, desk.metastore, warehouse.files)
+    for kind in ("compact", "repair"):
+        plan, outcomes = desk.plan(kind, "shop.t"), []
+        for cutover in [("--offline",), ()][: 2 - plan["requires_offline"]] if plan["steps"] else ():
+            desk.run("apply", desk.plan_file, "--yes", *cutover)
+            outcomes.append(stored_rows(history, desk.metastore, warehouse.files))
+            assert kind == "repair" or (outcomes[-1] == before and set(alarms(desk.check())) == found)
+            desk.undo()
+            assert (contents(desk.metastore), tree(warehouse.files)) == start
+        assert outcomes[:1] == outcomes[-1:]
+        print("outcome:", kind, len(outcomes))
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HIVEMEND_SEEDS", 36)) // 3))
+def test_a_relocation_to_a_careless_copy_loses_no_row(warehouse, tmp_path, seed):
+    trial = Trial(warehouse, 3 * seed + 1)
+    history, desk, copy = trial.history, trial.desk, shutil.copytree(warehouse.files, tmp_path / "copy")
+    before, also = stored_rows(history, desk.metastore, warehouse.files), ("--map", f"hdfs://lake={copy}")
+    victim = copy / trial.random.choice(list(history.truth)).relative_to(warehouse.files)
+    harms = [victim.unlink, lambda: shutil.copy(victim, f"{victim}_copy_1"), lambda: shutil.rmtree(victim.parent)]
+    moment = seed % 3  # Of the harm: before the plan, before the run, or never.
+    for turn, command in enumerate([("plan", "relocate", ROOT, "hdfs://lake", "-o"), ("apply", "--yes")]):
+        if turn == moment:
+            trial.random.choice(harms)()
+        assert desk.run(*command, desk.plan_file, *also).returncode in (0, 1)
+    moved = desk.query("SELECT count(*) FROM SDS WHERE LOCATION LIKE 'hdfs://lake/%'")[0][0]
+    assert moved == (len(history.lists) + 1) * (moment == 2)
+    assert stored_rows(history, desk.metastore, copy if moved else warehouse.files) == before

@@ -275,9 +275,11 @@ def test_each_engine_reads_the_same_rows_after_compaction_whole_by_column_and_fi
         found = {where: by_name(engines, "field.crumbs", f"WHERE {where}") for where in ["1 = 1", *filters]}
         for name, engine in engines.items():
             at = '"at"' if "trino" in name else "`at`"
-            queries = [f"SELECT {column} FROM field.crumbs" for column in (at, "tags", "amount", "count(*)", "max(id)")]
+            queries = [
+                f"SELECT {column} FROM field.crumbs" for column in (at, "tags", "amount", "count(note)", "max(id)")
+            ]
             queries += [f"SELECT id FROM field.crumbs WHERE {at} > cast('2024-03-31 02:30:08' AS timestamp)"]
-            found[name] = [sorted(engine.execute(query, {}).rows, key=str) for query in queries]
+            found |= {(name, query): sorted(engine.execute(query, {}).rows, key=str) for query in queries}
         return found
 
     before = answers()
@@ -287,6 +289,7 @@ def test_each_engine_reads_the_same_rows_after_compaction_whole_by_column_and_fi
     desk.apply()
     desk.purge()
     assert answers() == before and len(before["1 = 1"]["trino-434"]) == 260
+    assert engines["hive-2.3"].execute("SELECT count(*) FROM field.crumbs", {}).rows == [["260"]]  # From the counts.
     for name in ("hive-2.3", "spark-3.5"):
         engines[name].execute(
             "INSERT INTO field.crumbs PARTITION (dt) SELECT * FROM field.crumbs WHERE id = 41", DYNAMIC

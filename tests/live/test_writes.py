@@ -221,7 +221,19 @@ def test_an_account_that_may_only_read_is_told_so_and_changes_nothing(route, war
     assert "denied" in route.apply(code=1) and differences(start, route.contents()) == {}
 
 
+NO_OTHER_PLACES = ";".join(
+    f'DELETE FROM "{table}"'
+    for table in [
+        "FUNC_RU",
+        "FUNCS",
+        "SKEWED_COL_VALUE_LOC_MAP",
+        "SKEWED_COL_NAMES",
+        "SKEWED_STRING_LIST_VALUES",
+        "SKEWED_STRING_LIST",
+    ]
+)
 OTHER_PLACES = f"""
+    UPDATE "DBS" SET "OWNER_NAME" = 'etl', "OWNER_TYPE" = 'USER';
     INSERT INTO "FUNCS" ("FUNC_ID", "CLASS_NAME", "CREATE_TIME", "DB_ID", "FUNC_NAME", "FUNC_TYPE", "OWNER_NAME", "OWNER_TYPE")
     SELECT 900, 'a.B', 1, "DB_ID", 'tokenize', 1, 'etl', 'USER' FROM "DBS" WHERE "NAME" = 'shop';
     INSERT INTO "FUNC_RU" VALUES (900, 1, '{ROOT}/udf.jar', 0);
@@ -232,11 +244,12 @@ OTHER_PLACES = f"""
 
 
 @on_routes(always=["thrift-3.1", "mysql"])
-def test_each_route_relocates_every_kind_of_place_and_undoes_that(route, warehouse):
+def test_each_route_relocates_every_kind_of_place_and_undoes_that(route, warehouse, request):
     crowded(warehouse, parameters=EXTERNAL, serde={"path": f"{ROOT}/shop.db/orders"})
     for name in ("udf.jar", "skewed/f"):
         warehouse.put(ROOT, "x", name)
     route.fill(warehouse)
+    request.addfinalizer(lambda: route.stage.sql(NO_OTHER_PLACES))
     route.stage.sql(OTHER_PLACES)
     fresh, also = "hdfs://lake/wh", ("--map", f"hdfs://lake/wh={warehouse.files}")
     places = [("DBS", "DB_LOCATION_URI"), ("SDS", "LOCATION"), ("FUNC_RU", "RESOURCE_URI")]
@@ -245,11 +258,13 @@ def test_each_route_relocates_every_kind_of_place_and_undoes_that(route, warehou
     def seen():
         return [sorted(route.stage.sql(f'SELECT "{column}" FROM "{table}"').split()) for table, column in places]
 
-    start, is_old = seen(), route.name == "thrift-2.3"
+    start, fixed = seen(), {0: route.name == "thrift-2.3", 2: route.is_thrift}
     plan = route.plan("relocate", ROOT, fresh, *also)
-    assert [each["table"] for each in plan["declined"]] == ["default", "shop"] * is_old
+    assert len(plan["declined"]) == 2 * fixed[0] + fixed[2]
     route.apply(*also)
-    assert seen()[is_old:] == [[each.replace(ROOT, fresh) for each in own] for own in start[is_old:]]
+    assert seen() == [
+        [each if fixed.get(n) else each.replace(ROOT, fresh) for each in own] for n, own in enumerate(start)
+    ]
     route.undo("last", *also)
     assert seen() == start and len(start[4]) == 1
 

@@ -124,9 +124,7 @@ service Metastore {
       throws (1: FirstRefusal a, 2: SecondRefusal b)
 
   void alter_database(1: string name, 2: record.Record database) throws (1: FirstRefusal a, 2: SecondRefusal b)
-  void alter_function(1: string database, 2: string name, 3: record.Record function)
-      throws (1: FirstRefusal a, 2: SecondRefusal b)
-
+  
   string get_config_value(1: string key, 2: string fallback) throws (1: FirstRefusal a)
   void setMetaConf(1: string key, 2: string value) throws (1: FirstRefusal a)
   EventNumber get_current_notificationEventId()

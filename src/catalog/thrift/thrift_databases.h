@@ -5,7 +5,8 @@
 
 namespace hivemend {
 
-/// See StateReader::ReadDatabase and CatalogWriter::WriteDatabase.
+/// See StateReader::ReadDatabase and CatalogWriter::WriteDatabase. A server's alter_function ignores resources, so
+/// those are left out.
 Result<State> ReadThriftDatabase(const MetastoreApi& api, const std::string& name);
 Status WriteThriftDatabase(ThriftSession& session, const MetastoreApi& api, const std::string& name,
                            const Transition& change);

@@ -26,7 +26,9 @@ Result<WriteLimits> ReadThriftLimits(const MetastoreSource& source, const Access
   HM_ASSIGN(const MetastoreApi api, MetastoreApi::Probe(*session));
   HM_ASSIGN(const std::string checks,
             api.Setting("hive.metastore.disallow.incompatible.col.type.changes", api.major() < 2 ? "false" : "true"));
-  WriteLimits limits{.checks_types = !EqualsIgnoringCase(checks, "false"), .moves_databases = api.major() >= 3};
+  WriteLimits limits{.checks_types = !EqualsIgnoringCase(checks, "false"),
+                     .moves_databases = api.major() >= 3,
+                     .moves_resources = false};
   if (api.major() >= 4) HM_TRY(ReadRulesOfHive4(api, limits));
   limits.check_write = [session, api](const Table& table, bool changes_columns) -> Status {
     HM_TRY(CheckThriftWrites(api.Version()));

@@ -79,16 +79,16 @@ Result<OrcDigest> EncodeStripes(const MergeSources& sources, const OrcTail& mode
                                 OrcMerger& merger) {
   std::unique_ptr<StripeEncoder> encoder;
   OrcDigest digest;
-  for (std::size_t i = 0; i < sources.count; ++i) {
-    HM_ASSIGN(const std::unique_ptr<InputFile> source, sources.open(i));
-    HM_TRY(WithOrcReader(*source, [&](orc::Reader& reader) -> Status {
+  for (std::size_t i = 0; i < sources.files.size(); ++i) {
+    const auto encode = [&](orc::Reader& reader) -> Status {
       if (!encoder) {
         HM_ASSIGN(Spool spool, Spool::Temporary());
         encoder = std::make_unique<StripeEncoder>(reader.getType(), model, ZoneOf(first), std::move(spool));
       }
       PassRows(reader, ZoneOf(first), &encoder->writer(), digest);
-      return i + 1 == sources.count ? merger.CopyStripes(encoder->Finish(), &first.rest) : Status();
-    }));
+      return i + 1 == sources.files.size() ? merger.CopyStripes(encoder->Finish(), &first.rest) : Status();
+    };
+    HM_TRY(sources.With(i, [&](const InputFile& file) { return WithOrcReader(file, encode); }));
   }
   return digest;
 }
@@ -128,8 +128,8 @@ Result<RewrittenFile> MergeOrc(const MergeSources& sources, NewFile& output) {
   HM_ASSIGN(const OrcStripe stripe, sources.is_encoded ? model->Stripe(0) : OrcStripe());
   OrcMerger merger(*model, output);
   HM_ASSIGN(const OrcDigest read, sources.is_encoded ? EncodeStripes(sources, *model, stripe, merger) : OrcDigest());
-  for (std::size_t i = 0; !sources.is_encoded && i < sources.count; ++i)
-    HM_TRY(sources.open(i).and_then([&](const auto& source) { return merger.CopyStripes(*source); }));
+  for (std::size_t i = 0; !sources.is_encoded && i < sources.files.size(); ++i)
+    HM_TRY(sources.With(i, [&](const InputFile& file) { return merger.CopyStripes(file); }));
   HM_TRY(merger.Finish());
   RewrittenFile file;
   HM_TRY(WithOrcReader(output, [&](orc::Reader& written) -> Status {

@@ -59,17 +59,17 @@ Result<RewrittenFile> MergeLines(const MergeSources& sources, const TextOptions&
   RewrittenFile read;
   // Only a file with rows is sure to have a whole header and footer.
   std::deque<std::string> footer;
-  for (std::size_t i = 0; i < sources.count; ++i) {
-    HM_ASSIGN(const std::unique_ptr<InputFile> source, sources.open(i));
+  for (std::size_t i = 0; i < sources.files.size(); ++i) {
     const std::uint64_t before = read.rows;
     RowLines lines(text);
-    HM_TRY(lines.Read(*source, codec, [&](std::string_view row) {
+    const auto take = [&](std::string_view row) {
       if (read.rows == 0) add(lines.header);
       add(std::array{row});
       CountRow(row, read);
       return pending.size() < kPieceSize ? Status() : flush();
-    }));
-    if (read.rows == 0 && i + 1 == sources.count) add(lines.header);
+    };
+    HM_TRY(sources.With(i, [&](const InputFile& file) { return lines.Read(file, codec, take); }));
+    if (read.rows == 0 && i + 1 == sources.files.size()) add(lines.header);
     if (read.rows > before || read.rows == 0) footer = std::move(lines.footer);
   }
   add(footer);

@@ -55,8 +55,15 @@ class Relocator {
     }
     std::size_t resources = 0;
     for (const std::string& resource : database.resources) {
-      if (const std::optional<std::string> moved = change_.Of(resource)) places.push_back({resource, *moved});
-      resources += change_.Of(resource) ? 1 : 0;
+      const std::optional<std::string> moved = change_.Of(resource);
+      if (!moved) continue;
+      if (!context_.limits.moves_resources) {
+        Decline(database.name, "Thrift cannot change a function's jars, such as " + resource +
+                                   "; give -m with the metastore's database, or create the function again");
+        break;
+      }
+      places.push_back({resource, *moved});
+      ++resources;
     }
     if (places.empty()) return;
     if (const Status proved = Prove(std::move(places)); !proved) return Decline(database.name, proved.error().message);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 #include <ranges>
+#include <thread>
 
 #include "base/wording.h"
 #include "formats/data_file.h"
@@ -51,7 +52,10 @@ Parameters MergedIn(const State& copy) {
   return marks;
 }
 
-Copier::Copier(const FileAccess& access, const PlannedTable& table) : access_(access), rewrite_(table.rewrite.value()) {
+Copier::Copier(const FileAccess& access, const PlannedTable& table)
+    : access_(access),
+      rewrite_(table.rewrite.value()),
+      helpers_(std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, 4)) {
   Restate(table_, Patched(table.preconditions.table, {state::kColumns}, {{state::kColumns, rewrite_.old_columns}}));
 }
 
@@ -145,13 +149,12 @@ FileFormat Copier::FormatOf(const CopyJob& job) const {
 }
 
 Result<RewrittenFile> Copier::Merge(const CopyJob& job, const Address& home, const FileTraits& traits,
-                                    NewFile& output) const {
-  SourceFiles files(job, home);
-  const Result<RewrittenFile> merged =
-      MergeFiles({job.merged.size() + 1, [&](std::size_t i) { return files.Open(i); }, job.is_encoded}, FormatOf(job),
-                 traits, output);
-  if (!merged) return Within("in merging " + files.LastOpened(), merged.error());
-  return files.CheckUnchanged().and_then([&] { return merged; });
+                                    NewFile& output) {
+  SourceFiles sources(job, home);
+  HM_ASSIGN(const RewrittenFile merged,
+            MergeFiles({sources.files(), [&](std::size_t i) { return sources.Open(i); }, job.is_encoded, helpers_},
+                       FormatOf(job), traits, output));
+  return sources.CheckUnchanged().transform([&] { return merged; });
 }
 
 Result<RewrittenFile> Copier::Fill(const CopyJob& job, const Address& home, NewFile& output) {

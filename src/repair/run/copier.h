@@ -62,7 +62,7 @@ class Copier {
   Result<RewriteRecipe> RecipeFor(const CopyJob& job, const FileFormat& format, const FileSchema& schema) const;
   std::string AttemptsPlace() const { return rewrite_.place + "/attempts"; }
   FileFormat FormatOf(const CopyJob& job) const;
-  Result<RewrittenFile> Merge(const CopyJob& job, const Address& home, const FileTraits& traits, NewFile& output) const;
+  Result<RewrittenFile> Merge(const CopyJob& job, const Address& home, const FileTraits& traits, NewFile& output);
   Result<RewrittenFile> Fill(const CopyJob& job, const Address& home, NewFile& output);
   Result<State> MoveToTarget(const CopyJob& job, State copy);
   Result<State> Write(const CopyJob& job, const Address& home, const Address& target, StoreWriter& writer);
@@ -73,6 +73,7 @@ class Copier {
   const Rewrite& rewrite_;
   Table table_;
   SchemaCache schemas_;
+  Workers helpers_;  ///< They share the encoding of a large merged file.
   std::mutex mutex_;
   std::set<std::string> directories_;  ///< That have been made.
 };

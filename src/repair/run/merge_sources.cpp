@@ -13,20 +13,19 @@ SourceFiles::SourceFiles(const CopyJob& job, const Address& home) : job_(job), d
 
 Result<std::unique_ptr<InputFile>> SourceFiles::Open(std::size_t index) {
   constexpr int kFetchedTogether = 16;
-  last_ = index;
-  if (!fetched_.contains(index)) {
-    const int threads = directory_.store->IsRemote() ? kFetchedTogether : 1;
-    std::vector<std::unique_ptr<InputFile>> next(std::min<std::size_t>(threads, files_.size() - index));
-    HM_TRY(FileAccess::ForEachOn(threads, next.size(), [&](std::size_t i) -> Status {
-      const InventoryItem& file = files_[index + i];
-      const Address address = directory_.Child(file.suffix);
-      HM_TRY(address.CheckClosed({{.size = file.size}}));
-      HM_ASSIGN(next[i], FetchFile(address, file.size));
-      return {};
-    }));
-    for (std::size_t i = 0; i < next.size(); ++i) fetched_[index + i] = std::move(next[i]);
-  }
-  return std::move(fetched_.extract(index).mapped());
+  if (const std::scoped_lock lock(mutex_); fetched_.contains(index)) return std::move(fetched_.extract(index).mapped());
+  const int threads = directory_.store->IsRemote() ? kFetchedTogether : 1;
+  std::vector<std::unique_ptr<InputFile>> next(std::min<std::size_t>(threads, files_.size() - index));
+  HM_TRY(FileAccess::ForEachOn(threads, next.size(), [&](std::size_t i) -> Status {
+    const InventoryItem& file = files_[index + i];
+    const Address address = directory_.Child(file.suffix);
+    HM_TRY(address.CheckClosed({{.size = file.size}}));
+    HM_ASSIGN(next[i], FetchFile(address, file.size));
+    return {};
+  }));
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t i = 1; i < next.size(); ++i) fetched_[index + i] = std::move(next[i]);
+  return std::move(next[0]);
 }
 
 Status SourceFiles::CheckUnchanged() const {

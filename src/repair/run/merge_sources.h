@@ -10,9 +10,9 @@ class SourceFiles {
   /// `home` is the first one's address.
   SourceFiles(const CopyJob& job, const Address& home);
 
-  /// From a remote store it fetches the next ones too, side by side.
+  /// From a remote store it fetches the next ones too, side by side. Any thread may ask.
   Result<std::unique_ptr<InputFile>> Open(std::size_t index);
-  const std::string& LastOpened() const { return files_[last_].suffix; }
+  const Inventory& files() const { return files_; }
   /// Of those that are merged into the first.
   Status CheckUnchanged() const;
 
@@ -20,7 +20,7 @@ class SourceFiles {
   const CopyJob& job_;
   Address directory_;
   Inventory files_;
-  std::size_t last_ = 0;
+  std::mutex mutex_;
   std::map<std::size_t, std::unique_ptr<InputFile>> fetched_;
 };
 

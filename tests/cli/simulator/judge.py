@@ -123,3 +123,15 @@ def is_right(history, readings):
         for columns in reading.views.values()
         for name, values in columns.items()
     )
+
+
+def stored_rows(history, metastore, root):
+    """Each partition's rows with their files' column names, wherever the metastore says that they are."""
+    with closing(sqlite3.connect(metastore)) as database:
+        places = database.execute("SELECT PART_NAME, LOCATION FROM PARTITIONS JOIN SDS USING (SD_ID)").fetchall()
+    rows = Counter()
+    for partition, location in places:
+        for path in (root / location[location.index("shop.db/") :]).glob("[!._]*"):
+            names, cells = stored_columns(path, history.format)
+            rows.update((partition, str(names), *row) for row in zip(*cells, strict=True))
+    return rows
