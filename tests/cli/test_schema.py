@@ -23,6 +23,8 @@ SITTING = [
     ("plan", "plan repair --emit sql"),
     ("plan", "plan rename dwd.order_archive dwd.new"),
     ("plan", f"plan clean --root {ROOT} --older-than 0"),
+    ("plan", "plan compact --quiet-for 0"),
+    ("plan", f"plan relocate {ROOT} {ROOT}/new"),
     ("plan", "plan repair -o plan.json"),
     ("rehearse", "rehearse plan.json --into ../copy"),
     ("apply", "apply plan.json --yes"),

@@ -133,5 +133,9 @@ def stored_rows(history, metastore, root):
     for partition, location in places:
         for path in (root / location[location.index("shop.db/") :]).glob("[!._]*"):
             names, cells = stored_columns(path, history.format)
-            rows.update((partition, str(names), *row) for row in zip(*cells, strict=True))
+            # A short line is padded to its file's longest.
+            rows.update(
+                (partition, str(names), *(each for each in enumerate(row) if each[1]))
+                for row in zip(*cells, strict=True)
+            )
     return rows
