@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <random>
+#include <set>
 #include <thread>
 
 #include "catalog/back_end.h"
@@ -21,9 +22,11 @@ std::string NewRunId() {
 }
 
 std::vector<const PlannedTable*> TablesAmong(const Plan& plan, const Strings& names, const Strings& finished) {
+  std::set<std::string_view> due(names.begin(), names.end());
+  for (const std::string& name : finished) due.erase(name);
   std::vector<const PlannedTable*> tables;
   for (const PlannedTable& table : plan.tables) {
-    if (Contains(names, table.name) && !Contains(finished, table.name)) tables.push_back(&table);
+    if (due.contains(table.name)) tables.push_back(&table);
   }
   return tables;
 }

@@ -115,6 +115,8 @@ struct PlannedTable {
 
   bool IsTable() const { return !is_orphan && !is_database; }
 
+  /// Of a table whose steps need one, as its plan was checked to have.
+  const Rewrite& ItsRewrite() const { return rewrite.value(); }  // NOLINT(bugprone-unchecked-optional-access)
   const std::string& NameAfter() const { return renamed_to.empty() ? name : renamed_to; }
 };
 

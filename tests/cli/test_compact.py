@@ -5,6 +5,7 @@ import math
 import random
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import count, product
 
 import pyarrow as pa
 import pyarrow.orc
@@ -13,7 +14,7 @@ import pytest
 
 from compacting import COMPACT, crowded, files_read, small_content
 from harness import ORDERS, alarms, finding
-from repairing import Desk, age, contents, reasons, struck_everywhere, tree
+from repairing import Desk, age, contents, reasons, saved_state, struck_everywhere, tree
 from rewriting import is_read_by_all
 
 FORMATS = ["parquet", "orc", "text"]
@@ -295,3 +296,37 @@ def test_a_kill_at_any_moment_loses_nothing(warehouse, tmp_path, then, cutover):
 def test_a_bad_target_size_is_refused(warehouse, size):
     done = warehouse.run("plan", "compact", f"--target-size={size}", "--engine", "hive-2.3")
     assert done.returncode == 2 and "--target-size" in done.stderr
+
+
+@pytest.mark.exhaustive
+def test_a_file_that_changes_at_any_moment_of_a_cutover_is_neither_lost_nor_doubled(warehouse, tmp_path):
+    table = crowded(warehouse, "text", [1])
+    desk, victim = Desk.on_snapshot(warehouse), warehouse.path(table) / "dt=1/000002_0"
+    (tmp_path / "late").write_text(small_content("text", 70, 1))
+    desk.plan(*COMPACT)
+    restore, ends = saved_state(desk, warehouse.files, tmp_path / "saved"), set()
+    for moment in count(1):
+        restore()
+        fault = f"run {moment} test -e {victim} && cp {tmp_path}/late {victim} || true"
+        code, _ = desk.struck(fault, "apply", desk.plan_file, "--offline", "--jobs", 1, "--batch-size", 1)
+        if code == 0:
+            break
+        is_resumed = desk.run("apply", desk.plan_file, "--offline", "--yes").returncode == 0
+        if not is_resumed:
+            desk.undo()
+        ends.add(is_resumed)
+        assert [row[0] for row in desk.rows("shop.orders")] == [f"ORD-{n}" for n in (0, 1, 2, 3, 70)], moment
+    assert ends == {True, False}
+
+
+def test_sparks_buckets_are_told_by_its_own_names(warehouse):
+    table = warehouse.table("shop.orders", parameters={"spark.sql.sources.schema.numBuckets": "2"})
+    for task, bucket in product(range(3), range(2)):
+        warehouse.put(
+            table, small_content("parquet", 10 * task + bucket, 1), f"part-0000{task}-ab_0000{bucket}.c000.parquet"
+        )
+    _, files = compacted(warehouse)
+    assert [read(path, "parquet")["order_id"].to_pylist() for path in files] == [
+        ["ORD-0", "ORD-10", "ORD-20"],
+        ["ORD-1", "ORD-11", "ORD-21"],
+    ]

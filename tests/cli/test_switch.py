@@ -164,3 +164,27 @@ def test_a_killed_undo_or_purge_of_a_switch_goes_on(warehouse, tmp_path):
         desk.purge()
         left = sorted(path for path in warehouse.files.rglob("*") if path.is_file())
         assert desk.rows("shop.orders") == rows and left == files_read(desk, warehouse), moment
+
+
+def test_purge_spares_an_old_directory_that_another_table_has_taken(warehouse):
+    table = crowded(warehouse, "text", [1])
+    warehouse.table("shop.other", file_format="text")
+    desk = Desk.on_snapshot(warehouse)
+    desk.plan(*COMPACT)
+    desk.apply()
+    desk.sql(f"UPDATE SDS SET LOCATION = '{table.storage.location}/dt=1' WHERE LOCATION LIKE '%/other'")
+    assert "shop.other" in desk.purge(code=1) and len(desk.rows("shop.other")) == 6
+
+
+@pytest.mark.parametrize("scratch", [".hive-staging_hive_1/-ext-10000/dt=1/f", "dt=1/_temporary/0/f"])
+def test_a_job_that_is_writing_stops_the_switch_until_it_is_through(warehouse, scratch):
+    table = crowded(warehouse, "text", [1])
+    desk = Desk.on_snapshot(warehouse)
+    start = contents(desk.metastore)
+    desk.plan(*COMPACT)
+    written = warehouse.put(table, small_content("text", 70, 1), scratch)
+    assert "cut-over has stopped" in desk.apply(code=1) and contents(desk.metastore) == start
+    written.rename(warehouse.path(table) / "dt=1/late")
+    shutil.rmtree(written.parents[1 + scratch.startswith(".")])
+    desk.apply()
+    assert [*LATE, "1"] in desk.rows("shop.orders") and len(desk.rows("shop.orders")) == 7

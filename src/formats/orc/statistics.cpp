@@ -24,12 +24,12 @@ enum Statistic : std::uint8_t {
 };
 enum Bound : std::uint8_t {
   kLeast = 1,
-  kGreatest,
-  kTotal,
+  kGreatest = 2,
+  kTotal = 3,
   kLeastInUtc = 3,
-  kGreatestInUtc,
+  kGreatestInUtc = 4,
   kLowerBound = 4,
-  kUpperBound
+  kUpperBound = 5
 };
 
 std::optional<ProtoField> FieldIn(std::string_view message, std::uint64_t id) {

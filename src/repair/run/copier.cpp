@@ -54,7 +54,7 @@ Parameters MergedIn(const State& copy) {
 
 Copier::Copier(const FileAccess& access, const PlannedTable& table)
     : access_(access),
-      rewrite_(table.rewrite.value()),
+      rewrite_(table.ItsRewrite()),
       helpers_(std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, 4)) {
   Restate(table_, Patched(table.preconditions.table, {state::kColumns}, {{state::kColumns, rewrite_.old_columns}}));
 }

@@ -43,7 +43,7 @@ class JobFinder {
   JobFinder(RunContext& context, const PlannedTable& table, const StepType& type)
       : context_(context),
         table_(table),
-        rewrite_(table.rewrite.value()),
+        rewrite_(table.ItsRewrite()),
         type_(type),
         runner_(RewriteRunner::Of(context, type)) {}
 
@@ -125,7 +125,7 @@ void AssignCopies(RunContext& context, const StepType& type, const std::set<std:
 }
 
 Result<CopyWork> CopyWork::Shape(RunContext& context, const PlannedTable& table, Input input, TableWork& work) {
-  const Rewrite& rewrite = table.rewrite.value();
+  const Rewrite& rewrite = table.ItsRewrite();
   FilesByLocation files;
   for (const WatchedPlace& place : input.places) {
     for (const InventoryItem& file : place.files) {

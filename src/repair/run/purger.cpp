@@ -111,7 +111,7 @@ Result<std::vector<Purge>> Purger::Survey(const std::function<Result<References>
     Purge& purge =
         purges.emplace_back(run_.id, table.name, table.is_orphan,
                             is_undone ? undone.at(table.name).at : std::ranges::max(entries, {}, &JournalEntry::at).at);
-    if (has_switched) purge.tally = table.rewrite.value().tally;
+    if (has_switched) purge.tally = table.ItsRewrite().tally;
     for (const JournalEntry& entry : entries) {
       if (!entry.items[0].ends_with('/')) purge.tally.Add(Tally::In(Lookup(entry.to, state::kListing)));
     }

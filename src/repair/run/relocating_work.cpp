@@ -5,6 +5,8 @@
 namespace hivemend {
 namespace {
 
+PrefixChange ChangeOf(const RunContext& context) { return context.plan.relocation.value_or(PrefixChange()); }
+
 PlaceOwner OwnerOf(const std::string& item) {
   return item.empty() ? PlaceOwner::kTable : item == kDatabaseItem ? PlaceOwner::kDatabase : PlaceOwner::kPartition;
 }
@@ -21,7 +23,7 @@ Status ProveItems(const RunContext& context, const ProvedChanges& changes, const
     if (changes.contains(item)) places.append_range(changes.at(item).places);
   }
   return context.keep_lease_during([&] {
-    return ProveRelocation(context.resolver, context.plan.relocation.value().compares, std::move(places),
+    return ProveRelocation(context.resolver, ChangeOf(context).compares, std::move(places),
                            context.options.policy.max_requests);
   });
 }
@@ -32,6 +34,7 @@ Status FindChanges(RunContext& context, const PlannedTable& table, const Journal
   constexpr std::size_t kRelocatedAtOnce = 2000;
   const PlanStep& step = *task.step;
   HM_ASSIGN(StepRunner* const runner, context.RunnerFor(*step.type));
+  const PrefixChange prefixes = ChangeOf(context);
   const Change& planned = step.changes.at(0);
   HM_ASSIGN(const Strings all, OwnerOf(planned.items.at(0)) == PlaceOwner::kPartition
                                    ? context.catalog.PartitionNames(table.name)
@@ -44,7 +47,7 @@ Status FindChanges(RunContext& context, const PlannedTable& table, const Journal
   for (const Strings& batch : InBatchesOf(Executor(context, step, *runner, entries).Pending(all), kRelocatedAtOnce)) {
     HM_ASSIGN(const std::vector<State> states, runner->Observe(step, batch, StepRunner::Purpose::kToLook));
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      State fields = context.plan.relocation.value().FieldsOf(states[i]);
+      State fields = prefixes.FieldsOf(states[i]);
       // Back ends keep more of a database than the plan may have been able to change.
       if (table.is_database && !planned.after.contains(state::kLocation))
         std::erase_if(fields, [](const auto& each) { return !NamesOwnerOfPlace(each.first); });
@@ -82,7 +85,7 @@ Result<TableWork> WorkToRelocate(RunContext& context, const PlannedTable& table)
 }
 
 Status CheckRelocationCanBeUndone(RunContext& context, const PlannedTable& table, const JournalEntries& applied) {
-  if (!context.plan.relocation.value().compares) return {};
+  if (!ChangeOf(context).compares) return {};
   std::vector<PlaceChange> places;
   for (const JournalEntry& entry : applied) {
     State fields = entry.to;

@@ -22,7 +22,7 @@ bool Closes(const PlanStep& step) { return Contains(step.changes.at(0).unset, st
 class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
  public:
   RewriteAttempt(RunContext& context, const PlannedTable& table)
-      : context_(context), table_(table), rewrite_(table.rewrite.value()), metastore_(context) {}
+      : context_(context), table_(table), rewrite_(table.ItsRewrite()), metastore_(context) {}
 
   Status Shape(TableWork& work) {
     HM_TRY(CheckTable(work));
@@ -77,13 +77,20 @@ class RewriteAttempt : public std::enable_shared_from_this<RewriteAttempt> {
   /// The files that a cut-short write has begun to move, and that must go on.
   Status FindMoving(const PlanStep& step, JournalEntries& entries) {
     Strings begun;
+    std::vector<std::string_view> listings;
     for (const JournalEntry& entry : entries) {
-      if (entry.step == step.id && !entry.done) begun.append_range(entry.items);
+      if (entry.step != step.id || entry.done) continue;
+      begun.append_range(entry.items);
+      listings.resize(begun.size(), Lookup(entry.from, state::kListing));
     }
     HM_ASSIGN(StepRunner* const runner, context_.RunnerFor(*step.type));
     HM_ASSIGN(const std::vector<State> states, runner->Observe(step, begun, StepRunner::Purpose::kToLook));
     for (std::size_t i = 0; i < begun.size(); ++i) {
-      if (!states[i].empty() && Lookup(states[i], state::kPlace) != begun[i]) moving_[begun[i]] = step.type;
+      if (states[i].empty() || Lookup(states[i], state::kPlace) == begun[i]) continue;
+      if (Lookup(states[i], state::kListing) != listings[i])
+        return Invalid("{} was written just as it was moved, so no copy has its rows; undo this run, and plan again",
+                       begun[i]);
+      moving_[begun[i]] = step.type;
     }
     std::erase_if(entries, [&](const JournalEntry& entry) {
       return entry.step == step.id && !entry.done && !moving_.contains(entry.items.at(0));

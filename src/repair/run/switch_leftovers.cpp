@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/entries_below.h"
+#include "model/latin1_column.h"
 #include "repair/move_safety.h"
 
 namespace hivemend {
@@ -22,32 +23,47 @@ Status CheckNoOtherTableUses(const Resolver& resolver, const References& referen
   return user == nullptr ? Status() : Invalid("{} reaches {}", user->words, directory);
 }
 
+/// The directories that a table's partitions point to, into or above.
+class PlacesInUse {
+ public:
+  PlacesInUse(const Resolver& resolver, const SwitchedPlaces& journalled, const std::map<std::string, State>& states)
+      : resolver_(resolver), journalled_(journalled) {
+    for (const auto& [name, state] : states) {
+      for (const char* field : {state::kLocation, state::kPath}) {
+        if (state.contains(field))
+          users_.emplace(resolver.Identity(WithoutCredentials(FromLatin1Column(state.at(field)))), &state);
+      }
+    }
+  }
+
+  bool Includes(const std::string& directory) const {
+    const std::string identity = resolver_.Identity(directory);
+    // Readers pass over a side directory.
+    for (std::string_view above = identity; !above.empty() && !BaseName(above).starts_with(kSideName);
+         above = ParentPath(above)) {
+      if (users_.contains(std::string(above))) return true;
+    }
+    return std::ranges::any_of(EntriesBelow(users_, identity),
+                               [&](const auto& each) { return journalled_.PointsTo(*each.second, directory); });
+  }
+
+ private:
+  const Resolver& resolver_;
+  const SwitchedPlaces& journalled_;
+  std::multimap<std::string, const State*> users_;  ///< By the identity of a location.
+};
+
 }  // namespace
 
 Result<Inventory> LeftBySwitch(const Resolver& resolver, const References& references, StateReader& catalog,
                                const PlannedTable& table, const JournalEntries& entries, bool is_undone) {
   const SwitchedPlaces journalled(resolver, table, entries);
   HM_ASSIGN(const auto states, ReadPlaces(catalog, table.name));
-  std::multimap<std::string, std::string> users;  // The partitions, by the identities of their locations.
-  for (const auto& [name, state] : states) {
-    for (const char* field : {state::kLocation, state::kPath}) {
-      if (state.contains(field)) users.emplace(resolver.Identity(WithoutCredentials(state.at(field))), name);
-    }
-  }
-  const auto is_used = [&](const std::string& directory) {
-    const std::string identity = resolver.Identity(directory);
-    for (std::string_view above = identity; !above.empty() && !BaseName(above).starts_with(kSideName);
-         above = ParentPath(above)) {
-      if (users.contains(std::string(above))) return true;
-    }
-    return std::ranges::any_of(EntriesBelow(users, identity), [&](const auto& each) {
-      return journalled.PointsTo(states.at(each.second), directory);
-    });
-  };
+  const PlacesInUse used(resolver, journalled, states);
   Inventory left;
   for (const auto& [name, place] : journalled.places) {
-    const bool is_at_home = is_used(place.home);
-    const bool is_aside = is_used(place.side);
+    const bool is_at_home = used.Includes(place.home);
+    const bool is_aside = used.Includes(place.side);
     if (is_at_home && is_aside) return Invalid("its partitions use both {} and {}", place.home, place.side);
     const bool keeps_home = is_at_home || (!is_aside && (is_undone || !place.switched || place.has_returned));
     const std::string& unused = keeps_home ? place.side : place.home;
@@ -57,9 +73,10 @@ Result<Inventory> LeftBySwitch(const Resolver& resolver, const References& refer
                      found.written, ItemWords(name));
     if (found.files.empty()) continue;
     HM_TRY(CheckNoOtherTableUses(resolver, references, table, unused));
-    const std::string in_use = states.contains(name) ? WithoutCredentials(Lookup(states.at(name), state::kLocation))
-                               : keeps_home          ? place.home
-                                                     : place.side;
+    const std::string in_use = states.contains(name)
+                                   ? WithoutCredentials(FromLatin1Column(Lookup(states.at(name), state::kLocation)))
+                               : keeps_home ? place.home
+                                            : place.side;
     HM_ASSIGN(const Inventory rows, InventoryAt(resolver, in_use));
     if (std::ranges::none_of(rows, &InventoryItem::IsData) && (states.contains(name) || keeps_home))
       return Invalid("{} holds no data, so the files in {} may be all that is left of {}", in_use, unused,

@@ -9,7 +9,7 @@
 namespace hivemend {
 
 SwitchedPlaces::SwitchedPlaces(const Resolver& resolver, const PlannedTable& table, const JournalEntries& entries)
-    : ledger(RewriteLedger::Of(entries, step_type::kStageFiles)), resolver_(resolver), rewrite_(table.rewrite.value()) {
+    : ledger(RewriteLedger::Of(entries, step_type::kStageFiles)), resolver_(resolver), rewrite_(table.ItsRewrite()) {
   for (const std::string& name : rewrite_.partitions) {
     const Preconditions::Place* known = table.preconditions.Find(name);
     std::string home = known != nullptr ? table.preconditions.LocationOf(*known) : rewrite_.root;

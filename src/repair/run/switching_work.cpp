@@ -17,7 +17,7 @@ namespace {
 class SwitchAttempt : public std::enable_shared_from_this<SwitchAttempt> {
  public:
   SwitchAttempt(RunContext& context, const PlannedTable& table)
-      : context_(context), table_(table), rewrite_(table.rewrite.value()) {}
+      : context_(context), table_(table), rewrite_(table.ItsRewrite()) {}
 
   Status Shape(TableWork& work) {
     HM_ASSIGN(const State now, context_.catalog.ReadTable(table_.name));
@@ -137,7 +137,7 @@ class SwitchAttempt : public std::enable_shared_from_this<SwitchAttempt> {
 
 /// Before copies are deleted.
 Status CheckSideIsUnused(RunContext& context, const PlannedTable& table, const SwitchedPlaces& journalled) {
-  const std::string side = table.rewrite.value().Side();
+  const std::string side = table.ItsRewrite().Side();
   HM_ASSIGN(const auto states, ReadPlaces(context.catalog, table.name));
   for (const auto& [name, state] : states) {
     if (journalled.PointsTo(state, side)) return Invalid("{} points into {}", ItemWords(name), side);
@@ -167,7 +167,7 @@ Result<Cutover> ChooseCutover(RunContext& context, const PlannedTable& table, co
   HM_ASSIGN(const auto states, ReadPlaces(context.catalog, table.name));
   for (const auto& [name, state] : states) {
     const auto place = journalled.places.find(name);
-    if (journalled.PointsTo(state, table.rewrite.value().Side()) &&
+    if (journalled.PointsTo(state, table.ItsRewrite().Side()) &&
         (place == journalled.places.end() || !place->second.switched))
       return Invalid("{} points to the copies already, which this run did not do; plan again", ItemWords(name));
   }
