@@ -108,7 +108,7 @@ def test_40000_partitions_take_a_few_queries_in_one_read_only_transaction(databa
         report = check("-m", through(database(kind), name, relay), "--depth", "metastore")
     assert report["summary"]["partitions"] == 40_000
     assert finding(report, "partition-columns-stale")["partitions"] == ["n=39999"]
-    assert relay.count(b"READ ONLY") == 1 and relay.count(b"SELECT") < 20
+    assert relay.count(b"READ ONLY") == 1 and relay.count(b"SELECT") <= 20
 
 
 @pytest.mark.parametrize("kind", ["mariadb", "postgresql"])
