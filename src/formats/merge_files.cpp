@@ -58,7 +58,7 @@ Result<Kinship> ParquetKinship(const InputFile& file) {
 
 Result<Kinship> KinshipOf(const InputFile& file, const FileFormat& format, const FileTraits& traits,
                           const Fields& declared) {
-  if (traits.placement.copying || traits.placement.temporary || !IsRewritable(format)) return Kinship();
+  if (!IsRewritable(format)) return Kinship();
   if (file.Size() == 0) return Kinship{"empty"};
   const bool has_lost_values =
       std::ranges::contains(traits.decimals, DecimalAudit::Verdict::kValuesLost, &DecimalAudit::verdict);

@@ -106,15 +106,21 @@ Status CheckRewriteIsSafe(const References& references, const Resolver& resolver
   return CheckEachMove(resolver, files);
 }
 
+Status CheckNoneReaches(const References& references, const Resolver& resolver, const std::string& place,
+                        const References::Test& counts, const References::Test& counts_above) {
+  const std::string identity = resolver.Identity(place);
+  const Reference* user = references.Within(identity, counts);
+  if (user == nullptr)
+    user = references.Above(
+        identity, [&](const Reference& each) { return each.kind == Reference::Kind::kData && counts_above(each); });
+  if (user == nullptr) user = references.Naming(place, counts, [](const Reference&) { return false; });
+  return user == nullptr ? Status() : Invalid("{} reaches {}", user->words, place);
+}
+
 Status CheckPlaceIsUnused(const References& references, const Resolver& resolver, const std::string& place,
                           const std::string& backup_table) {
   const auto is_foreign = [&](const Reference& each) { return each.table.empty() || each.table != backup_table; };
-  const std::string identity = resolver.Identity(place);
-  const Reference* user = references.Within(identity, is_foreign);
-  if (user == nullptr)
-    user = references.Above(identity, [](const Reference& each) { return each.kind == Reference::Kind::kData; });
-  if (user == nullptr) user = references.Naming(place, is_foreign, [](const Reference&) { return false; });
-  return user == nullptr ? Status() : Invalid("{} reaches {}", user->words, place);
+  return CheckNoneReaches(references, resolver, place, is_foreign, [](const Reference&) { return true; });
 }
 
 Status CheckRoomFor(const Resolver& resolver, const std::string& place, const Tally& tally,

@@ -19,6 +19,10 @@ Status CheckOthersAreSpared(const References& references, const Resolver& resolv
 Status CheckRewriteIsSafe(const References& references, const Resolver& resolver, const PlannedTable& table,
                           const Strings& locations);
 
+/// No reference that `counts` points into a place or names it, and none that `counts_above` keeps its data above it.
+Status CheckNoneReaches(const References& references, const Resolver& resolver, const std::string& place,
+                        const References::Test& counts, const References::Test& counts_above);
+
 /// Nothing reaches a place in quarantine but its backup table, if it has one.
 Status CheckPlaceIsUnused(const References& references, const Resolver& resolver, const std::string& place,
                           const std::string& backup_table = "");

@@ -126,6 +126,10 @@ bool MayGainByMerging(const PartitionFacts& partition, const Compaction& compact
   return directory.files > 1 && directory.bytes / directory.files <= compaction.target_size * 4;
 }
 
+bool IsTooYoungToMerge(const PartitionFacts& partition, std::int64_t quiet_seconds) {
+  return quiet_seconds > 0 && partition.directory.newest > Now() - quiet_seconds;
+}
+
 Status ProposeCompaction(TablePlanner& planner, std::int64_t quiet_seconds) {
   HM_TRY(CheckColumnsAreOurs(planner));
   HM_TRY(CheckDirectoriesAreOwn(planner));
@@ -140,7 +144,7 @@ Status ProposeCompaction(TablePlanner& planner, std::int64_t quiet_seconds) {
   for (std::uint32_t number = 0; const PartitionFacts& partition : facts.partitions) {
     const std::uint32_t own = number++;
     if (!MayGainByMerging(partition, compaction)) continue;
-    if (quiet_seconds > 0 && partition.directory.newest > Now() - quiet_seconds) {
+    if (IsTooYoungToMerge(partition, quiet_seconds)) {
       ++young;
       continue;
     }

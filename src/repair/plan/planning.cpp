@@ -183,7 +183,10 @@ Share CompactTable(const PlanContext& context, const TableOutline& outline, std:
   bool is_due = !HasPlainFiles(listed.kind);
   for (const PartitionFacts& partition : listed.partitions) {
     if (!MayGainByMerging(partition, context.options.compaction.value_or(Compaction()))) continue;
-    quiet_seconds > 0 && partition.directory.newest > Now() - quiet_seconds ? void(++young) : void(is_due = true);
+    if (IsTooYoungToMerge(partition, quiet_seconds))
+      ++young;
+    else
+      is_due = true;
   }
   Share share;
   if (is_due) {

@@ -82,8 +82,8 @@ std::vector<PlanStep> SwitchSteps(const TablePlanner& planner, const Rewrite& re
 
 Strings SwitchCautions(const Rewrite& rewrite) {
   return {fmt::format("Without --offline the data moves into {}. Give --offline if anything reads or writes the table "
-                      "by its path, or drops "
-                      "its partitions and adds them again: until `purge` it would find the old files, and then none.",
+                      "by its path, or drops its partitions and adds them again: until `purge` it would find the old "
+                      "files, and then none.",
                       rewrite.Side()),
           "Refresh what caches the table's files or locations: Spark sessions, Impala, and any file cache."};
 }

@@ -19,10 +19,9 @@ RewriteLedger RewriteLedger::Of(const JournalEntries& entries, const StepType& c
   return ledger;
 }
 
-Result<RewriteLedger> RewriteLedger::Read(const RunContext& context, const PlannedTable& table,
-                                          const StepType& copying) {
-  return context.journal.Entries(context.run.id, table.name).transform([&](const JournalEntries& entries) {
-    return Of(entries, copying);
+Result<RewriteLedger> RewriteLedger::Read(const RunContext& context, const PlannedTable& table) {
+  return context.journal.Entries(context.run.id, table.name).transform([](const JournalEntries& entries) {
+    return Of(entries);
   });
 }
 

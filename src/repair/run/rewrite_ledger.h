@@ -8,8 +8,7 @@ namespace hivemend {
 struct RewriteLedger {
   /// Of the copies that steps of this type made.
   static RewriteLedger Of(const JournalEntries& entries, const StepType& copying = step_type::kRewriteFiles);
-  static Result<RewriteLedger> Read(const RunContext& context, const PlannedTable& table,
-                                    const StepType& copying = step_type::kRewriteFiles);
+  static Result<RewriteLedger> Read(const RunContext& context, const PlannedTable& table);
 
   /// The SourceMark of each file that one copy was made of, by location.
   Parameters SourcesOf(const std::string& location) const;

@@ -14,13 +14,7 @@ Status CheckNoOtherTableUses(const Resolver& resolver, const References& referen
   const auto is_foreign = [&](const Reference& each) {
     return each.table != table.name && each.kind != Reference::Kind::kStrayPath;
   };
-  const std::string identity = resolver.Identity(directory);
-  const Reference* user = references.Within(identity, is_foreign);
-  if (user == nullptr)
-    user = references.Above(
-        identity, [&](const Reference& each) { return each.kind == Reference::Kind::kData && is_foreign(each); });
-  if (user == nullptr) user = references.Naming(directory, is_foreign, [](const Reference&) { return false; });
-  return user == nullptr ? Status() : Invalid("{} reaches {}", user->words, directory);
+  return CheckNoneReaches(references, resolver, directory, is_foreign, is_foreign);
 }
 
 /// The directories that a table's partitions point to, into or above.

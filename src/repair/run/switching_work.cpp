@@ -31,8 +31,9 @@ class SwitchAttempt : public std::enable_shared_from_this<SwitchAttempt> {
     for (TableWork::Task& task : work.tasks) {
       if (MakesCopies(task.step->type)) continue;
       const bool returns = task.step->type == &step_type::kSwitchBack;
-      task.precondition = [self = shared_from_this(), returns] {
-        return returns ? self->ReadJournal() : self->CheckBeforeSwitch();
+      task.precondition = [self = shared_from_this(), returns, is_read = false] mutable {
+        if (!returns) return self->CheckBeforeSwitch();
+        return std::exchange(is_read, true) ? Status() : self->ReadJournal();
       };
       if (returns)
         task.target_of = [self = shared_from_this()](const std::string& item, const State& state) {
@@ -113,10 +114,9 @@ class SwitchAttempt : public std::enable_shared_from_this<SwitchAttempt> {
     const SwitchedPlaces::Place& place = journalled_->places.at(name);
     if (!place.switched || !journalled_->PointsTo(now, place.side)) return now;
     HM_ASSIGN(const SwitchedPlaces::Difference home, journalled_->AtHome(place));
-    if (home.Words().empty()) return now;
-    HM_ASSIGN(const SwitchedPlaces::Difference side, journalled_->AtSide(place));
     // With the old files only gone, the copies may be all that is left.
     if (home.written.empty()) return now;
+    HM_ASSIGN(const SwitchedPlaces::Difference side, journalled_->AtSide(place));
     if (!side.Words().empty())
       return Invalid(
           "both of its directories have been written since the switch, and no engine reads {}; move what it needs into "
@@ -164,11 +164,11 @@ Result<Cutover> ChooseCutover(RunContext& context, const PlannedTable& table, co
   const std::vector<const PlanStep*>& steps = context.steps.Of(table.name);
   if (!std::ranges::contains(steps, Cutover::kOnline, &PlanStep::cutover)) return Cutover::kOffline;
   const SwitchedPlaces journalled(context.resolver, table, work.entries);
+  const std::string side = table.ItsRewrite().Side();
   HM_ASSIGN(const auto states, ReadPlaces(context.catalog, table.name));
   for (const auto& [name, state] : states) {
     const auto place = journalled.places.find(name);
-    if (journalled.PointsTo(state, table.ItsRewrite().Side()) &&
-        (place == journalled.places.end() || !place->second.switched))
+    if (journalled.PointsTo(state, side) && (place == journalled.places.end() || !place->second.switched))
       return Invalid("{} points to the copies already, which this run did not do; plan again", ItemWords(name));
   }
   const auto has_begun = [&](Cutover cutover) {
