@@ -5,6 +5,7 @@
 #include "base/workers.h"
 #include "formats/data_file.h"
 #include "model/bucket_files.h"
+#include "storage/listing.h"
 #include "storage/memory_file.h"
 
 namespace hivemend {
@@ -19,7 +20,8 @@ class FetchedFile : private std::string, public MemoryFile {
 Result<Kinship> KinshipAt(const FileGrouper& grouper, const InventoryItem& item, SchemaCache& schemas) {
   const std::string_view name = BaseName(item.suffix);
   const std::optional<std::int64_t> bucket = grouper.compaction.is_bucketed ? BucketOfFile(name) : 0;
-  const bool is_unfinished = name.ends_with("._COPYING_") || name.ends_with(".tmp") || name.ends_with(".copying");
+  const Placement placement = PlacementOf(name, false);
+  const bool is_unfinished = placement.copying || placement.temporary;
   if (item.size > grouper.compaction.target_size / 2 || !bucket || is_unfinished) return Kinship();
   HM_ASSIGN(const Address address, grouper.resolver.Resolve(item.suffix));
   constexpr std::uint64_t kFetchedWhole = std::uint64_t{256} << 10;

@@ -5,11 +5,6 @@
 namespace hivemend {
 namespace {
 
-Placement PlacementOf(std::string_view name, bool nested) {
-  const std::string suffix = Lower(name.substr(name.rfind('.') + 1));
-  return {nested, name.ends_with("._COPYING_"), name.contains('.') && (suffix == "tmp" || suffix == "copying")};
-}
-
 class TreeWalker {
  public:
   TreeWalker(const Address& top, Hidden hidden) : top_(top), hidden_(hidden) {}
@@ -57,6 +52,11 @@ class TreeWalker {
 };
 
 }  // namespace
+
+Placement PlacementOf(std::string_view name, bool nested) {
+  const std::string suffix = Lower(name.substr(name.rfind('.') + 1));
+  return {nested, name.ends_with("._COPYING_"), name.contains('.') && (suffix == "tmp" || suffix == "copying")};
+}
 
 bool IsHiddenName(std::string_view name) {
   return name.starts_with('_') || name.starts_with('.') || name.ends_with("_$folder$");

@@ -36,6 +36,7 @@ enum class Hidden : std::uint8_t { kSkip, kInclude };
 bool IsHiddenName(std::string_view name);
 /// Whether engines give this name to a directory that a running job writes in.
 bool IsStagingName(std::string_view name);
+Placement PlacementOf(std::string_view name, bool nested);
 
 /// A complete listing or a failure. Only the top directory being gone is kAbsent.
 Result<Listing> ListTree(const Address& top, Hidden hidden = Hidden::kSkip);

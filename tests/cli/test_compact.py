@@ -330,3 +330,13 @@ def test_sparks_buckets_are_told_by_its_own_names(warehouse):
         ["ORD-0", "ORD-10", "ORD-20"],
         ["ORD-1", "ORD-11", "ORD-21"],
     ]
+
+
+@pytest.mark.parametrize("suffix", [".tmp", ".TMP", ".Copying", "._COPYING_"])
+def test_a_file_that_is_named_as_unfinished_is_not_merged(warehouse, suffix):
+    table = crowded(warehouse, "text", [])
+    unfinished = small_content("text", 70)
+    warehouse.put(table, unfinished, "000009_0" + suffix)
+    _, files = compacted(warehouse)
+    assert [path.name for path in files] == ["000000_0", "000009_0" + suffix]
+    assert files[1].read_text() == unfinished
