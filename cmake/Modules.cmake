@@ -25,7 +25,10 @@ hivemend_module(mysql FILES catalog/database/mysql_connection.cpp WRAPS ${MARIAD
 hivemend_module(postgresql FILES catalog/database/postgresql_connection.cpp WRAPS PostgreSQL::PostgreSQL)
 hivemend_module(thrift FILES catalog/thrift/*.cpp net/thrift_record.cpp EXCEPT catalog/thrift/thrift_back_end.cpp
   WRAPS net_module metastore_idl)
-hivemend_module(s3 FILES storage/s3/s3_client.cpp storage/s3/s3_objects.cpp WRAPS Arrow::arrow_shared ${AWS_S3} ${AWS_CORE} ${AWS_CRT})
+hivemend_module(aws FILES net/aws/*.cpp WRAPS ${AWS_IDENTITY} ${AWS_STS} ${AWS_CORE} ${AWS_CRT})
+hivemend_module(s3 FILES storage/s3/s3_*.cpp EXCEPT storage/s3/s3_type.cpp WRAPS aws_module ${AWS_S3} ${AWS_CORE} ${AWS_CRT})
+hivemend_module(gcs FILES storage/gcs/gcs_client.cpp WRAPS Arrow::arrow_shared)
+hivemend_module(azure FILES storage/azure/azure_c*.cpp WRAPS ${AZURE_BLOBS} ${AZURE_STORAGE} ${AZURE_IDENTITY} ${AZURE_CORE})
 hivemend_module(parquet FILES formats/parquet/*.cpp WRAPS thrift_module Parquet::parquet_shared Arrow::arrow_shared ${THRIFT})
 hivemend_module(orc FILES formats/orc/*.cpp WRAPS ${ORC})
 

@@ -4,8 +4,8 @@
 
 namespace hivemend {
 
-// Each is defined in its own folder.
-#define HM_EACH_BACK_END(X) X(kThriftBackEnd) X(kMySqlBackEnd) X(kPostgreSqlBackEnd) X(kFileBackEnd)
+// Each is defined in its own folder. On EMR the site names a Thrift server even where Glue is in use.
+#define HM_EACH_BACK_END(X) X(kGlueBackEnd) X(kThriftBackEnd) X(kMySqlBackEnd) X(kPostgreSqlBackEnd) X(kFileBackEnd)
 
 #define HM_DECLARE_BACK_END(name) extern const BackEnd name;
 HM_EACH_BACK_END(HM_DECLARE_BACK_END)

@@ -22,6 +22,9 @@ struct CatalogCapabilities {
   bool makes_directories = false;          ///< For each partition that is added.
   bool copies_grants = false;              ///< From a table to its new partitions.
   bool renames_strand_statistics = false;  ///< Those of partitions stay under the table's old name.
+  bool renames_tables = true;
+  bool keeps_table_versions =
+      false;  ///< Its events go back to a table's first columns, so it can be its own `--since`.
 };
 
 enum class CatalogWrite : std::uint8_t { kAlter, kAddOrDropPartitions, kCreateTable };

@@ -54,6 +54,8 @@ State Comparable(State state, bool skips_statistics_and_grants) {
     return Contains({state::kRecord, state::kGrants, state::kCreated, state::kDdlTime}, each.first) ||
            (skips_statistics_and_grants && each.first.starts_with(state::kStatistics));
   });
+  // Hive spells "none" as -1, and Glue as 0.
+  if (Lookup(state, state::kBuckets) == "0") state[state::kBuckets] = "-1";
   const auto add = [&](const std::string& field, const std::string& words) {
     if (!words.empty()) state[field] = words;
   };
@@ -113,7 +115,7 @@ class CatalogComparison {
         skips_statistics_and_grants_(before_.gaps.lacks_statistics_and_grants ||
                                      after_.gaps.lacks_statistics_and_grants) {
     if (skips_statistics_and_grants_)
-      found_.not_compared.emplace_back("column statistics and grants, which a copy through Thrift lacks");
+      found_.not_compared.emplace_back("column statistics and grants, which a copy through Thrift or from Glue lacks");
   }
 
   Result<Differences> Run(const std::function<bool(const std::string&)>& wants) && {
@@ -148,6 +150,12 @@ class CatalogComparison {
   Status CompareDatabases() {
     HM_ASSIGN(auto old_ones, before_.states.Databases());
     HM_ASSIGN(auto new_ones, after_.states.Databases());
+    // Glue gives a database no owner.
+    if (IsGlueVersion(before_.hive_version) != IsGlueVersion(after_.hive_version)) {
+      for (auto* side : {&old_ones, &new_ones}) {
+        for (auto& [name, state] : *side) state.erase(state::kOwner);
+      }
+    }
     for (const auto& [name, state] : new_ones) old_ones.try_emplace(name);
     for (const auto& [name, state] : old_ones) Note({.database = name, .change = {"", state, new_ones[name]}});
     return {};

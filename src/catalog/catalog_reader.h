@@ -23,6 +23,7 @@ struct CatalogInfo {
   Strings omissions;                           ///< Why it may lack rows that name places.
   bool may_hide_tables = false;                ///< Those that this user may not see are left out, with no error.
   std::optional<Neighbourhood> neighbourhood;  ///< If there is one, Outlines, Views and History give only its tables.
+  bool is_governed = false;  ///< Lake Formation is seen to be in use, so nothing can be called garbage.
 };
 
 inline constexpr std::string_view kDroppedMeanwhile = "it was dropped or renamed during the scan";

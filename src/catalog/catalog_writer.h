@@ -53,6 +53,9 @@ class CatalogWriter : public StateReader {
   virtual Status WriteDatabase(const std::string& name, const Transition& change) = 0;
   /// Whether a write is all or nothing, and can neither cross another nor land after a later ReadToWrite.
   virtual bool IsTransactional() const = 0;
+
+  /// Batches of a multiple of so many items waste no call.
+  virtual std::size_t ItemsToACall() const { return 1; }
 };
 
 /// Drops those of the partitions that exist, or with the empty name the table. No file goes, and nothing is journalled.

@@ -31,13 +31,21 @@ Result<MetastoreSource> LocateInSite(const Access& access) {
     return source;
   }
   return Fail(ErrorKind::kAbsent,
-              "give -m: thrift://HOST:9083, mysql://USER@HOST/DB, postgresql://USER@HOST/DB, a dump or a snapshot; or "
+              "give -m: thrift://HOST:9083, mysql://USER@HOST/DB, postgresql://USER@HOST/DB, glue://REGION, a dump or "
+              "a snapshot; or "
               "a --conf-dir whose hive-site.xml has hive.metastore.uris");
 }
 
 }  // namespace
 
 bool MetastoreSource::IsLive() const { return back_end->capabilities.is_live; }
+
+std::string MetastoreSource::Described() const {
+  Strings notes;
+  if (!origin.empty()) notes.push_back("from " + origin);
+  if (password.empty() && !unread_store.empty()) notes.push_back("its password may be in " + unread_store);
+  return notes.empty() ? name : fmt::format("{} ({})", name, Join(notes, "; "));
+}
 
 std::string SchemeOfMetastore(std::string_view url) {
   const std::string scheme = Lower(url.substr(0, std::min(url.find("://"), url.find(':', 5))));
@@ -55,7 +63,8 @@ MetastoreName NameOf(const MetastoreSource& source) {
   MetastoreName name{std::string(source.back_end->name), source.name};
   for (Endpoint server : source.servers) {
     server.host = server.host == "127.0.0.1" ? "localhost" : Lower(server.host);
-    name.addresses.push_back(JoinPath(JoinPath(server.ToString(), source.database), source.schema));
+    name.addresses.push_back(
+        JoinPath(JoinPath(JoinPath(server.ToString(), source.region), source.database), source.schema));
   }
   if (std::error_code failed; !source.IsLive())
     name.addresses = {std::filesystem::weakly_canonical(std::filesystem::absolute(source.name, failed), failed)};

@@ -20,16 +20,18 @@ struct MetastoreSource {
   std::string name;    ///< A path, or a URL without secrets.
   std::string origin;  ///< The setting that gave it; empty for `-m`.
   Endpoints servers;
+  std::string region;  ///< Of Glue, whose catalog id is the `database`.
   std::string database;
   std::string schema;
   std::string user;
   std::string password;
+  std::string unread_store;  ///< Why a credential store that may have the password was passed over.
   TlsMode tls = TlsMode::kPrefer;
   std::string ca_file;
 
   bool IsLive() const;
   /// The name, and the setting that it came from.
-  std::string Described() const { return origin.empty() ? name : name + " (from " + origin + ")"; }
+  std::string Described() const;
 };
 
 /// "mysql", for "jdbc:mysql:replication://" too.

@@ -28,6 +28,7 @@ class RenamingWriter : public CatalogWriter {
     return writer_->WriteDatabase(name, change);
   }
   bool IsTransactional() const override { return writer_ == nullptr || writer_->IsTransactional(); }
+  std::size_t ItemsToACall() const override { return writer_ == nullptr ? 1 : writer_->ItemsToACall(); }
 
  private:
   /// The two fields, as they are now; none for a table that keeps its name.

@@ -72,6 +72,8 @@ class SqlCatalog : public CatalogReader {
           table.location = WithoutCredentials(row.Text(4));
           table.spark_path = WithoutCredentials(row.Text(6));
           table.created = row.Integer(7);
+          table.is_in_glue = IsGlueVersion(info_.hive_version);
+          table.may_hide_columns = gaps_.governed_tables.contains(table.id);
           outlines.back().has_unknown_location = row.Integer(5) != 0 && table.type != "VIRTUAL_VIEW";
         }));
     const auto each = [&](const std::string& sql, auto take) {
@@ -82,7 +84,7 @@ class SqlCatalog : public CatalogReader {
     HM_TRY(each(
         fmt::format("SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS t WHERE {1} AND PARAM_KEY IN ('EXTERNAL', "
                     "'external.table.purge', 'spark.sql.sources.provider', 'avro.schema.url', 'metadata_location', "
-                    "'{0}', 'write.data.path', 'write.metadata.path') "
+                    "'{0}', 'write.data.path', 'write.metadata.path', 'storage.location.template') "
                     "UNION ALL SELECT t.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE FROM TBLS t "
                     "CROSS JOIN SDS s ON s.SD_ID = t.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID "
                     "WHERE {1} AND x.PARAM_KEY = 'avro.schema.url'",
@@ -301,7 +303,8 @@ Result<std::unique_ptr<CatalogReader>> MakeSqlCatalog(SqliteDatabase database, s
                    session.schema().Has("HIVEMEND_FILES"),
                    gaps.omissions,
                    gaps.may_hide_tables,
-                   std::move(neighbourhood)};
+                   std::move(neighbourhood),
+                   !gaps.governed_tables.empty()};
   return std::make_unique<SqlCatalog>(std::move(session), std::move(info), std::move(gaps));
 }
 

@@ -26,7 +26,7 @@ Result<std::vector<PartitionDrop>> ReadPartitionDrops(SqlSession& session, const
 }
 
 Result<CatalogHistory> ReadHistory(SqlSession& session, const std::string& is_read, const Strings& in_detail) {
-  const std::string wanted = Lower("," + Join(in_detail, ",") + ",");
+  const std::string wanted = Lower(Json(in_detail).Dump());
   CatalogHistory history;
   const auto parameter = [](std::string_view key) {
     return fmt::format("(SELECT PARAM_VALUE FROM TABLE_PARAMS x WHERE x.TBL_ID = t.TBL_ID AND PARAM_KEY = '{}')", key);
@@ -51,7 +51,7 @@ Result<CatalogHistory> ReadHistory(SqlSession& session, const std::string& is_re
   HM_TRY(session.Query(
       fmt::format(
           "SELECT EVENT_ID, EVENT_TIME, EVENT_TYPE, DB_NAME, TBL_NAME, CASE WHEN EVENT_TYPE = 'ALTER_TABLE' AND "
-          "instr(?, ',' || lower(DB_NAME || '.' || TBL_NAME) || ',') THEN {} END FROM NOTIFICATION_LOG e "
+          "lower(DB_NAME || '.' || TBL_NAME) IN (SELECT value FROM json_each(?)) THEN {} END FROM NOTIFICATION_LOG e "
           "WHERE TBL_NAME IS NOT NULL ORDER BY EVENT_ID DESC LIMIT ?",
           session.Optional("NOTIFICATION_LOG", "e", "MESSAGE")),
       {wanted, CatalogHistory::kMaxEvents}, [&](const SqlRow& row) {

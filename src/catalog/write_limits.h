@@ -7,6 +7,9 @@
 
 namespace hivemend {
 
+inline constexpr const char* kGovernedTable =
+    "Lake Formation governs the table and may hide columns, which a write would drop";
+
 /// What one server would refuse or destroy, found out by reading its settings.
 struct WriteLimits {
   std::optional<bool> checks_types;          ///< Nothing where writes pass no type check at all.

@@ -5,11 +5,11 @@
 #include <cstdlib>
 
 #include "base/fatal.h"
+#include "base/shut_down.h"
 #include "cli/options/parsing.h"
 #include "cli/output_guard.h"
 #include "host/installation.h"
 #include "operations/state_directory.h"
-#include "storage/s3/s3_client.h"
 
 namespace hivemend {
 namespace {
@@ -51,7 +51,7 @@ Result<ExitCode> Run(int count, const char* const* values) {
 int main(int count, char** values) {
   try {
     const hivemend::Result<hivemend::ExitCode> code = hivemend::Run(count, values);
-    hivemend::ShutDownS3();
+    hivemend::ShutDown();
     if (code) return static_cast<int>(*code);
     hivemend::Complain(code.error().message);
   } catch (const std::bad_alloc&) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engines/engine_settings.h"
+#include "model/location.h"
 #include "model/table_kind.h"
 
 namespace hivemend {
@@ -17,8 +18,9 @@ bool React(Reaction reaction, Refusal refusal, Binding& binding) {
 
 bool AdmitByPath(const BindingContext& context, Placement placement, Binding& binding) {
   const Family family = context.engine.family;
-  const bool hidden =
-      (placement.copying && context.reading.only_format) || (placement.temporary && family == Family::kImpala);
+  const bool hidden = (placement.copying && context.reading.only_format) ||
+                      (placement.temporary && family == Family::kImpala) ||
+                      (placement.archived && context.engine.skips_archived);
   if (hidden) return React(Reaction::kSkips, {}, binding);
   return !placement.nested ||
          React(OnSubdirectory(context), {Cause::kSubdirectory, "it tries to read a sub-directory as a file"}, binding);
@@ -68,13 +70,15 @@ Reaction OnJsonLines(const EngineProfile& engine, const FileFormat& format, cons
   return lines >= kSeveralEach || file.has_blank_lines ? Reaction::kSkips : Reaction::kReads;
 }
 
-Reaction OnMissingDirectory(const BindingContext& context) {
+Reaction OnMissingDirectory(const BindingContext& context, std::string_view location) {
   const EngineProfile& engine = context.engine;
   if (engine.family == Family::kSpark) {
     // Spark's own readers check a Hive table's directory, but not one that they look up for themselves.
     if (!context.reading.only_format) return context.table.IsPartitioned() ? Reaction::kFails : Reaction::kSkips;
     if (!SparkProvider(context.table).empty()) return Reaction::kSkips;
   }
+  // In a bucket it cannot tell a missing directory from an empty one.
+  if (engine.family == Family::kTrino && IsObjectScheme(Location::Parse(location).scheme)) return Reaction::kSkips;
   return context.table.IsPartitioned() ? engine.missing_partition_directory : engine.missing_table_directory;
 }
 

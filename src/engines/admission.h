@@ -11,6 +11,6 @@ bool Admit(const BindingContext& context, const FileTraits& file, Binding& bindi
 /// What becomes of JSON that is not one record to a line. kSkips means that records are lost or made up.
 Reaction OnJsonLines(const EngineProfile& engine, const FileFormat& format, const FileTraits& file);
 Reaction OnSubdirectory(const BindingContext& context);
-Reaction OnMissingDirectory(const BindingContext& context);
+Reaction OnMissingDirectory(const BindingContext& context, std::string_view location);
 
 }  // namespace hivemend

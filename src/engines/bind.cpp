@@ -237,10 +237,12 @@ class Binder {
 const Fields& DecodingList(const BindingContext& context, const FormatRules& rules, Serde serde) {
   const bool own_list = &context.storage != context.table.storage.get() &&
                         rules.partition_list != PartitionList::kIgnored &&
+                        context.reading.partitions == PartitionSource::kMetastore &&
                         !SameFields(context.storage.columns->fields, context.table.columns());
 
   const bool has_schema_property = serde == Serde::kAvro && HasAvroSchemaProperty(context.table);
-  if (own_list && serde != Serde::kOpenCsv && !has_schema_property) return context.storage.columns->fields;
+  if (own_list && (serde != Serde::kOpenCsv || context.engine.types_csv) && !has_schema_property)
+    return context.storage.columns->fields;
   return context.reading.decoding_columns ? *context.reading.decoding_columns : context.reading.columns;
 }
 
@@ -307,7 +309,10 @@ bool DependsOnValues(const ColumnBinding& column, const Binding& binding) {
 
 FileFormat FormatAsRead(const BindingContext& context) {
   if (context.reading.only_format) return *context.reading.only_format;
-  FileFormat format = DeclaredFormat(context.table, context.storage, context.engine.ignored_collection_key);
+  FileFormat format = DeclaredFormat(
+      context.table,
+      context.reading.partitions == PartitionSource::kMetastore ? context.storage : *context.table.storage,
+      context.engine.ignored_collection_key);
   const bool is_lazy = format.serde == Serde::kDelimited || format.serde == Serde::kColumnarText;
   if (!(is_lazy ? context.engine.obeys_text_encoding : context.engine.obeys_encoding_in_any_serde))
     format.text.charset.clear();
@@ -341,8 +346,9 @@ std::optional<Refusal> CheckPartitionList(const BindingContext& context) {
     const std::optional<std::size_t> found = Find(listed, shown[i], i, ListMatching(context, format, rules));
     if (!found || CanCoerce(PartitionGrid(context.engine, rules), listed[*found].type, shown[i].type)) continue;
     return Refusal{Cause::kPartitionList,
-                   fmt::format("it will not read the partition's {} {} as {} {}", listed[*found].name,
-                               ToString(listed[*found].type), shown[i].name, ToString(shown[i].type))};
+                   WithErrorName(fmt::format("it will not read the partition's {} {} as {} {}", listed[*found].name,
+                                             ToString(listed[*found].type), shown[i].name, ToString(shown[i].type)),
+                                 context.engine.partition_mismatch_error)};
   }
   return std::nullopt;
 }
@@ -352,6 +358,7 @@ Binding Bind(const BindingContext& context, const FileTraits& file) {
   Binding binding{.format = FormatAsRead(context),
                   .dialect = engine.text_dialect,
                   .reads_fraction_zero = engine.reads_fraction_zero || context.reading.only_format,
+                  .types_csv = engine.types_csv,
                   .calendar = CalendarUsed(engine, file),
                   .zones = ZonesOf(engine, context.reading.only_format.has_value(), file)};
   const std::optional<EngineProfile> steered = SteeredByTable(engine, context.table);

@@ -33,6 +33,7 @@ struct Binding {
   FileFormat format;  ///< As the engine takes it.
   TextDialect dialect;
   bool reads_fraction_zero = true;
+  bool types_csv = false;
   std::optional<Calendar> calendar;  ///< For days before 1582. Nothing if the engine refuses them.
   ZonesUsed zones;
   bool skipped = false;

@@ -27,6 +27,7 @@ struct DdlBehaviour {
   bool alter_table_renames_view = false;
   bool fails_on_missing_files = false;  ///< A rename or a new location opens the table.
   bool unsets_missing_property = false;
+  bool is_athenas = false;             ///< All tables are external, and many of Hive's statements are missing.
   bool like_tracks_partitions = true;  ///< CREATE TABLE LIKE keeps spark.sql.partitionProvider.
   /// The default of spark.sql.legacy.createHiveTableByDefault; null if it has no such setting.
   const char* creates_hive_table_by_default = nullptr;

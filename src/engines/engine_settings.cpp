@@ -52,8 +52,12 @@ Status SetZone(EngineProfile& engine, const std::string& zone) {
 const std::vector<EngineSetting>& AllSwitches() {
   static const std::vector<EngineSetting> switches{
       {.key = "parquet.column.index.access",
-       .engines = {"hive-*"},
+       .engines = {"hive-*", "athena-*"},
        .set = [](EngineProfile& engine, bool on) { SetParquetByName(engine, !on); },
+       .is_table_property = true},
+      {.key = "orc.column.index.access",
+       .engines = {"athena-*"},
+       .set = [](EngineProfile& engine, bool on) { SetOrcByName(engine, !on); },
        .is_table_property = true},
       {.key = "orc.force.positional.evolution",
        .engines = {"hive-2.3", "hive-[34].*", "spark-[34].*"},
@@ -106,6 +110,13 @@ const std::vector<EngineSetting>& AllSwitches() {
            [](EngineProfile& engine, bool on) {
              engine.missing_table_directory = engine.missing_partition_directory =
                  on ? Reaction::kSkips : Reaction::kFails;
+           },
+       .flips_matching = false},
+      {.key = "hive.partition-projection-enabled",
+       .engines = {"trino-*"},
+       .set =
+           [](EngineProfile& engine, bool on) {
+             engine.projected_partitions = on ? PartitionSource::kTrinosProjection : PartitionSource::kMetastore;
            },
        .flips_matching = false},
       {.key = "hive.compute.query.using.stats",

@@ -143,6 +143,9 @@ class Evaluator {
   Value Original(const ColumnBinding& column, const Value& stored) const {
     if (column.stored.encoding != Encoding::kText) return stored;
     if (binding_.format.IsJson()) return {JsonScalarText(ToString(stored))};
+    if (binding_.types_csv && binding_.format.serde == Serde::kOpenCsv &&
+        (column.type.kind == Kind::kDate || column.type.IsTimestamp()))
+      return ParseAthenaCsvValue(ToString(stored), column.type).value_or(stored);
     return binding_.format.serde == Serde::kOpenCsv
                ? stored
                : Value{Unescape(ToString(stored), binding_.format.text.escape, binding_.dialect.unescapes_line_breaks)};
@@ -157,7 +160,8 @@ class Evaluator {
     if (format.serde == Serde::kJson) return ParseJsonValue(ToString(value), step.to, binding_.dialect, format.text);
     if (format.IsJson()) return ParseLenientJsonValue(ToString(value), step.to, format, binding_.dialect);
     if (format.serde == Serde::kRegex) return ParseRegexValue(ToString(value), step.to, binding_.dialect);
-    if (format.serde == Serde::kOpenCsv) return value;
+    if (format.serde == Serde::kOpenCsv)
+      return binding_.types_csv ? ParseAthenaCsvValue(ToString(value), step.to) : value;
     if (format.serde == Serde::kSparkCsv) return ParseSparkCsvValue(ToString(value), step.to);
     const auto* buffered = value.If<BufferedBytes>();
     if (buffered != nullptr && binding_.dialect.overruns_varchar && step.to.IsText() && !format.text.escape)

@@ -270,6 +270,7 @@ EngineProfile Trino476() {
   EngineProfile engine = Trino434();
   engine.name = "trino-476";
   engine.filters_before_converting = true;
+  engine.projected_partitions = PartitionSource::kTrinosProjection;
   engine.parquet.conversions_below_top = &grids::ForParquet().trino;
   engine.parquet.twins = Twins::kFirst;
   engine.text_dialect.overruns_varchar = engine.checks_derived_types = false;
@@ -277,6 +278,27 @@ EngineProfile Trino476() {
   engine.orc.conversions = engine.orc.conversions_within_nested = &grids::ForOrc().trino_476;
   engine.partition_conversions = &grids::ForPartitions().trino_476;
   engine.orc.partition_conversions = &grids::ForPartitions().trino_476_orc;
+  return engine;
+}
+
+/// From its manual, and where that is silent as the Trino that it is built on.
+EngineProfile Athena() {
+  EngineProfile engine = Trino434();
+  engine.name = "athena-3";
+  engine.tested = false;
+  for (FormatRules* rules : {&engine.parquet, &engine.orc, &engine.avro, &engine.text})
+    rules->subdirectory = Reaction::kReads;
+  engine.avro.list_by_position = engine.text.list_by_position = true;
+  engine.missing_table_directory = engine.missing_partition_directory = Reaction::kSkips;
+  engine.skips_archived = engine.types_csv = engine.needs_input_format = engine.is_hosted = true;
+  engine.projected_partitions = PartitionSource::kAthenasProjection;
+  engine.bad_data_error = "HIVE_BAD_DATA";
+  engine.partition_mismatch_error = "HIVE_PARTITION_SCHEMA_MISMATCH";
+  engine.ddl = {.is_modelled = true,
+                .replaces_orc_columns = true,
+                .selects_into_any_table = true,
+                .has_indexes = false,
+                .is_athenas = true};
   return engine;
 }
 
@@ -336,8 +358,8 @@ const FormatRules& EngineProfile::RulesFor(Container container) const {
 }
 
 const Engines& KnownEngines() {
-  static const Engines engines{Hive12(),  Hive21(),  Hive23(),   Hive31(),   Hive40(), Spark24(),
-                               Spark35(), Spark41(), Trino434(), Trino476(), Presto(), Impala()};
+  static const Engines engines{Hive12(),  Hive21(),   Hive23(),   Hive31(), Hive40(), Spark24(), Spark35(),
+                               Spark41(), Trino434(), Trino476(), Presto(), Impala(), Athena()};
   return engines;
 }
 
@@ -358,7 +380,8 @@ const EngineProfile& EngineNamed(std::string_view name) {
 
 Strings DefaultEngineNames(std::string_view metastore_version) {
   const std::int64_t major = ParseInteger(Split(metastore_version, '.')[0]).value_or(2);
-  return {major < 2                                                          ? "hive-1.2"
+  return {IsGlueVersion(metastore_version)                                   ? "athena-3"
+          : major < 2                                                        ? "hive-1.2"
           : metastore_version.starts_with("2.") && metastore_version < "2.3" ? "hive-2.1"
           : major == 2                                                       ? "hive-2.3"
           : major == 3                                                       ? "hive-3.1"

@@ -130,6 +130,14 @@ struct EngineProfile {
   Reaction missing_table_directory = Reaction::kSkips;
   Reaction missing_partition_directory = Reaction::kSkips;
 
+  bool skips_archived = false;  ///< Objects in Glacier.
+  bool types_csv = false;       ///< It parses OpenCSV's fields as the declared types.
+  bool needs_input_format = false;
+  bool is_hosted = false;  ///< No file of the site configures it.
+  PartitionSource projected_partitions = PartitionSource::kMetastore;
+  // What its manual calls these failures, where users search for them by name.
+  std::string_view bad_data_error;
+  std::string_view partition_mismatch_error;
   DdlBehaviour ddl;
 
   Strings lacking_serdes;  ///< The ends of their class names.
@@ -148,12 +156,16 @@ struct EngineProfile {
 
 using Engines = std::vector<EngineProfile>;
 
+inline std::string WithErrorName(const std::string& reason, std::string_view name) {
+  return name.empty() ? reason : fmt::format("{} ({})", reason, name);
+}
+
 const Engines& KnownEngines();
 Result<EngineProfile> FindEngine(std::string_view name);
 /// By its exact name, at its default settings. One with no name, which runs no statement, if there is none.
 const EngineProfile& EngineNamed(std::string_view name);
 
-/// The engines assumed when none are named: the metastore's own Hive, Spark 3.5 and Trino.
+/// The engines assumed when none are named: the metastore's own Hive or, on Glue, Athena; Spark 3.5 and Trino.
 Strings DefaultEngineNames(std::string_view metastore_version);
 
 }  // namespace hivemend

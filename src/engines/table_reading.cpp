@@ -1,11 +1,14 @@
 #include "engines/table_reading.h"
 
 #include <algorithm>
+#include <span>
 
+#include "model/projection.h"
 #include "model/reader_properties.h"
 #include "model/table_kind.h"
 #include "schema/avro_schema.h"
 #include "schema/spark_schema.h"
+#include "types/datetime.h"
 #include "types/type_parser.h"
 
 namespace hivemend {
@@ -78,6 +81,9 @@ std::optional<Refusal> RefusalOfDefinition(const EngineProfile& engine, const Ta
   if (engine.family == Family::kImpala && format.serde == Serde::kDelimited &&
       std::ranges::any_of(table.columns(), [](const Field& each) { return each.type.IsNested(); }))
     return Refusal{Cause::kUnsupported, "it does not read text tables that have an array, map or struct", kCopy};
+  if (engine.needs_input_format && table.storage->input_format.empty())
+    return Refusal{Cause::kUnsupported, "the table has no input format (HIVE_UNKNOWN_ERROR)",
+                   "Give the table the InputFormat of its files."};
   if (HasKeyAsColumn(table) && (engine.family == Family::kSpark || engine.family == Family::kTrino))
     return Refusal{Cause::kDuplicateKey, "refuses a table that has two columns of one name"};
   return std::nullopt;
@@ -85,11 +91,27 @@ std::optional<Refusal> RefusalOfDefinition(const EngineProfile& engine, const Ta
 
 /// OpenCSVSerde gives strings whatever is declared, and the metastore tells engines so for the table.
 void ReadCsvColumns(const EngineProfile& engine, const Table& table, TableReading& reading) {
+  if (engine.types_csv) return;
   for (Field& column : reading.columns) {
     if (column.type.kind != Kind::kString && engine.family == Family::kTrino && table.IsPartitioned()) {
       reading.unknown = "partitions of a CSV table that declare other types than string are not modelled";
     }
     column.type = Type::Of(Kind::kString);
+  }
+}
+
+void ReadProjection(const EngineProfile& engine, const Table& table, TableReading& reading) {
+  const bool is_trinos = engine.projected_partitions == PartitionSource::kTrinosProjection;
+  if (is_trinos && IsTrue(table.parameters, "trino.partition_projection.ignore")) return;
+  reading.partitions = engine.projected_partitions;
+  const Result<Projection> projection = Projection::Of(table, Now());
+  if (!projection && projection.error().kind == ErrorKind::kUnsupported)
+    reading.unknown = "its projection: " + projection.error().message;
+  if (!projection && projection.error().kind == ErrorKind::kInvalid)
+    reading.refusal = {Cause::kProjection, projection.error().message};
+  for (const ProjectedKey& key : projection ? std::span(projection->keys) : std::span<const ProjectedKey>()) {
+    if (key.is_injected) reading.injected_key = key.name;
+    if (is_trinos && !key.trinos_objection.empty()) reading.refusal = {Cause::kProjection, key.trinos_objection};
   }
 }
 
@@ -146,6 +168,8 @@ TableReading ReadTableAs(const EngineProfile& engine, const Table& table, std::s
   }
   if (format.serde == Serde::kOpenxJson) MapJsonKeys(table, reading.columns);
   if (std::optional<Refusal> refusal = RefusalOfDefinition(engine, table, format)) reading.refusal = std::move(refusal);
+  if (engine.projected_partitions != PartitionSource::kMetastore && IsProjected(table))
+    ReadProjection(engine, table, reading);
   if (!reading.refusal && HasKeyAsColumn(table))
     reading.unknown = "a partition key is also a column, and it shows only one of the two";
   if (engine.obeys_columns_property && !reading.only_format) {

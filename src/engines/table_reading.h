@@ -22,6 +22,7 @@ enum class Cause : std::uint8_t {
   kSerde,
   kJsonLines,
   kDuplicateKey,
+  kProjection,
 };
 
 struct Refusal {
@@ -40,9 +41,12 @@ struct TableReading {
   bool discovers_partitions = false;       ///< From directories, and not from the metastore.
   bool opens_first_file = false;           ///< For its schema, even if it is empty.
   Strings selected;                        ///< The columns that a query names; empty for all.
+  PartitionSource partitions = PartitionSource::kMetastore;
+  std::string injected_key;  ///< Each query must give its value.
   std::optional<Refusal> refusal;
   std::string unknown;  ///< Why the model cannot say.
 
+  bool Finds(const StorageDescriptor& storage) const { return storage.found_by.Has(partitions); }
   bool Selects(const std::string& column) const { return selected.empty() || Contains(selected, Lower(column)); }
 };
 

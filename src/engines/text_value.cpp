@@ -140,6 +140,19 @@ Result<Value> ParseRegexValue(std::string_view field, const Type& type, const Te
   return ParseTextValue(field, type, {plain, dialect});
 }
 
+Result<Value> ParseAthenaCsvValue(std::string_view field, const Type& type) {
+  if (type.IsText()) return Value{std::string(field)};
+  const std::optional<std::int64_t> whole = ParseInteger(field);
+  const bool is_whole = type.IsInteger() || type.kind == Kind::kDate || type.IsTimestamp();
+  if (is_whole ? !whole : type.IsNumber() && !ParseDouble(Trim(field)))
+    return Invalid("it cannot parse a field as {}", ToString(type));
+  if (whole && type.kind == Kind::kDate) return Value{Date{*whole}};
+  if (whole && type.IsTimestamp()) return Value{Timestamp::FromUnits(*whole, 1000)};
+  return ParseSparkCsvValue(field, type).transform_error([&](const Error& error) {
+    return Error{error.kind, fmt::format("how it parses such a field as {} is not modelled", ToString(type))};
+  });
+}
+
 Result<Value> ParseSparkCsvValue(std::string_view field, const Type& type) {
   const TextOptions plain;
   const TextDialect dialect;

@@ -25,4 +25,7 @@ Result<Value> ParseRegexValue(std::string_view field, const Type& type, const Te
 /// A field for Spark's own CSV reader, of which only clean values are modelled.
 Result<Value> ParseSparkCsvValue(std::string_view field, const Type& type);
 
+/// A field of OpenCSVSerde in Athena, which fails on an empty number, and takes dates and times only as numbers.
+Result<Value> ParseAthenaCsvValue(std::string_view field, const Type& type);
+
 }  // namespace hivemend

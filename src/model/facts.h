@@ -11,6 +11,7 @@
 #include "model/column_history.h"
 #include "model/file_facts.h"
 #include "model/finding.h"
+#include "model/projected_key.h"
 #include "model/table.h"
 #include "model/table_kind.h"
 #include "types/value.h"
@@ -142,6 +143,29 @@ struct ForeignHost {
   PartitionSet partitions;
 };
 
+/// Data that the shape of a table's projection leads to, and its values do not.
+struct UnprojectedDirectory {
+  std::string location;
+  DirectoryFacts directory;
+  FoundBy found_by;
+  ProjectedKey::Miss miss;
+};
+
+struct ProjectionFacts {
+  bool is_listed = false;  ///< Wholly.
+  std::string shape;
+  std::vector<UnprojectedDirectory> unprojected;
+  std::string other_shape;  ///< Something below the template's root that has another.
+};
+
+/// Objects in a storage class such as Glacier.
+struct ArchivedFiles {
+  PartitionSet partitions;
+  std::uint64_t files = 0;
+  std::uint64_t unreadable = 0;  ///< The others are restored, or were not opened.
+  std::string example;
+};
+
 /// All that the scan learnt of one table. Rules see nothing else.
 struct TableFacts {
   Table table;
@@ -155,6 +179,8 @@ struct TableFacts {
   std::vector<Overlap> overlaps;
   std::vector<PartitionSet> partitions_sharing_files;
   std::vector<StrayDirectory> strays;
+  ProjectionFacts projection;
+  ArchivedFiles archived;
   std::vector<FileReference> repeated_outputs;  ///< Files that are the same as another attempt's of their task.
   std::vector<ForeignHost> foreign_hosts;
   std::map<TableKind, PartitionSet> format_marks;  ///< Where directories of a table format were seen.

@@ -22,11 +22,12 @@ enum class Condition : std::uint8_t { kSound, kEmpty, kCorrupt };
 /// The calendar in which a file counts days before 1582.
 enum class Calendar : std::uint8_t { kUnmarked, kJulian, kGregorian };
 
-/// What a file's path tells an engine about whether it is data. Files that every engine hides have no placement.
+/// What a file's listing tells an engine about whether it is data. Files that every engine hides have no placement.
 struct Placement {
   bool nested = false;     ///< In a sub-directory of the location.
   bool copying = false;    ///< Ends in ._COPYING_
   bool temporary = false;  ///< Ends in .tmp or .copying
+  bool archived = false;   ///< In a storage class such as Glacier, whether restored or not.
 
   bool operator==(const Placement&) const = default;
 };

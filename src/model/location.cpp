@@ -50,6 +50,10 @@ Location Location::Parse(std::string_view text) {
 
 std::string Location::FileSystem() const { return scheme.empty() ? "" : scheme + "://" + authority; }
 
+bool IsObjectScheme(std::string_view scheme) {
+  return Contains({"s3", "gs", "oss", "cosn", "obs", "abfs", "abfss", "wasb", "wasbs"}, scheme);
+}
+
 bool IsWithin(std::string_view inner, std::string_view outer) {
   return inner.starts_with(outer) && (inner.size() == outer.size() || inner[outer.size()] == '/');
 }

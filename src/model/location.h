@@ -18,6 +18,9 @@ struct Location {
   std::string ToString() const { return FileSystem() + path; }
 };
 
+/// Whether its authority is a bucket, which has keys and no directories.
+bool IsObjectScheme(std::string_view scheme);
+
 /// Whether `inner` is `outer` or lies below it, by whole components. Both must be spelt alike.
 bool IsWithin(std::string_view inner, std::string_view outer);
 std::string JoinPath(std::string_view directory, std::string_view name);

@@ -6,7 +6,7 @@ namespace hivemend {
 
 /// The metastore that a plan was made for, or that a run wrote to.
 struct MetastoreName {
-  std::string back_end;  ///< thrift, mysql, postgresql or file.
+  std::string back_end;  ///< glue, thrift, mysql, postgresql or file.
   std::string name;
   Strings addresses;  ///< "host:port/database" of each server, or a file's full path.
 

@@ -45,6 +45,7 @@ constexpr auto kProperties = std::to_array<Property>({
 
     {"orc.force.positional.evolution.", kUnknown, ReaderKind::kOrc},
     {"orc.force.positional.evolution", kModelledOnTable, ReaderKind::kOrc},
+    {"orc.column.index.access", kModelledOnTable, ReaderKind::kOrc},
     {"orc.compress", kHarmless},
     {"orc.stripe.", kHarmless},
     {"orc.block.", kHarmless},

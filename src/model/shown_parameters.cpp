@@ -46,6 +46,8 @@ constexpr auto kHarmlessKeys = std::to_array<std::string_view>({
     "discover.partitions",
     "partition.retention.period",
     "immutable",
+    "storage.location.template",
+    "classification",
     "line.delim",
     "quote.delim",
     "presto_view",
@@ -73,7 +75,7 @@ bool IsHarmlessKey(std::string_view key) {
   if (key.starts_with("spark.sql.statistics.colStats."))
     return Contains({"version", "nullCount", "distinctCount", "avgLen", "maxLen"}, key.substr(key.rfind('.') + 1));
   return std::ranges::contains(kHarmlessKeys, key) || IsKnownReaderProperty(key) ||
-         key.starts_with("spark.sql.sources.schema") || key.starts_with("hivemend.");
+         key.starts_with("spark.sql.sources.schema") || key.starts_with("hivemend.") || key.starts_with("projection.");
 }
 
 }  // namespace

@@ -177,14 +177,15 @@ bool IsStatistic(std::string_view field) {
 bool IsStamp(std::string_view field) {
   return field == state::kLock || field == state::kNamesake ||
          IsParameterLike(field, {"transient_lastDdlTime", "last_modified_", "impala.events.", "presto_query_id",
-                                 "trino_query_id", "repl.last.id"});
+                                 "trino_query_id", "repl.last.id", "recordCount", "objectCount", "sizeKey",
+                                 "averageRecordSize", "UPDATED_BY_CRAWLER", "CRAWL_RUN_ID"});
 }
 
 bool BearsOnReading(std::string_view field) {
   if (!field.starts_with(state::kParameter)) return field != state::kOwner && !IsStatistic(field);
   return SteersReader(field.substr(std::string_view(state::kParameter).size())) ||
          IsParameterLike(field, {"columns", "spark.sql.sources.", "avro.", "transactional", "table_type",
-                                 "storage_handler", "hivemend.switching"});
+                                 "storage_handler", "hivemend.switching", "projection.", "storage.location.template"});
 }
 
 bool HoldsSecret(std::string_view field, std::string_view value) {
@@ -230,6 +231,7 @@ State StateFromJson(const Json& json) {
       columns.push_back(ColumnJson(column["name"].AsString(), column["type"].AsString(), comment,
                                    column["index"].IsInteger() ? column["index"].AsInteger() : std::ssize(columns),
                                    columns.size()));
+      if (column[kColumnExtras].IsString()) columns.back().Set(kColumnExtras, column[kColumnExtras]);
     }
     state[field] = value.IsArray() ? Json(columns).Dump() : value.AsString();
   }

@@ -77,6 +77,9 @@ Parameters FieldsUnder(const State& state, std::string_view prefix);
 State Patched(State state, const Strings& fields, const State& values);
 std::string SerdeField(std::string_view key);
 
+/// A member of such a column: what its back end keeps beside it, in a form of its own. It makes no two lists differ.
+inline constexpr const char* kColumnExtras = "extras";
+
 /// One column within the field `columns` or `keys`.
 Json ColumnJson(std::string_view name, std::string_view type, std::optional<std::string_view> comment,
                 std::int64_t index, std::size_t position);

@@ -45,7 +45,8 @@ void BasicStatistics::Read(std::string_view key, std::string_view value) {
 }
 
 bool Table::DropDeletesData() const {
-  if (type == "VIRTUAL_VIEW") return false;
+  // Crawlers leave the parameter out, and the engines on Glue go by the type.
+  if (type == "VIRTUAL_VIEW" || (is_in_glue && type != "MANAGED_TABLE")) return false;
   // The server goes by the parameter and not by the table's type.
   return !IsTrue(parameters, "EXTERNAL") || IsTrue(parameters, "external.table.purge");
 }

@@ -37,6 +37,23 @@ struct ColumnList {
   static std::shared_ptr<const ColumnList> From(std::vector<ColumnRecord> records);
 };
 
+/// How an engine finds the partitions of a projected table.
+enum class PartitionSource : std::uint8_t { kMetastore, kAthenasProjection, kTrinosProjection };
+
+/// By which of those a partition is found.
+struct FoundBy {
+  bool metastore = true;
+  bool athena = true;
+  bool trino = true;
+
+  bool Has(PartitionSource source) const {
+    return source == PartitionSource::kMetastore           ? metastore
+           : source == PartitionSource::kAthenasProjection ? athena
+                                                           : trino;
+  }
+  auto operator<=>(const FoundBy&) const = default;
+};
+
 /// How the files of a table or partition are to be read: a storage descriptor without its location, so that a
 /// million partitions can share a few.
 struct StorageDescriptor {
@@ -49,6 +66,7 @@ struct StorageDescriptor {
   bool is_sorted = false;  ///< Within each bucket.
   bool stored_as_subdirectories = false;
   Parameters partition_properties;  ///< Those of a partition's own parameters that steer a reader.
+  FoundBy found_by;
 };
 
 /// The counts that the metastore keeps of a table or partition; -1 where it has none.
@@ -100,6 +118,8 @@ struct Table {
   std::string view_text;
   std::string problem;  ///< A row that the table needs and the metastore lacks.
   std::int64_t created = 0;
+  bool is_in_glue = false;
+  bool may_hide_columns = false;  ///< Lake Formation shows each user only those that it grants.
 
   std::string FullName() const { return database + "." + name; }
   const Fields& columns() const { return storage->columns->fields; }
@@ -117,6 +137,10 @@ struct Partition {
   std::string problem;
   std::int64_t created = 0;
 };
+
+/// What a copy of a Glue catalog has for its version. Its clients are those of Hive 3.
+inline constexpr std::string_view kGlueVersion = "3.1.0-glue";
+inline bool IsGlueVersion(std::string_view version) { return version == kGlueVersion; }
 
 /// The database and the name within "db.table".
 std::pair<std::string, std::string> SplitTableName(const std::string& full_name);

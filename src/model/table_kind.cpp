@@ -7,6 +7,12 @@ namespace hivemend {
 
 namespace {
 
+/// A crawler also catalogs databases and streams, whose location is no path.
+bool IsGlueConnection(const Table& table) {
+  return table.is_in_glue && (table.parameters.contains("connectionName") || table.location.starts_with("arn:") ||
+                              !table.location.contains('/'));
+}
+
 bool IsStockClass(std::string_view name) {
   return name.starts_with("org.apache.hadoop.mapred.") || name.starts_with("org.apache.hadoop.hive.serde2.lazy.") ||
          name.starts_with("org.apache.hadoop.hive.ql.io.parquet.") ||
@@ -41,7 +47,8 @@ TableKind KindOf(const Table& table) {
   if (marks.contains("delta")) return TableKind::kDelta;
   if (marks.contains("hudi") || marks.contains("hoodie")) return TableKind::kHudi;
   if (marks.contains("paimon")) return TableKind::kPaimon;
-  if (!handler.empty() || IsTrue(table.parameters, "is_generic") || table.parameters.contains("flink.connector")) {
+  if (!handler.empty() || IsTrue(table.parameters, "is_generic") || table.parameters.contains("flink.connector") ||
+      IsGlueConnection(table)) {
     return TableKind::kStorageHandler;
   }
   if (IsTrue(table.parameters, "transactional")) return TableKind::kAcid;

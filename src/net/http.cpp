@@ -92,10 +92,13 @@ class Connection {
     Set(CURLOPT_UPLOAD, request.content == nullptr ? 0L : 1L);
     Set(CURLOPT_INFILESIZE_LARGE, request.content == nullptr ? -1 : static_cast<curl_off_t>(request.content->size()));
     Set(CURLOPT_HTTPHEADER, request.content == nullptr ? nullptr : content_headers_.get());
-    if (!request.json.empty()) {
-      Set(CURLOPT_POSTFIELDSIZE, static_cast<long>(request.json.size()));
-      Set(CURLOPT_POSTFIELDS, request.json.begin());
-      Set(CURLOPT_HTTPHEADER, json_headers_.get());
+    std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers{curl_slist_append(nullptr, "Expect:"),
+                                                               curl_slist_free_all};
+    for (const std::string& header : request.headers) curl_slist_append(headers.get(), header.c_str());
+    if (!request.posted.empty()) {
+      Set(CURLOPT_POSTFIELDSIZE, static_cast<long>(request.posted.size()));
+      Set(CURLOPT_POSTFIELDS, request.posted.begin());
+      Set(CURLOPT_HTTPHEADER, headers.get());
     }
     Set(CURLOPT_READDATA, &transfer);
     Set(CURLOPT_SEEKDATA, &transfer);
@@ -134,9 +137,6 @@ class Connection {
   /// HttpFS takes no other type.
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> content_headers_{
       curl_slist_append(nullptr, "Content-Type: application/octet-stream"), curl_slist_free_all};
-  std::unique_ptr<curl_slist, void (*)(curl_slist*)> json_headers_{
-      curl_slist_append(curl_slist_append(nullptr, "Content-Type: application/json; charset=utf-8"), "Expect:"),
-      curl_slist_free_all};
   std::chrono::seconds patience_;
 };
 

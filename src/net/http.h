@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.h"
 #include "host/spool.h"
 #include "net/request_gate.h"
 
@@ -15,7 +16,8 @@ struct HttpRequest {
   bool negotiate = false;        ///< Answer a demand for SPNEGO.
   const char* method = nullptr;  ///< Null for GET. Any other gets a new connection, so that it is never sent twice.
   const Spool* content = nullptr;
-  std::string_view json;  ///< If there is any, it is sent by POST.
+  std::string_view posted;  ///< If there is any, it is sent by POST, with these headers.
+  Strings headers;
   bool obeys_proxy_settings = false;
   std::stop_token stop;
 };

@@ -26,7 +26,7 @@ Status RequestGate::Run(const std::function<TryOutcome()>& attempt) {
     Leave(!failure);
     if (!failure) return {};
     const std::chrono::milliseconds delay = BackOff(failures, failure->throttled);
-    if (!retries_ || !ShouldRetry(failures)) return GiveUp(failure->why);
+    if (!ShouldRetry(failures)) return GiveUp(failure->why);
     std::this_thread::sleep_for(delay);
   }
 }

@@ -40,8 +40,7 @@ class RequestGate {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// Turn `retries` off for a client that makes its own, as ShouldRetry and BackOff tell it.
-  explicit RequestGate(RequestPolicy policy, bool retries = true) : policy_(policy), retries_(retries) {}
+  explicit RequestGate(RequestPolicy policy) : policy_(policy) {}
 
   /// Calls `attempt` until it has no setback. Fails as kUnreadable with the last one.
   Status Run(const std::function<TryOutcome()>& attempt);
@@ -56,7 +55,7 @@ class RequestGate {
   std::unexpected<Error> GiveUp(const std::string& why);
 
   RequestPolicy policy_;
-  bool retries_;
+
   std::mutex mutex_;
   std::condition_variable vacancy_;
   int in_flight_ = 0;

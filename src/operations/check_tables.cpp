@@ -26,7 +26,9 @@ WarehouseFacts ScanWholeWarehouse(const Session& session, const Rules& rules, st
   }
   const bool wanted = session.scan.depth >= Depth::kListing &&
                       std::ranges::any_of(rules, [](const Rule* rule) { return rule->traits.needs_orphans; });
-  if (wanted && info.unknown_locations.empty()) {
+  if (wanted && info.is_governed) {
+    not_checked.push_back({"", "", "not searched for orphans: Lake Formation may hide tables from this user"});
+  } else if (wanted && info.unknown_locations.empty()) {
     facts.orphans = FindOrphans(warehouse, not_checked);
   } else if (wanted) {
     not_checked.push_back({"", "", "not searched for orphans: " + Listed(info.unknown_locations, 3)});

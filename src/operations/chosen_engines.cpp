@@ -53,6 +53,7 @@ std::optional<Setting> FindInSite(const SiteFiles& site, const Settings& setting
 }
 
 Status SetFromSite(ChosenEngines& chosen, EngineProfile& engine, const SiteFiles& site) {
+  if (engine.is_hosted) return {};
   const Settings& settings = site.*PartOfSiteFor(engine);
   for (const std::string& key : SettingNames(engine)) {
     const std::optional<Setting> found = FindInSite(site, settings, key);

@@ -210,7 +210,7 @@ Result<Plan> MakeCleanPlan(const Connection& connection, const PlanRequest& requ
                            Observer& observer) {
   if (!request.scan.partitions.empty())
     return Invalid("`plan clean` must know every partition, so it takes no --partition");
-  CleaningOptions options{.thrift_sees_all = clean.thrift_sees_all};
+  CleaningOptions options{.sees_all_tables = clean.sees_all_tables};
   for (const std::string& root : clean.roots) {
     if (root.empty() || (Location::Parse(root).scheme.empty() && !root.starts_with('/')))
       return Invalid("--root {}: spell it as the metastore spells locations", root);

@@ -43,7 +43,7 @@ struct CleanRequest {
   Strings roots;
   Strings other_metastores;
   std::int64_t older_than = CleaningOptions::kDefaultAge;
-  bool thrift_sees_all = false;
+  bool sees_all_tables = false;
 };
 
 // These only read. The plan is not sealed yet.

@@ -116,8 +116,10 @@ Result<Report> RunPreview(const Connection& connection, const PreviewRequest& re
   }
   const Strings usual =
       DefaultEngineNames(setup.warehouse_view == nullptr ? "" : setup.warehouse_view->MetastoreVersion());
-  setup.runners_of_clients = {{SqlClient::kHive, RunnerOf(Family::kHive, setup.runner, session, usual[0])},
-                              {SqlClient::kSpark, RunnerOf(Family::kSpark, setup.runner, session, usual[1])}};
+  setup.runners_of_clients = {
+      {SqlClient::kHive, RunnerOf(Family::kHive, setup.runner, session,
+                                  EngineNamed(usual[0]).family == Family::kHive ? usual[0] : "hive-3.1")},
+      {SqlClient::kSpark, RunnerOf(Family::kSpark, setup.runner, session, usual[1])}};
   Report report = EmptyReport(session);
   std::erase_if(report.caveats,
                 [](const Caveat& caveat) { return !caveat.rule.empty() && !TraitsOf(caveat.rule).compares_tables; });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scan/projected_partitions.h"
 #include "whatif/saved_files.h"
 
 namespace hivemend {
@@ -20,8 +21,13 @@ Result<Table> ScannedWarehouseView::ReadTable(const std::string& full_name) cons
 
 Result<std::vector<Partition>> ScannedWarehouseView::ReadPartitions(const Table& table) const {
   std::vector<Partition> partitions;
-  const Status read = warehouse_.catalog().ReadPartitions(
-      table, [&](std::vector<Partition> batch) { std::ranges::move(batch, std::back_inserter(partitions)); });
+  const auto take = [&](std::vector<Partition> batch) { std::ranges::move(batch, std::back_inserter(partitions)); };
+  // The scan says what could not be listed.
+  ProjectionFacts projection;
+  UncheckedList unchecked;
+  const Status read = from_snapshot_ || options_.depth < Depth::kListing
+                          ? warehouse_.catalog().ReadPartitions(table, take)
+                          : ReadFoundPartitions(warehouse_, table, projection, unchecked, take);
   if (!read) return Fail(ErrorKind::kUnreadable, "its partitions could not be read: {}", read.error().message);
   return partitions;
 }

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "base/wording.h"
+#include "catalog/back_end.h"
+#include "model/projection.h"
 #include "operations/chosen_engines.h"
 #include "operations/scripts.h"
 #include "operations/state_directory.h"
@@ -72,6 +74,13 @@ int DefaultJobs(const Warehouse& warehouse, const RequestPolicy& policy) {
   return std::max(UsableCores(), warehouse.ReachesRemoteStore() ? policy.max_requests : 1);
 }
 
+/// Whether `--since` names the very catalog that is read, for the old versions of its tables.
+bool IsOwnPast(const std::string& since, const MetastoreSource& source, const Access& access) {
+  if (since.empty() || !source.back_end->capabilities.keeps_table_versions) return false;
+  const Result<MetastoreSource> older = LocateMetastore(since, access);
+  return older && NameOf(*older).IsSameAs(NameOf(source));
+}
+
 Status AddViews(Session& session) {
   HM_ASSIGN(const std::vector<Table> views, session.warehouse->catalog().Views());
   session.lineage.AddViews(views);
@@ -135,7 +144,8 @@ Result<Session> OpenSession(const Connection& connection, const ScanRequest& req
   if (needs.only_around)
     scope.focus = FocusOn(scripts != nullptr ? scripts->names : request.tables, session.lineage, resolver);
   scope.for_references = needs.references;
-  scope.with_events = needs.events;
+  const bool is_own_past = IsOwnPast(request.since, *source, site.access);
+  scope.with_events = needs.events || is_own_past;
   scope.with_partition_drops = needs.partition_drops;
   const std::int64_t began = Now();
   HM_ASSIGN(session.warehouse, Warehouse::Open(*source, site.access, std::move(resolver), scope));
@@ -144,7 +154,8 @@ Result<Session> OpenSession(const Connection& connection, const ScanRequest& req
   const CatalogInfo& info = session.warehouse->catalog().Info();
   session.scan.history = session.histories = std::make_shared<TableHistories>(
       *session.warehouse, StateDirectory(connection), info.copied_at.value_or(began), observer);
-  if (!request.since.empty()) HM_TRY(session.histories->UseOlder(request.since));
+  if (!request.since.empty() && !is_own_past) HM_TRY(session.histories->UseOlder(request.since));
+  if (is_own_past && !needs.events) HM_TRY(session.UseEventsOf(session.warehouse->TableNames()));
   if (engines.empty()) {
     HM_ASSIGN(engines, FindEngines(DefaultEngineNames(info.hive_version)));
   }
@@ -197,6 +208,7 @@ Status Session::CheckFilter(const std::vector<const TableOutline*>& tables) cons
     for (const Field& key : table->keys()) AddOnce(keys, key.name);
     if (!scan.filter.AppliesTo(table->keys())) continue;
     applies = true;
+    matches = matches || IsProjected(*table);
     HM_TRY(warehouse->catalog().ReadPartitions(*table, [&](const std::vector<Partition>& batch) {
       for (const Partition& partition : batch) {
         matches = matches || scan.filter.Matches(partition.name, table->keys());

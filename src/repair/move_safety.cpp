@@ -127,6 +127,7 @@ Status CheckRoomFor(const Resolver& resolver, const std::string& place, const Ta
                     const std::string& example) {
   HM_ASSIGN(const Address address, resolver.Resolve(place));
   HM_ASSIGN(const Address like, resolver.Resolve(example));
+  HM_TRY(address.store->CheckWritable(like.path));
   const Status fits = address.store->CheckRoom(address.path, tally, like.path);
   return fits ? fits : Within("there is not enough space", fits.error());
 }

@@ -20,6 +20,12 @@ void AddPreconditions(const TableFacts& facts, Preconditions& preconditions) {
       if (!listing.empty()) preconditions.directories[facts.DataLocation()] = listing;
       continue;
     }
+    if (!partition.storage->found_by.metastore) {
+      if (!listing.empty())
+        preconditions.directories[partition.odd_location.empty() ? JoinPath(facts.DataLocation(), partition.name)
+                                                                 : partition.odd_location] = listing;
+      continue;
+    }
     if (numbers.try_emplace(partition.storage, numbers.size()).second)
       preconditions.storages.push_back(Concealed(StateOf(*partition.storage)));
     const std::string location = HasPlaceholderLocation(facts.table) && partition.odd_location.empty()

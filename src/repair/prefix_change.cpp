@@ -4,11 +4,14 @@
 
 #include "base/workers.h"
 #include "model/latin1_column.h"
+#include "model/projection.h"
 #include "model/table_kind.h"
 #include "repair/move_safety.h"
 
 namespace hivemend {
 namespace {
+
+constexpr const char* kTemplateField = "parameter:storage.location.template";
 
 using Sizes = std::map<std::string, std::uint64_t>;
 
@@ -102,15 +105,21 @@ State PrefixChange::FieldsOf(const State& state) const {
 
 bool IsRelocated(std::string_view field) {
   return NamesOwnerOfPlace(field) || Contains({state::kLocation, state::kManagedLocation, state::kPath,
-                                               "parameter:avro.schema.url", "serde:avro.schema.url"},
+                                               "parameter:avro.schema.url", "serde:avro.schema.url", kTemplateField},
                                               field);
 }
 
 std::vector<PlaceChange> PlaceChangesOf(PlaceOwner owner, const State& state, const State& fields) {
   std::vector<PlaceChange> changes;
-  for (const auto& [field, value] : fields)
-    changes.push_back({WithoutCredentials(FromLatin1Column(Lookup(state, field))), FromLatin1Column(value),
-                       ProofFor(owner, state, field)});
+  for (const auto& [field, value] : fields) {
+    PlaceChange& change = changes.emplace_back(WithoutCredentials(FromLatin1Column(Lookup(state, field))),
+                                               FromLatin1Column(value), ProofFor(owner, state, field));
+    if (field == kTemplateField)
+      change = {TemplateRoot(change.from), TemplateRoot(change.to), PlaceChange::Proof::kSameFiles};
+    // No partition speaks for the directories that projection finds below it.
+    if (field == state::kLocation && IsTrue(state, "parameter:projection.enabled") && !state.contains(kTemplateField))
+      change.proof = PlaceChange::Proof::kSameFiles;
+  }
   return changes;
 }
 

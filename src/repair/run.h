@@ -71,6 +71,8 @@ struct Purge {
   Tally tally;
   std::string status;  ///< ready, refused, stopped or done.
   std::string reason;
+  std::optional<bool> stays_as_versions =
+      false;  ///< In its bucket, so that no space is freed. Nothing if that is not known.
 };
 
 /// The journal's note that one has begun.

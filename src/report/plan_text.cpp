@@ -132,7 +132,7 @@ void WritePlan(Page& page, const Plan& plan) {
     facts.back() = {{"also owners", Style::kDim},
                     plan.other_metastores.empty() ? "none" : Join(plan.other_metastores, ", ")};
   if (plan.Quarantined().files > 0)
-    facts.push_back({{"quarantine", Style::kDim}, plan.Quarantined().Words() + ", which `purge` frees"});
+    facts.push_back({{"quarantine", Style::kDim}, plan.Quarantined().Words() + ", until `purge` deletes them"});
   for (const std::string& privilege : plan.privileges)
     facts.push_back({{&privilege == plan.privileges.data() ? "privileges" : "", Style::kDim}, privilege});
   if (!plan.steps.empty() && !cleans && plan.metastore.IsLive() && !CapabilitiesOf(plan.metastore).fires_events)

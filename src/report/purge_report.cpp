@@ -6,6 +6,17 @@
 
 namespace hivemend {
 
+namespace {
+
+/// Of what is deleted or ready to be, the part whose bucket keeps versions, does not, or does not tell.
+Tally TallyWhere(const PurgeReport& report, std::optional<bool> stays_as_versions) {
+  PurgeReport part = report;
+  std::erase_if(part.purges, [&](const Purge& each) { return each.stays_as_versions != stays_as_versions; });
+  return part.TallyOf(report.dry_run ? run_status::kReady : run_status::kDone);
+}
+
+}  // namespace
+
 Json ToJson(const PurgeReport& report) {
   Json::Array purges;
   for (const Purge& each : report.purges) {
@@ -23,6 +34,7 @@ Json ToJson(const PurgeReport& report) {
                       {"dry_run", report.dry_run},
                       {"files", total.files},
                       {"bytes", total.bytes},
+                      {"bytes_freed", TallyWhere(report, false).bytes},
                       {"purges", std::move(purges)}};
 }
 
@@ -43,6 +55,14 @@ void WritePurgeReport(Page& page, const PurgeReport& report) {
   page.Line({{report.dry_run ? fmt::format("To delete for good: {}.", report.TallyOf(run_status::kReady).Words())
                              : fmt::format("Deleted {}.", report.TallyOf(run_status::kDone).Words()),
               Style::kBold}});
+  if (const Tally kept = TallyWhere(report, true); kept.files > 0)
+    page.Line({fmt::format(
+        "Of those, {} stay in a versioned bucket, and are billed, until a lifecycle rule expires noncurrent versions.",
+        kept.Words())});
+  if (const Tally doubted = TallyWhere(report, std::nullopt); doubted.files > 0)
+    page.Line({fmt::format(
+        "Of those, {} free no space if their bucket keeps versions or deleted objects, which it did not tell.",
+        doubted.Words())});
 }
 
 }  // namespace hivemend

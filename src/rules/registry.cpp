@@ -22,9 +22,12 @@
   X(location_missing)             \
   X(orphan_data)                  \
   X(file_corrupt)                 \
+  X(file_archived)                \
   X(engine_cannot_read)           \
   X(format_mismatch)              \
   X(partition_unregistered)       \
+  X(projection_mismatch)          \
+  X(projection_ignored)           \
   X(partition_value_noncanonical) \
   X(subdirectory_data)            \
   X(stats_stale)                  \

@@ -115,7 +115,9 @@ Symptoms TableCase::Where(const std::function<bool(const Symptom&)>& wanted) con
 
 void TableCase::ForEachEngine(const StorageDescriptor& storage,
                               const std::function<void(const BindingContext&)>& visit) const {
-  for (std::size_t i = 0; i < readings.size(); ++i) visit({options.engines[i], table, readings[i], storage});
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    if (readings[i].Finds(storage)) visit({options.engines[i], table, readings[i], storage});
+  }
 }
 
 PartitionSet TableCase::Partitions(const std::function<bool(const PartitionFacts&)>& wanted) const {

@@ -26,7 +26,7 @@ class TableCase {
   ~TableCase() = default;
 
   Symptoms Where(const std::function<bool(const Symptom&)>& wanted) const;
-  /// Calls `visit` for each chosen engine, reading with the given storage.
+  /// Calls `visit` for each chosen engine that finds partitions with the given storage.
   void ForEachEngine(const StorageDescriptor& storage, const std::function<void(const BindingContext&)>& visit) const;
   /// The partitions that satisfy a test.
   PartitionSet Partitions(const std::function<bool(const PartitionFacts&)>& wanted) const;

@@ -48,11 +48,11 @@ Result<FileFacts> Describe(const Address& directory, const ListedFile& listed, c
 /// Takes the newest file, the oldest, and others evenly between: a change of schema lies somewhere along that line.
 /// What the listing shows to be odd is taken besides.
 void PassOverAllBut(std::size_t count, std::vector<ScannedFile>& files) {
-  std::map<std::tuple<bool, bool, bool>, std::vector<ScannedFile*>> alike;
+  std::map<std::tuple<bool, bool, bool, bool>, std::vector<ScannedFile*>> alike;
   for (ScannedFile& file : files) {
-    const auto& [nested, copying, temporary] = file.listed.placement;
+    const auto& [nested, copying, temporary, archived] = file.listed.placement;
     file.is_passed_over = file.listed.size > 0;
-    if (file.is_passed_over) alike[{nested, copying, temporary}].push_back(&file);
+    if (file.is_passed_over) alike[{nested, copying, temporary, archived}].push_back(&file);
   }
   for (auto& [placement, some] : alike) {
     std::ranges::stable_sort(some, std::greater(), [](const ScannedFile* each) { return each->listed.modified; });
@@ -84,7 +84,9 @@ void DescribeFiles(const ScanContext& context, const Address& directory, const E
   const std::uint64_t place = cache == nullptr ? 0 : PlaceInCache(directory, expected);
   std::vector<ScannedFile*> unknown;
   for (ScannedFile& file : scan.files) {
-    if (cache != nullptr) file.cache_entry = cache->Find(file.cache_key = cache->KeyOf(place, file.listed));
+    // An object keeps its size and time when it is archived.
+    if (cache != nullptr && !file.listed.placement.archived)
+      file.cache_entry = cache->Find(file.cache_key = cache->KeyOf(place, file.listed));
     if (file.is_passed_over) continue;
     if (cache != nullptr && file.cache_entry) {
       file.facts = cache->FactsAt(*file.cache_entry);

@@ -12,6 +12,7 @@
 #include "formats/orc/orc.h"
 #include "model/partition_name.h"
 #include "scan/directory_scan.h"
+#include "scan/projected_partitions.h"
 #include "sql/script_reader.h"
 
 namespace hivemend {
@@ -74,18 +75,23 @@ class EngineReader {
     if (reading_.discovers_partitions)
       reading_.unknown = "Spark finds this table's partitions by listing its directory";
     if (!reading_.unknown.empty()) return Answer{.unknown = reading_.unknown};
+    if (!reading_.injected_key.empty() && options_.filter.empty())
+      return Answer{.error = fmt::format("the key {} is injected, so a query must give its value; give --partition",
+                                         reading_.injected_key)};
     answer_.columns = reading_.columns;
     answer_.columns.append_range(reading_.keys);
     HM_TRY(ChooseColumns());
     if (!answer_.error.empty()) return std::move(answer_);
     Status status;
     if (table_.IsPartitioned()) {
-      HM_TRY(warehouse_.catalog().ReadPartitions(table_, [&](const std::vector<Partition>& batch) {
+      const auto read = [&](const std::vector<Partition>& batch) {
         for (const Partition& partition : batch) {
           if (status && answer_.error.empty() && options_.filter.Matches(partition.name, table_.keys()))
             status = ReadPartition(partition);
         }
-      }));
+      };
+      HM_TRY(reading_.partitions == PartitionSource::kMetastore ? warehouse_.catalog().ReadPartitions(table_, read)
+                                                                : ReadFoundPartitions(warehouse_, table_, read));
     } else {
       for (const std::string& location : reading_.locations) {
         if (status) status = ReadPartition({.location = location, .storage = table_.storage});
@@ -112,6 +118,11 @@ class EngineReader {
     }
     if (options_.equality) filtered_ = FindField(answer_.columns, options_.equality->first);
     return {};
+  }
+
+  Error Named(Error error) const {
+    if (error.kind == ErrorKind::kInvalid) error.message = WithErrorName(error.message, engine_.bad_data_error);
+    return error;
   }
 
   bool PassesFilter(const Values& row) const {
@@ -144,13 +155,14 @@ class EngineReader {
     if (options_.sample != nullptr && table_.IsPartitioned() && !options_.sample->partitions.contains(partition.name))
       return {};
     if (!partition.storage) return Note(partition.name, {ErrorKind::kUnsupported, partition.problem});
+    if (!reading_.Finds(*partition.storage)) return {};
     const BindingContext context{engine_, table_, reading_, *partition.storage};
     if (const std::optional<Refusal> refusal = CheckPartitionList(context))
       return Note(partition.name, {.message = refusal->reason});
     const Result<Address> address = warehouse_.resolver().Resolve(partition.location);
     const Result<Listing> listing = address.and_then([](const Address& top) { return ListTree(top); });
     if (!listing && listing.error().kind == ErrorKind::kAbsent && warehouse_.resolver().ProvesAbsence(*address)) {
-      const bool fails = OnMissingDirectory(context) == Reaction::kFails;
+      const bool fails = OnMissingDirectory(context, partition.location) == Reaction::kFails;
       return fails ? Note(partition.location, {.message = "the directory does not exist"}) : Status();
     }
     if (!listing) return Within(partition.location, listing.error());
@@ -177,7 +189,7 @@ class EngineReader {
     for (std::int64_t index = 0; const ListedFile& file : listing->files) {
       file_bucket_ = buckets.any_unnumbered ? index++ : BucketNumber(BaseName(file.path)).value_or(0);
       location_ = JoinPath(partition.location, file.path);
-      if (!IsSampled(place++)) continue;
+      if (!IsSampled(place++) || (file.placement.archived && engine_.skips_archived)) continue;
       const Status read = ReadFile(context, partition, address->Child(file.path), file.placement);
       if (!read) HM_TRY(Note(location_, read.error()));
     }
@@ -216,7 +228,8 @@ class EngineReader {
     if (binding.refusal) return Invalid("{}", binding.refusal->reason);
     if (!binding.unknown.empty()) return Unsupported("{}", binding.unknown);
     if (binding.skipped || (facts.counts.rows == 0 && facts.counts.rows_exact)) return {};
-    if (const std::optional<Error> obstacle = ObstacleAtOpen(binding, facts.traits)) return std::unexpected(*obstacle);
+    if (const std::optional<Error> obstacle = ObstacleAtOpen(binding, facts.traits))
+      return std::unexpected(Named(*obstacle));
     if (const std::string doubt = Doubt(binding, facts.traits); !doubt.empty()) return Unsupported("{}", doubt);
     if (engine_.family != Family::kImpala) HM_TRY(CheckOrcTextAsBinary(*file, binding));
     const Reaction filtering = filtered_ && *filtered_ < binding.columns.size()
@@ -272,7 +285,7 @@ class EngineReader {
           row = std::unexpected(placed.error());
       }
       // Past a value that the model cannot predict there may be one that is sure to fail the query.
-      if (!row && (status || row.error().kind == ErrorKind::kInvalid)) status = std::unexpected(row.error());
+      if (!row && (status || row.error().kind == ErrorKind::kInvalid)) status = std::unexpected(Named(row.error()));
       if (row) row->append_range(keys);
       if (row && options_.take_row) options_.take_row(location_, binding, answer_.columns, *row);
       if (row && !options_.take_row && PassesFilter(*row)) answer_.rows.push_back(*std::move(row));

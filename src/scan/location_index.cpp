@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/entries_below.h"
+#include "model/projection.h"
 
 namespace hivemend {
 namespace {
@@ -47,6 +48,7 @@ LocationIndex::LocationIndex(const std::vector<TableOutline>& outlines, const st
     for (const char* key : {"avro.schema.url", "metadata_location", "write.data.path", "write.metadata.path"}) {
       ProtectLocation(Lookup(outline.table.parameters, key));
     }
+    ProtectLocation(TemplateRoot(outline.table));
     if (!outline.has_unknown_location && !outline.table.location.empty()) continue;
     for (const Database& database : databases) {  // Its directory is most likely where Hive would have put it.
       if (database.name != outline.table.database || outline.table.type == "VIRTUAL_VIEW") continue;

@@ -32,7 +32,7 @@ HM_PACKED(Error, kind, message)
 HM_PACKED(Type, kind, precision, scale, children, encoding, spelling, is_wall_clock)
 HM_PACKED(Field, name, type, aliases, avro_default)
 HM_PACKED(FileSchema, columns, named)
-HM_PACKED(Placement, nested, copying, temporary)
+HM_PACKED(Placement, nested, copying, temporary, archived)
 HM_PACKED(DecimalAudit, column, verdict)
 HM_PACKED(FileTraits, schema, container, condition, codec, placement, writer, zone, calendar, ancient, decimals,
           has_header, ragged, unnamed_codec, other_delimiter, lacks_header, by_other_serde, other_header, blank_lines,

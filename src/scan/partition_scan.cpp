@@ -6,6 +6,17 @@
 
 namespace hivemend {
 
+namespace {
+
+void NoteArchived(ArchivedFiles& archived, std::uint32_t partition, const std::string& location,
+                  const ScannedFile& file, bool was_opened) {
+  Append(archived.partitions, partition);
+  if (archived.files++ == 0) archived.example = JoinPath(location, file.listed.path);
+  archived.unreadable += was_opened && !file.is_passed_over && !file.facts ? 1 : 0;
+}
+
+}  // namespace
+
 PartitionScanner::PartitionScanner(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked,
                                    const Shard& shard)
     : context_(context),
@@ -66,7 +77,7 @@ void PartitionScanner::NoteInCache(const Partition& partition, std::uint64_t sta
   CachedListing listing{scan.is_flat ? stamp : 0};
   for (const ScannedFile& file : scan.files) {
     if (file.cache_entry) cache_->Keep(*file.cache_entry);
-    if (!file.cache_entry && file.facts) cache_->Add(file.cache_key, *file.facts);
+    if (!file.cache_entry && file.facts && !file.listed.placement.archived) cache_->Add(file.cache_key, *file.facts);
     if (listing.stamp != 0) listing.files.push_back(file.listed);
   }
   cache_->NoteListing(partition.location, std::move(listing));
@@ -133,7 +144,7 @@ void PartitionScanner::NoteForeignHost(std::uint32_t index, const std::string& l
   if (location.empty() || (!unreachable && !location.starts_with('/'))) return;
   const Resolver& resolver = context_.warehouse.resolver();
   const Location parsed = Location::Parse(location);
-  const bool same_kind = parsed.scheme == resolver.warehouse().scheme && parsed.scheme != "s3";
+  const bool same_kind = parsed.scheme == resolver.warehouse().scheme && !IsObjectScheme(parsed.scheme);
   if (!parsed.scheme.empty() &&
       (!same_kind || parsed.authority.empty() || parsed.authority == resolver.warehouse().authority))
     return;
@@ -164,6 +175,8 @@ void PartitionScanner::Fold(Partition partition, DirectoryScan scan) {
     facts_.files_read += file.facts ? 1 : 0;
     if (OpensFiles(expected) && !file.facts && !file.is_passed_over)
       unchecked_.Add(JoinPath(location, file.listed.path), file.facts.error().message);
+    if (file.listed.placement.archived && file.listed.size > 0)
+      NoteArchived(facts_.archived, index, location, file, OpensFiles(expected));
     if (partition.storage->buckets > 0) buckets.Add(BaseName(file.listed.path));
   }
   for (const auto& [path, why] : scan.undecoded)

@@ -7,6 +7,7 @@
 #include "base/wording.h"
 #include "base/workers.h"
 #include "model/partition_name.h"
+#include "model/projection.h"
 #include "model/table_kind.h"
 #include "scan/directory_marks.h"
 #include "scan/indirect_places.h"
@@ -52,6 +53,7 @@ class ReferenceReader {
     if (!info.unknown_locations.empty()) return Invalid("{}", Listed(info.unknown_locations, 3));
     if (!info.omissions.empty()) return Invalid("{}", info.omissions[0]);
     if (info.may_hide_tables) references_.may_hide_tables_.push_back(warehouse_.source().name);
+    if (info.is_governed) references_.governed_.push_back(warehouse_.source().name);
     if (info.copied_at && (!references_.oldest_copy_ || info.copied_at < references_.oldest_copy_->first))
       references_.oldest_copy_ = {*info.copied_at, warehouse_.source().name};
     for (const Database& database : warehouse_.databases()) {
@@ -172,6 +174,7 @@ class ReferenceReader {
     tables_[table.id] = &table;
     Add(table.location, kData, &table, "the location");
     Add(table.spark_path, SparkProvider(table).empty() ? kStrayPath : kData, &table, "the `path`");
+    Add(TemplateRoot(table), kData, &table, "the location template");
     for (const std::string& location : outline.outside_partitions) Add(location, kData, &table, "a partition");
     if (table.type == "VIRTUAL_VIEW" || (!outline.has_unknown_location && !table.location.empty())) return;
     for (const Database& database : warehouse_.databases()) {

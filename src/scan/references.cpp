@@ -39,9 +39,8 @@ bool References::MayBeOne(const std::string& location, const std::string& other)
   const Result<Address> here = resolver_.Resolve(location);
   const Result<Address> there = resolver_.Resolve(other);
   if (!there) {
-    const bool is_view =
-        !Contains({"", "file", "hdfs", "s3", "gs", "oss", "cosn", "obs", "abfs", "abfss", "wasb", "wasbs"},
-                  Location::Parse(other).scheme);
+    const std::string scheme = Location::Parse(other).scheme;
+    const bool is_view = !Contains({"", "file", "hdfs"}, scheme) && !IsObjectScheme(scheme);
     return is_view || BaseName(ParentPath(location)) == BaseName(ParentPath(other));
   }
   if (!here) return false;
@@ -85,6 +84,13 @@ const Reference* References::Naming(const std::string& location, const Test& pas
     if (found != nullptr) return found;
   }
   return nullptr;
+}
+
+Status References::CheckCanShowGarbage() const {
+  if (governed_.empty()) return {};
+  return Invalid(
+      "Lake Formation governs tables of {}, and may hide others with no error, so nothing can be shown to be garbage",
+      governed_[0]);
 }
 
 const Reference* References::Keeping(const std::string& location) const {

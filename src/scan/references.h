@@ -68,6 +68,8 @@ class References {
 
   /// The metastores whose back end hides tables without an error.
   const Strings& may_hide_tables() const { return may_hide_tables_; }
+  /// Refuses where Lake Formation is seen to be in use.
+  Status CheckCanShowGarbage() const;
 
  private:
   friend class ReferenceReader;
@@ -89,6 +91,7 @@ class References {
   std::multimap<std::string, Reference, std::less<>> by_identity_;
   Parameters roots_;
   Strings may_hide_tables_;
+  Strings governed_;
 };
 
 }  // namespace hivemend

@@ -3,6 +3,7 @@
 #include "formats/file_tail.h"
 #include "scan/left_directories.h"
 #include "scan/partition_scan.h"
+#include "scan/projected_partitions.h"
 #include "scan/sampling.h"
 #include "scan/strays.h"
 #include "scan/value_search.h"
@@ -73,8 +74,10 @@ class TableScanner {
     const ListingHold hold = lists_all ? root->Hold() : nullptr;
     Status complete;
     if (table.IsPartitioned()) {
-      complete = context_.warehouse.catalog().ReadPartitions(
-          table, [&](std::vector<Partition> batch) { partitions.Scan(std::move(batch)); });
+      const auto scan = [&](std::vector<Partition> batch) { partitions.Scan(std::move(batch)); };
+      complete = Lists() ? ReadFoundPartitions(context_.warehouse, table, facts_.projection, unchecked_, scan)
+                         : context_.warehouse.catalog().ReadPartitions(table, scan);
+      if (!context_.options.filter.empty()) facts_.projection = {};
       if (!complete) unchecked_.Add("", "its partitions could not all be read: " + complete.error().message);
     } else {
       Partition whole = WholeTable(table);
@@ -83,6 +86,7 @@ class TableScanner {
     }
     Strings registered = partitions.Finish();
     registered.append_range(FindLeftDirectories(context_, facts_, unchecked_));
+    registered.append_range(UnprojectedBelowTable());
     if (history != nullptr) history->Note(facts_, complete && context_.options.filter.empty());
     facts_.root = table.IsPartitioned() || facts_.partitions.empty() ? Probe(facts_.DataLocation())
                                                                      : facts_.partitions[0].directory.presence;
@@ -91,11 +95,42 @@ class TableScanner {
     }
     // Files cannot be bound without their table's Avro schema, and a table format's are not plain files.
     if (!avro_schema || !facts_.format_marks.empty()) facts_.layouts.clear();
+    if (table.may_hide_columns) LeaveOutWiderFiles();
     if (facts_.kind == TableKind::kAcid) return;
     if (SplitPath* split = partitions.builder().FindSplitPath()) ScanSparkPath(*split);
     SampleValues(context_, facts_, unchecked_);
     SearchValues(context_, facts_, unchecked_);
     ReadColumnStatistics();
+  }
+
+  /// They have a finding of their own, and are no strays.
+  Strings UnprojectedBelowTable() const {
+    Strings paths;
+    for (const UnprojectedDirectory& each : facts_.projection.unprojected) {
+      const std::string root = resolver_.Identity(facts_.DataLocation()) + "/";
+      if (const std::string identity = resolver_.Identity(each.location); identity.starts_with(root))
+        paths.push_back(identity.substr(root.size()));
+    }
+    return paths;
+  }
+
+  /// A column that is hidden from this user would look like a shift.
+  void LeaveOutWiderFiles() {
+    std::erase_if(facts_.layouts, [&](const Layout& layout) {
+      const std::shared_ptr<const FileSchema>& schema = layout.traits.schema;
+      const Fields& shown = facts_.table.columns();
+      const bool is_wider =
+          schema && (schema->named ? std::ranges::any_of(schema->columns,
+                                                         [&](const Field& each) {
+                                                           return !FindField(shown, each.name) &&
+                                                                  !FindField(facts_.table.keys(), each.name);
+                                                         })
+                                   : schema->columns.size() > shown.size());
+      if (is_wider)
+        unchecked_.Add(layout.examples[0].location,
+                       "the files have columns that the table lacks, and Lake Formation may hide those from this user");
+      return is_wider;
+    });
   }
 
   void ScanSparkPath(SplitPath& split) {

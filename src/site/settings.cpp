@@ -12,6 +12,13 @@ constexpr int kMaxSubstitutions = 20;
 
 }  // namespace
 
+std::optional<Setting> FromEnvironment(const Strings& names) {
+  for (const std::string& name : names) {
+    if (std::string value = Environment(name); !value.empty()) return Setting{name, value, "the environment"};
+  }
+  return std::nullopt;
+}
+
 void Settings::Set(Setting setting, bool is_final) {
   Entry& entry = entries_[setting.key];
   if (!entry.is_final) entry = {std::move(setting), is_final};

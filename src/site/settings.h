@@ -19,6 +19,9 @@ struct Setting {
   std::string Origin() const { return key + " in " + source; }
 };
 
+/// The first of these environment variables that has a value.
+std::optional<Setting> FromEnvironment(const Strings& names);
+
 /// Hadoop-style settings, each remembering where it came from.
 class Settings {
  public:

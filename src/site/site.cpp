@@ -1,10 +1,27 @@
 #include "site/site.h"
 
+#include <algorithm>
+#include <cstdlib>
+
 #include "host/environment.h"
 #include "host/local_file.h"
 #include "net/module.h"
 
 namespace hivemend {
+
+namespace {
+
+/// Unless the site or the environment asks for it, AWS's library is kept from the cloud's metadata address. No thread
+/// runs yet.
+void ShunInstanceMetadata(const Settings& site) {
+  const bool asks_instance = std::ranges::any_of(site.WithPrefix("fs.s3a."), [](const Setting& setting) {
+    return setting.key.ends_with("credentials.provider") &&
+           (setting.value.contains("InstanceProfile") || setting.value.contains("IAMInstance"));
+  });
+  if (!asks_instance) setenv("AWS_EC2_METADATA_DISABLED", "true", 0);
+}
+
+}  // namespace
 
 Result<Site> Site::Load(const SiteOptions& options) {
   Site site;
@@ -12,6 +29,7 @@ Result<Site> Site::Load(const SiteOptions& options) {
     HM_ASSIGN(site.files, SiteFiles::Read(options.conf_directories));
   }
   for (const Setting& setting : options.settings) site.files.hadoop.Override(setting);
+  ShunInstanceMetadata(site.files.hadoop);
   site.access = {site.files.hadoop, options.policy, options.ca_file, Environment("HIVEMEND_PASSWORD")};
   if (!options.password_file.empty()) {
     const Result<std::string> text = ReadTextFile(options.password_file);

@@ -12,6 +12,8 @@
 #include "base/byte_stream.h"
 #include "host/environment.h"
 #include "host/local_file.h"
+#include "site/java_key_store.h"
+#include "site/secrets.h"
 
 namespace hivemend {
 namespace {
@@ -19,40 +21,12 @@ namespace {
 using Certificate = std::unique_ptr<X509, void (*)(X509*)>;
 using Certificates = std::vector<Certificate>;
 
-Result<std::size_t> TakeNumber(ByteStream& stream, std::size_t width) {
-  HM_ASSIGN(const std::string_view bytes, stream.Take(width));
-  std::size_t number = 0;
-  for (const char c : bytes) number = number << 8 | static_cast<unsigned char>(c);
-  return number;
-}
-
-Result<std::string_view> TakeSized(ByteStream& stream, std::size_t width) {
-  HM_ASSIGN(const std::size_t size, TakeNumber(stream, width));
-  return stream.Take(size);
-}
-
-/// JKS keeps certificates in the clear: its password guards only keys and a checksum. OpenSSL does not read it.
-Result<Certificates> FromJks(ByteStream& stream) {
-  constexpr std::size_t kPrivateKey = 1;
-  HM_TRY(stream.Take(8));
-  HM_ASSIGN(std::size_t entries, TakeNumber(stream, 4));
+Result<Certificates> FromJks(std::string_view bytes) {
+  HM_ASSIGN(const JavaKeyStore store, JavaKeyStore::Parse(bytes));
   Certificates certificates;
-  for (; entries > 0; --entries) {
-    HM_ASSIGN(const std::size_t kind, TakeNumber(stream, 4));
-    HM_TRY(TakeSized(stream, 2));  // The alias,
-    HM_TRY(stream.Take(8));        // and when it was added.
-    std::size_t chain = 1;
-    if (kind == kPrivateKey) {
-      HM_TRY(TakeSized(stream, 4));
-      HM_ASSIGN(chain, TakeNumber(stream, 4));
-    }
-    for (; chain > 0; --chain) {
-      HM_TRY(TakeSized(stream, 2));
-      HM_ASSIGN(const std::string_view der, TakeSized(stream, 4));
-      const auto* at = reinterpret_cast<const unsigned char*>(der.begin());
-      if (X509* certificate = d2i_X509(nullptr, &at, std::ssize(der)))
-        certificates.emplace_back(certificate, X509_free);
-    }
+  for (const std::string& der : store.certificates) {
+    const auto* at = reinterpret_cast<const unsigned char*>(der.data());
+    if (X509* certificate = d2i_X509(nullptr, &at, std::ssize(der))) certificates.emplace_back(certificate, X509_free);
   }
   return certificates;
 }
@@ -77,8 +51,7 @@ Result<std::string> AsPemFile(const std::string& path, const std::string& passwo
   ByteStream stream(std::move(source));
   HM_ASSIGN(const std::string_view bytes, stream.Peek(SIZE_MAX));
   if (bytes.contains("-----BEGIN ")) return path;
-  HM_ASSIGN(const Certificates certificates,
-            bytes.starts_with("\xFE\xED\xFE\xED") ? FromJks(stream) : FromPkcs12(bytes, password));
+  HM_ASSIGN(const Certificates certificates, JavaKeyStore::Is(bytes) ? FromJks(bytes) : FromPkcs12(bytes, password));
   if (certificates.empty()) return Invalid("it holds no certificate");
   std::FILE* file = std::tmpfile();  // It has no name, and stays open until the process ends.
   if (file == nullptr) return Fail(ErrorKind::kUnreadable, "there is no temporary directory to convert it in");
@@ -99,8 +72,8 @@ Result<std::string> TrustedAuthorities(const Access& access, const Strings& path
     return "";
   }
   const Setting store = access.ca_file.empty() ? named.value_or(Setting()) : Setting{.value = access.ca_file};
-  const std::string password = access.site.Value(password_keys);
-  Result<std::string> file = AsPemFile(store.value, password.empty() ? "changeit" : password);
+  HM_ASSIGN(const std::optional<Setting> password, FindSecret(access.site, password_keys));
+  Result<std::string> file = AsPemFile(store.value, password ? password->value : "changeit");
   if (file) return file;
   return Within(fmt::format("the trust store {} ({})", store.value, store.key.empty() ? "--ca-file" : store.Origin()),
                 file.error());

@@ -57,6 +57,7 @@ std::string ObstacleIn(const Inventory& inventory) {
     if (item.is_link)
       return fmt::format("{} is a symbolic link, which may lead elsewhere after a move, or be the way to a table",
                          name);
+    if (item.is_archived) return fmt::format("{} is archived, and cannot be copied as it is", name);
     const std::string path = item.suffix + (item.IsDirectory() ? "" : "/");
     if (!IsUtf8(path) || path.contains("//") || path.contains("/./") || path.contains("/../"))
       return fmt::format("the name {} is not UTF-8, or has an empty or dotted part", name);

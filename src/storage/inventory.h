@@ -25,6 +25,7 @@ struct InventoryItem {
   std::string version;  ///< Changes when a file is written again, and not when it is renamed.
   bool is_link = false;
   FineStamp fine;
+  bool is_archived = false;  ///< In a storage class that must be restored before it is read.
 
   bool IsDirectory() const { return suffix.ends_with('/'); }
   /// Whether engines would read it.

@@ -19,7 +19,8 @@ class TreeWalker {
       if (entry.is_directory) {
         HM_TRY(Enter(entry, below.empty() ? entry.name : JoinPath(below, entry.name), depth + 1));
       } else if (hidden_ == Hidden::kInclude || !IsHiddenName(entry.name)) {
-        const Placement placement = PlacementOf(entry.name, depth > 0);
+        Placement placement = PlacementOf(entry.name, depth > 0);
+        placement.archived = entry.is_archived;
         std::string path = below.empty() ? std::move(entry.name) : JoinPath(below, entry.name);
         if (entry.is_link) listing.link_targets.push_back(top_.Child(path).Identity());
         listing.files.push_back({std::move(path), entry.size, entry.modified, placement, entry.fine});

@@ -38,7 +38,9 @@ Result<Address> Resolver::MappingTarget(std::string_view text) {
   HM_ASSIGN(const StoreReader* const store, remote_->Find(target, advice));
   if (store == nullptr) {
     return Invalid("cannot reach {}: {}", target.FileSystem(),
-                   advice.empty() ? "TO is a directory, or on webhdfs, swebhdfs, hdfs, s3, oss, cosn or obs" : advice);
+                   advice.empty()
+                       ? "TO is a directory, or on webhdfs, swebhdfs, hdfs, s3, oss, cosn, obs, gs, abfs or wasb"
+                       : advice);
   }
   // A server that is away is reported by each table, and may be back by then.
   if (const Status found = At(store, target.path, true).Probe(); !found && found.error().kind == ErrorKind::kAbsent) {
@@ -184,8 +186,9 @@ Status Resolver::ProvesAbsence(const Address& address) const {
                 "it is a local path that this machine lacks, and the warehouse is not local here; give --map "
                 "FROM=DIRECTORY to say where its files are");
   }
-  // Many clusters are called nameservice1.
-  if (beside_root && !root_probe_->found && root_probe_->found.error().kind == ErrorKind::kAbsent) {
+  // Many clusters are called nameservice1. In a bucket, a root that no table uses has no keys.
+  const bool speaks_for_it = beside_root && (address.store->objects() == nullptr || IsWithin(address.path, root->path));
+  if (speaks_for_it && !root_probe_->found && root_probe_->found.error().kind == ErrorKind::kAbsent) {
     return Fail(ErrorKind::kUnreadable, "it is not there, but neither is the warehouse {}: is this the right cluster?",
                 warehouse_.ToString());
   }

@@ -22,6 +22,7 @@ struct Entry {
   std::uint64_t size = 0;
   std::int64_t modified = 0;
   FineStamp fine;
+  bool is_archived = false;
 
   bool operator==(const Entry&) const = default;
 };
@@ -60,6 +61,9 @@ class ObjectReader {
   /// The object at exactly this path, or nothing.
   virtual Result<Inventory> Describe(const std::string& path) const = 0;
   virtual Result<bool> AreCopies(const std::string& a, const std::string& b) const = 0;
+
+  /// Whether a deleted object stays, as an older version. Nothing if that cannot be told.
+  virtual std::optional<bool> KeepsVersions() const = 0;
 };
 
 /// Read access to a file system. Safe to share between threads.
@@ -96,6 +100,9 @@ class StoreReader {
 
   /// Refuses moves that it can tell would fail.
   virtual Status CheckMoves(std::span<const PathMove> /*moves*/) const { return {}; }
+
+  /// Refuses if it cannot make a file that is guarded as this one is.
+  virtual Status CheckWritable(const std::string& /*like*/) const { return {}; }
 
   /// Refuses so many new files below `path`, stored as the file `like` is, if it can tell that they would not fit.
   virtual Status CheckRoom(const std::string& /*path*/, const Tally& /*tally*/, const std::string& /*like*/) const {

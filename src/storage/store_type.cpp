@@ -3,7 +3,7 @@
 namespace hivemend {
 
 // Each is defined in its own folder.
-#define HM_EACH_STORE_TYPE(X) X(MakeHdfsType) X(MakeS3Type)
+#define HM_EACH_STORE_TYPE(X) X(MakeHdfsType) X(MakeS3Type) X(MakeGcsType) X(MakeAzureType)
 
 #define HM_DECLARE_STORE_TYPE(name) Result<std::unique_ptr<StoreType>> name(const Access& access);
 HM_EACH_STORE_TYPE(HM_DECLARE_STORE_TYPE)

@@ -213,7 +213,7 @@ class Previewer {
 Status CheckRunner(const std::string& engine) {
   HM_ASSIGN(const EngineProfile profile, FindEngine(engine));
   if (profile.ddl.is_modelled) return {};
-  return Invalid("{}'s statements are not modelled; name a Hive or a Spark", engine);
+  return Invalid("{}'s statements are not modelled; name a Hive, a Spark or Athena", engine);
 }
 
 PreviewOutcome Preview(const PreviewSetup& setup, const std::vector<ParsedScript>& scripts, Lineage& lineage,

@@ -21,6 +21,7 @@ bool NeedsModel(const Statement& statement) {
 }
 
 Status Execute(Execution& run, const Statement& statement) {
+  if (run.runner.ddl().is_athenas) HM_TRY(CheckAthenaRuns(run, statement));
   return std::visit(
       [&](const auto& body) -> Status {
         if constexpr (requires { Run(run, body); }) return Run(run, body);

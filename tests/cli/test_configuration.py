@@ -83,8 +83,10 @@ def test_each_engine_reads_only_its_own_files(swapped, tmp_path):
             "ZooKeeper",
         ),
         (
-            prop("hive.metastore.uris", "thrift://localhost:1") + prop("metastore.client.transport.mode", "HTTP"),
-            "over HTTP",
+            prop("hive.metastore.uris", "thrift://localhost:1")
+            + prop("metastore.client.transport.mode", "HTTP")
+            + prop("metastore.client.auth.mode", "JWT"),
+            "HMS_JWT",
         ),
         (
             prop("hive.metastore.uris", "thrift://localhost:1") + prop("hive.metastore.sasl.enabled", "true"),

@@ -28,6 +28,9 @@ ENVIRONMENTS = {
     "security": ["krb5=1.22", "openssl=3"],
     "minio": ["minio-server=2025.01.20.14.49.07", "minio-client"],
     "checkers": ["zsh=5.9", "groff=1.23"],
+    "moto": ["moto=5.1.22", "flask", "flask-cors", "pyparsing", "python=3.12"],
+    "npm": ["nodejs=22"],
+    "go": ["go"],
 }
 
 # conda-forge has none of these.
@@ -36,6 +39,9 @@ DEBIAN_PACKAGES = {
     "chromium": ["chromium", "chromium-driver", "fonts-dejavu-core"],
     "prometheus": ["prometheus"],
 }
+
+NPM_PROGRAMS = {"azurite": "azurite@3.37.0"}
+GO_PROGRAMS = {"fake-gcs-server": "github.com/fsouza/fake-gcs-server@v1.56.1"}
 
 # Binary releases, as group:name:version:type:classifier.
 DISTRIBUTIONS = {
@@ -201,6 +207,25 @@ def debian_root(name: str) -> Path:
         shutil.rmtree(state)
 
     return cached(folder, " ".join(packages), unpack)
+
+
+def tool_path(name: str) -> dict[str, str]:
+    """A PATH with npm or go. The machine's own comes first, since it knows the site's mirror and certificates."""
+    return {"PATH": os.environ["PATH"] + ("" if shutil.which(name) else f":{conda_prefix(name) / 'bin'}")}
+
+
+def npm_programs(name: str) -> Path:
+    folder = cache_folder() / "npm" / name
+    command = ["env", "npm", "install", "--silent", "--no-audit", "--prefix", str(folder), NPM_PROGRAMS[name]]
+    cached(folder, NPM_PROGRAMS[name], lambda: run(command, timeout=INSTALL_TIMEOUT, env=tool_path("npm")))
+    return folder / "node_modules/.bin"
+
+
+def go_program(name: str) -> Path:
+    folder = cache_folder() / "go" / name
+    # Unoptimised, it builds in half the time.
+    command = ["env", f"GOBIN={folder}", "CGO_ENABLED=0", "go", "install", "-gcflags=all=-N -l", GO_PROGRAMS[name]]
+    return cached(folder, GO_PROGRAMS[name], lambda: run(command, timeout=INSTALL_TIMEOUT, env=tool_path("go"))) / name
 
 
 def _copy_dependencies(project: str, folder: Path) -> None:

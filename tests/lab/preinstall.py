@@ -10,5 +10,8 @@ def install_for_live_tests() -> None:
         install.distribution(name)
     for name in ("jdbc", "hive-1.2-extras", "hive-2.3-extras", "listener", "s3a", "hadoop-2.7", "hadoop-3.3", "sarif"):
         install.maven_jars(name)
+    install.conda_prefix("moto")
+    install.npm_programs("azurite")
+    install.go_program("fake-gcs-server")
     for name in install.DEBIAN_PACKAGES:
         install.debian_root(name)

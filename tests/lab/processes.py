@@ -18,7 +18,7 @@ LOOPBACK = "127.0.0.1"
 PR_SET_PDEATHSIG = 1
 FOREIGN_VARIABLES = (
     *("HADOOP_", "HIVE_", "METASTORE_", "SPARK_", "YARN_", "CLASSPATH"),
-    *("MYSQL_", "MARIADB_", "PG", "KRB5", "MINIO_", "MC_"),
+    *("MYSQL_", "MARIADB_", "PG", "KRB5", "MINIO_", "MC_", "AWS_", "AZURE_", "GOOGLE_"),
 )
 Command = Sequence[str | Path]
 Process = subprocess.Popen[bytes]

@@ -5,7 +5,9 @@ import re
 from itertools import count
 
 from harness import DATA, SIX_ENGINES, orders, run
-from lab.jvm import write_site
+from lab import processes
+from lab.install import maven_jars
+from lab.jvm import Jvm, write_site
 from lab.servers.metastore_schema import load_metastore
 
 CORPUS = DATA / "snapshot-v1.db"
@@ -65,6 +67,25 @@ def site(folder, **files):
     for name, values in files.items():
         write_site(folder / f"{name}-site.xml", values)
     return "--conf-dir", folder
+
+
+def credential_store(folder, secrets, env=None):
+    """Made by Hadoop's own command. Returns the setting that names it."""
+    provider = f"jceks://file{folder}/secrets.jceks"
+    for alias, value in secrets.items():
+        shell = (
+            "org.apache.hadoop.security.alias.CredentialShell",
+            "create",
+            alias,
+            "-value",
+            value,
+            "-provider",
+            provider,
+        )
+        processes.run(
+            Jvm("spark-2.4", maven_jars("hadoop-3.3")).command(folder / "shell", *shell), timeout=120, env=env
+        )
+    return {"hadoop.security.credential.provider.path": provider}
 
 
 def nameservice(cluster, scheme="http"):

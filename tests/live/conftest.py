@@ -11,19 +11,23 @@ import pytest
 from cluster import CORPUS, DATABASE_ONLY, check, verdicts
 from harness import DATA, Warehouse
 from lab.engines import start_engine
+from lab.servers.azurite import azurite_server
 from lab.servers.databases import database_server
+from lab.servers.gcs import gcs_server
+from lab.servers.glue import glue_before
 from lab.servers.hdfs import hdfs_cluster
 from lab.servers.kdc import kdc_server
 from lab.servers.metastore import Metastore
 from lab.servers.metastore_schema import load_metastore
 from lab.servers.minio import minio_server
+from lab.servers.moto import moto_server
 from lab.servers.thrift import thrift_server
 from lab.servers.tls import make_certificates
 from readers import corpus_at
 from repairing import THREE_ENGINES, Desk
 from replay import Recording
 from routes import Route, Stage
-from stores import OnHdfs, OnS3
+from stores import OnAzure, OnGcs, OnHdfs, OnS3
 
 WAREHOUSE = "/user/hive/warehouse"
 
@@ -138,6 +142,33 @@ def minio(servers, tmp_path_factory, corpus):
 
 
 @pytest.fixture(scope="session")
+def azurite(servers, tmp_path_factory):
+    return servers.enter_context(azurite_server(tmp_path_factory.mktemp("azurite")))
+
+
+@pytest.fixture(scope="session")
+def gcs(servers, tmp_path_factory):
+    return servers.enter_context(gcs_server(tmp_path_factory.mktemp("gcs")))
+
+
+@pytest.fixture(scope="session")
+def moto(servers, tmp_path_factory):
+    return servers.enter_context(moto_server(tmp_path_factory.mktemp("moto")))
+
+
+@pytest.fixture(scope="session")
+def glue_server(servers, moto):
+    return servers.enter_context(glue_before(moto))
+
+
+@pytest.fixture
+def glue(glue_server):
+    """An empty catalog."""
+    glue_server.reset()
+    return glue_server
+
+
+@pytest.fixture(scope="session")
 def reading(stage):
     """Hive 2.3 and Spark cannot talk to a Hive 4 server, so every repaired metastore is copied behind this one."""
     return stage("mysql", "2.3", "reading", **{"hive.metastore.disallow.incompatible.col.type.changes": "false"})
@@ -159,6 +190,9 @@ def local_corpus(corpus, tmp_path):
 
 @pytest.fixture
 def store(request):
+    if request.param in ("azurite", "gcs"):
+        kind = OnAzure if request.param == "azurite" else OnGcs
+        return kind(request.getfixturevalue(request.param), request.getfixturevalue("tmp_path"))
     if request.param == "s3":
         return OnS3(request.getfixturevalue("minio"))
     return OnHdfs(

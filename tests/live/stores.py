@@ -1,4 +1,4 @@
-"""A made-up warehouse on HDFS or S3, behind a proxy, with a way to see it that is not the program's."""
+"""A made-up warehouse on HDFS or in a bucket, behind a proxy, with a way to see it that is not the program's."""
 
 import json
 import time
@@ -10,7 +10,9 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
+from cluster import site
 from lab.proxy import proxy
+from lab.servers import azurite, gcs
 from metastore_dump import ROOT
 from repairing import Desk
 
@@ -69,6 +71,40 @@ class OnS3:
         return self.minio.describe("lake", self.root)
 
 
+class OnEmulator:
+    def __init__(self, server, folder):
+        self.server, self.port, self.folder, self.root = server, server.port, folder, f"moves/{next(_numbers)}"
+
+    def upload(self, folder):
+        self.server.upload(folder, self.root)
+
+    def reached_at(self, port, **more):
+        site(self.folder / "conf", core=self.settings(port) | more)
+        return f"{self.file_system}/{self.root}", {"HADOOP_CONF_DIR": str(self.folder / "conf")}
+
+    def tree(self):
+        return self.server.describe(self.root)
+
+
+class OnAzure(OnEmulator):
+    file_system = f"abfs://{azurite.CONTAINER}@{azurite.ACCOUNT}.dfs.core.windows.net"
+    key = f"fs.azure.account.key.{azurite.ACCOUNT}.dfs.core.windows.net"
+
+    def settings(self, port):
+        return {
+            "fs.azure.abfs.endpoint": f"127.0.0.1:{port}",
+            "fs.azure.always.use.https": "false",
+            self.key: azurite.KEY,
+        }
+
+
+class OnGcs(OnEmulator):
+    file_system = f"gs://{gcs.BUCKET}"
+
+    def settings(self, port):
+        return {"fs.gs.storage.root.url": f"http://127.0.0.1:{port}/", "fs.gs.auth.type": "UNAUTHENTICATED"}
+
+
 @contextmanager
 def desk_on(store, warehouse):
     """Gives the desk, and the proxy whose `rule` may be set."""
@@ -84,6 +120,6 @@ def on_stores(*names, always=None):
     """The stores that are not in `always`, if that is given, count as exhaustive."""
     stores = [
         pytest.param(name, marks=[] if name in (always or [name]) else pytest.mark.exhaustive)
-        for name in names or ["hdfs-2.7", "hdfs-3.3", "httpfs", "s3"]
+        for name in names or ["hdfs-2.7", "hdfs-3.3", "httpfs", "s3", "azurite", "gcs"]
     ]
     return pytest.mark.parametrize("store", stores, indirect=True)

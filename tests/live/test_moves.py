@@ -41,7 +41,7 @@ def test_each_kind_of_plan_is_applied_undone_and_purged(store, warehouse, scene)
         assert not any("quarantine" in name or "_old" in name or "dropped" in name for name in store.tree())
 
 
-@on_stores()
+@on_stores("hdfs-2.7", "hdfs-3.3", "httpfs", "s3", "azurite")
 def test_odd_names_and_empty_directories_move(store, warehouse):
     table = whole_table(warehouse, ODD_VALUES)
     (warehouse.path(table) / "_empty").mkdir()
@@ -64,7 +64,7 @@ def test_odd_names_and_empty_directories_move(store, warehouse):
         )
 
 
-@on_stores("hdfs-3.3", "s3")
+@on_stores("hdfs-3.3", "s3", "azurite", "gcs", always=["hdfs-3.3", "s3"])
 @pytest.mark.parametrize(
     ("scene", "fault"),
     [

@@ -166,7 +166,7 @@ def test_the_old_writers_losses_are_told_apart_stripe_by_stripe(desk, reading, e
         assert (rows, misplaced) == (90000, 0) and 25000 < zeros < 36000 and others > 30000
 
 
-@on_stores(always=["hdfs-3.3", "s3"])
+@on_stores(always=["hdfs-3.3", "s3", "azurite", "gcs"])
 def test_odd_names_are_rewritten_rehearsed_undone_and_purged(store, warehouse, tmp_path):
     daily(warehouse, "orc", ODD_VALUES)
     with desk_on(store, warehouse) as (desk, _):
@@ -329,7 +329,7 @@ def test_no_answer_of_trino_or_spark_is_wrong_during_a_switch_or_its_undo(desk, 
     assert [answer for own in answers.values() for answer in own if answer != right] == []
 
 
-@on_stores(always=["hdfs-3.3", "s3"])
+@on_stores(always=["hdfs-3.3", "s3", "azurite", "gcs"])
 @pytest.mark.parametrize("cutover", [(), ("--offline",)], ids=["online", "offline"])
 def test_small_files_are_merged_undone_and_purged_on_each_store(store, warehouse, cutover):
     crowded(warehouse, "orc", ODD_VALUES[:3], files=20)

@@ -5,10 +5,22 @@ from pathlib import Path
 
 import pytest
 
-from cluster import CORPUS, DATABASE_ONLY, IMPATIENT, check, daily_table, load, reasons, refusal, site, verdicts
+from cluster import (
+    CORPUS,
+    DATABASE_ONLY,
+    IMPATIENT,
+    check,
+    credential_store,
+    daily_table,
+    load,
+    reasons,
+    refusal,
+    site,
+    verdicts,
+)
 from harness import ENVIRONMENT, Storage, alarms, finding, orders, run
 from lab.processes import free_port
-from lab.proxy import CUT, DROP, HANG, from_the, proxy, when
+from lab.proxy import CUT, DROP, HANG, from_the, http_answer, proxy, when
 from lab.servers.metastore_schema import load_metastore
 from lab.servers.thrift import thrift_server
 from metastore_dump import ROOT
@@ -115,6 +127,32 @@ def test_framed_compact_and_tls(corpus_in, corpus, visible, tls, tmp_path):
         for store in (tls.truststore, tls.truststore_p12):
             trust = {"hive.metastore.truststore.path": store, "hive.metastore.truststore.password": tls.password}
             assert verdicts(check(*site(tmp_path / "conf", hive=client | trust), "--map", corpus.mapping)) == visible
+
+
+def test_over_http_with_tls(corpus_in, corpus, visible, tls, tmp_path):
+    served = {"metastore.server.thrift.transport.mode": "http", "metastore.server.thrift.http.path": "hms"}
+    with thrift_server("4.0", tmp_path / "server", *corpus_in("mysql", "4.0"), settings=served, tls=tls) as server:
+        client = {
+            "hive.metastore.uris": server.uri,
+            "metastore.use.SSL": "true",
+            "metastore.client.thrift.transport.mode": "http",
+        }
+        assert "--ca-file" in refusal(*site(tmp_path / "conf", hive=client), *IMPATIENT)
+        client |= {"metastore.client.thrift.http.path": "/hms", "metastore.truststore.path": tls.truststore_p12}
+        client |= credential_store(tmp_path, {"metastore.truststore.password": tls.password})
+        assert verdicts(check(*site(tmp_path / "conf", hive=client), "--map", corpus.mapping)) == visible
+
+
+def test_over_http_a_token_and_the_sites_headers_go_along(corpus_thrift, tmp_path):
+    client = {
+        "metastore.client.thrift.transport.mode": "http",
+        "metastore.client.auth.mode": "JWT",
+        "metastore.client.http.additional.headers": "X-Team=data, X-Zone=a",
+    }
+    with proxy(corpus_thrift("2.3").port, lambda request: http_answer(401, "")) as relay:
+        message = refusal("-m", at(relay), *site(tmp_path / "conf", hive=client), *IMPATIENT, env={"HMS_JWT": "hush"})
+    assert "HTTP 401" in message and "hush" not in message
+    assert relay.count(b"POST /metastore ", b"Authorization: Bearer hush", b"X-Team: data", b"X-Zone: a") == 2
 
 
 def test_a_dead_server_is_passed_over_and_a_dropped_call_retried(corpus_thrift, corpus, visible):

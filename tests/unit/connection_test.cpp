@@ -96,7 +96,7 @@ TEST(BucketSite, TakesRegionAndAddressingFromEachCloudsEndpoint) {
     const BucketSite found = Must(ConfiguredBucket(site, Location::Parse(location)));
     return fmt::format("{} {} {} {} {}", found.bucket, found.endpoint, found.region, found.tls, found.virtual_hosts);
   };
-  EXPECT_EQ(described("s3a://a.b/t"), "a.b s3.eu-west-1.amazonaws.com eu-west-1 true false");
+  EXPECT_EQ(described("s3a://a.b/t"), "a.b s3.eu-west-1.amazonaws.com eu-west-1 true true");
   EXPECT_EQ(described("s3://near/t"), "near store:9000  false false");
   EXPECT_EQ(described("oss://b.oss-cn-hangzhou.aliyuncs.com/t"),
             "b oss-cn-hangzhou-internal.aliyuncs.com cn-hangzhou true true");

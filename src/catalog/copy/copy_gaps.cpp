@@ -17,6 +17,7 @@ Result<CopyGaps> CopyGaps::Load(const SqliteDatabase& database) {
       gaps.lacks_statistics_and_grants = true;
     if (kind == "table") gaps.unread_tables[row.Integer(1)] = detail;
     if (kind == "statistics") gaps.unread_statistics[row.Integer(1)] = detail;
+    if (kind == "governed") gaps.governed_tables.insert(row.Integer(1));
     if (kind == "locations") gaps.unknown_locations.push_back(detail);
     if (kind == "omission") gaps.omissions.push_back(detail);
     if (kind == "outside partition") gaps.outside_partitions.emplace(row.Integer(1), detail);
@@ -36,6 +37,7 @@ Status CopyGaps::Save(SqliteDatabase& database) const {
   if (lacks_statistics_and_grants) HM_TRY(add("statistics and grants", "", ""));
   for (const auto& [id, reason] : unread_tables) HM_TRY(add("table", std::to_string(id), reason));
   for (const auto& [id, reason] : unread_statistics) HM_TRY(add("statistics", std::to_string(id), reason));
+  for (const std::int64_t id : governed_tables) HM_TRY(add("governed", std::to_string(id), ""));
   for (const std::string& reason : unknown_locations) HM_TRY(add("locations", "", reason));
   for (const std::string& reason : omissions) HM_TRY(add("omission", "", reason));
   for (const auto& [id, location] : outside_partitions) HM_TRY(add("outside partition", std::to_string(id), location));

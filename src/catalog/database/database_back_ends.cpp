@@ -6,6 +6,7 @@
 #include "catalog/database/database_events.h"
 #include "catalog/rows/sql_writer.h"
 #include "model/partition_name.h"
+#include "site/secrets.h"
 
 namespace hivemend {
 
@@ -75,7 +76,7 @@ Result<MetastoreSource> ParseJdbcUrl(std::string_view url, const Access& access)
 }
 
 /// The site's account is offered only to the site's own database server.
-void CompleteAccount(MetastoreSource& source, const Access& access) {
+Status CompleteAccount(MetastoreSource& source, const Access& access) {
   const Result<MetastoreSource> own = ParseJdbcUrl(access.site.Value({kJdbcUrl}), access);
   const bool is_own = own && std::ranges::all_of(source.servers, [&](const Endpoint& server) {
                         return std::ranges::contains(own->servers, server.ToString(), &Endpoint::ToString);
@@ -83,12 +84,15 @@ void CompleteAccount(MetastoreSource& source, const Access& access) {
   if (is_own) {
     const std::string user = own->user.empty() ? access.site.Value({"javax.jdo.option.ConnectionUserName"}) : own->user;
     if (source.user.empty()) source.user = user;
-    if (source.user == user) {
-      source.password =
-          own->password.empty() ? access.site.Value({"javax.jdo.option.ConnectionPassword"}) : own->password;
+    if (source.user == user) source.password = own->password;
+    if (source.user == user && source.password.empty() && access.password.empty()) {
+      HM_ASSIGN(const std::optional<Setting> kept,
+                FindSecret(access.site, {"javax.jdo.option.ConnectionPassword"}, {}, &source.unread_store));
+      if (kept) source.password = kept->value;
     }
   }
   if (!access.password.empty()) source.password = access.password;
+  return {};
 }
 
 Result<std::optional<Setting>> FindJdbcUrl(const Settings& site) { return site.Find({kJdbcUrl}); }
@@ -97,7 +101,7 @@ Result<MetastoreSource> LocateDatabase(const Setting& url, const Access& access)
   HM_ASSIGN(MetastoreSource source, ParseJdbcUrl(url.value, access));
   if (url.source.empty() && !source.password.empty())
     return Invalid("a password in the URL shows in the process list; put it in HIVEMEND_PASSWORD or a --password-file");
-  CompleteAccount(source, access);
+  HM_TRY(CompleteAccount(source, access));
   return source;
 }
 

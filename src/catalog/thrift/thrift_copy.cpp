@@ -10,10 +10,6 @@
 namespace hivemend {
 namespace {
 
-/// For a check of a few tables, how much of the others is read to see whether their partitions overlap them.
-constexpr std::size_t kMaxOtherTables = 200;
-constexpr std::size_t kMaxOtherPartitions = 5000;
-
 constexpr std::int64_t kRemoteDatabase = 2;
 
 constexpr std::int16_t kDatabaseParameters = 4;

@@ -7,9 +7,12 @@
 #include <thrift/transport/TSSLSocket.h>
 
 #include "base/unicode.h"
+#include "catalog/thrift/http_transport.h"
 #include "catalog/thrift/sasl_transport.h"
 #include "host/environment.h"
+#include "model/location.h"
 #include "net/kerberos.h"
+#include "net/module.h"
 #include "site/trust_store.h"
 
 namespace hivemend {
@@ -19,9 +22,6 @@ namespace thrift = apache::thrift;
 using thrift::transport::TTransportException;
 
 constexpr int kMaxMessage = 1 << 30;
-
-/// Hive 3 renamed its settings, and still reads the old names.
-Strings BothNames(const std::string& key) { return {"metastore." + key, "hive.metastore." + key}; }
 
 std::unexpected<Error> Refused(std::string_view message) {
   return Invalid("the metastore refused: {}", FirstCharacters(message.substr(0, message.find('\n')), 300));
@@ -43,6 +43,7 @@ std::string Describe(const TTransportException& error, int timeout) {
 
 struct ThriftSession::Connection {
   std::unique_ptr<thrift::transport::TSSLSocketFactory> tls;
+  std::shared_ptr<thrift::transport::TTransport> transport;
   std::unique_ptr<idl::MetastoreClient> client;
 };
 
@@ -59,17 +60,16 @@ Result<std::unique_ptr<ThriftSession>> ThriftSession::Create(const MetastoreSour
   thrift::GlobalOutput.setOutputFunction([](const char*) {});
   thrift::transport::TSSLSocketFactory::setManualOpenSSLInitialization(true);
   const Settings& site = access.site;
-  if (const std::optional<Setting> mode =
-          site.Find({"metastore.client.transport.mode", "hive.metastore.client.thrift.transport.mode"});
-      mode && EqualsIgnoringCase(mode->value, "http")) {
-    return Unsupported("{} asks for Thrift over HTTP, which hivemend does not speak; give -m with its database",
-                       mode->Origin());
-  }
   Dialect dialect{.framed = site.IsTrue(BothNames("thrift.framed.transport.enabled")),
                   .compact = site.IsTrue(BothNames("thrift.compact.protocol.enabled")),
                   .tls = site.IsTrue(BothNames("use.SSL")),
                   .names_user = Lower(site.Value(BothNames("execute.setugi"))) != "false"};
-  if (site.IsTrue(BothNames("sasl.enabled"))) {
+  if (Lower(site.Value({"metastore.client.thrift.transport.mode", "hive.metastore.client.thrift.transport.mode",
+                        "metastore.client.transport.mode"})) == "http") {
+    const std::string path = site.Value(BothNames("client.thrift.http.path"));
+    dialect.http_path = Location::Parse("/" + (path.empty() ? "metastore" : path)).path;
+    HM_ASSIGN(dialect.http_headers, HttpTransport::HeadersFor(site));
+  } else if (site.IsTrue(BothNames("sasl.enabled"))) {
     dialect.principal = site.Value(BothNames("kerberos.principal"));
     if (!dialect.principal.contains('/')) {
       return Invalid("with SASL on, hive.metastore.kerberos.principal must name the server, as in hive/_HOST@REALM");
@@ -83,16 +83,16 @@ Result<std::unique_ptr<ThriftSession>> ThriftSession::Create(const MetastoreSour
   return std::unique_ptr<ThriftSession>(new ThriftSession(source.servers, std::move(dialect), access.policy));
 }
 
-std::unique_ptr<ThriftSession::Connection> ThriftSession::Connect(std::size_t server) const {
+void ThriftSession::OpenSocket(std::size_t server, Connection& connection) const {
   const auto& [host, port] = servers_[server];
   const auto limits = std::make_shared<thrift::TConfiguration>(kMaxMessage, kMaxMessage);
-  auto connection = std::make_unique<Connection>();
+
   std::shared_ptr<thrift::transport::TSocket> socket;
   if (dialect_.tls) {
-    connection->tls = std::make_unique<thrift::transport::TSSLSocketFactory>();
-    connection->tls->authenticate(true);
-    if (!dialect_.ca_file.empty()) connection->tls->loadTrustedCertificates(dialect_.ca_file.c_str());
-    socket = connection->tls->createSocket(host, port);
+    connection.tls = std::make_unique<thrift::transport::TSSLSocketFactory>();
+    connection.tls->authenticate(true);
+    if (!dialect_.ca_file.empty()) connection.tls->loadTrustedCertificates(dialect_.ca_file.c_str());
+    socket = connection.tls->createSocket(host, port);
     socket->getConfiguration()->setMaxMessageSize(kMaxMessage);
     socket->getConfiguration()->setMaxFrameSize(kMaxMessage);
     socket->updateKnownMessageSize(0);
@@ -103,7 +103,7 @@ std::unique_ptr<ThriftSession::Connection> ThriftSession::Connect(std::size_t se
   socket->setRecvTimeout(policy_.timeout_seconds * 1000);
   socket->setSendTimeout(policy_.timeout_seconds * 1000);
 
-  std::shared_ptr<thrift::transport::TTransport> transport;
+  auto& transport = connection.transport;
   if (!dialect_.principal.empty()) {
     if (const Status login = RefreshKerberosLogin(); !login) throw TTransportException(login.error().message);
     const std::string name = ReplaceAll(dialect_.principal.substr(0, dialect_.principal.find('@')), "_HOST", host);
@@ -115,6 +115,21 @@ std::unique_ptr<ThriftSession::Connection> ThriftSession::Connect(std::size_t se
     transport = std::make_shared<thrift::transport::TBufferedTransport>(socket, 1 << 16, limits);
   }
   transport->open();
+}
+
+std::unique_ptr<ThriftSession::Connection> ThriftSession::Connect(std::size_t server) const {
+  auto connection = std::make_unique<Connection>();
+  auto& transport = connection->transport;
+  if (dialect_.http_path) {
+    transport = std::make_shared<HttpTransport>(
+        Module<NetModule>().http_client(policy_, dialect_.ca_file),
+        fmt::format("{}://{}{}", dialect_.tls ? "https" : "http", servers_[server].ToString(), *dialect_.http_path),
+        dialect_.http_headers);
+    transport->getConfiguration()->setMaxMessageSize(kMaxMessage);
+    transport->updateKnownMessageSize(0);
+  } else {
+    OpenSocket(server, *connection);
+  }
   std::shared_ptr<thrift::protocol::TProtocol> protocol;
   if (dialect_.compact) {
     protocol = std::make_shared<thrift::protocol::TCompactProtocol>(transport);
@@ -122,7 +137,7 @@ std::unique_ptr<ThriftSession::Connection> ThriftSession::Connect(std::size_t se
     protocol = std::make_shared<thrift::protocol::TBinaryProtocol>(transport, 0, 0, true, true);
   }
   connection->client = std::make_unique<idl::MetastoreClient>(protocol);
-  if (Strings groups; dialect_.principal.empty() && dialect_.names_user) {
+  if (Strings groups; dialect_.principal.empty() && dialect_.names_user && !dialect_.http_path) {
     connection->client->set_ugi(groups, HadoopUserName(), {});
   }
   return connection;
@@ -161,9 +176,13 @@ TryOutcome ThriftSession::TryServer(std::size_t server, const std::function<void
 std::string ThriftSession::Advice() const {
   return fmt::format(
       "; tried {} and {}, {}{} protocol. The server's hive.metastore.sasl.enabled, use.SSL, "
-      "thrift.framed.transport.enabled and thrift.compact.protocol.enabled must be in a --conf-dir or --conf",
+      "client.thrift.transport.mode, thrift.framed.transport.enabled and thrift.compact.protocol.enabled must be in a "
+      "--conf-dir or --conf",
       dialect_.principal.empty() ? "without Kerberos" : "with Kerberos for " + dialect_.principal,
-      dialect_.tls ? "with TLS" : "without TLS", dialect_.framed ? "framed " : "",
+      dialect_.tls ? "with TLS" : "without TLS",
+      dialect_.http_path ? "over HTTP, "
+      : dialect_.framed  ? "framed "
+                         : "",
       dialect_.compact ? "compact" : "binary");
 }
 
@@ -180,7 +199,8 @@ Status ThriftSession::Call(const std::function<void(idl::MetastoreClient&)>& cal
         ever_answered_ = true;
         return std::nullopt;
       }
-      reached = reached || (!failure->why.contains("Connection refused") && !failure->why.contains("resolve host"));
+      reached = reached || (!failure->why.contains("Connection refused") && !failure->why.contains("resolve host") &&
+                            failure->why != "cannot connect");
       reasons[server] = fmt::format("{}: {}", servers_[server].ToString(), failure->why);
     }
     return TransientFailure{Join(reasons, "; ") + (ever_answered_ ? ""

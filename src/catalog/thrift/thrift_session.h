@@ -39,11 +39,14 @@ class ThriftSession {
     bool tls = false;
     bool names_user = true;
     std::string ca_file;
-    std::string principal;  ///< Empty without Kerberos.
+    std::string principal;                 ///< Empty without Kerberos.
+    std::optional<std::string> http_path;  ///< Nothing for a plain socket.
+    Strings http_headers;
   };
 
   ThriftSession(Endpoints servers, Dialect dialect, const RequestPolicy& policy);
 
+  void OpenSocket(std::size_t server, Connection& connection) const;
   std::unique_ptr<Connection> Connect(std::size_t server) const;
   TryOutcome TryServer(std::size_t server, const std::function<void(idl::MetastoreClient&)>& call, Status& outcome);
   std::string Advice() const;

@@ -25,7 +25,9 @@ class PlanCleanCommand : public PlanningCommand {
                  .endings = {".sql", ".gz"}},
                 clean_.other_metastores);
     options.Add({"--thrift-sees-all", "", "You confirm that Thrift hides no table from this user"},
-                clean_.thrift_sees_all);
+                clean_.sees_all_tables);
+    options.Add({"--glue-sees-all", "", "You confirm that Lake Formation hides no table from this user"},
+                clean_.sees_all_tables);
     AddQuarantineOption();
   }
 

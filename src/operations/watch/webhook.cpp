@@ -40,7 +40,8 @@ Status Webhook::Send(const std::string& alert, const std::stop_token& stop) {
   HM_ASSIGN(const HttpResponse response, client_->Send({.url = url_,
                                                         .max_body = 0,
                                                         .method = "POST",
-                                                        .json = body,
+                                                        .posted = body,
+                                                        .headers = {"Content-Type: application/json; charset=utf-8"},
                                                         .obeys_proxy_settings = url_.starts_with("https:"),
                                                         .stop = stop}));
   const std::string_view answer = FirstCharacters(response.body, kAnswerShown);

@@ -76,7 +76,9 @@ Status FitToBackEnd(const PlanContext& context, const Table& table, PlanStep& st
   const std::string version = context.warehouse_view.MetastoreVersion();
   const bool changes_columns = step.type != &step_type::kAddPartitions && step.subject.empty() &&
                                step.changes[0].after.contains(state::kColumns);
-  if (changes_columns && step.type == &step_type::kAlterTable) HM_TRY(FitTypeCheck(context, step, cautions));
+  if (table.may_hide_columns) return Invalid(kGovernedTable);
+  if (changes_columns && step.type == &step_type::kAlterTable && !table.is_in_glue)
+    HM_TRY(FitTypeCheck(context, step, cautions));
   if (context.options.as_hiveql) return HiveQlFor(step, StateOf(table), version).transform([](const auto&) {});
   const CatalogCapabilities& can = context.capabilities;
   HM_TRY(context.limits.check_write(table, changes_columns));

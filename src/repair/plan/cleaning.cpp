@@ -17,10 +17,12 @@ constexpr const char* kOrphanRule = "orphan-data";
 
 Result<std::map<std::string, Garbage>> GarbageUnder(const PlanContext& context, const References& references,
                                                     const CleaningOptions& options) {
-  if (!references.may_hide_tables().empty() && !options.thrift_sees_all)
+  HM_TRY(references.CheckCanShowGarbage());
+  if (!references.may_hide_tables().empty() && !options.sees_all_tables)
     return Invalid(
-        "{} was read through Thrift, which leaves out the tables that this user may not see, with no error. Give -m "
-        "with the database or, if no authorizer hides anything from this user, --thrift-sees-all",
+        "{} was read through Thrift or from Glue, which leave out the tables that this user may not see, with no "
+        "error. Give -m with the database or, if no authorizer hides anything from this user, --thrift-sees-all or "
+        "--glue-sees-all",
         Listed(references.may_hide_tables()));
   const Resolver& resolver = context.scan.warehouse.resolver();
   std::map<std::string, Garbage> by_identity;

@@ -9,7 +9,7 @@ struct CleaningOptions {
   static constexpr std::int64_t kDefaultAge = 3 * kSecondsPerDay;
 
   Strings roots;
-  bool thrift_sees_all = false;
+  bool sees_all_tables = false;
 };
 
 /// Adds a move into quarantine for each orphan that is older than the plan's `older_than`. It plans none unless every

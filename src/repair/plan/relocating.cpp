@@ -26,8 +26,9 @@ class Relocator {
     const Location old = Location::Parse(change_.from);
     const std::string sought = Lower(old.authority.empty() ? old.path : old.authority);
     return warehouse_.catalog().ReadMentions([&](std::int64_t table, std::string_view key, std::string_view text) {
-      const bool is_relocated = EqualsIgnoringCase(key, "path") ||
-                                Contains({"avro.schema.url", "skewed location", "function resource", ""}, key);
+      const bool is_relocated =
+          EqualsIgnoringCase(key, "path") ||
+          Contains({"avro.schema.url", "storage.location.template", "skewed location", "function resource", ""}, key);
       if (is_relocated && change_.Of(text)) {
         mentions_.has_skewed = mentions_.has_skewed || key == "skewed location";
         mentions_.relocated[table][std::string(text)] = key;

@@ -55,6 +55,10 @@ class Renamer {
     const TableFacts& facts = planner_.scanned;
     const TableKind kind = facts.format_marks.empty() ? facts.kind : facts.format_marks.begin()->first;
     if (!HasPlainFiles(kind)) return Invalid("it is of the kind {}, which its own engine must rename", NameOf(kind));
+    if (before_.is_in_glue)
+      return Invalid(
+          "Glue has no rename; a copy under the new name would lose its versions, grants and statistics, and could not "
+          "be undone");
     if (DatabaseOf(after_) == nullptr) return Invalid("there is no database {}", after_.database);
     if (warehouse_.Named(after_.FullName()) != nullptr) return Invalid("{} exists", after_.FullName());
     const auto catalog = [](const std::string& name) { return name.substr(0, name.find('#') + 1); };

@@ -8,6 +8,7 @@
 #include "repair/plan/file_tree.h"
 #include "repair/plan/known_writers.h"
 #include "repair/plan/order_evidence.h"
+#include "repair/plan/projected_steps.h"
 #include "rules/table_case.h"
 #include "whatif/worsening.h"
 
@@ -193,7 +194,7 @@ Status TablePlanner::CheckMoves(const std::vector<PlanStep>& proposed) {
   HM_TRY(CheckMovable(warehouse.resolver(), pointers));
   if (!known->may_hide_tables().empty())
     Caution(
-        "Thrift leaves out the tables that this user may not see. Make sure that none of those tables is in a "
+        "Thrift and Glue leave out the tables that this user may not see. Make sure that none of those tables is in a "
         "directory that moves.");
   const auto is_anothers = [&](const Reference& each) { return each.table != planned.name; };
   for (const std::string& location : planned.preconditions.vacated) {
@@ -206,6 +207,7 @@ Status TablePlanner::CheckMoves(const std::vector<PlanStep>& proposed) {
 }
 
 Status TablePlanner::Propose(std::vector<PlanStep> proposed) {
+  HM_TRY(FitToProjection(scanned, proposed));
   std::erase_if(proposed, [](const PlanStep& step) { return step.ItemCount() == 0; });
   if (proposed.empty()) return {};
   for (PlanStep& step : proposed) step.table = planned.name;

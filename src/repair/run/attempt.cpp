@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/wording.h"
+#include "catalog/back_end.h"
 #include "host/shell.h"
 #include "repair/run/doubts.h"
 #include "repair/run/rewrite_ledger.h"
@@ -22,7 +23,7 @@ class Pace {
               : is_quick  ? kLargest / 2
                           : kCautious) {}
 
-  std::size_t size() const { return size_; }
+  std::size_t size() const { return fixed_ > 0 ? fixed_ : size_ / least_ * least_; }
 
   void Took(std::chrono::duration<double> time) {
     if (fixed_ == 0)
@@ -99,6 +100,8 @@ class TableAttempt {
 
   Status Enter() {
     HM_TRY(CheckGoesOn());
+    if (!table_.renamed_to.empty() && !CapabilitiesOf(context_.run.metastore).renames_tables)
+      return Invalid("{} cannot rename a table", context_.run.metastore.name);
     HM_TRY(lock_.TakeLocally());
     HM_TRY(CheckIdentity());
     HM_TRY(SettleDoubts(context_, table_.name));

@@ -18,6 +18,7 @@ class MetastoreRunner : public StepRunner {
   Result<State> UndoTargetState(const JournalEntry& entry, const State& now) const override;
   Status Write(const PlanStep& step, std::span<const Transition> transitions) override;
   bool IsExact(std::string_view field) const override;
+  std::size_t LeastBatch() const override { return writer_ == nullptr ? 1 : writer_->ItemsToACall(); }
   bool SettlesByLooking(const PlanStep& /*step*/) const override {
     return writer_ == nullptr || writer_->IsTransactional();
   }

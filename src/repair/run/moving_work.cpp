@@ -38,6 +38,7 @@ Status PrepareMoves(RunContext& context, const PlannedTable& table, TableWork& w
   }
   if (MovesIn(steps).empty()) return {};
   HM_ASSIGN(const References* const references, context.references(!table.is_orphan));
+  if (table.is_orphan) HM_TRY(references->CheckCanShowGarbage());
   HM_TRY(CheckOthersAreSpared(*references, context.resolver, table, steps));
   if (!table.is_orphan)
     work.tasks.back().precondition = [&] { return CheckVacated(context.resolver, table.preconditions.vacated); };

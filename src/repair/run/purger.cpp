@@ -56,6 +56,7 @@ Result<Inventory> Purger::FilesOf(const JournalEntry& entry,
 
 Status Purger::Examine(const PlannedTable& table, const JournalEntries& entries, const References& references,
                        Purge& purge) {
+  if (table.is_orphan) HM_TRY(references.CheckCanShowGarbage());
   if (table.rewrite)
     HM_TRY(CheckPlaceIsUnused(references, resolver_, table.rewrite->place, table.rewrite->backup_table));
   for (const auto& [source, target] : MovesIn(steps_.Of(table.name))) {
@@ -129,8 +130,17 @@ Result<std::vector<Purge>> Purger::Survey(const std::function<Result<References>
                            : Examine(table, entries, *read, purge);
     purge.status = ready ? run_status::kReady : run_status::kRefused;
     if (!ready) purge.reason = ready.error().message;
+    if (ready) purge.stays_as_versions = KeepsVersions(files_[table.name]);
   }
   return purges;
+}
+
+std::optional<bool> Purger::KeepsVersions(const Inventory& files) {
+  const Result<Address> address = resolver_.Resolve(files.empty() ? "" : files[0].suffix);
+  const ObjectReader* const bucket = address ? address->store->objects() : nullptr;
+  if (bucket == nullptr) return false;
+  if (!keeps_versions_.contains(bucket)) keeps_versions_[bucket] = bucket->KeepsVersions();
+  return keeps_versions_[bucket];
 }
 
 Status Purger::DeleteFiles(const Purge& purge, const BackupDropper& drop_backup) {

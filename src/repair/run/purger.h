@@ -38,6 +38,7 @@ class Purger {
   Status ExamineSwitch(const PlannedTable& table, const JournalEntries& entries, const References& references,
                        const CatalogOpener& open_catalog, bool is_undone, Purge& purge);
   Result<Inventory> FilesOf(const JournalEntry& entry, const std::map<std::string, InventoryItem>* recorded) const;
+  std::optional<bool> KeepsVersions(const Inventory& files);
   Status DeleteFiles(const Purge& purge, const BackupDropper& drop_backup);
 
   Journal& journal_;
@@ -47,6 +48,7 @@ class Purger {
   const Plan& plan_;
   const StepIndex steps_{plan_};
   PurgeOptions options_;
+  std::map<const ObjectReader*, std::optional<bool>> keeps_versions_;
   std::map<std::string, Inventory> files_;  ///< By table. A suffix here is a whole location.
 };
 

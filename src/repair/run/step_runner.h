@@ -36,7 +36,7 @@ class StepRunner {
   virtual bool IsExact(std::string_view field) const = 0;
   /// The fields whose values are known only after the write, and that the journal then keeps.
   virtual Strings FoundOut() const { return {}; }
-  /// For a kind whose items are slow, and are worked on side by side.
+  /// For a kind whose items are worked on side by side, or sent together. Batches are multiples of it.
   virtual std::size_t LeastBatch() const { return 1; }
   /// Whether observing to write tells for good what became of a write that got no answer.
   virtual bool SettlesByLooking(const PlanStep& step) const = 0;

@@ -104,7 +104,7 @@ class Comparison {
       refused.cause = binding_.refusal->cause;
       refused.advice = binding_.refusal->advice;
     }
-    if (binding_.skipped && layout.traits.placement.nested && layout.HasRows()) {
+    if (binding_.skipped && layout.traits.placement.nested && !layout.traits.placement.archived && layout.HasRows()) {
       Add(SymptomKind::kSkipped, Effect::kMissingRows, "it does not read sub-directories");
     }
     if (!binding_.unknown.empty() && (layout.HasRows() || layout.traits.condition == Condition::kEmpty))
@@ -120,6 +120,8 @@ class Comparison {
 
  private:
   Symptom& Add(SymptomKind kind, Effect effect, std::string reason, const Place& place = {}) {
+    if (effect == Effect::kFails && kind != SymptomKind::kRefused)
+      reason = WithErrorName(reason, context_.engine.bad_data_error);
     return symptoms_.emplace_back(Symptom{.kind = kind,
                                           .effect = effect,
                                           .file_sample = &sample_,
@@ -354,7 +356,7 @@ void BlameWhatGoes(Symptoms& symptoms, const Symptoms& without, Blame blame) {
 
 Symptoms Diagnose(const TableFacts& facts, const EngineProfile& engine, const TableReading& reading,
                   const FileSample& file_sample) {
-  if (reading.refusal) return {};
+  if (reading.refusal || !reading.Finds(*file_sample.layout->storage)) return {};
   if (!reading.unknown.empty())
     return {{.kind = SymptomKind::kUnknown,
              .severity = Severity::kNote,

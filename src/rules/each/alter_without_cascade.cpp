@@ -30,7 +30,9 @@ void Check(const StatementCase& subject, Findings& findings) {
   finding.message =
       fmt::format("without CASCADE, the old columns stay on {}, so data that is written there later is misread",
                   stale.empty() ? "any partitions that it has" : Count(stale.size(), "partition"));
-  finding.next_step = subject.engine.ddl.is_modelled && !subject.engine.ddl.has_cascade
+  finding.next_step = subject.engine.ddl.is_athenas
+                          ? "Athena has no CASCADE: use `hivemend plan alter`, which changes the partitions too."
+                      : subject.engine.ddl.is_modelled && !subject.engine.ddl.has_cascade
                           ? "Spark does not support CASCADE: run the statement in Hive."
                           : "Add CASCADE.";
   findings.push_back(std::move(finding));

@@ -6,7 +6,7 @@ namespace {
 
 constexpr std::string_view kManual = R"(
 The file system answered that the directory does not exist. A listing that failed is never reported here: it goes
-under `not_checked`. Trino fails on a missing directory, while Hive returns no rows for it and says nothing.
+under `not_checked`. Trino fails on a missing directory, except in a bucket, while Hive returns no rows for it and says nothing.
 
 It is an error when a chosen engine fails or the stored statistics show that there was data, and otherwise a warning.
 
@@ -36,7 +36,7 @@ void Check(const TableCase& subject, Findings& findings) {
         const bool reads_elsewhere = facts.split_path && !subject.table.IsPartitioned() &&
                                      !Contains(context.reading.locations, subject.table.location);
         if (!context.reading.unknown.empty() || reads_elsewhere) return;
-        const bool fails = OnMissingDirectory(context) == Reaction::kFails;
+        const bool fails = OnMissingDirectory(context, finding.path) == Reaction::kFails;
         AddEngine(finding, context.engine.name, fails ? Effect::kFails : Effect::kMissingRows,
                   fails ? "fails, because the directory does not exist" : "returns no rows for it, and no error");
         if (fails || had_data) finding.RaiseTo(Severity::kError);

@@ -63,7 +63,8 @@ void Check(const TableCase& subject, Findings& findings) {
   for (const std::shared_ptr<const StorageDescriptor>& storage : subject.facts.storages) {
     const bool has_own_schema =
         DeclaredFormat(subject.table, *storage).serde == Serde::kAvro && !subject.facts.avro_schema.empty();
-    if (!has_own_schema && !SameFields(storage->columns->fields, columns)) stale.push_back(storage.get());
+    if (!has_own_schema && storage->found_by.metastore && !SameFields(storage->columns->fields, columns))
+      stale.push_back(storage.get());
   }
   if (stale.empty() || subject.facts.kind != TableKind::kPlain) return;
 

@@ -1,4 +1,5 @@
 #include "model/location.h"
+#include "model/projection.h"
 #include "rules/rule.h"
 
 namespace hivemend::partition_unregistered {
@@ -9,7 +10,8 @@ A job wrote a `key=value` directory under a partitioned table and nobody added t
 rows: a warning. Dropping a partition of an external table leaves the same state. Other data under the table that no
 partition points to, such as loose files, is a note. It is a warning if the table has no partition at all, as when
 its directories are named `2024/03/01`: every engine then returns no rows. Files that come to a directory that
-a [switch without a pause](../rewriting.md#switching-without-a-pause) has left are a warning too.
+a [switch without a pause](../rewriting.md#switching-without-a-pause) has left are a warning too. A
+[projected table](../cloud.md#partition-projection) has rules of its own.
 
 **What to do.** [`plan repair`](../runbooks.md#partitions-and-directories) adds the partition if its files read
 correctly. If it was dropped on purpose, move the directory away.)";
@@ -86,6 +88,7 @@ void ReportLateWrites(const TableCase& subject, Findings& findings) {
 void Check(const TableCase& subject, Findings& findings) {
   if (subject.facts.kind == TableKind::kPlain && !subject.facts.format_marks.empty())
     return;  // A table format keeps its own partitions.
+  if (IsProjected(subject.table)) return;
   Report(subject, true, findings);
   Report(subject, false, findings);
   ReportLateWrites(subject, findings);

@@ -25,7 +25,9 @@ void AddDiffering(const Fields& these, const Fields& those, Strings& names) {
 
 void Check(const TableCase& subject, Findings& findings) {
   const Table& table = subject.table;
-  if (!HasPlainFiles(subject.facts.kind) || !table.problem.empty() || !table.storage->columns->problem.empty()) return;
+  if (!HasPlainFiles(subject.facts.kind) || !table.problem.empty() || !table.storage->columns->problem.empty() ||
+      table.may_hide_columns)
+    return;
   const Result<std::optional<SparkSchema>> schema = ReadSparkSchema(table.parameters);
   Finding finding;
   Effect effect = Effect::kFails;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 
 #include "storage/new_file.h"
@@ -9,43 +8,49 @@
 
 namespace hivemend {
 
-// The requests that an object store must answer. Paths are "" or "/a/b", and that of a key may end in a slash.
-
-/// A bucket's keys as they are, with no directories made up and no markers hidden.
-class BucketKeys {
- public:
-  enum class Deletion : std::uint8_t { kDone, kOtherVersion, kConditionUnsupported };
-
-  virtual ~BucketKeys() = default;
-
-  virtual Result<std::optional<InventoryItem>> Head(const std::string& path) const = 0;
-  /// Every key that starts with `path` and a slash, by what follows `path`.
-  virtual Result<Inventory> ListBelow(const std::string& path) const = 0;
-  virtual Result<std::string> Read(const std::string& path, std::uint64_t offset, std::uint64_t size) const = 0;
-  /// With its ACL, tags and encryption, and only if it still has that version.
-  virtual Status Copy(const std::string& from, const std::string& version, const std::string& to) const = 0;
-  /// As StoreWriter::Create.
-  virtual Result<std::unique_ptr<NewFile>> Create(const std::string& path, const std::string& like) const = 0;
-  /// These two count a key that is not there as deleted.
-  virtual Status Delete(const std::string& path) const = 0;
-  virtual Result<Deletion> DeleteIfVersion(const std::string& path, const std::string& version) const = 0;
-  /// False if that cannot be told.
-  virtual bool KeepsVersions() const = 0;
-};
-
-/// What a scan needs of a bucket, which must be fast.
+/// The requests that an object store must answer, about its keys as they are: no directory is made up, and no marker is
+/// hidden. Paths are "" or "/a/b", and that of a marker ends in a slash. Failures are those of a StoreWriter. Safe to
+/// share between threads.
 class BucketClient {
  public:
-  using Visitor = std::function<void(std::string_view path, Entry entry)>;
+  enum class Reach : std::uint8_t {
+    kFirst,  ///< One key is enough.
+    kLevel,  ///< Deeper keys may come as their top directory.
+    kTree,
+  };
+  enum class Deletion : std::uint8_t { kDone, kOtherVersion, kConditionUnsupported };
+  using Visitor = std::function<void(InventoryItem)>;
 
   virtual ~BucketClient() = default;
 
-  /// Visits what is below a prefix, by its path below that, and only once the listing is whole.
-  virtual Status List(const std::string& path, bool recursive, const Visitor& visit) const = 0;
-  /// Nothing when it is not there. A bucket that is not there is a failure.
-  virtual Result<std::optional<Entry>> Stat(const std::string& path) const = 0;
+  /// The keys that start with `path` and a slash, by what follows `path`. A bucket that is not there is a failure.
+  virtual Status List(const std::string& path, Reach reach, const Visitor& visit) const = 0;
+
+  virtual Result<std::optional<InventoryItem>> Head(const std::string& path) const = 0;
+
+  /// Fills `buffer` wholly, or fails.
   virtual Status Read(const std::string& path, std::uint64_t offset, std::size_t size, char* buffer) const = 0;
-  virtual const BucketKeys& keys() const = 0;
+
+  /// Refuses if what is written could not be guarded as this key, or those below it, are.
+  virtual Status CheckWritable(const std::string& /*like*/) const { return {}; }
+
+  /// Refuses if what is at and below the path could not all be copied.
+  virtual Status CheckMovable(const std::string& path) const { return CheckWritable(path); }
+
+  /// With its ACL, tags and encryption, and only if it still has that version.
+  virtual Status Copy(const std::string& from, const std::string& version, const std::string& to) const = 0;
+
+  /// As StoreWriter::Create.
+  virtual Result<std::unique_ptr<NewFile>> Create(const std::string& path, const std::string& like) const = 0;
+
+  /// These two count a key that is not there as deleted.
+  virtual Status Delete(const std::string& path) const = 0;
+  virtual Result<Deletion> DeleteIfVersion(const std::string& path, const std::string& version) const = 0;
+
+  /// Nothing if that cannot be told.
+  virtual std::optional<bool> KeepsVersions() const = 0;
 };
+
+inline constexpr const char* kChangedWhileRead = "the file changed while it was read";
 
 }  // namespace hivemend

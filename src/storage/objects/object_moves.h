@@ -14,6 +14,7 @@ class ObjectMoves : public ObjectReader {
 
   Result<Inventory> Describe(const std::string& path) const override;
   Result<bool> AreCopies(const std::string& a, const std::string& b) const override;
+  std::optional<bool> KeepsVersions() const override { return client_.KeepsVersions(); }
   Result<Inventory> TakeInventory(const std::string& path) const;
   std::unique_ptr<StoreWriter> OpenWriter() const;
 

@@ -13,6 +13,14 @@ using Entries = std::vector<Entry>;
 
 std::string KeyPath(const std::string& path) { return Location::Parse(path).path; }
 
+/// To a scan, a refusal is no fault of the file, and proves nothing.
+Error AsUnreadable(const Error& error) { return {ErrorKind::kUnreadable, error.message}; }
+
+Entry EntryOf(const InventoryItem& item) {
+  if (item.IsDirectory()) return {.is_directory = true};
+  return {.size = item.size, .modified = item.modified, .is_archived = item.is_archived};
+}
+
 class ObjectFile : public InputFile {
  public:
   ObjectFile(const BucketClient& client, std::string path, std::uint64_t size)
@@ -20,7 +28,7 @@ class ObjectFile : public InputFile {
 
   std::uint64_t Size() const override { return size_; }
   Status ReadInto(std::uint64_t offset, std::size_t size, char* buffer) const override {
-    return size == 0 ? Status() : client_.Read(path_, offset, size, buffer);
+    return size == 0 ? Status() : client_.Read(path_, offset, size, buffer).transform_error(AsUnreadable);
   }
 
  private:
@@ -76,19 +84,35 @@ class ObjectStore : public StoreReader {
   Result<Inventory> TakeInventory(const std::string& path) const override {
     return moves_.TakeInventory(KeyPath(path));
   }
+  Status CheckMoves(std::span<const PathMove> moves) const override {
+    for (const PathMove& move : moves) HM_TRY(client_->CheckMovable(KeyPath(move.from)));
+    return {};
+  }
+
+  Status CheckWritable(const std::string& like) const override { return client_->CheckWritable(KeyPath(like)); }
+
   const ObjectReader* objects() const override { return &moves_; }
   std::unique_ptr<StoreWriter> OpenWriter() const override { return moves_.OpenWriter(); }
 
  protected:
   Result<Entry> Stat(const std::string& key) const override {
-    HM_ASSIGN(const std::optional<Entry> entry, client_->Stat(key));
-    if (entry) return *entry;
-    HM_ASSIGN(const std::optional<Entry> marker, client_->Stat(key + std::string(kFolderSuffix)));
+    HM_ASSIGN(const std::optional<InventoryItem> object, Head(key));
+    if (object && object->size > 0) return EntryOf(*object);
+    bool has_keys = key.empty();
+    HM_TRY(client_->List(key, BucketClient::Reach::kFirst, [&](const InventoryItem&) { has_keys = true; })
+               .transform_error(AsUnreadable));
+    if (has_keys) return Entry{.is_directory = true};
+    if (object) return EntryOf(*object);
+    HM_ASSIGN(const std::optional<InventoryItem> marker, Head(key + std::string(kFolderSuffix)));
     if (marker) return Entry{.is_directory = true};
     return Fail(ErrorKind::kAbsent, "no such file or directory");
   }
 
  private:
+  Result<std::optional<InventoryItem>> Head(const std::string& key) const {
+    return key.empty() ? std::nullopt : client_->Head(key).transform_error(AsUnreadable);
+  }
+
   std::pair<std::shared_ptr<const ObjectTree>, std::string> HeldTreeOver(const std::string& key) const {
     const std::scoped_lock lock(mutex_);
     for (const auto& [top, held] : held_) {
@@ -99,8 +123,11 @@ class ObjectStore : public StoreReader {
 
   Result<ObjectTree> Gather(const std::string& key, bool recursive) const {
     ObjectTree tree;
-    HM_TRY(
-        client_->List(key, recursive, [&](std::string_view below, Entry entry) { tree.Add(below, std::move(entry)); }));
+    const auto add = [&](const InventoryItem& item) {
+      if (item.suffix != "/") tree.Add(item.IsDirectory() ? ParentPath(item.suffix) : item.suffix, EntryOf(item));
+    };
+    HM_TRY(client_->List(key, recursive ? BucketClient::Reach::kTree : BucketClient::Reach::kLevel, add)
+               .transform_error(AsUnreadable));
     tree.Finish();
     return tree;
   }

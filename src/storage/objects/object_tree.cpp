@@ -39,7 +39,7 @@ Result<std::vector<Entry>> ObjectTree::List(std::string_view path) const {
   if (const auto parent = directories_.find(ParentPath(path)); parent != directories_.end()) {
     const auto file = std::ranges::lower_bound(parent->second, BaseName(path), {}, &Entry::name);
     if (file != parent->second.end() && file->name == BaseName(path)) {
-      return std::vector{Entry{.size = file->size, .modified = file->modified}};
+      return std::vector{Entry{.size = file->size, .modified = file->modified, .is_archived = file->is_archived}};
     }
   }
   return Fail(ErrorKind::kAbsent, "no such file or directory");

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
-#include "host/environment.h"
+#include "site/secrets.h"
 
 namespace hivemend {
 namespace {
@@ -29,13 +30,6 @@ constexpr auto kConnectors = std::to_array<Connector>({
     {"obs", "obs", "endpoint", "region", "access.key", "secret.key", "session.token", "connection.ssl.enabled"},
 });
 
-std::optional<Setting> FromEnvironment(const Strings& names) {
-  for (const std::string& name : names) {
-    if (std::string value = Environment(name); !value.empty()) return Setting{name, value, "the environment"};
-  }
-  return std::nullopt;
-}
-
 /// Endpoints such as s3.eu-west-1.amazonaws.com and obs.cn-north-4.myhuaweicloud.com name the region to sign for.
 std::string RegionIn(std::string_view endpoint) {
   for (std::string_view label : Split(endpoint, '.')) {
@@ -44,6 +38,27 @@ std::string RegionIn(std::string_view endpoint) {
     if (label.size() > 4 && IsLetter(label[0]) && IsLetter(label[1]) && label[2] == '-') return std::string(label);
   }
   return "";
+}
+
+/// What shows that the user has credentials for AWS's own search to find.
+std::optional<Setting> AwsCredentialsInEnvironment() {
+  if (std::optional<Setting> instance = FromEnvironment({"AWS_EC2_METADATA_DISABLED"});
+      instance && Lower(instance->value) == "false")
+    return instance;
+  return FromEnvironment({"AWS_ACCESS_KEY_ID", "AWS_PROFILE", "AWS_WEB_IDENTITY_TOKEN_FILE",
+                          "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI", "AWS_CONTAINER_CREDENTIALS_FULL_URI"});
+}
+
+/// `value` gives a setting of the bucket.
+AwsIdentity::Role AssumedRole(const std::function<std::string(std::string_view)>& value) {
+  AwsIdentity::Role role{value("assumed.role.arn"), value("assumed.role.session.name"),
+                         value("assumed.role.external.id"), value("assumed.role.sts.endpoint"),
+                         value("assumed.role.sts.endpoint.region")};
+  if (role.session.empty()) role.session = "hivemend";
+  if (role.sts_endpoint.empty())
+    role.sts_endpoint = FromEnvironment({"AWS_ENDPOINT_URL_STS", "AWS_ENDPOINT_URL"}).value_or(Setting()).value;
+  if (role.sts_region.empty()) role.sts_region = RegionIn(role.sts_endpoint);
+  return role;
 }
 
 bool HasNoSubdomains(std::string_view endpoint) {
@@ -60,11 +75,16 @@ Result<BucketSite> ConfiguredBucket(const Settings& site, const Location& locati
   const bool is_s3 = location.scheme == "s3";
   // The other clouds' locations may have the endpoint after the bucket, whose name has no dot there.
   const std::string name = is_s3 ? location.authority : location.authority.substr(0, location.authority.find('.'));
-  const auto find = [&](std::string_view key, const Strings& older = {}) {
+  const auto names_of = [&](std::string_view key, const Strings& older = {}) {
     Strings keys{fmt::format("fs.{}.bucket.{}.{}", connector.prefix, name, key),
                  fmt::format("fs.{}.{}", connector.prefix, key)};
     if (is_s3) keys.append_range(older);
-    return site.Find(keys);
+    return keys;
+  };
+  const auto find = [&](std::string_view key, const Strings& older = {}) { return site.Find(names_of(key, older)); };
+  std::string unread;
+  const auto secret = [&](std::string_view key, const Strings& older = {}) {
+    return FindSecret(site, names_of(key, older), names_of("security.credential.provider.path"), &unread);
   };
   const auto value = [](const std::optional<Setting>& setting) { return setting.value_or(Setting()).value; };
   const auto or_variable = [&](const std::optional<Setting>& setting, const Strings& variables) {
@@ -75,13 +95,17 @@ Result<BucketSite> ConfiguredBucket(const Settings& site, const Location& locati
   if (!endpoint && region && location.scheme == "cosn") {
     endpoint = Setting{region->key, fmt::format("cos.{}.myqcloud.com", region->value), region->source};
   }
-  const std::optional<Setting> key = find(connector.access_key, {"fs.s3n.awsAccessKeyId", "fs.s3.awsAccessKeyId"});
-  const std::optional<Setting> provider = or_variable(
-      find("aws.credentials.provider"), {"AWS_ACCESS_KEY_ID", "AWS_PROFILE", "AWS_WEB_IDENTITY_TOKEN_FILE"});
+  HM_ASSIGN(const std::optional<Setting> key,
+            secret(connector.access_key, {"fs.s3n.awsAccessKeyId", "fs.s3.awsAccessKeyId"}));
+  HM_ASSIGN(const std::optional<Setting> secret_key,
+            secret(connector.secret_key, {"fs.s3n.awsSecretAccessKey", "fs.s3.awsSecretAccessKey"}));
+  HM_ASSIGN(const std::optional<Setting> token, secret(connector.session_token));
+  const std::string doubt = key || unread.empty() ? "" : fmt::format("; its keys may be in {}", unread);
+  const std::optional<Setting> provider = find("aws.credentials.provider").or_else(AwsCredentialsInEnvironment);
   const std::optional<Setting>& origin = endpoint || !is_s3 ? endpoint : key ? key : provider ? provider : region;
   if (!origin || name.empty()) {
-    return Fail(ErrorKind::kUnreadable, "set fs.{}.{} and its keys in core-site.xml{}", connector.prefix,
-                connector.endpoint, is_s3 ? ", or AWS_PROFILE or AWS_ACCESS_KEY_ID" : "");
+    return Fail(ErrorKind::kUnreadable, "set fs.{}.{} and its keys in core-site.xml{}{}", connector.prefix,
+                connector.endpoint, is_s3 ? ", or AWS_PROFILE or AWS_ACCESS_KEY_ID" : "", doubt);
   }
   BucketSite bucket{
       .name = location.scheme + "://" + name,
@@ -89,10 +113,14 @@ Result<BucketSite> ConfiguredBucket(const Settings& site, const Location& locati
       .endpoint = value(endpoint),
       .region = value(region),
       .tls = Lower(value(find(connector.tls))) != "false",
-      .access_key = value(key),
-      .secret_key = value(find(connector.secret_key, {"fs.s3n.awsSecretAccessKey", "fs.s3.awsSecretAccessKey"})),
-      .session_token = value(find(connector.session_token)),
-      .origin = origin->Origin()};
+      .requester_pays = Lower(value(find("requester.pays.enabled", {"fs.s3.useRequesterPaysHeader"}))) == "true",
+      .identity = {.access_key = value(key), .secret_key = value(secret_key), .session_token = value(token)},
+      .origin = origin->Origin() + doubt};
+  const std::string providers = value(find("aws.credentials.provider"));
+  bucket.identity.is_anonymous =
+      !key && providers.ends_with("AnonymousAWSCredentialsProvider") && !providers.contains(',');
+  if (providers.contains("AssumedRoleCredentialProvider"))
+    bucket.identity.role = AssumedRole([&](std::string_view each) { return value(find(each)); });
   if (bucket.endpoint.contains("://")) {
     const Location url = Location::Parse(bucket.endpoint);
     bucket.tls = url.scheme == "https";
@@ -100,8 +128,10 @@ Result<BucketSite> ConfiguredBucket(const Settings& site, const Location& locati
   }
   if (bucket.region.empty()) bucket.region = RegionIn(bucket.endpoint);
   if (bucket.endpoint == "s3.amazonaws.com") bucket.endpoint.clear();
-  bucket.virtual_hosts =
-      !is_s3 && !HasNoSubdomains(bucket.endpoint) && Lower(value(find("path.style.access"))) != "true";
+  // Hadoop's default is virtual hosts. AWS's variables mostly name a store of one's own, which seldom has them.
+  const std::string path_style = Lower(value(find("path.style.access")));
+  const bool is_by_path = path_style.empty() ? endpoint && endpoint->key.starts_with("AWS_") : path_style == "true";
+  bucket.virtual_hosts = !is_by_path && (bucket.endpoint.empty() || !HasNoSubdomains(bucket.endpoint));
   return bucket;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/result.h"
 #include "model/location.h"
+#include "net/aws/aws_identity.h"
 #include "site/settings.h"
 
 namespace hivemend {
@@ -13,12 +14,11 @@ struct BucketSite {
   std::string name;  ///< As locations spell it: "s3://bucket".
   std::string bucket;
   std::string endpoint;  ///< Empty for AWS itself.
-  std::string region;
+  std::string region;    ///< To try first.
   bool tls = true;
   bool virtual_hosts = false;
-  std::string access_key;  ///< Empty for AWS's usual search: environment, profile, web identity.
-  std::string secret_key;
-  std::string session_token;
+  bool requester_pays = false;
+  AwsIdentity identity;
   std::string origin;
 };
 

@@ -1,178 +1,126 @@
 #include "storage/s3/s3_client.h"
 
-#include <arrow/filesystem/s3fs.h>
-#include <arrow/io/interfaces.h>
-
-#include <cstdlib>
-#include <mutex>
+#include <aws/s3/model/DeleteObjectRequest.h>
+#include <aws/s3/model/GetBucketVersioningRequest.h>
+#include <aws/s3/model/GetObjectRequest.h>
+#include <aws/s3/model/ListObjectsV2Request.h>
 
 #include "site/trust_store.h"
-#include "storage/s3/s3_objects.h"
+#include "storage/s3/s3_copies.h"
 
 namespace hivemend {
 namespace {
 
-namespace fs = arrow::fs;
+template <typename StorageClass>
+bool IsArchive(StorageClass storage) {
+  return storage == StorageClass::GLACIER || storage == StorageClass::DEEP_ARCHIVE;
+}
 
-/// Retries inside AWS's library, so that a long listing goes on from the page that failed.
-class GatedRetries : public fs::S3RetryStrategy {
+class S3BucketClient : public BucketClient {
  public:
-  explicit GatedRetries(std::shared_ptr<RequestGate> gate) : gate_(std::move(gate)) {}
+  explicit S3BucketClient(std::unique_ptr<S3Bucket> bucket) : bucket_(std::move(bucket)) {}
 
-  bool ShouldRetry(const AWSErrorDetail& error, std::int64_t retries) override {
-    return (error.should_retry || IsThrottling(error)) && gate_->ShouldRetry(static_cast<int>(retries) + 1);
-  }
-
-  // The library asks this before it asks whether to retry at all.
-  std::int64_t CalculateDelayBeforeNextRetry(const AWSErrorDetail& error, std::int64_t retries) override {
-    return gate_->BackOff(static_cast<int>(retries) + 1, IsThrottling(error)).count();
-  }
-
- private:
-  static bool IsThrottling(const AWSErrorDetail& error) {
-    return error.exception_name.contains("SlowDown") || error.exception_name.contains("Throttl") ||
-           error.exception_name.contains("TooManyRequests");
-  }
-
-  std::shared_ptr<RequestGate> gate_;
-};
-
-Entry EntryFrom(const fs::FileInfo& info) {
-  if (info.IsDirectory()) return {.is_directory = true};
-  return {.size = static_cast<std::uint64_t>(info.size()),
-          .modified = std::chrono::floor<std::chrono::seconds>(info.mtime()).time_since_epoch().count()};
-}
-
-/// Arrow's messages start with the key, which would keep equal causes from being counted together.
-std::string CauseOf(const arrow::Status& status) {
-  const std::string& message = status.message();
-  const std::size_t cause = message.rfind("AWS Error ");
-  if (cause != std::string::npos) return message.substr(cause + 10, message.find(" (Request ID", cause) - cause - 10);
-  return message.starts_with("Path does not exist") ? "NO_SUCH_KEY" : message;
-}
-
-bool IsAnswer(std::string_view cause) {
-  return cause.starts_with("ACCESS_DENIED") || cause.starts_with("NO_SUCH_") || cause.contains("InvalidRange") ||
-         cause.starts_with("INVALID_OBJECT_STATE") || !cause.contains(" operation");
-}
-
-class ArrowS3Client : public BucketClient {
- public:
-  ArrowS3Client(BucketSite site, std::shared_ptr<fs::S3FileSystem> files, std::shared_ptr<RequestGate> gate,
-                const RequestPolicy& policy)
-      : site_(std::move(site)), files_(std::move(files)), gate_(std::move(gate)), policy_(policy) {}
-
-  Status List(const std::string& path, bool recursive, const Visitor& visit) const override {
-    fs::FileSelector selector;
-    selector.base_dir = site_.bucket + path;
-    selector.recursive = recursive;
-    selector.allow_not_found = true;
-    fs::FileInfoVector found;
-    HM_TRY(Run([&] { return files_->GetFileInfo(selector).Value(&found); }));
-    for (const fs::FileInfo& info : found) {
-      visit(std::string_view(info.path()).substr(selector.base_dir.size()), EntryFrom(info));
+  Status List(const std::string& path, Reach reach, const Visitor& visit) const override {
+    auto request = bucket_->AboutBucket<s3::ListObjectsV2Request>().WithPrefix((path + "/").substr(1));
+    if (reach == Reach::kLevel) request.SetDelimiter("/");
+    if (reach == Reach::kFirst) request.SetMaxKeys(1);
+    while (true) {
+      const auto page =
+          bucket_->Send(S3Bucket::Kind::kRepeatable, [&](const auto& client) { return client.ListObjectsV2(request); });
+      if (!page) return Invalid("{}", page.error().message);
+      for (const s3::Object& object : page->GetContents())
+        visit({.suffix = ("/" + object.GetKey()).substr(path.size()),
+               .size = static_cast<std::uint64_t>(object.GetSize()),
+               .modified = object.GetLastModified().Seconds(),
+               .version = object.GetETag(),
+               .is_archived = IsArchive(object.GetStorageClass())});
+      for (const s3::CommonPrefix& directory : page->GetCommonPrefixes())
+        visit({("/" + directory.GetPrefix()).substr(path.size())});
+      if (!page->GetIsTruncated() || (reach == Reach::kFirst && !page->GetContents().empty())) return {};
+      if (Contains({"", request.GetContinuationToken()}, page->GetNextContinuationToken()))
+        return Invalid("{}", bucket_->Described("its listing does not end"));
+      request.SetContinuationToken(page->GetNextContinuationToken());
     }
-    return {};
   }
 
-  Result<std::optional<Entry>> Stat(const std::string& path) const override {
-    fs::FileInfo info;
-    HM_TRY(Run([&] { return files_->GetFileInfo(site_.bucket + path).Value(&info); }));
-    if (info.type() != fs::FileType::NotFound) return EntryFrom(info);
-    if (path.empty()) return Fail(ErrorKind::kUnreadable, "{}", Described("it has no bucket " + site_.bucket));
-    if (!bucket_exists_) {
-      // A policy that is limited to a prefix denies this question, which only a bucket that exists can do.
-      const Result<std::optional<Entry>> bucket = Stat("");
-      if (!bucket && !bucket.error().message.contains("ACCESS_DENIED")) return std::unexpected(bucket.error());
-      bucket_exists_ = true;
-    }
-    return std::nullopt;
+  Result<std::optional<InventoryItem>> Head(const std::string& path) const override {
+    HM_ASSIGN(const std::optional<S3Head> head, bucket_->Look(path));
+    if (!head) return std::nullopt;
+    return InventoryItem{.size = static_cast<std::uint64_t>(head->GetContentLength()),
+                         .modified = head->GetLastModified().Seconds(),
+                         .version = head->GetETag(),
+                         .is_archived = IsArchive(head->GetStorageClass())};
   }
 
   Status Read(const std::string& path, std::uint64_t offset, std::size_t size, char* buffer) const override {
-    fs::FileInfo info(site_.bucket + path, fs::FileType::File);
-    info.set_size(static_cast<std::int64_t>(offset + size));  // With a size, opening makes no request.
-    std::int64_t got = 0;
-    HM_TRY(Run([&] {
-      ARROW_ASSIGN_OR_RAISE(const auto file, files_->OpenInputFile(info));
-      return file->ReadAt(static_cast<std::int64_t>(offset), static_cast<std::int64_t>(size), buffer).Value(&got);
-    }));
-    if (std::cmp_not_equal(got, size)) return Fail(ErrorKind::kUnreadable, "the file changed while it was read");
+    const auto length = static_cast<std::int64_t>(size);
+    const auto request = bucket_->About<s3::GetObjectRequest>(path).WithRange(
+        S3Bucket::Range(static_cast<std::int64_t>(offset), length));
+    HM_ASSIGN(const auto got, bucket_->Send(S3Bucket::Kind::kRepeatable,
+                                            [&](const auto& client) { return client.GetObject(request); }));
+    if (got.GetContentLength() != length || !got.GetBody().read(buffer, length)) return Invalid(kChangedWhileRead);
     return {};
   }
 
-  const BucketKeys& keys() const override {
-    std::call_once(keys_made_, [&] {
-      BucketSite site = site_;
-      site.region = files_->region();
-      keys_ = MakeS3Keys(site, policy_, files_->options().tls_ca_file_path);
+  Status Copy(const std::string& from, const std::string& version, const std::string& to) const override {
+    HM_ASSIGN(const std::optional<S3Head> source, bucket_->Look(from));
+    if (!source || source->GetETag() != version) return Invalid("{} was written while it was copied, and stays", from);
+    return Of(from, CopyS3Object(*bucket_, from, *source, to));
+  }
+
+  Result<std::unique_ptr<NewFile>> Create(const std::string& path, const std::string& like) const override {
+    HM_ASSIGN(const std::optional<S3Head> model, bucket_->Look(like));
+    if (!model) return Invalid("{} is gone", like);
+    HM_ASSIGN(Spool spool, Spool::Temporary());
+    return std::make_unique<NewFile>(std::move(spool), [=, this, head = *model](const NewFile& file) {
+      return Of(path, UploadS3Object(*bucket_, like, head, path, file));
     });
-    return *keys_;
+  }
+
+  Status Delete(const std::string& path) const override {
+    return DeleteIfVersion(path, "").transform([](Deletion) {});
+  }
+
+  Result<Deletion> DeleteIfVersion(const std::string& path, const std::string& version) const override {
+    auto request = bucket_->About<s3::DeleteObjectRequest>(path);
+    if (!version.empty()) request.SetIfMatch(version);
+    int status = 0;
+    const auto removed = bucket_->Send(
+        S3Bucket::Kind::kChange, [&](const auto& client) { return client.DeleteObject(request); }, &status);
+    if (removed || removed.error().kind == ErrorKind::kAbsent) return Deletion::kDone;
+    if (!version.empty() && status == S3Bucket::kPreconditionFailed) return Deletion::kOtherVersion;
+    if (!version.empty() && status == S3Bucket::kNotImplemented) return Deletion::kConditionUnsupported;
+    return Within(path, removed.error());
+  }
+
+  std::optional<bool> KeepsVersions() const override {
+    const auto versioning = bucket_->Send(S3Bucket::Kind::kRepeatable, [&](const auto& client) {
+      return client.GetBucketVersioning(bucket_->AboutBucket<s3::GetBucketVersioningRequest>());
+    });
+    // While it is suspended, the objects from before are still kept.
+    if (!versioning || versioning->GetStatus() == s3::BucketVersioningStatus::Suspended) return std::nullopt;
+    return versioning->GetStatus() == s3::BucketVersioningStatus::Enabled;
   }
 
  private:
-  std::string Described(const std::string& cause) const {
-    return fmt::format("S3 at {}: {} (from {})", site_.endpoint.empty() ? "AWS" : site_.endpoint, cause, site_.origin);
+  static Status Of(const std::string& path, const Status& status) {
+    return status ? status : Within(path, status.error());
   }
 
-  Status Run(const std::function<arrow::Status()>& request) const {
-    arrow::Status status;
-    HM_TRY(gate_->Run([&] -> TryOutcome {
-      status = request();
-      if (status.ok() || IsAnswer(CauseOf(status))) return std::nullopt;
-      return TransientFailure{Described(CauseOf(status))};
-    }));
-    if (status.ok()) return {};
-    return Fail(ErrorKind::kUnreadable, "{}", Described(CauseOf(status)));
-  }
-
-  BucketSite site_;
-  std::shared_ptr<fs::S3FileSystem> files_;
-  std::shared_ptr<RequestGate> gate_;
-  RequestPolicy policy_;
-  mutable std::once_flag keys_made_;
-  mutable std::unique_ptr<BucketKeys> keys_;
-  mutable std::atomic<bool> bucket_exists_ = false;
+  std::unique_ptr<S3Bucket> bucket_;
 };
-
-arrow::Result<std::shared_ptr<fs::S3FileSystem>> Connect(const BucketSite& site, const RequestPolicy& policy,
-                                                         const std::string& ca_file,
-                                                         const std::shared_ptr<RequestGate>& gate) {
-  fs::S3GlobalOptions global = fs::S3GlobalOptions::Defaults();
-  global.log_level = fs::S3LogLevel::Off;
-  if (!fs::IsS3Initialized()) ARROW_RETURN_NOT_OK(fs::InitializeS3(global));
-  ARROW_RETURN_NOT_OK(arrow::io::SetIOThreadPoolCapacity(policy.max_requests));
-  fs::S3Options options = site.access_key.empty()
-                              ? fs::S3Options::Defaults()
-                              : fs::S3Options::FromAccessKey(site.access_key, site.secret_key, site.session_token);
-  options.region = site.region.empty() ? "us-east-1" : site.region;
-  if (site.region.empty() && site.endpoint.empty()) {
-    ARROW_ASSIGN_OR_RAISE(options.region, fs::ResolveS3BucketRegion(site.bucket));
-  }
-  options.endpoint_override = site.endpoint;
-  options.scheme = site.tls ? "https" : "http";
-  options.force_virtual_addressing = site.virtual_hosts;
-  options.tls_ca_file_path = ca_file;
-  options.connect_timeout = policy.ConnectSeconds();
-  options.request_timeout = policy.timeout_seconds;
-  options.retry_strategy = std::make_shared<GatedRetries>(gate);
-  return fs::S3FileSystem::Make(options);
-}
 
 Result<std::unique_ptr<BucketClient>> MakeS3Client(const BucketSite& site, const Access& access,
                                                    std::shared_ptr<RequestGate> gate) {
-  HM_ASSIGN(const std::string ca_file, site.tls ? TrustedAuthorities(access) : "");
-  arrow::Result<std::shared_ptr<fs::S3FileSystem>> files = Connect(site, access.policy, ca_file, gate);
-  if (!files.ok()) return Fail(ErrorKind::kUnreadable, "S3 (from {}): {}", site.origin, CauseOf(files.status()));
-  return std::make_unique<ArrowS3Client>(site, *std::move(files), std::move(gate), access.policy);
-}
-
-void ShutDownArrowS3() {
-  if (fs::IsS3Initialized()) std::ignore = fs::FinalizeS3();
+  StartAws();
+  HM_ASSIGN(const std::string ca_file, TrustedAuthorities(access));
+  HM_ASSIGN(AwsCredentials credentials, CredentialsOf(site.identity, access.policy, ca_file));
+  return std::make_unique<S3BucketClient>(
+      std::make_unique<S3Bucket>(site, std::move(credentials), access.policy, ca_file, std::move(gate)));
 }
 
 }  // namespace
 
-HM_EXPORT(S3Module, s3){MakeS3Client, ShutDownArrowS3};
+HM_EXPORT(S3Module, s3){MakeS3Client};
 
 }  // namespace hivemend

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "base/module.h"
 #include "site/access.h"
 #include "storage/objects/bucket_client.h"
@@ -11,13 +9,10 @@ namespace hivemend {
 
 struct S3Module {
   static constexpr std::string_view kName = "s3";
-  /// The buckets of one endpoint share its gate, which must not retry.
+
+  /// The buckets of one endpoint share its gate.
   Result<std::unique_ptr<BucketClient>> (&client)(const BucketSite& site, const Access& access,
                                                   std::shared_ptr<RequestGate> gate);
-  void (&shut_down)();
 };
-
-/// Call once no client is left, before the process ends.
-void ShutDownS3();
 
 }  // namespace hivemend

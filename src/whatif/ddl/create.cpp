@@ -41,7 +41,7 @@ class TableMaker {
     HM_TRY(create_.like ? CopyFrom(*create_.like) : Declare());
     const std::string given =
         create_.location.empty() ? std::string(Lookup(create_.options, "path")) : create_.location;
-    const bool external = create_.external || (runner_.IsSpark() && !given.empty());
+    const bool external = create_.external || runner_.ddl().is_athenas || (runner_.IsSpark() && !given.empty());
     for (const auto& [key, value] : create_.properties)
       table_.parameters[EqualsIgnoringCase(key, "transactional") ? "transactional" : key] = value;
     if (external) table_.parameters["EXTERNAL"] = "TRUE";

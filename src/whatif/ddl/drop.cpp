@@ -50,7 +50,8 @@ void DropTable(Execution& run, SimulatedTable& subject, bool purge) {
     const Places places = subject.Places();
     Places roots{WholeTable(table)};
     roots.append_range(subject.partitions);
-    table.DropDeletesData() ? Delete(run, table, places, roots, purge) : NoteLeftover(run, table, places);
+    table.DropDeletesData() && !run.runner.ddl().is_athenas ? Delete(run, table, places, roots, purge)
+                                                            : NoteLeftover(run, table, places);
     const bool is_split = !SparkProvider(table).empty() && !table.spark_path.empty() &&
                           !HasPlaceholderLocation(table) &&
                           simulated.Identity(table.spark_path) != simulated.Identity(table.location);
@@ -169,8 +170,9 @@ Status Alter(Execution& run, SimulatedTable& subject, const DropPartitions& drop
   for (const Partition& place : places) names.push_back(place.name);
   if (KindOf(subject.table) != TableKind::kView) {
     run.watch(subject, names);
-    subject.table.DropDeletesData() ? Delete(run, subject.table, places, places, drop.purge)
-                                    : NoteLeftover(run, subject.table, places);
+    subject.table.DropDeletesData() && !run.runner.ddl().is_athenas
+        ? Delete(run, subject.table, places, places, drop.purge)
+        : NoteLeftover(run, subject.table, places);
   }
   std::erase_if(subject.partitions,
                 [&](const Partition& each) { return std::ranges::binary_search(names, each.name); });

@@ -55,6 +55,9 @@ void WriteFiles(Execution& run, SimulatedTable& subject, const std::string& loca
 // alter.cpp
 Status Run(Execution& run, const AlterTable& alter);
 
+// athena.cpp
+Status CheckAthenaRuns(Execution& run, const Statement& statement);
+
 // upkeep.cpp
 Status Run(Execution& run, const IndexChange& change);
 Status Alter(Execution& run, SimulatedTable& subject, const PartitionSpec& spec, const Upkeep& upkeep);

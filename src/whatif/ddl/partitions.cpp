@@ -125,7 +125,7 @@ Strings StalePartitions(const SimulatedTable& subject) {
   for (const Partition& partition : subject.partitions) {
     const auto [found, is_new] = is_stale.try_emplace(partition.storage->columns.get());
     if (is_new) found->second = !SameFields(partition.storage->columns->fields, subject.table.columns());
-    if (found->second) names.push_back(partition.name);
+    if (found->second && partition.storage->found_by.metastore) names.push_back(partition.name);
   }
   return names;
 }

@@ -30,6 +30,8 @@ Status Alter(Execution& run, SimulatedTable& subject, const RenameTable& rename)
   Table& table = subject.table;
   const std::string database = run.runner.IsSpark() && !rename.names_database ? table.database : rename.to.database;
   const std::string& name = rename.to.name;
+  if (IsGlueVersion(run.simulated.metastore_version) && HasPlainFiles(KindOf(table)))
+    return Invalid("Glue has no rename");
   if (run.runner.IsSpark() && database != table.database) return Invalid("it cannot move a table to another database");
   if (!simulated.databases.contains(database)) return Invalid("there is no database {}", database);
   if (database == table.database && name == table.name && !run.runner.IsSpark()) return {};

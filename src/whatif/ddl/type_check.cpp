@@ -20,6 +20,7 @@ bool IsAllowed(char major, const Type& from, const Type& to) {
 }  // namespace
 
 Status CheckTypeChange(Execution& run, const Fields& before, const Fields& after) {
+  if (run.runner.ddl().is_athenas || IsGlueVersion(run.simulated.metastore_version)) return {};
   const char major = run.simulated.metastore_version[0];
   // It is the server's setting, which a session can change only from Hive 3.
   const Strings keys{"metastore.disallow.incompatible.col.type.changes",

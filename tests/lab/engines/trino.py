@@ -5,7 +5,7 @@ import json
 import re
 import time
 import urllib.request
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -91,6 +91,15 @@ class Trino:
 
 @contextmanager
 def trino(name: str, home: Path, metastore: Metastore) -> Iterator[Trino]:
+    with trino_on(name, home, {"hive.metastore.uri": metastore.uri, **trino_s3_settings(metastore.s3)}) as engine:
+        yield engine
+
+
+@contextmanager
+def trino_on(
+    name: str, home: Path, connection: Mapping[str, str], switches: Sequence[tuple[str, str]] = ()
+) -> Iterator[Trino]:
+    """`connection` leads to a metastore and a store. Each of the `switches` gets a catalog too."""
     flavour, port, log = FLAVOURS[name], free_port(), home / "engine.log"
     is_from_maven = name in DISTRIBUTIONS
     installed = distribution(name) if is_from_maven else conda_prefix(name) / f"opt/{flavour.product.lower()}-server"
@@ -114,13 +123,12 @@ def trino(name: str, home: Path, metastore: Metastore) -> Iterator[Trino]:
     write_properties(home / "etc/config.properties", node)
     catalog = {
         "connector.name": flavour.connector,
-        "hive.metastore.uri": metastore.uri,
         # The default is one folder for every user of the machine, which only its first user can write.
         "hive.temporary-staging-directory-path": home / "tmp/staging",
-        **trino_s3_settings(metastore.s3),
+        **connection,
         **({"fs.hadoop.enabled": "true"} if is_from_maven else {}),
     }
-    for settings in {}, *({key: value} for key, value in flavour.flipped.values()):
+    for settings in {}, *({key: value} for key, value in (*flavour.flipped.values(), *switches)):
         write_properties(home / f"etc/catalog/{_catalog(settings)}.properties", {**catalog, **settings})
     plugin = home / "plugin/hive"
     plugin.parent.mkdir()

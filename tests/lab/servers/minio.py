@@ -1,4 +1,4 @@
-"""MinIO, as an S3 endpoint for path-style requests."""
+"""MinIO, as an S3 endpoint. Its virtual hosts are below s3.localhost, which curl takes for loopback."""
 
 import hashlib
 import hmac
@@ -23,6 +23,7 @@ from lab.processes import LOOPBACK, background, free_port, is_listening, run, wa
 OFFLINE = {
     "MINIO_UPDATE": "off",
     "MINIO_BROWSER": "off",
+    "MINIO_DOMAIN": "s3.localhost",
     "MINIO_CALLHOME_ENABLE": "off",
     "MC_UPDATE": "off",
     "AWS_EC2_METADATA_DISABLED": "true",
