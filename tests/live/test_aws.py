@@ -111,7 +111,8 @@ def test_temporary_credentials_sign_each_request(moto, in_moto, warehouse, tls, 
             "AWS_REGION": "us-east-1",
             "HOME": tmp_path,
         }
-        assert desk.check("--ca-file", tls.ca)["summary"]["files"] == 3
+        report = desk.check("--ca-file", tls.ca)
+        assert (report["summary"]["files"], report["not_checked"]) == (3, [])
         assert signed_with(relay, f"Credential={tokens.KEY}/") and signed_with(relay, tokens.TOKEN)
         assert len(tokens.requests) == 1 and (way == "container" or "role%2Freader" in tokens.requests[0])
 

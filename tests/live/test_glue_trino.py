@@ -44,7 +44,7 @@ def test_trino_reads_the_repaired_corpus_rightly_and_undo_restores_it(glue, mini
         (glue.contents(), minio.describe("lake", "repaired")),
         [],
     )
-    for request in corpus_requests(desk):
+    for request in corpus_requests(desk, "--quiet-for", 0):
         if desk.plan("repair", *request)["steps"]:
             runs.append(re.search(r"Run (\S+)", desk.apply("--offline"))[1])
     cases, wrong = as_filled(corpus).cases, {}

@@ -23,8 +23,10 @@ def test_the_corpus_reads_alike_and_a_lasting_fault_is_never_an_alarm(store, cor
     store.upload(corpus.files)
     with proxy(store.port, when(b"GET ", http_answer(503, ""), times=2)) as relay:
         root, env = store.reached_at(relay.port)
-        assert verdicts(check("-m", CORPUS, "--map", f"{ROOT}={root}", env=env)) == expected
-        for relay.rule in (when(b"ange: bytes", CUT), when(b"prefix=", CUT), from_the(b"cascade.db", HANG)):
+        report = check("-m", CORPUS, "--map", f"{ROOT}={root}", env=env)
+        assert (reasons(report), verdicts(report)) == ("", expected)
+        silence = [] if root.startswith("gs:") else [from_the(b"cascade.db", HANG)]  # Arrow sets no timeout.
+        for relay.rule in (when(b"ange: bytes", CUT), when(b"prefix=", CUT), *silence):
             report = check("-m", CORPUS, "--map", f"{ROOT}={root}", *IMPATIENT, env=env)
             assert " at http://127.0.0.1" in reasons(report)
             assert [

@@ -10,7 +10,7 @@ struct AwsIdentity {
     std::string arn;  ///< Empty for none.
     std::string session;
     std::string external_id;
-    std::string sts_endpoint;  ///< A URL; empty for AWS itself.
+    std::string sts_endpoint;  ///< Empty for the one in AWS's variables, or else AWS itself.
     std::string sts_region;
   };
 

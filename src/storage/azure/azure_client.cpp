@@ -82,10 +82,14 @@ class AzureBucketClient : public BucketClient {
 
   Status CheckWritable(const std::string& /*like*/) const override {
     bool is_hierarchical = false;
-    if (!is_flat_)
-      HM_TRY(container_.Send(kRepeatable, [&](const Context& context) {
+    const auto ask = [&](const Context& context) {
+      try {
         is_hierarchical = container_.client().GetAccountInfo({}, context).Value.IsHierarchicalNamespaceEnabled;
-      }));
+      } catch (const std::out_of_range&) {
+        is_hierarchical = false;  // A server that knows of no such namespace sends no header about it.
+      }
+    };
+    if (!is_flat_) HM_TRY(container_.Send(kRepeatable, ask));
     if (is_hierarchical)
       return Invalid(
           "its Azure account has a hierarchical namespace, whose owners and ACLs a copy would lose; hivemend reads "

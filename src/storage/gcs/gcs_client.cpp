@@ -28,12 +28,18 @@ class GcsBucketClient : public BucketClient {
       : site_(std::move(site)), files_(std::move(files)), gate_(std::move(gate)) {}
 
   Status List(const std::string& path, Reach reach, const Visitor& visit) const override {
+    // Arrow takes a failed look for "not found", so only a listing, and a second look for a marker, show absence.
+    HM_ASSIGN(const fs::FileInfo first, reach == Reach::kFirst ? Info(path) : fs::FileInfo());
+    if (first.IsDirectory()) {
+      visit({"/"});
+      return {};
+    }
     fs::FileSelector selector;
     selector.base_dir = site_.bucket + path;
-    selector.recursive = reach == Reach::kTree;
+    selector.recursive = true;  // For one level, Arrow leaves out the directories that have no marker.
     selector.allow_not_found = true;
     fs::FileInfoVector found;
-    if (reach != Reach::kFirst) HM_TRY(Ask([&] { return files_->GetFileInfo(selector).Value(&found); }));
+    HM_TRY(Ask([&] { return files_->GetFileInfo(selector).Value(&found); }));
     for (const fs::FileInfo& info : found)
       visit(ItemOf(info, Location::Parse(info.path()).path.substr(selector.base_dir.size() + 1)));
     if (!found.empty()) return {};
@@ -154,10 +160,10 @@ class GcsBucketClient : public BucketClient {
                        site_.origin);
   }
 
-  /// Arrow passes Google's code on only as text.
+  /// Arrow passes Google's code on only as text, and calls a download that did not start a closed file.
   static bool IsUnanswered(const arrow::Status& status) {
     return std::ranges::any_of(
-        std::array{"UNAVAILABLE", "DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED", "INTERNAL", "UNKNOWN"},
+        std::array{"UNAVAILABLE", "DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED", "INTERNAL", "UNKNOWN", "closed file"},
         [&](const char* code) { return status.message().contains(code); });
   }
 

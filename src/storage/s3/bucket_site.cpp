@@ -55,8 +55,6 @@ AwsIdentity::Role AssumedRole(const std::function<std::string(std::string_view)>
                          value("assumed.role.external.id"), value("assumed.role.sts.endpoint"),
                          value("assumed.role.sts.endpoint.region")};
   if (role.session.empty()) role.session = "hivemend";
-  if (role.sts_endpoint.empty())
-    role.sts_endpoint = FromEnvironment({"AWS_ENDPOINT_URL_STS", "AWS_ENDPOINT_URL"}).value_or(Setting()).value;
   if (role.sts_region.empty()) role.sts_region = RegionIn(role.sts_endpoint);
   return role;
 }

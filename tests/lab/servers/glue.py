@@ -113,7 +113,7 @@ class Glue(ThreadingHTTPServer):
         segment = request.get("Segment", {"SegmentNumber": 0, "TotalSegments": 1})
         if request.get("MaxResults", most) > most or not 0 <= segment["SegmentNumber"] < segment["TotalSegments"] <= 10:
             raise RefusalError("InvalidInputException")
-        whole = {key: request[key] for key in request.keys() - {"Segment", "NextToken", "MaxResults"}}
+        whole = {key: request[key] for key in request.keys() - {"Segment", "NextToken", "MaxResults"} if request[key]}
         key = json.dumps([operation, region, whole], sort_keys=True)
         if key not in self._lists or not ("NextToken" in request or "Segment" in request):
             self._lists = {each: kept for each, kept in self._lists.items() if not each.startswith(key)}
@@ -215,7 +215,10 @@ class Handler(BaseHTTPRequestHandler):
                 raise RefusalError(fault)
             status, reply = 200, self.server.answer(operation, request, region)
         except RefusalError as refusal:
-            status, reply = 500 if "Internal" in str(refusal) else 400, {"__type": str(refusal), "Message": "refused"}
+            status, reply = (
+                500 if "Internal" in str(refusal) else 400,
+                {"__type": str(refusal), "Message": f"{operation} is refused: {request}"},
+            )
         if fault in (MUTE, DROP):
             # A library sends again when a kept connection closes with no byte of an answer.
             self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n")

@@ -81,7 +81,7 @@ def import_into_glue(glue: Glue, snapshot: Path) -> None:
             ],
             Location=row["LOCATION"],
             InputFormat=row["INPUT_FORMAT"],
-            OutputFormat=row.get("OUTPUT_FORMAT"),
+            OutputFormat=row.get("OUTPUT_FORMAT", "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat"),
             NumberOfBuckets=max(row["NUM_BUCKETS"], 0),
             SerdeInfo=_present(
                 SerializationLibrary=serde["SLIB"], Parameters=parameters("SERDE_PARAMS", "SERDE_ID", row)
