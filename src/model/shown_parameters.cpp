@@ -96,6 +96,7 @@ std::string Concealed(std::string_view field, std::string_view value) {
 State Concealed(State state) {
   for (auto& [field, value] : state) {
     if (field.contains(':')) value = Concealed(field, value);
+    if (field == state::kColumns && value.contains(kColumnExtras)) value = ColumnsField(ColumnsIn(value));
   }
   return state;
 }

@@ -9,8 +9,9 @@ namespace {
 
 /// A crawler also catalogs databases and streams, whose location is no path.
 bool IsGlueConnection(const Table& table) {
-  return table.is_in_glue && (table.parameters.contains("connectionName") || table.location.starts_with("arn:") ||
-                              !table.location.contains('/'));
+  return table.is_in_glue &&
+         (table.parameters.contains("connectionName") || table.location.starts_with("arn:") ||
+          (!table.location.contains('/') && (!table.location.empty() || table.storage->input_format.empty())));
 }
 
 bool IsStockClass(std::string_view name) {

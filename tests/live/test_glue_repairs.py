@@ -91,6 +91,7 @@ def test_a_dropped_column_comes_back_with_its_parameters_and_statistics(glue, si
     output = sick.apply("--offline")
     assert "user_id" not in str(glue.contents()["shop", "orders", "1"]["StorageDescriptor"]["Columns"]), output
     assert ("statistics", "shop", "orders", "1") not in glue.contents()
+    assert "extras" not in sick.run("history", "last", "--format", "json").stdout
     sick.undo()
     assert glue.contents() == start
 

@@ -48,8 +48,7 @@ class ApplyCommand : public WritingCommand {
     report.advice.push_back(fmt::format("To undo: hivemend undo {}{}{}", report.run.id,
                                         write.is_offline && plan.ChangesFiles() ? " --offline" : "", same));
     if (plan.Quarantined().files > 0 && !write.options.copies_only)
-      report.advice.push_back(
-          fmt::format("To free the quarantine's space later: hivemend purge {}{}", report.run.id, same));
+      report.advice.push_back(fmt::format("To empty the quarantine later: hivemend purge {}{}", report.run.id, same));
   }
 
   std::string path_;
