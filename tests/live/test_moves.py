@@ -103,6 +103,7 @@ def test_a_fault_at_each_change_loses_nothing(store, warehouse, scene, fault):
         for number in range(1, 99):
             struck = False
             for resumes in (True, False):
+                desk.renew_snapshot()  # A bucket dates what was moved back as new, and `clean` spares that.
                 desk.plan(*request)
                 struck |= strike(number, "apply", desk.plan_file)
                 if resumes:
