@@ -82,13 +82,14 @@ class SqlCatalog : public CatalogReader {
       });
     };
     HM_TRY(each(
-        fmt::format("SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS t WHERE {1} AND PARAM_KEY IN ('EXTERNAL', "
-                    "'external.table.purge', 'spark.sql.sources.provider', 'avro.schema.url', 'metadata_location', "
-                    "'{0}', 'write.data.path', 'write.metadata.path', 'storage.location.template') "
-                    "UNION ALL SELECT t.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE FROM TBLS t "
-                    "CROSS JOIN SDS s ON s.SD_ID = t.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID "
-                    "WHERE {1} AND x.PARAM_KEY = 'avro.schema.url'",
-                    kBackupOf, IsRead()),
+        fmt::format(
+            "SELECT TBL_ID, PARAM_KEY, PARAM_VALUE FROM TABLE_PARAMS t WHERE {1} AND PARAM_KEY IN ('EXTERNAL', "
+            "'external.table.purge', 'spark.sql.sources.provider', 'avro.schema.url', 'metadata_location', "
+            "'{0}', 'write.data.path', 'write.metadata.path', 'storage.location.template', 'projection.enabled') "
+            "UNION ALL SELECT t.TBL_ID, x.PARAM_KEY, x.PARAM_VALUE FROM TBLS t "
+            "CROSS JOIN SDS s ON s.SD_ID = t.SD_ID CROSS JOIN SERDE_PARAMS x ON x.SERDE_ID = s.SERDE_ID "
+            "WHERE {1} AND x.PARAM_KEY = 'avro.schema.url'",
+            kBackupOf, IsRead()),
         [](TableOutline& outline, const SqlRow& row) { outline.table.parameters.emplace(row.Text(1), row.Text(2)); }));
     HM_TRY(
         each("SELECT t.TBL_ID, s.LOCATION, s.SD_ID IS NULL FROM TBLS t LEFT JOIN SDS ts ON ts.SD_ID = t.SD_ID "

@@ -22,7 +22,11 @@ std::string TemplateRoot(std::string_view shape) {
   return std::string(Trim(ParentPath(shape.substr(0, shape.find("${")))));
 }
 
-std::string TemplateRoot(const Table& table) { return TemplateRoot(Lookup(table.parameters, kLocationTemplate)); }
+std::string TemplateRoot(const Table& table) {
+  // An outline has no partition keys, so the switch alone decides.
+  return IsTrue(table.parameters, "projection.enabled") ? TemplateRoot(Lookup(table.parameters, kLocationTemplate))
+                                                        : "";
+}
 
 Result<Projection> Projection::Of(const Table& table, std::int64_t now) {
   Projection made;

@@ -211,7 +211,7 @@ def test_sarif(tmp_path):
         ([], "give a script"),
         (["nowhere.sql"], "nowhere.sql"),
         (["-e", "USE d", "--fix"], "--fix rewrites files"),
-        (["-e", "USE d", "--as", "trino-434"], "name a Hive or a Spark"),
+        (["-e", "USE d", "--as", "trino-434"], "name a Hive, a Spark or Athena"),
         (["-e", "USE d", "--as", "hive-2.4"], "hive-2.3"),
         (["-e", "USE d", "--var", "x"], "NAME=VALUE"),
         (["-e", "USE d", "-m", "nowhere.db"], "nowhere.db"),

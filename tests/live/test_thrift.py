@@ -130,7 +130,8 @@ def test_framed_compact_and_tls(corpus_in, corpus, visible, tls, tmp_path):
 
 
 def test_over_http_with_tls(corpus_in, corpus, visible, tls, tmp_path):
-    served = {"metastore.server.thrift.transport.mode": "http", "metastore.server.thrift.http.path": "hms"}
+    # The server of 4.0.1 takes its path from the client's setting.
+    served = {"metastore.server.thrift.transport.mode": "http", "metastore.client.thrift.http.path": "hms"}
     with thrift_server("4.0", tmp_path / "server", *corpus_in("mysql", "4.0"), settings=served, tls=tls) as server:
         client = {
             "hive.metastore.uris": server.uri,

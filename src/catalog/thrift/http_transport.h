@@ -10,8 +10,9 @@ namespace hivemend {
 /// Thrift's messages as HTTP requests, as Hive 4 takes them. Thrift's own HTTP client sends no headers of ours.
 class HttpTransport : public apache::thrift::transport::TTransport {
  public:
-  HttpTransport(std::unique_ptr<HttpClient> client, std::string url, Strings headers)
-      : client_(std::move(client)), url_(std::move(url)), headers_(std::move(headers)) {}
+  HttpTransport(std::unique_ptr<HttpClient> client, std::string url, Strings headers,
+                std::shared_ptr<apache::thrift::TConfiguration> limits)
+      : TTransport(std::move(limits)), client_(std::move(client)), url_(std::move(url)), headers_(std::move(headers)) {}
 
   /// Those that say who calls.
   static Result<Strings> HeadersFor(const Settings& site);

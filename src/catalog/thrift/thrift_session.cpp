@@ -124,9 +124,7 @@ std::unique_ptr<ThriftSession::Connection> ThriftSession::Connect(std::size_t se
     transport = std::make_shared<HttpTransport>(
         Module<NetModule>().http_client(policy_, dialect_.ca_file),
         fmt::format("{}://{}{}", dialect_.tls ? "https" : "http", servers_[server].ToString(), *dialect_.http_path),
-        dialect_.http_headers);
-    transport->getConfiguration()->setMaxMessageSize(kMaxMessage);
-    transport->updateKnownMessageSize(0);
+        dialect_.http_headers, std::make_shared<thrift::TConfiguration>(kMaxMessage, kMaxMessage));
   } else {
     OpenSocket(server, *connection);
   }

@@ -7,6 +7,11 @@
 
 namespace hivemend {
 
+bool IsWhollyRegistered(const TableFacts& facts) {
+  return std::ranges::all_of(facts.partitions,
+                             [](const PartitionFacts& each) { return each.storage->found_by.metastore; });
+}
+
 Status FitToProjection(const TableFacts& facts, std::vector<PlanStep>& steps) {
   if (!IsProjected(facts.table)) return {};
   if (facts.projection.shape.empty() && facts.depth >= Depth::kListing && !facts.not_checked.empty())
@@ -23,7 +28,9 @@ Status FitToProjection(const TableFacts& facts, std::vector<PlanStep>& steps) {
     const bool relocates = std::ranges::any_of(step.changes, [](const Change& each) {
       return each.before.contains(state::kLocation) && each.after.contains(state::kLocation);
     });
-    if (step.type->writes != StepType::Writes::kMetastore || relocates) return Invalid(kProjectedFiles);
+    const bool moves = step.type == &step_type::kMoveFiles ||
+                       (step.type->writes != StepType::Writes::kMetastore && !only_projected.empty());
+    if (moves || relocates) return Invalid(kProjectedFiles);
     for (Change& change : step.changes)
       std::erase_if(change.items, [&](const std::string& item) { return only_projected.contains(item); });
     std::erase_if(step.changes, [](const Change& change) { return change.items.empty(); });

@@ -4,7 +4,6 @@
 
 #include "base/hash.h"
 #include "base/wording.h"
-#include "model/projection.h"
 #include "repair/move_safety.h"
 #include "repair/plan/file_tree.h"
 #include "repair/plan/projected_steps.h"
@@ -57,7 +56,7 @@ Status CheckDirectoriesAreOwn(const TablePlanner& planner) {
 }
 
 Status PlaceRewrite(TablePlanner& planner, Rewrite rewrite, const std::string& example) {
-  if (IsProjected(planner.scanned.table)) return Invalid(kProjectedFiles);
+  if (!IsWhollyRegistered(planner.scanned)) return Invalid(kProjectedFiles);
   const Resolver& resolver = planner.context.scan.warehouse.resolver();
   Strings locations;
   for (const std::string& name : rewrite.partitions)

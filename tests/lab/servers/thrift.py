@@ -121,7 +121,9 @@ def _tls_settings(tls: Certificates) -> dict[str, str]:
         "hive.metastore.use.SSL": "true",
         "hive.metastore.keystore.path": str(tls.keystore),
         "hive.metastore.keystore.password": tls.password,
-        "metastore.keystore.type": "JKS",  # Over HTTP there is no default.
+        # Over HTTP these two have no default.
+        "metastore.keystore.type": "JKS",
+        "metastore.keymanagerfactory.algorithm": "SunX509",
     }
 
 
