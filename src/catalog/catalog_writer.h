@@ -17,7 +17,8 @@ struct Extent {
   Strings statistics;              ///< The columns whose statistics are wanted.
   bool whole = false;              ///< All that is needed to make it again: every statistic, its grants and its record.
   bool spares_parameters = false;  ///< A database need not read those of partitions.
-  bool with_skewed = false;        ///< The locations of skewed values.
+  bool with_output_format = false;
+  bool with_skewed = false;  ///< The locations of skewed values.
 };
 
 /// Reads tables and partitions as they are now, one request at a time and with no copy in between.

@@ -26,6 +26,7 @@ namespace hivemend {
   X(PlanAlter) \
   X(PlanReorder) \
   X(PlanCompact) \
+  X(PlanMigrate) \
   X(PlanRename) \
   X(PlanRelocate) \
   X(PlanClean) \

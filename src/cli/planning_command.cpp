@@ -4,6 +4,7 @@
 #include "catalog/snapshot.h"
 #include "repair/plan_json.h"
 #include "repair/steps/hiveql.h"
+#include "report/migration_report.h"
 #include "report/plan_script.h"
 #include "report/plan_text.h"
 
@@ -46,17 +47,21 @@ void PlanningCommand::AddRewriteOptions(const std::string& about_via, Strings wa
   options.Add({"--via", "", about_via, {kInPlanHints}, std::move(ways)}, Target::Choice([this](const std::string& way) {
                 request.via = way == "view" ? Via::kView : way == "rewrite" ? Via::kRewrite : Via::kMetadata;
               }));
-  options.Add({"--renamed",
-               "OLD=NEW",
-               "The table's name for a column of its files, or - if it was dropped; repeatable",
-               {kInPlanHints}},
-              request.renamed);
+  AddRenamedOption();
   options.Add({"--backup-table",
                "",
                "Make a table over a rewrite's old files. No policy of the first table covers it",
                {kInFile, kNegatable}},
               request.makes_backup_table);
   AddQuarantineOption();
+}
+
+void PlanningCommand::AddRenamedOption() {
+  options.Add({"--renamed",
+               "OLD=NEW",
+               "The table's name for a column of its files, or - if it was dropped; repeatable",
+               {Trait::kInPlanHints}},
+              request.renamed);
 }
 
 void PlanningCommand::AddTargetSizeOption() {
@@ -92,6 +97,7 @@ void PlanningCommand::WriteHowToApply(Page& page, const Plan& plan) const {
 
 // What -o names is the plan itself, whatever is printed.
 Status PlanningCommand::SaveAndShow(Plan& plan) const {
+  if (plan.verdicts && output.Wants("html")) return output.Write(MigrationHtml(*plan.verdicts));
   const Json json = Seal(plan);
   Output shown = output;
   const bool saves = !output.path.empty() && (!request.as_hiveql || output.path.ends_with(".json"));

@@ -21,6 +21,7 @@ class PlanningCommand : public Command {
   void AddColumnOptions();
   /// For one that may rewrite files. `ways` are the values of --via.
   void AddRewriteOptions(const std::string& about_via, Strings ways);
+  void AddRenamedOption();
   void AddQuarantineOption();
   void AddTargetSizeOption();
 

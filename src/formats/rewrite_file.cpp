@@ -74,7 +74,7 @@ Result<RewrittenFile> RewriteFile(const InputFile& source, const FileFormat& for
   if (format.container == Container::kText) return RewriteLines(source, format, traits, recipe, output);
   HM_TRY(CheckMappingFits(traits.schema->columns, recipe.mapping));
   return (format.container == Container::kOrc ? Module<OrcModule>().rewrite : Module<ParquetModule>().rewrite)(
-      source, recipe.mapping, output);
+      source, recipe, output);
 }
 
 }  // namespace hivemend

@@ -11,6 +11,7 @@
 #include "model/column_history.h"
 #include "model/file_facts.h"
 #include "model/finding.h"
+#include "model/format_fault.h"
 #include "model/projected_key.h"
 #include "model/table.h"
 #include "model/table_kind.h"
@@ -185,7 +186,8 @@ struct TableFacts {
   std::vector<ForeignHost> foreign_hosts;
   std::map<TableKind, PartitionSet> format_marks;  ///< Where directories of a table format were seen.
   Presence metadata_pointer = Presence::kUnknown;  ///< Of Iceberg's `metadata_location`, or Delta's log.
-  std::string avro_schema;                         ///< From `avro.schema.literal` or `.url`.
+  FormatFaults format_faults;
+  std::string avro_schema;  ///< From `avro.schema.literal` or `.url`.
   std::vector<ColumnStatistics> column_statistics;
   Strings link_targets;  ///< Resolved directories that symbolic links in the table lead to.
   std::vector<NotChecked> not_checked;

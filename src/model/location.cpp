@@ -66,6 +66,12 @@ std::string JoinPath(std::string_view directory, std::string_view name) {
   return path.append(name);
 }
 
+std::string OriginalOfCopy(std::string_view location) {
+  const std::size_t place = location.find(fmt::format("/{}", kMigrationName));
+  const std::size_t data = location.find("/data/", place);
+  return data == std::string_view::npos ? "" : JoinPath(location.substr(0, place), location.substr(data + 6));
+}
+
 std::string WithoutCredentials(std::string_view text) {
   std::string kept(text);
   for (std::size_t at = kept.find("://"); at != std::string::npos; at = kept.find("://", at + 1)) {

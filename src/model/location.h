@@ -41,6 +41,13 @@ inline constexpr std::string_view kSideName = "_hivemend-";
 /// ROOT, for a location within such a side directory; else empty.
 std::string_view RootBeside(std::string_view location);
 
+/// A migration writes only within ROOT/_iceberg-ID, which Hive's readers pass over. Its copy of ROOT/PATH is data/PATH
+/// there.
+inline constexpr std::string_view kMigrationName = "_iceberg-";
+
+/// ROOT/PATH, for such a copy; else empty.
+std::string OriginalOfCopy(std::string_view location);
+
 /// Without the keys that old S3 locations carry: "s3n://KEY:SECRET@bucket/a" becomes "s3n://bucket/a".
 std::string WithoutCredentials(std::string_view text);
 

@@ -27,6 +27,7 @@ inline constexpr const char* kAccuracy = "parameter:COLUMN_STATS_ACCURATE";
 inline constexpr const char* kDdlTime = "parameter:transient_lastDdlTime";
 inline constexpr const char* kLock = "parameter:hivemend.lock";
 inline constexpr const char* kInCutover = "parameter:hivemend.switching";  ///< While its files are old and new.
+inline constexpr const char* kPointer = "parameter:metadata_location";
 inline constexpr const char* kViewText = "view_text";
 // Of a table that is being renamed: its full name, and its other name if some table has that.
 inline constexpr const char* kName = "name";

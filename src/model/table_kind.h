@@ -32,6 +32,10 @@ bool HasPlaceholderLocation(const Table& table);
 /// The table format that a directory of this name is the mark of, or kPlain.
 TableKind KindMarkedBy(std::string_view directory_name);
 
+/// The parameters that lead to an Iceberg table's current metadata file, and to the one before it.
+inline constexpr const char* kMetadataPointer = "metadata_location";
+inline constexpr const char* kPreviousPointer = "previous_metadata_location";
+
 /// The parameter that marks a table as the old data of another, which it names.
 inline constexpr const char* kBackupOf = "hivemend.backup_of";
 

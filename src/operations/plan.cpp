@@ -56,6 +56,8 @@ Result<Plan> MakePlan(const Connection& connection, const PlanRequest& request, 
         "a plan is proved for the engines that read the tables, so name them all: --engine "
         "hive-2.3,spark-3.5,trino-434, or `engine` in hivemend.toml");
   HM_ASSIGN(PlanOptions options, PlanOptionsOf(request, kind.command));
+  options.drops_buckets = request.drops_buckets;
+  options.cuts_nanoseconds = request.cuts_nanoseconds;
   HM_ASSIGN(const Session session, Session::Open(connection, request.scan, kind.needs, observer));
   const Warehouse& warehouse = *session.warehouse;
   HM_ASSIGN(const std::vector<const TableOutline*> tables, warehouse.Select(request.scan.tables));
@@ -156,6 +158,16 @@ Result<Plan> MakeCompactionPlan(const Connection& connection, PlanRequest reques
     return Status();
   };
   return MakePlan(connection, request, {.command = "plan compact", .plan = compact}, observer);
+}
+
+Result<Plan> MakeMigrationPlan(const Connection& connection, const PlanRequest& request, Observer& observer) {
+  if (request.as_hiveql) return Invalid("`plan migrate` has no SQL: it writes Iceberg's metadata itself");
+  if (!request.scan.partitions.empty()) return Invalid("`plan migrate` takes whole tables, so it takes no --partition");
+  const auto migrate = [](const PlanContext& context, const auto& tables, Plan& plan) {
+    PlanMigrations(context, tables, plan);
+    return Status();
+  };
+  return MakePlan(connection, request, {.command = "plan migrate", .plan = migrate}, observer);
 }
 
 Result<Plan> MakeRenamePlan(const Connection& connection, PlanRequest request, const std::string& new_name,

@@ -25,6 +25,8 @@ struct PlanRequest {
   Strings renamed;
   Strings fills;
   bool nulls_unplaced = false;
+  bool drops_buckets = false;
+  bool cuts_nanoseconds = false;
   std::string keep;
   bool adds_columns = false;  ///< So `file_columns` may name some that the table lacks.
 
@@ -54,6 +56,7 @@ Result<Plan> MakeAlterPlan(const Connection& connection, PlanRequest request, co
 Result<Plan> MakeReorderPlan(const Connection& connection, const PlanRequest& request, const ReorderRequest& reorder,
                              Observer& observer);
 Result<Plan> MakeCompactionPlan(const Connection& connection, PlanRequest request, Observer& observer);
+Result<Plan> MakeMigrationPlan(const Connection& connection, const PlanRequest& request, Observer& observer);
 Result<Plan> MakeRenamePlan(const Connection& connection, PlanRequest request, const std::string& new_name,
                             Observer& observer);
 Result<Plan> MakeRelocationPlan(const Connection& connection, PlanRequest request, PrefixChange change,

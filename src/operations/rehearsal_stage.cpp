@@ -134,7 +134,7 @@ Result<RehearsalStage> RehearsalStage::Build(const Connection& given, const Plan
   for (const PlannedTable& table : plan.tables) HM_TRY(mirror.AddTable(table));
   stage.copied = mirror.tally();
   const bool rewrites =
-      std::ranges::any_of(plan.tables, [](const PlannedTable& each) { return each.rewrite.has_value(); });
+      std::ranges::any_of(plan.tables, [](const PlannedTable& each) { return each.rewrite || each.migration; });
   HM_TRY(LocalStore().CheckRoom(directory, {stage.copied.files, stage.copied.bytes * (rewrites ? 2 : 1)}, ""));
 
   // The copies have lost their permissions.

@@ -41,6 +41,7 @@ Result<Plan> Narrowed(Plan plan, const PartitionFilter& filter) {
   for (PlannedTable& table : plan.tables) {
     const Fields keys = ColumnList::From(ColumnsIn(Lookup(table.preconditions.table, state::kKeys)))->fields;
     if (filter.empty() || !filter.AppliesTo(keys)) continue;
+    if (table.migration) return Invalid("a migration takes the whole of {}, so it takes no --partition", table.name);
     const IsLeftOut is_left_out = [&](const std::string& name) { return !name.empty() && !filter.Matches(name, keys); };
     NarrowTable(table, is_left_out);
     const bool has_steps = NarrowSteps(plan.steps, table.name, is_left_out);

@@ -7,6 +7,7 @@
 #include "model/state.h"
 #include "model/tally.h"
 #include "repair/evidence.h"
+#include "repair/migration.h"
 #include "repair/prefix_change.h"
 #include "repair/rewrite.h"
 #include "repair/steps/step_type.h"
@@ -113,6 +114,8 @@ struct PlannedTable {
   std::optional<Rewrite> rewrite;
   bool is_database = false;  ///< Its name is then a database's.
 
+  std::shared_ptr<const Migration> migration;
+
   bool IsTable() const { return !is_orphan && !is_database; }
 
   /// Of a table whose steps need one, as its plan was checked to have.
@@ -159,7 +162,8 @@ struct Plan {
   Strings cautions;
   bool has_whole_second_times = false;  ///< Its marks of files leave out the fraction of a second.
   std::optional<PrefixChange> relocation;
-  bool is_cleanup = false;  ///< Its tables are orphaned directories.
+  std::optional<std::vector<MigrationVerdict>> verdicts;  ///< Of `plan migrate`. They are stored, and not read back.
+  bool is_cleanup = false;                                ///< Its tables are orphaned directories.
 
   /// Null if the table has none.
   const Rewrite* RewriteOf(const std::string& table) const;

@@ -147,6 +147,7 @@ Json TableJson(const PlannedTable& table) {
             [](const Verification& each) { return Json::Object{{"query", each.query}, {"expected", each.expected}}; })},
       {"rewrite", table.rewrite ? ToJson(*table.rewrite) : Json()}};
   if (table.is_database) json.Set("is_database", true);
+  if (table.migration) json.Set("migration", ToJson(*table.migration));
   json.Set("relies_on", PreconditionsJson(table.preconditions));
   return json;
 }
@@ -174,6 +175,10 @@ Result<PlannedTable> TableFrom(const Json& json) {
   if (json["rewrite"].IsObject()) {
     HM_ASSIGN(table.rewrite, RewriteFromJson(json["rewrite"]));
   }
+  if (json["migration"].IsObject()) {
+    HM_ASSIGN(Migration migration, MigrationFromJson(json["migration"]));
+    table.migration = std::make_shared<Migration>(std::move(migration));
+  }
   HM_ASSIGN(table.preconditions, PreconditionsFrom(json["relies_on"]));
   return table;
 }
@@ -197,6 +202,10 @@ Status CheckSteps(const Plan& plan) {
     const bool is_whole = has(step_type::kStageFiles) == has(step_type::kSwitchLocation) &&
                           has(step_type::kStageFiles) == has(step_type::kSwitchBack) &&
                           has(step_type::kRetireFiles) == (table.rewrite && table.rewrite->compaction);
+    const std::array of_migration{&step_type::kWriteIceberg, &step_type::kSwitchFormat};
+    if (table.migration ? !std::ranges::equal(steps, of_migration, {}, &PlanStep::type)
+                        : has(step_type::kWriteIceberg) || has(step_type::kSwitchFormat))
+      return Invalid("its migration of {} lacks a part", table.name);
     if (table.rewrite && (!has(step_type::kReplaceFiles) || !is_whole || steps[0]->type != &step_type::kRewriteFiles))
       return Invalid("its rewrite of {} lacks a step", table.name);
   }
@@ -245,6 +254,8 @@ Json Seal(Plan& plan) {
   if (const std::optional<PrefixChange>& change = plan.relocation)
     members.emplace_back("relocation",
                          Json::Object{{"from", change->from}, {"to", change->to}, {"compares", change->compares}});
+  if (plan.verdicts)
+    members.emplace_back("verdicts", Each(*plan.verdicts, [](const MigrationVerdict& each) { return ToJson(each); }));
   members.emplace_back("tables", Each(plan.tables, TableJson));
   Json body(std::move(members));
   // Bytes that are not UTF-8 change on their way into a file.

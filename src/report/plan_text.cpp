@@ -5,6 +5,7 @@
 
 #include "base/wording.h"
 #include "catalog/back_end.h"
+#include "report/migration_report.h"
 #include "report/report_text.h"
 
 namespace hivemend {
@@ -121,6 +122,7 @@ void WritePlan(Page& page, const Plan& plan) {
   }
   for (const std::string& caution : plan.cautions) page.Line({{"caution: ", Style::kYellow}, caution});
   if (!plan.declined.empty()) page.Line();
+  if (plan.verdicts) WriteVerdicts(page, *plan.verdicts);
   const bool cleans = plan.is_cleanup;
   std::vector<Spans> facts{
       {{"metastore", Style::kDim},

@@ -4,10 +4,10 @@
 #include <ranges>
 #include <set>
 #include <span>
-#include <sstream>
 
 #include "base/unicode.h"
 #include "base/wording.h"
+#include "report/static_page.h"
 
 namespace hivemend {
 namespace {
@@ -17,14 +17,6 @@ constexpr std::size_t kTablesShown = 10;
 constexpr const char* kUpgradeScope =
     "This judges what SELECT * and count(*) return for each table. It does not judge SQL: functions, casts, syntax and "
     "writes can change too.";
-
-constexpr const char* kUpgradeStyle =
-    "body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; max-width: 1180px; margin: 0 auto; padding: 20px "
-    "24px; "
-    "overflow-wrap: anywhere } h1 { font-size: 24px } h2 { font-size: 17px; margin: 28px 0 4px } p { margin: 6px 0 } "
-    "table { border-collapse: collapse; width: 100% } td { border-top: 1px solid #d8dde4; padding: 3px 14px 3px 0; "
-    "vertical-align: top } td:first-child { font-weight: 600; width: 30% } summary { cursor: pointer; color: #1558b0 } "
-    "code { display: block; background: #f4f6f9; padding: 4px 8px }";
 
 using CauseGroup = std::span<const UpgradeChange>;
 
@@ -94,19 +86,6 @@ Strings UpgradeLimits(const UpgradeReport& report) {
     lines.push_back("Modelled from source code and untested: " + Join(report.untested_engines, ", ") + ".");
   for (const Caveat& caveat : report.caveats) lines.push_back(caveat.reason + ".");
   return lines;
-}
-
-pugi::xml_node AddText(pugi::xml_node parent, const char* tag, std::string_view text) {
-  pugi::xml_node node = parent.append_child(tag);
-  node.text() = Printable(text).c_str();
-  return node;
-}
-
-pugi::xml_node AddList(pugi::xml_node body, std::size_t size) {
-  pugi::xml_node details = body.append_child("details");
-  if (size <= kTablesShown) details.append_attribute("open");
-  AddText(details, "summary", Count(size, "table"));
-  return details.append_child("table");
 }
 
 }  // namespace
@@ -185,16 +164,7 @@ void WriteUpgrade(Page& page, const UpgradeReport& report, const std::string& co
 
 std::string UpgradeHtml(const UpgradeReport& report, const std::string& command_options) {
   pugi::xml_document document;
-  pugi::xml_node html = document.append_child("html");
-  html.append_attribute("lang") = "en";
-  pugi::xml_node head = html.append_child("head");
-  head.append_child("meta").append_attribute("charset") = "utf-8";
-  pugi::xml_node viewport = head.append_child("meta");
-  viewport.append_attribute("name") = "viewport";
-  viewport.append_attribute("content") = "width=device-width, initial-scale=1";
-  AddText(head, "title", "hivemend upgrade");
-  AddText(head, "style", kUpgradeStyle);
-  const pugi::xml_node body = html.append_child("body");
+  const pugi::xml_node body = BeginStaticPage(document, "hivemend upgrade");
   AddText(body, "h1", UpgradeHeadline(report));
   for (const std::string& line : UpgradeLimits(report)) AddText(body, "p", line);
   for (const CauseGroup group : ByCause(report)) {
@@ -218,9 +188,7 @@ std::string UpgradeHtml(const UpgradeReport& report, const std::string& command_
       AddText(row, "td", each.reason);
     }
   }
-  std::ostringstream out;
-  document.save(out, "", pugi::format_raw | pugi::format_no_declaration | pugi::format_no_empty_element_tags);
-  return "<!DOCTYPE html>\n" + std::move(out).str() + "\n";
+  return StaticPageText(document);
 }
 
 }  // namespace hivemend

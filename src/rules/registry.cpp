@@ -42,6 +42,11 @@
   X(timestamp_ambiguous)          \
   X(table_format_misregistered)   \
   X(table_format_unread)          \
+  X(iceberg_metadata_broken)      \
+  X(iceberg_file_missing)         \
+  X(iceberg_manifest_wrong)       \
+  X(iceberg_column_misread)       \
+  X(iceberg_files_astray)         \
   X(task_output_repeated)         \
   X(location_unknown_host)        \
   X(comment_garbled)              \

@@ -8,6 +8,7 @@
 #include "formats/text/lines.h"
 #include "model/table_kind.h"
 #include "scan/directory_marks.h"
+#include "scan/table_formats.h"
 
 namespace hivemend {
 namespace {
@@ -20,9 +21,7 @@ class IndirectFinder {
   Result<IndirectPlaces> Find(Strings places, bool has_marks) && {
     const TableKind kind = KindOf(table_);
     found_.is_table_format = !HasPlainFiles(kind) && kind != TableKind::kView;
-    has_marks = has_marks ||
-                std::ranges::contains(
-                    std::array{TableKind::kIceberg, TableKind::kDelta, TableKind::kHudi, TableKind::kPaimon}, kind);
+    has_marks = has_marks || TableFormatOf(kind) != nullptr;
     Strings metadata;
     for (const std::string& root : {table_.location, table_.spark_path}) {
       if (root.empty()) continue;
@@ -32,7 +31,7 @@ class IndirectFinder {
       for (const char* name : {"metadata", "_delta_log", ".hoodie/hoodie.properties", "schema", "_spark_metadata"})
         AddOnce(metadata, JoinPath(root, name));
     }
-    if (const std::string_view pointer = Lookup(table_.parameters, "metadata_location"); !pointer.empty())
+    if (const std::string_view pointer = Lookup(table_.parameters, kMetadataPointer); !pointer.empty())
       AddOnce(metadata, ParentPath(pointer));
     if (table_.storage->input_format.contains("Symlink")) metadata = places;
     for (const std::string& location : places) {

@@ -6,6 +6,7 @@
 #include "scan/projected_partitions.h"
 #include "scan/sampling.h"
 #include "scan/strays.h"
+#include "scan/table_formats.h"
 #include "scan/value_search.h"
 
 namespace hivemend {
@@ -26,7 +27,11 @@ class TableScanner {
     }
     if (table.problem.empty() && facts_.kind != TableKind::kStorageHandler) {
       facts_.overlaps = context_.warehouse.OverlapsOf(outline);
-      HasPlainFiles(facts_.kind) || facts_.kind == TableKind::kAcid ? ScanFiles() : ProbeTableFormat();
+      const TableFormat* const format = TableFormatOf(facts_.kind);
+      if (format == nullptr)
+        ScanFiles();
+      else if (Lists())
+        format->examine(context_, facts_, unchecked_);
     }
     unchecked_.MoveInto(facts_.not_checked, table.FullName());
     return std::move(facts_);
@@ -47,16 +52,6 @@ class TableScanner {
       unchecked_.Add(location, found.error().message);
     }
     return Presence::kUnknown;
-  }
-
-  void ProbeTableFormat() {
-    const Table& table = facts_.table;
-    const std::string& root =
-        facts_.kind == TableKind::kDelta && !table.spark_path.empty() ? table.spark_path : facts_.DataLocation();
-    const std::string_view pointer = Lookup(table.parameters, "metadata_location");
-    if (facts_.kind == TableKind::kIceberg && !pointer.empty()) facts_.metadata_pointer = Probe(std::string(pointer));
-    if (facts_.kind == TableKind::kDelta) facts_.metadata_pointer = Probe(JoinPath(root, "_delta_log"));
-    if (facts_.kind == TableKind::kHudi || facts_.kind == TableKind::kPaimon) facts_.root = Probe(root);
   }
 
   void ScanFiles() {

@@ -105,7 +105,7 @@ class ColumnMapper {
 
 Result<Value> MappedCell(const Value& cell, const Type& stored, const ColumnSource& source) {
   if (cell.IsNull()) return cell;
-  if (source.becomes) return CastExactly(cell, stored, *source.becomes);
+  if (source.becomes) return ConvertedCell(cell, stored, source);
   const auto* parts = cell.If<Values>();
   if (parts == nullptr || source.children.empty()) return cell;
   if (stored.kind == Kind::kStruct)
@@ -146,6 +146,14 @@ Fields WrittenAs(const Fields& stored, const ColumnMapping& mapping) {
     written.push_back({source.name, std::move(type)});
   }
   return written;
+}
+
+Result<Value> ConvertedCell(const Value& cell, const Type& stored, const ColumnSource& source) {
+  if (!source.becomes) return cell;
+  if (const auto* day = cell.If<Date>(); day != nullptr && source.rebases_days) return Value{day->Rebased()};
+  if (const auto* time = cell.If<Timestamp>(); time != nullptr && source.becomes->encoding == Encoding::kMicros)
+    return Value{Timestamp{time->seconds, time->nanos / 1000 * 1000}};
+  return CastExactly(cell, stored, *source.becomes);
 }
 
 Result<Values> MappedRow(const Values& row, const Fields& stored, const ColumnMapping& mapping) {

@@ -15,6 +15,8 @@ struct ColumnSource {
   std::optional<std::string> fill;  ///< For the decimals that ORC's old writer dropped: a number, or kNullFill.
   bool nulls_unplaced = false;      ///< A stripe whose surviving decimals cannot be tied to rows may become NULL.
   std::vector<ColumnSource> children;
+  bool rebases_days =
+      false;  ///< Its days before 1582 keep their names, and go from the Julian calendar to the Gregorian.
 };
 
 /// A source for each column of the new file, in order.
@@ -39,6 +41,9 @@ ColumnMapping MapColumns(Container container, const Fields& stored, const Fields
 
 /// The columns of the file that the mapping makes of such a one.
 Fields WrittenAs(const Fields& stored, const ColumnMapping& mapping);
+
+/// One primitive value as a source that converts makes it. A timestamp that becomes microseconds is cut to them.
+Result<Value> ConvertedCell(const Value& cell, const Type& stored, const ColumnSource& source);
 
 /// Fails on a value that its new type cannot hold.
 Result<Values> MappedRow(const Values& row, const Fields& stored, const ColumnMapping& mapping);

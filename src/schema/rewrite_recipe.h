@@ -16,6 +16,7 @@ struct RewriteRecipe {
   Strings partitions;     ///< Sorted.
   Strings files;          ///< Sorted. Only where a partition holds such files in several orders.
   ColumnMapping mapping;
+  bool sheds_field_ids = false;  ///< Not stored: only a migration asks for it.
 };
 
 }  // namespace hivemend

@@ -44,6 +44,16 @@ std::optional<Date> Date::Parse(std::string_view text) { return ParseDate(text, 
 
 std::optional<Date> Date::ParseRollingOver(std::string_view text) { return ParseDate(text, true); }
 
+// From 1 March 200 the calendars agree for a century. Each leap day that only the Julian has parts them by one more.
+Date Date::Rebased() const {
+  constexpr std::int64_t kJulianMarchOfYear0 = -719'470;
+  constexpr std::int64_t kJulianCentury = 36'525;
+  if (days >= kFirstGregorianDay) return *this;
+  const auto floor_of = [](std::int64_t number, std::int64_t by) { return number / by - (number % by < 0 ? 1 : 0); };
+  const std::int64_t century = floor_of(days - kJulianMarchOfYear0, kJulianCentury);
+  return {days + 2 - century + floor_of(century, 4)};
+}
+
 std::string Date::ToString() const {
   std::time_t seconds = 0;
   std::tm civil{};

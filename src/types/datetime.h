@@ -19,6 +19,9 @@ struct Date {
 
   /// Reads year-month-day, with one or two digits for the last two. The day must exist.
   static std::optional<Date> Parse(std::string_view text);
+  /// The day that has the name which the Julian calendar gives this one. A leap day that only that has runs on.
+  Date Rebased() const;
+
   /// As Parse, but 02-30 runs on into March as in java.sql.Date.
   static std::optional<Date> ParseRollingOver(std::string_view text);
   std::string ToString() const;
@@ -35,6 +38,7 @@ struct Timestamp {
   /// Reads a date, a space and a time.
   static std::optional<Timestamp> Parse(std::string_view text);
   Date Day() const;
+  std::int64_t Microseconds() const { return seconds * 1'000'000 + nanos / 1000; }
   std::string ToString() const;
 };
 

@@ -86,6 +86,17 @@ Json RowToJson(const Values& row, const Fields& columns) {
   return cells;
 }
 
+bool Precedes(const Value& a, const Value& b) {
+  if (a.data.index() != b.data.index()) return false;
+  if (const auto* number = a.If<std::int64_t>()) return *number < *b.If<std::int64_t>();
+  if (const auto* number = a.If<Decimal>()) return number->Compare(*b.If<Decimal>()) < 0;
+  if (const auto* text = a.If<std::string>()) return *text < *b.If<std::string>();
+  if (const auto* day = a.If<Date>()) return day->days < b.If<Date>()->days;
+  if (const auto* time = a.If<Timestamp>())
+    return std::pair(time->seconds, time->nanos) < std::pair(b.If<Timestamp>()->seconds, b.If<Timestamp>()->nanos);
+  return a.If<bool>() != nullptr && !*a.If<bool>() && *b.If<bool>();
+}
+
 bool SameMeaning(const Value& a, const Value& b) {
   if (a.IsNull() || b.IsNull()) return a.IsNull() == b.IsNull();
   if (AsBinaryFraction(a) && AsBinaryFraction(a) == AsBinaryFraction(b)) return true;

@@ -55,6 +55,9 @@ std::string ToString(const Value& value);
 Json ToJson(const Value& value, const Type& type);
 /// A list of cells. Any past the columns, as a long line of text has, are strings.
 Json RowToJson(const Values& row, const Fields& columns);
+/// Whether the first of two primitive values of one kind comes before the second. Text goes by its bytes.
+bool Precedes(const Value& a, const Value& b);
+
 /// Whether two primitive values say the same thing, whatever their types: 7, 7.00 and "7" do.
 bool SameMeaning(const Value& a, const Value& b);
 

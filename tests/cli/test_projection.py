@@ -111,6 +111,8 @@ def test_projected_data_is_never_garbage_and_never_moved(warehouse):
     assert "orphan-data" not in str(warehouse.check()["findings"])
     desk = Desk.on_snapshot(warehouse, BOTH)
     assert desk.plan("clean", "--root", ROOT)["steps"] == []
+    assert desk.plan("compact", "logs.small", "--quiet-for", 0)["requires_offline"]
+    warehouse.put(table, {"id": ["x"], "amount": [1]}, "m=2/only_projected")
     plan = desk.plan("compact", "logs.small", "--quiet-for", 0)
     assert plan["steps"] == [] and "projection" in reasons(plan)
 

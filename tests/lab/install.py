@@ -28,6 +28,7 @@ ENVIRONMENTS = {
     "security": ["krb5=1.22", "openssl=3"],
     "minio": ["minio-server=2025.01.20.14.49.07", "minio-client"],
     "checkers": ["zsh=5.9", "groff=1.23"],
+    "pyiceberg": ["python=3.13", "pyiceberg=0.11.1", "pyarrow", "sqlalchemy"],
     "moto": ["moto=5.1.22", "flask", "flask-cors", "pyparsing", "python=3.12"],
     "npm": ["nodejs=22"],
     "go": ["go"],
@@ -112,6 +113,7 @@ JAR_SETS = {
             "org.apache.hive:hive-contrib:2.3.9",
         )
     ),
+    "iceberg": JarSet(("org.apache.iceberg:iceberg-spark-runtime-3.5_2.12:1.12.0",)),
     "listener": JarSet(("org.apache.hive.hcatalog:hive-hcatalog-server-extensions:2.3.9",)),
     # Lets Spark 3.5, and the Hive that runs on its jars, read S3. The rest of Amazon's library comes with Trino.
     "s3a": JarSet(("org.apache.hadoop:hadoop-aws:3.3.4", "com.amazonaws:aws-java-sdk-dynamodb:1.12.797")),

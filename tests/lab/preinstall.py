@@ -11,6 +11,8 @@ def install_for_live_tests() -> None:
     for name in ("jdbc", "hive-1.2-extras", "hive-2.3-extras", "listener", "s3a", "hadoop-2.7", "hadoop-3.3", "sarif"):
         install.maven_jars(name)
     install.conda_prefix("moto")
+    install.conda_prefix("pyiceberg")
+    install.maven_jars("iceberg")
     install.npm_programs("azurite")
     install.go_program("fake-gcs-server")
     for name in install.DEBIAN_PACKAGES:

@@ -10,7 +10,10 @@ import pytest
 
 from cluster import CORPUS, DATABASE_ONLY, check, verdicts
 from harness import DATA, Warehouse
+from iceberg import Lake
 from lab.engines import start_engine
+from lab.engines.spark import spark
+from lab.engines.trino import trino_on
 from lab.servers.azurite import azurite_server
 from lab.servers.databases import database_server
 from lab.servers.gcs import gcs_server
@@ -179,6 +182,17 @@ def engines(servers, reading, minio, tmp_path_factory):
     folder = tmp_path_factory.mktemp("engines")
     metastore = Metastore(reading.thrift.port, folder / "warehouse", reading.server, minio)
     return {name: servers.enter_context(start_engine(name, folder, metastore)) for name in THREE_ENGINES.split(",")}
+
+
+@pytest.fixture(scope="module")
+def lake(reading, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lake")
+    metastore = Metastore(reading.thrift.port, folder / "warehouse", reading.server)
+    with (
+        spark("spark-3.5", folder / "spark", metastore, with_iceberg=True) as with_spark,
+        trino_on("trino-434", folder / "trino", {"hive.metastore.uri": metastore.uri}, with_iceberg=True) as trino,
+    ):
+        yield Lake(reading, with_spark, trino)
 
 
 @pytest.fixture

@@ -78,6 +78,8 @@ Strings GluePathOf(const Json& object, const std::string& field) {
   const std::string key = field.substr(field.find(':') + 1);
   if (field == state::kLocation) return {kDescriptor, "Location"};
   if (field == state::kInputFormat) return {kDescriptor, "InputFormat"};
+  if (field == state::kOutputFormat) return {kDescriptor, "OutputFormat"};
+  if (field == state::kType) return {"TableType"};
   if (field == state::kSerde) return {kDescriptor, "SerdeInfo", "SerializationLibrary"};
   if (field.starts_with(state::kParameter)) return {"Parameters", key};
   if (field.starts_with(state::kSkewed)) return {kDescriptor, "SkewedInfo", "SkewedColumnValueLocationMaps", key};

@@ -30,6 +30,8 @@ class GlueWriter : public CatalogWriter {
       const auto found = seen_.find(items[i]);
       if (found == seen_.end()) continue;
       states[i].merge(items[i].empty() ? StateOfGlueTable(found->second) : StateOfGluePartition(found->second));
+      if (extent.with_output_format)
+        states[i][state::kOutputFormat] = found->second["StorageDescriptor"]["OutputFormat"].AsString();
       if (extent.with_skewed) states[i].merge(GlueSkewedPlaces(found->second));
       if (extent.whole && !items[i].empty()) states[i][state::kRecord] = AsPartitionInput(found->second).DumpExactly();
     }

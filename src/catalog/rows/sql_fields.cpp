@@ -46,6 +46,10 @@ class RowChanges {
     } else if (field == state::kLocation && !item.change.from.empty()) {
       return edit_.rows.Update("SDS", {{"SD_ID", {item.stored.descriptor_id}}},
                                {{"LOCATION", item.change.to.at(field)}});
+    } else if ((field == state::kInputFormat || field == state::kOutputFormat) && !item.change.from.empty() && value) {
+      return edit_.rows.Update("SDS", {{"SD_ID", {item.stored.descriptor_id}}}, {{Upper(field), std::string(*value)}});
+    } else if (field == state::kType && !item.change.from.empty()) {
+      return edit_.rows.Update("TBLS", {{"TBL_ID", {item.stored.id}}}, {{"TBL_TYPE", item.change.to.at(field)}});
     } else if (field == state::kSerde && !item.change.from.empty()) {
       return edit_.rows.Update("SERDES", {{"SERDE_ID", {item.stored.serde_id}}}, {{"SLIB", item.change.to.at(field)}});
     } else if (field.starts_with(state::kSkewed) && item.stored.skewed_lists.contains(field)) {

@@ -212,7 +212,7 @@ Status SqlStates::Complete(const Items& items, const OwnerTables& owner, const E
         item.state[state::kLocation] = Lookup(row, "LOCATION");
         item.state[state::kInputFormat] = Lookup(row, "INPUT_FORMAT");
         item.state[state::kBuckets] = FieldOf(row, "NUM_BUCKETS").value_or("-1");
-        if (extent.whole) item.state[state::kOutputFormat] = Lookup(row, "OUTPUT_FORMAT");
+        if (extent.whole || extent.with_output_format) item.state[state::kOutputFormat] = Lookup(row, "OUTPUT_FORMAT");
       }));
   HM_ASSIGN(const Parameters lists, ColumnLists(IdsOf(items, &StoredItem::list_id)));
   for (StoredItem* item : items) {

@@ -1,6 +1,7 @@
 #include "catalog/thrift/metastore_edits.h"
 
 #include "Metastore.h"
+#include "model/table_kind.h"
 #include "types/datetime.h"
 
 namespace hivemend {
@@ -24,10 +25,14 @@ Status MetastoreEdits::DropTable() {
       [&](idl::MetastoreClient& client) { client.drop_table(database_.OnTheWire(), table_, false); });
 }
 
-Status MetastoreEdits::AlterTable(const Record& table, bool lifts_type_check) {
+Status MetastoreEdits::AlterTable(const Record& table, bool lifts_type_check, std::string_view expected_pointer) {
+  idl::Context context = KeepingStatistics();
+  if (!expected_pointer.empty())
+    context.properties.insert(
+        {{"expected_parameter_key", kMetadataPointer}, {"expected_parameter_value", std::string(expected_pointer)}});
   return session_.CallOnce([&](idl::MetastoreClient& client) {
     if (lifts_type_check) client.setMetaConf("metastore.disallow.incompatible.col.type.changes", "false");
-    client.alter_table_with_environment_context(database_.OnTheWire(), table_, table, KeepingStatistics());
+    client.alter_table_with_environment_context(database_.OnTheWire(), table_, table, context);
   });
 }
 

@@ -14,7 +14,8 @@ class MetastoreEdits {
   /// Its data stays.
   Status DropTable();
   /// From Hive 3 a connection may lift the type check for itself.
-  Status AlterTable(const Record& table, bool lifts_type_check);
+  /// A server with HIVE-26882 refuses if an Iceberg commit has replaced `expected_pointer` meanwhile.
+  Status AlterTable(const Record& table, bool lifts_type_check, std::string_view expected_pointer);
   Status AlterPartitions(const Records& partitions);
   /// The server makes a directory that is missing.
   Status AddPartitions(const Records& partitions);

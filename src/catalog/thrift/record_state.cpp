@@ -124,8 +124,12 @@ Record WithChange(Record object, const Transition& change) {
     Record serde = storage[field::storage::kSerde];
     storage.Set(field::storage::kSerde, serde.Set(field::serde::kLibrary, Record::OfText(change.to.at(state::kSerde))));
   }
-  if (Contains(changed, state::kLocation))
-    storage.Set(field::storage::kLocation, Record::OfText(change.to.at(state::kLocation)));
+  for (const auto& [number, name] : {std::pair{field::storage::kLocation, state::kLocation},
+                                     {field::storage::kInputFormat, state::kInputFormat},
+                                     {field::storage::kOutputFormat, state::kOutputFormat}}) {
+    if (Contains(changed, name) && change.to.contains(name)) storage.Set(number, Record::OfText(change.to.at(name)));
+  }
+  if (Contains(changed, state::kType)) object.Set(field::table::kType, Record::OfText(change.to.at(state::kType)));
   if (std::ranges::any_of(changed, NamesOwnerOfPlace))
     storage.Set(field::storage::kSkew, WithSkewedPlaces(storage[field::storage::kSkew], change.to));
   if (Contains(changed, state::kName)) {

@@ -68,6 +68,9 @@ class ThriftWriter : public CatalogWriter {
       if (found != held_.end() && extent.with_skewed)
         found->second.state.merge(SkewedPlacesOf(item.empty() ? table_[field::table::kStorage]
                                                               : found->second.record[field::partition::kStorage]));
+      if (found != held_.end() && extent.with_output_format)
+        found->second.state[state::kOutputFormat] =
+            table_[field::table::kStorage][field::storage::kOutputFormat].Text();
       if (found != held_.end() && extent.whole) HM_TRY(AddWhole(found->second, on_columns));
       states.push_back(found == held_.end() ? State() : std::move(found->second.state));
     }
@@ -121,7 +124,10 @@ class ThriftWriter : public CatalogWriter {
       HM_TRY(RestoreGrants(edits, change));
       altered.push_back(WithChange(held.record, change));
     }
-    return transitions[0].item.empty() ? edits.AlterTable(altered.at(0), options.lifts_type_check)
+    // The server can compare a parameter only if it stays.
+    const std::string_view pointer =
+        transitions[0].to.contains(state::kPointer) ? Lookup(transitions[0].from, state::kPointer) : "";
+    return transitions[0].item.empty() ? edits.AlterTable(altered.at(0), options.lifts_type_check, pointer)
                                        : edits.AlterPartitions(altered);
   }
 

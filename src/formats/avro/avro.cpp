@@ -139,6 +139,36 @@ Result<std::string> Decompress(Codec codec, std::string_view block) {
   return plain;
 }
 
+/// Until `use` gives false.
+Status ForEachBlock(ByteStream& stream, const Header& header, std::uint64_t file_size,
+                    const std::function<Result<bool>(std::uint64_t rows, std::string_view)>& use) {
+  while (true) {
+    HM_ASSIGN(const std::string_view ahead, stream.Peek(20));
+    if (ahead.empty()) return {};
+    ByteCursor counts(ahead);
+    const auto rows = static_cast<std::uint64_t>(counts.Zigzag());
+    const auto size = static_cast<std::size_t>(counts.Zigzag());
+    if (size > file_size || rows > kMaxBlockRows) return Invalid("a block has an impossible size");
+    stream.Skip(ahead.size() - counts.Rest().size());
+    HM_ASSIGN(const std::string_view block, stream.Take(size + kSyncSize));
+    if (!block.ends_with(header.sync)) return Invalid("a block has no closing marker");
+    HM_ASSIGN(const bool goes_on, use(rows, block.substr(0, size)));
+    if (!goes_on) return {};
+  }
+}
+
+std::string OddityOf(const AvroSchema& schema) {
+  if (schema.wire == Wire::kEnum) return "an enum";
+  if (schema.wire == Wire::kFixed && schema.type.kind != Kind::kDecimal) return "a fixed";
+  if (schema.wire == Wire::kNull) return "a field of the type null";
+  for (const AvroSchema& child : schema.children) {
+    if (std::string oddity = schema.wire == Wire::kUnion && child.wire == Wire::kNull ? "" : OddityOf(child);
+        !oddity.empty())
+      return oddity;
+  }
+  return "";
+}
+
 }  // namespace
 
 Result<FileFacts> DescribeAvro(const InputFile& file, SchemaCache& schemas) {
@@ -165,26 +195,31 @@ Status ReadAvroRows(const InputFile& file, const RowSink& sink) {
   ByteStream stream(file.Source());
   HM_ASSIGN(const Header header, ReadHeader(stream));
   HM_ASSIGN(const AvroSchema schema, ParseAvroSchema(Lookup(header.metadata, "avro.schema")));
-  while (true) {
-    HM_ASSIGN(const std::string_view ahead, stream.Peek(20));
-    if (ahead.empty()) return {};
-    ByteCursor counts(ahead);
-    const auto rows = static_cast<std::uint64_t>(counts.Zigzag());
-    const auto size = static_cast<std::size_t>(counts.Zigzag());
-    if (size > file.Size() || rows > kMaxBlockRows) return Invalid("a block has an impossible size");
-    stream.Skip(ahead.size() - counts.Rest().size());
-    HM_ASSIGN(const std::string_view block, stream.Take(size + kSyncSize));
-    if (!block.ends_with(header.sync)) return Invalid("a block has no closing marker");
-    HM_ASSIGN(const std::string plain, Decompress(header.codec, block.substr(0, size)));
+  return ForEachBlock(stream, header, file.Size(), [&](std::uint64_t rows, std::string_view block) -> Result<bool> {
+    HM_ASSIGN(const std::string plain, Decompress(header.codec, block));
     RowCursor cursor(plain);
     for (std::uint64_t row = 0; row < rows; ++row) {
       cursor.BeginRow();
       Value record = Decode(cursor, schema);
       if (cursor.IsOverLimit()) return RowIsTooLarge();
       if (!cursor.ok()) return Invalid("a record does not follow the file's schema");
-      if (!sink(std::get<Values>(std::move(record.data)))) return {};
+      if (!sink(std::get<Values>(std::move(record.data)))) return false;
     }
-  }
+    return true;
+  });
+}
+
+Result<FileProfile> ProfileAvro(const InputFile& file) {
+  ByteStream stream(file.Source());
+  HM_ASSIGN(const Header header, ReadHeader(stream));
+  const std::string_view text = Lookup(header.metadata, "avro.schema");
+  HM_ASSIGN(const AvroSchema schema, ParseAvroSchema(text));
+  FileProfile profile{.has_field_ids = text.contains("\"field-id\""), .oddity = OddityOf(schema)};
+  HM_TRY(ForEachBlock(stream, header, file.Size(), [&](std::uint64_t rows, std::string_view) -> Result<bool> {
+    profile.rows += rows;
+    return true;
+  }));
+  return profile;
 }
 
 Status InspectAvro(const InputFile& file, Json& report) {

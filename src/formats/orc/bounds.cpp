@@ -2,9 +2,7 @@
 #include "formats/orc/orc.h"
 
 namespace hivemend {
-namespace {
-
-std::pair<Value, Value> BoundsOf(const orc::ColumnStatistics& statistics) {
+std::pair<Value, Value> OrcNumberBounds(const orc::ColumnStatistics& statistics) {
   if (const auto* whole = dynamic_cast<const orc::IntegerColumnStatistics*>(&statistics);
       whole != nullptr && whole->hasMinimum() && whole->hasMaximum())
     return {{whole->getMinimum()}, {whole->getMaximum()}};
@@ -14,8 +12,6 @@ std::pair<Value, Value> BoundsOf(const orc::ColumnStatistics& statistics) {
   return {value(exact->getMinimum()), value(exact->getMaximum())};
 }
 
-}  // namespace
-
 Result<std::vector<Values>> ReadOrcBounds(const InputFile& file) {
   std::vector<Values> rows(2);
   HM_TRY(WithOrcReader(file, [&](orc::Reader& reader) {
@@ -24,8 +20,9 @@ Result<std::vector<Values>> ReadOrcBounds(const InputFile& file) {
     for (std::uint64_t i = 0; root.getKind() == orc::STRUCT && i < root.getSubtypeCount(); ++i) {
       const auto id = static_cast<std::uint32_t>(root.getSubtype(i)->getColumnId());
       const orc::ColumnStatistics* statistics = id < all->getNumberOfColumns() ? all->getColumnStatistics(id) : nullptr;
-      auto [lowest, highest] = statistics != nullptr && statistics->getNumberOfValues() > 0 ? BoundsOf(*statistics)
-                                                                                            : std::pair<Value, Value>();
+      auto [lowest, highest] = statistics != nullptr && statistics->getNumberOfValues() > 0
+                                   ? OrcNumberBounds(*statistics)
+                                   : std::pair<Value, Value>();
       rows[0].push_back(std::move(lowest));
       rows[1].push_back(std::move(highest));
     }

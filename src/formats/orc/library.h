@@ -16,6 +16,9 @@ Status WithOrcReader(const InputFile& file, const std::function<Status(orc::Read
 /// The schema in Hive's types, with a part for each column id.
 CachedSchema ConvertOrcSchema(const orc::Type& root);
 Value OrcCell(const orc::ColumnVectorBatch& batch, const Type& type, std::uint64_t row);
+/// The lowest and highest of integers or decimals; else NULLs.
+std::pair<Value, Value> OrcNumberBounds(const orc::ColumnStatistics& statistics);
+
 Decimal ToDecimal(const orc::Int128& unscaled, int scale);
 
 inline bool IsNullAt(const orc::ColumnVectorBatch& batch, std::uint64_t row) {

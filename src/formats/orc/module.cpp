@@ -2,7 +2,7 @@
 
 namespace hivemend {
 
-HM_EXPORT(OrcModule, orc){DescribeOrc, ReadOrcRows,       ReadOrcBounds,     DecodeOrc,  InspectOrc,
-                          RewriteOrc,  CountLostDecimals, OrcUsesDictionary, OrcKinship, MergeOrc};
+HM_EXPORT(OrcModule, orc){DescribeOrc,       ReadOrcRows,       ReadOrcBounds, DecodeOrc, InspectOrc, RewriteOrc,
+                          CountLostDecimals, OrcUsesDictionary, OrcKinship,    MergeOrc,  ProfileOrc, ReadOrcLeaves};
 
 }  // namespace hivemend

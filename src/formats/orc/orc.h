@@ -6,6 +6,7 @@
 #include "formats/merge_files.h"
 #include "formats/row_sink.h"
 #include "formats/schema_cache.h"
+#include "model/file_profile.h"
 
 namespace hivemend {
 
@@ -17,13 +18,17 @@ Result<FileFacts> DescribeOrcByLibrary(const InputFile& file, SchemaCache& schem
 Status ReadOrcRows(const InputFile& file, const RowSink& sink);
 /// See ReadBounds.
 Result<std::vector<Values>> ReadOrcBounds(const InputFile& file);
+/// See ProfileFile and ReadLeaves.
+Result<FileProfile> ProfileOrc(const InputFile& file);
+Status ReadOrcLeaves(const InputFile& file, std::span<const std::size_t> leaves, FileProfile& profile);
+
 /// See DecodeFile.
 Status DecodeOrc(const InputFile& file);
 /// Adds statistics, stripes, streams and metadata to a report of `inspect`.
 Status InspectOrc(const InputFile& file, Json& report);
 
 /// Copies the streams, and encodes only what is converted, filled or new. See RewriteFile.
-Result<RewrittenFile> RewriteOrc(const InputFile& source, const ColumnMapping& mapping, NewFile& output);
+Result<RewrittenFile> RewriteOrc(const InputFile& source, const RewriteRecipe& recipe, NewFile& output);
 
 /// See KinshipOf and MergeFiles.
 Result<Kinship> OrcKinship(const InputFile& file);
@@ -55,6 +60,8 @@ struct OrcModule {
   decltype(OrcUsesDictionary)& uses_dictionary;
   decltype(OrcKinship)& kinship;
   decltype(MergeOrc)& merge;
+  decltype(ProfileOrc)& profile;
+  decltype(ReadOrcLeaves)& read_leaves;
 };
 
 }  // namespace hivemend

@@ -27,8 +27,13 @@ StreamPlaces StreamsOf(const orc::StripeInformation& stripe) {
 
 class OrcRewriter {
  public:
-  OrcRewriter(const InputFile& source, orc::Reader& reader, const OrcTail& tail, const ColumnMapping& mapping)
-      : source_(source), reader_(reader), tail_(tail), mapping_(mapping), schema_(ConvertOrcSchema(reader.getType())) {}
+  OrcRewriter(const InputFile& source, orc::Reader& reader, const OrcTail& tail, const RewriteRecipe& recipe)
+      : source_(source),
+        reader_(reader),
+        tail_(tail),
+        mapping_(recipe.mapping),
+        sheds_field_ids_(recipe.sheds_field_ids),
+        schema_(ConvertOrcSchema(reader.getType())) {}
 
   Status Write(NewFile& output) {
     if (reader_.getType().getKind() != orc::STRUCT) return Unsupported("its rows are not structs");
@@ -111,8 +116,8 @@ class OrcRewriter {
       HM_TRY(Lay(*old.getSubtype(i), {}, path));
     }
     ProtoWriter type;
-    mapping.empty() ? type.AllBut({kSubtypes}, tail_.types[path.back()])
-                    : type.AllBut({kSubtypes, kNames}, tail_.types[path.back()]);
+    type.AllBut({kSubtypes, mapping.empty() ? kSubtypes : kNames, sheds_field_ids_ ? kAttributes : kSubtypes},
+                tail_.types[path.back()]);
     for (const ColumnSource& source : mapping) {
       children.push_back(next_id_);
       if (old.getKind() == orc::STRUCT) type.Part(kNames, source.name);
@@ -159,6 +164,7 @@ class OrcRewriter {
   orc::Reader& reader_;
   const OrcTail& tail_;
   const ColumnMapping& mapping_;
+  bool sheds_field_ids_;
   CachedSchema schema_;
   std::vector<Piece> pieces_;
   std::size_t next_id_ = 0;
@@ -167,11 +173,11 @@ class OrcRewriter {
 
 }  // namespace
 
-Result<RewrittenFile> RewriteOrc(const InputFile& source, const ColumnMapping& mapping, NewFile& output) {
+Result<RewrittenFile> RewriteOrc(const InputFile& source, const RewriteRecipe& recipe, NewFile& output) {
   HM_ASSIGN(const std::unique_ptr<OrcTail> tail, OrcTail::Read(source));
   RewrittenFile file;
   HM_TRY(WithOrcReader(source, [&](orc::Reader& reader) -> Status {
-    OrcRewriter rewriter(source, reader, *tail, mapping);
+    OrcRewriter rewriter(source, reader, *tail, recipe);
     HM_TRY(rewriter.Write(output));
     HM_ASSIGN(file, rewriter.Verify(output));
     return {};

@@ -25,7 +25,7 @@ enum Footer : std::uint8_t {
 enum Stripe : std::uint8_t { kOffset = 1, kIndexSize = 2, kDataSize = 3, kStripeFooterSize = 4, kStripeRows = 5 };
 enum StripeFooter : std::uint8_t { kStreams = 1, kEncodings = 2, kZone = 3 };
 enum Stream : std::uint8_t { kStreamKind = 1, kColumn = 2, kLength = 3 };
-enum TypeMessage : std::uint8_t { kTypeKind = 1, kSubtypes = 2, kNames = 3 };
+enum TypeMessage : std::uint8_t { kTypeKind = 1, kSubtypes = 2, kNames = 3, kAttributes = 7 };
 /// The stripes of the metadata, and the columns of each.
 inline constexpr std::uint8_t kEach = 1;
 }  // namespace orc_field

@@ -3,7 +3,6 @@
 #include <parquet/file_writer.h>
 
 #include "formats/parquet/new_schema.h"
-#include "types/exact_cast.h"
 
 namespace hivemend {
 namespace {
@@ -42,6 +41,7 @@ class LeafWriter {
   static constexpr std::size_t kLevelsAtOnce = 1024;
 
   static std::int64_t IntegerOf(const Value& value) {
+    if (const auto* time = value.If<Timestamp>()) return time->Microseconds();
     return value.If<Date>() != nullptr ? value.If<Date>()->days : *value.If<std::int64_t>();
   }
 
@@ -92,13 +92,13 @@ Status FillLeaf(const NewLeaf& leaf, parquet::RowGroupReader& group, const Cache
     const int definition = cells.definition();
     const int repetition = cells.repetition();
     const Value value = cells.Take();
-    if (!leaf.becomes) {
+    if (!leaf.conversion.becomes) {
       if (repetition <= leaf.parent_repetition)
         writer.Add(std::min(definition, leaf.parent_definition), repetition, {});
       continue;
     }
     if (definition == present && value.IsNull()) return Invalid("one of its values is out of range");
-    HM_ASSIGN(Value cast, CastExactly(value, stored, *leaf.becomes));
+    HM_ASSIGN(Value cast, ConvertedCell(value, stored, leaf.conversion));
     writer.Add(definition, repetition, std::move(cast));
   }
   return {};

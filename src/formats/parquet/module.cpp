@@ -2,8 +2,8 @@
 
 namespace hivemend {
 
-HM_EXPORT(ParquetModule, parquet){DescribeParquetByLibrary, ParseParquetSchema, ReadParquetRows,
-                                  ReadParquetBounds,        DecodeParquet,      InspectParquet,
-                                  RewriteParquet,           MergeParquet};
+HM_EXPORT(ParquetModule, parquet){
+    DescribeParquetByLibrary, ParseParquetSchema, ReadParquetRows, ReadParquetBounds, DecodeParquet,
+    InspectParquet,           RewriteParquet,     MergeParquet,    ProfileParquet,    ReadParquetLeaves};
 
 }  // namespace hivemend

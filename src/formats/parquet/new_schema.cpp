@@ -19,7 +19,8 @@ using parquet::schema::PrimitiveNode;
 /// In memory a footer takes up to thirty times its size.
 constexpr std::size_t kLargestFooter = std::size_t{16} << 20;
 
-/// As Hive writes it, which every engine reads: decimals in fixed bytes, and timestamps in INT96.
+/// As Hive writes it, which every engine reads: decimals in fixed bytes, and timestamps in INT96, unless
+/// microseconds are asked for.
 NodePtr NodeFor(const std::string& name, Repetition::type repetition, const Type& type) {
   const auto leaf = [&](parquet::Type::type physical, std::shared_ptr<const LogicalType> logical = LogicalType::None(),
                         int length = -1) {
@@ -46,7 +47,11 @@ NodePtr NodeFor(const std::string& name, Repetition::type repetition, const Type
     case Kind::kChar: return leaf(parquet::Type::BYTE_ARRAY, LogicalType::String());
     case Kind::kBinary: return leaf(parquet::Type::BYTE_ARRAY);
     case Kind::kDate: return leaf(parquet::Type::INT32, LogicalType::Date());
-    case Kind::kTimestamp: return leaf(parquet::Type::INT96);
+    case Kind::kTimestamp:
+      return type.encoding == Encoding::kMicros
+                 ? leaf(parquet::Type::INT64,
+                        LogicalType::Timestamp(!type.is_wall_clock, LogicalType::TimeUnit::MICROS))
+                 : leaf(parquet::Type::INT96);
     case Kind::kStruct: return GroupNode::Make(name, repetition, children);
     case Kind::kArray:
       return GroupNode::Make(name, repetition, {GroupNode::Make("list", Repetition::REPEATED, children)},
@@ -111,8 +116,12 @@ class SchemaMapper {
     for (const auto& [name, repetition] : std::views::reverse(trail_))
       alone = GroupNode::Make(name, repetition, {alone});
     NewLeaf& leaf = AddLeaf(node.name());
-    leaf = {
-        leaf.path, pattern.old, RootOver(alone), pattern.becomes, pattern.parent_definition, pattern.parent_repetition};
+    leaf = {leaf.path,
+            pattern.old,
+            RootOver(alone),
+            pattern.conversion,
+            pattern.parent_definition,
+            pattern.parent_repetition};
   }
 
   /// The library spells the elements.
@@ -148,7 +157,7 @@ class SchemaMapper {
   Status Add(const Node& node, const std::string& name, const ColumnSource& source) {
     const int first_leaf = numbers_.at(&node).first_leaf;
     if (source.becomes) {
-      HM_TRY(AddNew(NodeFor(name, node.repetition(), *source.becomes), {.old = first_leaf, .becomes = source.becomes}));
+      HM_TRY(AddNew(NodeFor(name, node.repetition(), *source.becomes), {.old = first_leaf, .conversion = source}));
       if (node.field_id() >= 0) schema_.elements.back().Set(parquet_field::kFieldId, Record::OfInt32(node.field_id()));
       return {};
     }

@@ -51,8 +51,8 @@ struct NewLeaf {
   std::optional<int> old;
   /// Unless it is copied: the root of a schema that holds this leaf alone, at the same levels.
   std::shared_ptr<parquet::schema::GroupNode> alone;
-  std::optional<Type> becomes;  ///< Of one that is converted.
-  int parent_definition = 0;    ///< The levels of the nearest node above a NULL one that the old file has.
+  ColumnSource conversion;    ///< It has a type to become only if it is converted.
+  int parent_definition = 0;  ///< The levels of the nearest node above a NULL one that the old file has.
   int parent_repetition = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "formats/parquet/footer/facts.h"
 #include "formats/row_sink.h"
 #include "formats/schema_cache.h"
+#include "model/file_profile.h"
 
 namespace hivemend {
 
@@ -18,10 +19,14 @@ Result<CachedSchema> ParseParquetSchema(std::string_view through_schema);
 Status ReadParquetRows(const InputFile& file, const RowSink& sink);
 /// See ReadBounds.
 Result<std::vector<Values>> ReadParquetBounds(const InputFile& file);
+/// See ProfileFile and ReadLeaves.
+Result<FileProfile> ProfileParquet(const InputFile& file);
+Status ReadParquetLeaves(const InputFile& file, std::span<const std::size_t> leaves, FileProfile& profile);
+
 /// See DecodeFile.
 Status DecodeParquet(const InputFile& file);
 /// Copies the chunks, and encodes only what is converted or new. See RewriteFile.
-Result<RewrittenFile> RewriteParquet(const InputFile& source, const ColumnMapping& mapping, NewFile& output);
+Result<RewrittenFile> RewriteParquet(const InputFile& source, const RewriteRecipe& recipe, NewFile& output);
 /// See MergeFiles.
 Result<RewrittenFile> MergeParquet(const MergeSources& sources, NewFile& output);
 /// This entry of a footer's metadata counts the file's own rows, so a merged file lacks it.
@@ -40,6 +45,8 @@ struct ParquetModule {
   decltype(InspectParquet)& inspect;
   decltype(RewriteParquet)& rewrite;
   decltype(MergeParquet)& merge;
+  decltype(ProfileParquet)& profile;
+  decltype(ReadParquetLeaves)& read_leaves;
 };
 
 }  // namespace hivemend

@@ -30,13 +30,24 @@ std::vector<Record> MappedPairs(std::vector<Record> pairs, const ColumnMapping& 
   return kept;
 }
 
+/// Without all that would have a reader take its days for Julian ones.
+std::vector<Record> MarkedGregorian(std::vector<Record> pairs) {
+  constexpr const char* kHivesMark = "writer.date.proleptic";
+  std::erase_if(pairs, [&](const Record& pair) {
+    return Contains({"org.apache.spark.legacyDateTime", "org.apache.spark.version", kHivesMark}, pair[kFirst].Text());
+  });
+  pairs.emplace_back().Set(kFirst, Record::OfText(kHivesMark)).Set(kPairValue, Record::OfText("true"));
+  return pairs;
+}
+
 class ParquetRewriter {
  public:
   ParquetRewriter(const InputFile& source, parquet::ParquetFileReader& reader, const CachedSchema& schema,
                   NewFile& output)
       : source_(source), reader_(reader), old_schema_(schema), assembler_(output) {}
 
-  Status Write(const ColumnMapping& mapping) {
+  Status Write(const RewriteRecipe& recipe) {
+    const ColumnMapping& mapping = recipe.mapping;
     HM_ASSIGN(Record footer, FooterToCopy(source_, reader_));
     HM_ASSIGN(schema_, MapParquetSchema(*reader_.metadata()->schema(), footer[kSchema].Items(), mapping));
 
@@ -44,8 +55,12 @@ class ParquetRewriter {
       const std::shared_ptr<parquet::RowGroupReader> rows = reader_.RowGroup(index++);
       if (group[kRows].Integer() > 0) HM_TRY(AddGroup(std::move(group), *rows));
     }
+    for (Record& element : recipe.sheds_field_ids ? std::span(schema_.elements) : std::span<Record>())
+      element.Unset(kFieldId);
     footer.Set(kSchema, Record::OfStructs(std::move(schema_.elements)));
     if (footer[kPairs].IsSet()) footer.Set(kPairs, Record::OfStructs(MappedPairs(footer.TakeItems(kPairs), mapping)));
+    if (std::ranges::any_of(schema_.leaves, [](const NewLeaf& leaf) { return leaf.conversion.rebases_days; }))
+      footer.Set(kPairs, Record::OfStructs(MarkedGregorian(footer.TakeItems(kPairs))));
     if (footer[kColumnOrders].IsSet()) footer.Set(kColumnOrders, MappedOrders(footer[kColumnOrders].Items()));
     return assembler_.Finish(std::move(footer));
   }
@@ -105,16 +120,16 @@ class ParquetRewriter {
 
 }  // namespace
 
-Result<RewrittenFile> RewriteParquet(const InputFile& source, const ColumnMapping& mapping, NewFile& output) {
+Result<RewrittenFile> RewriteParquet(const InputFile& source, const RewriteRecipe& recipe, NewFile& output) {
   RewrittenFile file;
   HM_TRY(WithParquetReader(source, [&](parquet::ParquetFileReader& reader, const CachedSchema& schema) -> Status {
     ChunkHashes copied;
     {
       ParquetRewriter rewriter(source, reader, schema, output);
-      HM_TRY(rewriter.Write(mapping));
+      HM_TRY(rewriter.Write(recipe));
       copied = rewriter.copied();
     }
-    HM_ASSIGN(file, VerifyParquet(source, reader, schema, mapping, copied, output));
+    HM_ASSIGN(file, VerifyParquet(source, reader, schema, recipe.mapping, copied, output));
     return {};
   }));
   return file;

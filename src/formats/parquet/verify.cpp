@@ -4,7 +4,6 @@
 #include <parquet/statistics.h>
 
 #include "base/hash.h"
-#include "types/exact_cast.h"
 
 namespace hivemend {
 namespace {
@@ -46,11 +45,11 @@ struct SeenChunk {
   }
 
   /// Of its levels, and of its values as the new type has them.
-  Result<std::uint64_t> Checksum(const Type& stored, const Type& becomes) const {
+  Result<std::uint64_t> Checksum(const Type& stored, const ColumnSource& conversion) const {
     std::uint64_t checksum = 0;
     for (Leaf cells(group.Column(leaf), stored); cells.repetition() >= 0;) {
       const auto levels = static_cast<std::uint64_t>(cells.definition() << 16 | cells.repetition());
-      HM_ASSIGN(const Value value, CastExactly(cells.Take(), stored, becomes));
+      HM_ASSIGN(const Value value, ConvertedCell(cells.Take(), stored, conversion));
       checksum = Hash(ToString(value), checksum + levels);
     }
     return checksum;
@@ -71,9 +70,10 @@ Result<std::optional<std::uint64_t>> CompareCopied(const SeenChunk& old, const S
 
 Result<std::optional<std::uint64_t>> CompareConverted(const SeenChunk& old, const SeenChunk& chunk,
                                                       const PartOrigin& origin, const Type& written) {
-  const Type becomes = origin.recoded->becomes.value_or(Type());
-  HM_ASSIGN(const std::uint64_t before, old.Checksum(*origin.stored, becomes));
-  HM_ASSIGN(const std::uint64_t after, chunk.Checksum(written, becomes));
+  HM_ASSIGN(const std::uint64_t before, old.Checksum(*origin.stored, *origin.recoded));
+  HM_ASSIGN(
+      const std::uint64_t after,
+      chunk.Checksum(written, {.becomes = origin.recoded->rebases_days ? std::nullopt : origin.recoded->becomes}));
   return before == after ? std::optional(after) : std::nullopt;
 }
 

@@ -8,6 +8,8 @@
 #include "repair/move_safety.h"
 #include "repair/plan/back_end_limits.h"
 #include "repair/plan/compacting.h"
+#include "repair/plan/migrating.h"
+#include "repair/plan/migration_gate.h"
 #include "repair/plan/renaming.h"
 #include "repair/plan/repairs.h"
 #include "repair/plan/table_summary.h"
@@ -36,7 +38,8 @@ const std::vector<Repair>& Repairs() {
       {RepairColumnsProperty, {"columns-property-conflict"}},
       {RepairByRewrite, {"column-reads-null", "type-mismatch", "orc-decimal-lost", "engine-cannot-read"}},
       {RepairUnregistered, {"partition-unregistered"}},
-      {RepairStatistics, {"stats-stale"}}};
+      {RepairStatistics, {"stats-stale"}},
+      {RepairIcebergPointer, {"iceberg-metadata-broken"}}};
   return repairs;
 }
 
@@ -61,6 +64,7 @@ struct Share {
   std::vector<Declined> declined;
   bool has_note_left = false;
   Strings left_alone;
+  std::optional<MigrationVerdict> verdict;
 
   static Share Of(TablePlanner& planner) {
     if (planner.steps.empty()) return {.declined = std::move(planner.declined)};
@@ -203,6 +207,33 @@ Share CompactTable(const PlanContext& context, const TableOutline& outline, std:
   return share;
 }
 
+Share MigrateTable(const PlanContext& context, const TableOutline& outline, std::mutex& one_at_a_time) {
+  const std::string name = outline.table.FullName();
+  const Result<Table> table = context.scan.warehouse.catalog().ReadTable(outline);
+  if (!table) return {.declined = {{name, "", "it could not be read: " + table.error().message}}};
+  if (const TableKind kind = KindOf(*table); kind == TableKind::kView || kind == TableKind::kIceberg)
+    return {.left_alone = {name + (kind == TableKind::kView ? " is a view" : " is an Iceberg table already")}};
+  Share share;
+  if (std::optional<Hindrance> hindrance = HindranceIn(*table)) {
+    share.verdict = {name, hindrance->kind, std::move(hindrance->reason)};
+  } else {
+    TableFacts facts = ScanThoroughly(context.scan, *table, outline);
+    const std::scoped_lock lock(one_at_a_time);
+    TablePlanner planner(context, std::move(facts));
+    share.verdict = PlanMigration(planner);
+    const Status quiet =
+        CheckQuiet(context.scan.warehouse.resolver(), planner.planned, context.options.quiet_seconds.value_or(0));
+    if (!planner.steps.empty() && !quiet)
+      share.verdict = {name, MigrationVerdict::Kind::kCannot, quiet.error().message};
+    if (!planner.steps.empty() && quiet) {
+      share.table = std::move(planner.planned);
+      share.steps = std::move(planner.steps);
+    }
+  }
+  if (!share.table) share.declined = {{name, "", share.verdict->reason}};
+  return share;
+}
+
 /// One table's failure declines only that table.
 std::vector<Share> SharesOf(const PlanContext& context, const std::vector<const TableOutline*>& tables,
                             const std::function<Share(const TableOutline&, std::mutex&)>& plan_table) {
@@ -233,12 +264,12 @@ Findings PlanEachRepair(TablePlanner& planner) {
 }
 
 bool AnswersFor(const Declined& declined, const Finding& finding) {
-  return HasRepair(finding) && (RepairOf(declined.rule) == RepairOf(finding.rule) ||
+  return HasRepair(finding) && (declined.rule == finding.rule || RepairOf(declined.rule) == RepairOf(finding.rule) ||
                                 (IsOfColumns(declined.rule) && IsOfColumns(finding.rule)));
 }
 
 bool HasRepair(const Finding& finding) {
-  if (!Cure::Of(finding).key.empty()) return true;
+  if (!Cure::Of(finding).key.empty() || IsOfIcebergPointer(finding)) return true;
   const Repair* repair = RepairOf(finding.rule);
   return repair != nullptr && (repair->plan != RepairByRewrite || finding.severity > Severity::kNote);
 }
@@ -267,6 +298,22 @@ void PlanCompactions(const PlanContext& context, const std::vector<const TableOu
     return gain.before.files - gain.files_after;
   });
   for (Share& share : shares) share.MoveInto(plan);
+  plan.privileges = PrivilegesFor(plan);
+}
+
+void PlanMigrations(const PlanContext& context, const std::vector<const TableOutline*>& tables, Plan& plan) {
+  std::vector<MigrationVerdict>& verdicts = plan.verdicts.emplace();
+  for (Share& share : SharesOf(context, tables, std::bind_front(MigrateTable, std::cref(context)))) {
+    if (share.verdict)
+      verdicts.push_back(*share.verdict);
+    else if (!share.declined.empty())
+      verdicts.push_back({share.declined[0].table, MigrationVerdict::Kind::kCannot, share.declined[0].reason});
+    share.MoveInto(plan);
+  }
+  if (!plan.steps.empty())
+    plan.cautions.emplace_back(
+        "Afterwards only an engine with an Iceberg catalog reads and writes these tables, and a job that writes by "
+        "path writes in vain. `undo` works until Iceberg's first commit.");
   plan.privileges = PrivilegesFor(plan);
 }
 

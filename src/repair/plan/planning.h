@@ -13,6 +13,9 @@ void PlanReorder(const PlanContext& context, const TableOutline& outline, const 
 /// The tables that lose the most files come first.
 void PlanCompactions(const PlanContext& context, const std::vector<const TableOutline*>& tables,
                      std::int64_t quiet_seconds, Plan& plan);
+/// Gives the plan a verdict on each table but views and Iceberg's own.
+void PlanMigrations(const PlanContext& context, const std::vector<const TableOutline*>& tables, Plan& plan);
+
 /// These two fail on a table that does not exist.
 Status PlanAlterations(const PlanContext& context, const std::vector<TableAlterations>& alterations, Plan& plan);
 Status PlanRename(const PlanContext& context, const std::string& table, const std::string& new_name, Plan& plan);

@@ -172,13 +172,19 @@ FileGroup BatchRewrite::Written() const {
 
 BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch, const Fields& declared,
                             MappingWishes wishes) {
+  const std::string obstacle = RewriteObstacle(batch.layout->format, batch.layout->traits);
+  return MappingOfBatch(
+      planner, batch, declared, std::move(wishes),
+      obstacle.empty() ? "" : fmt::format("{} cannot be rewritten: {}", batch.files.at(0).location, obstacle));
+}
+
+BatchRewrite MappingOfBatch(const TablePlanner& planner, const FileBatch& batch, const Fields& declared,
+                            MappingWishes wishes, std::string obstacle) {
   const Layout& layout = *batch.layout;
   // Positional fields already go by the names that their columns have now.
   if (batch.IsPositional())
     std::erase_if(wishes.renamed, [&](const auto& each) { return FindField(declared, each.first).has_value(); });
-  BatchRewrite rewrite{.batch = &batch, .stored = batch.truth};
-  if (const std::string obstacle = RewriteObstacle(layout.format, layout.traits); !obstacle.empty())
-    rewrite.obstacle = fmt::format("{} cannot be rewritten: {}", batch.files.at(0).location, obstacle);
+  BatchRewrite rewrite{.batch = &batch, .stored = batch.truth, .obstacle = std::move(obstacle)};
   if (batch.truth.empty()) return rewrite;
   if (layout.format.container == Container::kText)
     rewrite.stored = WithLastFields(batch, planner.scanned.table.columns());
@@ -187,7 +193,7 @@ BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch,
   if (!rewrite.obstacle.empty() || !layout.HasRows()) return rewrite;
   if (const std::string name = NameTakenTwice(rewrite.mapping); !name.empty()) {
     rewrite.obstacle = fmt::format("{} would have two columns called {}. To drop the existing one, confirm it",
-                                   batch.files.at(0).location, name);
+                                   layout.examples.at(0).location, name);
     rewrite.request = "--renamed " + ShellQuoted(fmt::format("{}={}", name, kNoColumn));
     return rewrite;
   }

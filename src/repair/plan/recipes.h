@@ -23,6 +23,10 @@ struct BatchRewrite {
 BatchRewrite RewriteOfBatch(const TablePlanner& planner, const FileBatch& batch, const Fields& declared,
                             MappingWishes wishes);
 
+/// The same, whether or not files of its kind can be rewritten.
+BatchRewrite MappingOfBatch(const TablePlanner& planner, const FileBatch& batch, const Fields& declared,
+                            MappingWishes wishes, std::string obstacle = "");
+
 /// For the partitions named, which are sorted. Batches that are rewritten alike share one.
 std::vector<RewriteRecipe> RecipesOf(const TableFacts& facts, const std::vector<BatchRewrite>& batches,
                                      const Strings& partitions);

@@ -18,6 +18,10 @@ void RepairByRewrite(TablePlanner& planner);
 void RepairUnregistered(TablePlanner& planner);
 void RepairMissing(TablePlanner& planner);
 void RepairStatistics(TablePlanner& planner);
+void RepairIcebergPointer(TablePlanner& planner);
+
+/// Whether another metadata file may end it.
+bool IsOfIcebergPointer(const Finding& finding);
 
 /// Why a directory's name would make a partition that engines name otherwise, or cannot load; empty if it would not.
 std::string PartitionNameProblem(const Fields& keys, const std::string& directory);

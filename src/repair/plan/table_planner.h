@@ -30,6 +30,8 @@ struct PlanOptions {
   std::optional<Via> via;
   bool makes_backup_table = false;
   std::optional<Compaction> compaction;  ///< With only its target size.
+  bool drops_buckets = false;            ///< These two are for a migration.
+  bool cuts_nanoseconds = false;
   std::string command;
   std::string options_given;
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "repair/move_safety.h"
+#include "repair/run/migrating_work.h"
 #include "repair/run/moving_work.h"
 #include "repair/run/relocating_work.h"
 #include "repair/run/rewriting_work.h"
@@ -47,7 +48,8 @@ Result<TableWork> WorkToApply(RunContext& context, const PlannedTable& table) {
   for (const PlanStep* step : context.steps.Of(table.name)) {
     const bool done = std::ranges::any_of(
         work.entries, [&](const JournalEntry& entry) { return entry.step == step->id && entry.done; });
-    rests_on_all = rests_on_all || (step->type == &step_type::kAlterTable && !done);
+    rests_on_all =
+        rests_on_all || ((step->type == &step_type::kAlterTable || step->type == &step_type::kWriteIceberg) && !done);
   }
   // A run that has only partitions left goes on although loads have added others: each batch is checked on its own.
   if (table.rewrite) {
@@ -59,6 +61,7 @@ Result<TableWork> WorkToApply(RunContext& context, const PlannedTable& table) {
                .and_then(RefuseDrift));
   }
   if (moves) HM_TRY(PrepareMoves(context, table, work));
+  if (table.migration) ShapeMigration(context, table, work);
   const auto finder = std::make_shared<DriftFinder>(context, table, files_unless(moves || table.rewrite));
   work.guard = [finder](const Strings& items, const State& now) -> Status {
     HM_TRY(finder->CheckIdentity(now));

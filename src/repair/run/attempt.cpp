@@ -42,6 +42,8 @@ class Pace {
   std::size_t size_;
 };
 
+bool LeavesTableAlone(const StepType* type) { return MakesCopies(type) || type == &step_type::kWriteIceberg; }
+
 class TableAttempt {
  public:
   TableAttempt(RunContext& context, const PlannedTable& table)
@@ -132,7 +134,7 @@ class TableAttempt {
     has_begun_ = !work.entries.empty();
     is_offline_ = work.is_offline;
     has_only_copied_ =
-        std::ranges::all_of(work.entries, [](const JournalEntry& each) { return MakesCopies(each.type); });
+        std::ranges::all_of(work.entries, [](const JournalEntry& each) { return LeavesTableAlone(each.type); });
     for (const TableWork::Task& task : work.tasks) {
       HM_ASSIGN(StepRunner* const runner, context_.RunnerFor(*task.step->type));
       Executor executor(context_, *task.step, *runner, work.entries);
@@ -146,7 +148,7 @@ class TableAttempt {
         HM_TRY(Guard(work, batch));
         if (task.precondition) HM_TRY(task.precondition());
         HM_TRY(NoteBeginning());
-        has_only_copied_ = has_only_copied_ && MakesCopies(task.step->type);
+        has_only_copied_ = has_only_copied_ && LeavesTableAlone(task.step->type);
         const Result<std::size_t> changed = executor.ExecuteBatch(batch, task.target_of);
         result_.changes += changed.value_or(executor.garbled());
         result_.can_resume = executor.garbled() == 0;
@@ -159,6 +161,7 @@ class TableAttempt {
       }
       if (!context_.run.undoes.empty()) runner->TidyAfterUndo(*task.step);
     }
+    if (work.last_look) HM_TRY(work.last_look());
     stopped_ = result_.awaits_cutover = work.awaits_cutover;
     return stopped_
                ? Invalid("its files are copied and verified; the same command without --copy-only does the cut-over")

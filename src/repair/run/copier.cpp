@@ -18,13 +18,6 @@ namespace {
 /// The rows of a text file that is only copied.
 constexpr std::uint64_t kUncounted = UINT64_MAX;
 
-Status CheckArrived(const NewFile& sent, const Address& target) {
-  HM_ASSIGN(const std::unique_ptr<InputFile> stored, target.Open());
-  HM_ASSIGN(const std::uint64_t meant, HashOfRange(sent, 0, sent.Size()));
-  HM_ASSIGN(const std::uint64_t found, HashOfRange(*stored, 0, stored->Size()));
-  return meant == found ? Status() : FailsVerification("the store returns different bytes than were written");
-}
-
 Result<std::string> MarkAt(const Address& address, std::string (*mark)(const InventoryItem&) = FileMark) {
   return FileAccess::Look(address).transform(
       [&](const Inventory& found) { return found.empty() ? "" : mark(found[0]); });
@@ -36,6 +29,14 @@ Result<State> OrRefusal(const CopyJob& job, Result<State> copy) {
 }
 
 }  // namespace
+
+Status CheckArrived(const NewFile& sent, const Address& target) {
+  if (!target.store->IsRemote()) return {};
+  HM_ASSIGN(const std::unique_ptr<InputFile> stored, target.Open());
+  HM_ASSIGN(const std::uint64_t meant, HashOfRange(sent, 0, sent.Size()));
+  HM_ASSIGN(const std::uint64_t found, HashOfRange(*stored, 0, stored->Size()));
+  return meant == found ? Status() : FailsVerification("the store returns different bytes than were written");
+}
 
 std::string FileMark(const InventoryItem& file) { return fmt::format("{}/{}", file.size, file.version); }
 
@@ -191,7 +192,7 @@ Result<State> Copier::Write(const CopyJob& job, const Address& home, const Addre
   HM_ASSIGN(const std::unique_ptr<NewFile> output, writer.Create(target.path, home.path));
   HM_ASSIGN(const RewrittenFile file, Fill(job, home, *output));
   HM_TRY(output->Finish());
-  if (target.store->IsRemote()) HM_TRY(CheckArrived(*output, target));
+  HM_TRY(CheckArrived(*output, target));
   HM_ASSIGN(const std::string source_mark, MarkAt(home, SourceMark));
   if (source_mark != job.mark) return Invalid("the file changed while it was copied; the same command copies it again");
   HM_ASSIGN(const std::string mark, MarkAt(target));

@@ -6,6 +6,7 @@
 #include "repair/merge_groups.h"
 #include "repair/plan.h"
 #include "repair/run/file_access.h"
+#include "storage/new_file.h"
 
 namespace hivemend {
 
@@ -24,6 +25,9 @@ struct CopyJob {
 
 /// Has Copier::CopyAsWorker called for each job somewhere else, perhaps more than once.
 using CopyService = std::function<Result<std::vector<Result<State>>>(const PlannedTable&, const std::vector<CopyJob>&)>;
+
+/// Reads a finished file back from a remote store, and compares it with what was sent.
+Status CheckArrived(const NewFile& sent, const Address& target);
 
 /// "SIZE/VERSION".
 std::string FileMark(const InventoryItem& file);

@@ -175,6 +175,14 @@ Result<Drifts> DriftFinder::OfEverything(const State& table, bool strict) const 
   return drifts;
 }
 
+Status CheckWasNotMigrated(StateReader& catalog, const PlannedTable& table) {
+  if (!table.IsTable() || table.preconditions.table.contains(state::kPointer)) return {};
+  HM_ASSIGN(const State now, catalog.ReadTable(table.NameAfter()));
+  return now.contains(state::kPointer)
+             ? Invalid("it has become an Iceberg table since the run, and its snapshots name its files")
+             : Status();
+}
+
 std::string DriftWords(const Drifts& drifts) {
   constexpr std::size_t kShown = 3;
   Strings words;

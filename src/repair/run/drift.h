@@ -42,6 +42,9 @@ class DriftFinder {
   std::multimap<std::string_view, const Change*> changes_;  ///< By item.
 };
 
+/// Refuses a table that has become one of a table format since the plan, whose snapshots may hold any of its files.
+Status CheckWasNotMigrated(StateReader& catalog, const PlannedTable& table);
+
 /// The first few, for a refusal.
 std::string DriftWords(const Drifts& drifts);
 Status RefuseDrift(const Drifts& drifts);

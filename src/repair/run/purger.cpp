@@ -5,6 +5,7 @@
 
 #include "base/wording.h"
 #include "repair/move_safety.h"
+#include "repair/run/drift.h"
 #include "repair/run/switch_leftovers.h"
 #include "types/datetime.h"
 
@@ -86,6 +87,7 @@ Status Purger::Examine(const PlannedTable& table, const JournalEntries& entries,
 Status Purger::ExamineSwitch(const PlannedTable& table, const JournalEntries& entries, const References& references,
                              const CatalogOpener& open_catalog, bool is_undone, Purge& purge) {
   HM_ASSIGN(const std::unique_ptr<StateReader> catalog, open_catalog());
+  HM_TRY(CheckWasNotMigrated(*catalog, table));
   HM_ASSIGN(files_[table.name], LeftBySwitch(resolver_, references, *catalog, table, entries, is_undone));
   purge.tally = Tally::In(MarkOf(files_[table.name]));
   return {};

@@ -18,8 +18,9 @@ struct TableWork {
   std::vector<Task> tasks;
   /// Before each batch, given its items and the table as it is now. An orphan has none.
   std::function<Status(const Strings&, const State&)> guard;
-  bool is_offline = false;      ///< Even if the plan does not ask for that.
-  bool awaits_cutover = false;  ///< The tasks are only the first of the table's.
+  std::function<Status()> last_look;  ///< Once every task is done.
+  bool is_offline = false;            ///< Even if the plan does not ask for that.
+  bool awaits_cutover = false;        ///< The tasks are only the first of the table's.
 };
 
 /// Makes every check of every task, so that a table is begun only if it can be finished. It only reads, and adds to

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "repair/run/migrating_work.h"
 #include "repair/run/moving_work.h"
 #include "repair/run/relocating_work.h"
 #include "repair/run/rewriting_work.h"
@@ -83,6 +84,7 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
     };
   }
   if (steps.empty()) return work;
+  HM_TRY(table.migration ? CheckMigrationCanBeUndone(context, table) : CheckWasNotMigrated(context.catalog, table));
   HM_ASSIGN(const std::vector<PurgeRecord> purges, context.journal.Purges(context.run.undoes));
   if (std::ranges::contains(purges, table.name, &PurgeRecord::table))
     return Invalid("what the run put into quarantine has been purged, so it cannot be undone");
@@ -96,7 +98,7 @@ Result<TableWork> WorkToUndo(RunContext& context, const PlannedTable& table, con
   if (table.rewrite && work.entries.empty()) HM_TRY(CheckRewriteCanBeUndone(context, table, *applied, steps, preview));
   if (context.plan.relocation) HM_TRY(CheckRelocationCanBeUndone(context, table, *applied));
   if (context.plan.relocation || !MovesIn(context.steps.Of(table.name)).empty() || !table.renamed_to.empty() ||
-      table.rewrite) {
+      table.rewrite || table.migration) {
     work.guard = [&](const Strings&, const State& now) { return DriftFinder(context, table).CheckIdentity(now); };
     return work;
   }

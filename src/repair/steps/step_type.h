@@ -55,6 +55,8 @@ struct StepType {
   X(kSwitchBack) \
   X(kRelocate) \
   X(kRelocateDatabase) \
+  X(kWriteIceberg) \
+  X(kSwitchFormat) \
   X(kRunSql)
 // clang-format on
 

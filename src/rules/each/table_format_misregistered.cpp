@@ -9,11 +9,10 @@ plain files, such a directory returns duplicates and deleted rows, or nothing. T
 directories, `_delta_log`, `.hoodie`, and `metadata/*.metadata.json`.
 
 The other way round, an Iceberg table whose `metadata_location` is gone, or a Delta table without its log, cannot be
-read or even dropped. Both are errors. Tables that are correctly registered are recognised, and their files not
-judged.
+read or even dropped. Both are errors. Other rules judge an Iceberg table. The files of the rest are not judged.
 
-**What to do.** Register the table with its format's own tool. If `metadata_location` is missing, set it to the newest
-metadata file that exists.
+**What to do.** Register the table with its format's own tool. If `metadata_location` is missing, `plan repair`
+points the table at its newest sound metadata.
 )";
 
 void Check(const TableCase& subject, Findings& findings) {
@@ -22,10 +21,11 @@ void Check(const TableCase& subject, Findings& findings) {
     const bool iceberg = facts.kind == TableKind::kIceberg;
     findings.push_back(
         {.severity = Severity::kError,
-         .path = iceberg ? std::string(Lookup(subject.table.parameters, "metadata_location")) : facts.DataLocation(),
+         .path = iceberg ? std::string(Lookup(subject.table.parameters, kMetadataPointer)) : facts.DataLocation(),
          .message = iceberg ? "its Iceberg metadata_location does not exist" : "its Delta log does not exist",
-         .next_step = iceberg ? "Register the table again from the newest metadata file that still exists."
-                              : "Restore _delta_log.",
+         .evidence = Json::Object{{"format", NameOf(facts.kind)}},
+         .next_step =
+             iceberg ? "Restore that file, or point the table at its newest sound metadata." : "Restore _delta_log.",
          .cause = "pointer"});
   }
   if (!HasPlainFiles(facts.kind) || facts.format_marks.empty()) return;

@@ -30,6 +30,17 @@ SETTINGS = {
     "spark.sql.datetime.java8API.enabled": "true",
 }
 
+ICEBERG = {
+    "spark.sql.extensions": "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+    "spark.sql.catalog.spark_catalog": "org.apache.iceberg.spark.SparkSessionCatalog",
+    "spark.sql.catalog.spark_catalog.type": "hive",
+    "spark.sql.catalog.spark_catalog.cache-enabled": "false",
+    # The lab's metastores have no tables for locks.
+    "spark.hadoop.iceberg.engine.hive.lock-enabled": "false",
+    # Compiling a plan takes longer than running it on a few rows.
+    "spark.sql.codegen.wholeStage": "false",
+}
+
 # What spark-submit opens on Java 17 and later.
 OPENED_PACKAGES = (
     "java.lang java.lang.invoke java.lang.reflect java.io java.net java.nio java.util java.util.concurrent "
@@ -47,12 +58,14 @@ class Spark:
 
 
 @contextmanager
-def spark_at_full_speed(home: Path) -> Iterator[Spark]:
+def spark_at_full_speed(home: Path, *, with_iceberg: bool = False) -> Iterator[Spark]:
     """Spark 3.5 for benchmarks: on every core, with the optimising compiler, and over a metastore of its own."""
     settings = SETTINGS | {"spark.master": "local[*]", "spark.sql.warehouse.dir": str(home / "warehouse")}
+    settings |= ICEBERG if with_iceberg else {}
     options = [*_opened_packages(), *(f"-D{key}={value}" for key, value in settings.items())]
     use_full_speed()
-    jvm = Jvm("spark-3.5", spark_jars("spark-3.5")).with_sources("spark-3.5", "Shell", "SparkShell")
+    jars = [*spark_jars("spark-3.5"), *(maven_jars("iceberg") if with_iceberg else [])]
+    jvm = Jvm("spark-3.5", jars).with_sources("spark-3.5", "Shell", "SparkShell")
     write_hive_site(home, EMBEDDED_METASTORE)
     log = home / "engine.log"
     with background(jvm.command(home, "SparkShell", options=options), log, piped=True) as process:
@@ -64,8 +77,8 @@ def _opened_packages() -> list[str]:
 
 
 @contextmanager
-def spark(name: str, home: Path, metastore: Metastore) -> Iterator[Spark]:
-    settings = SETTINGS | {"spark.sql.warehouse.dir": metastore.root}
+def spark(name: str, home: Path, metastore: Metastore, *, with_iceberg: bool = False) -> Iterator[Spark]:
+    settings = SETTINGS | {"spark.sql.warehouse.dir": metastore.root} | (ICEBERG if with_iceberg else {})
     if name == "spark-2.4":
         # The default infers the same schema, but also saves it: a read would change what later engines see.
         settings["spark.sql.hive.caseSensitiveInferenceMode"] = "INFER_ONLY"
@@ -74,9 +87,8 @@ def spark(name: str, home: Path, metastore: Metastore) -> Iterator[Spark]:
         extras = "hive-2.3-extras"
         options = _opened_packages()
     options += [f"-D{key}={value}" for key, value in settings.items()]
-    jvm = Jvm(name, [*spark_jars(name), *maven_jars(extras), *s3a_jars(home, metastore.s3)]).with_sources(
-        name, "Shell", "SparkShell"
-    )
+    jars = [*spark_jars(name), *maven_jars(extras), *s3a_jars(home, metastore.s3)]
+    jvm = Jvm(name, [*jars, *(maven_jars("iceberg") if with_iceberg else [])]).with_sources(name, "Shell", "SparkShell")
     write_hive_site(home, {"hive.metastore.uris": metastore.uri})
     log = home / "engine.log"
     with background(jvm.command(home, "SparkShell", options=options), log, piped=True) as process:

@@ -1,4 +1,4 @@
-"""Trino and Presto: one-node servers with only the Hive connector, asked over their HTTP protocol."""
+"""Trino and Presto: one-node servers with the Hive connector, and Iceberg's if asked, asked over their HTTP protocol."""
 
 import base64
 import json
@@ -97,7 +97,12 @@ def trino(name: str, home: Path, metastore: Metastore) -> Iterator[Trino]:
 
 @contextmanager
 def trino_on(
-    name: str, home: Path, connection: Mapping[str, str], switches: Sequence[tuple[str, str]] = ()
+    name: str,
+    home: Path,
+    connection: Mapping[str, str],
+    switches: Sequence[tuple[str, str]] = (),
+    *,
+    with_iceberg: bool = False,
 ) -> Iterator[Trino]:
     """`connection` leads to a metastore and a store. Each of the `switches` gets a catalog too."""
     flavour, port, log = FLAVOURS[name], free_port(), home / "engine.log"
@@ -133,6 +138,10 @@ def trino_on(
     plugin = home / "plugin/hive"
     plugin.parent.mkdir()
     plugin.symlink_to(installed / "plugin" / flavour.connector)
+    if with_iceberg:
+        plugin.with_name("iceberg").symlink_to(installed / "plugin/iceberg")
+        iceberg = {"connector.name": "iceberg", "iceberg.expire_snapshots.min-retention": "0s", **connection}
+        write_properties(home / "etc/catalog/iceberg.properties", iceberg)
     options = [f"-Dconfig={home / 'etc/config.properties'}", "-Djdk.attach.allowAttachSelf=true"]
     if is_from_maven:
         options += ["--add-modules=jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED"]

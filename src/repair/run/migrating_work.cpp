@@ -1,0 +1,102 @@
+#include "repair/run/migrating_work.h"
+
+#include "formats/iceberg/manifests.h"
+#include "repair/move_safety.h"
+#include "storage/listing.h"
+#include "types/datetime.h"
+
+namespace hivemend {
+namespace {
+
+/// By the reader that `check` uses, which shares nothing with the writer.
+Status ReadBack(const Resolver& resolver, const Migration& migration) {
+  const auto open = [&](const std::string& location) { return resolver.Resolve(location).and_then(&Address::Open); };
+  HM_ASSIGN(const IcebergMetadata metadata,
+            open(migration.MetadataLocation()).and_then([](const auto& file) { return ReadIcebergMetadata(*file); }));
+  if (metadata.Current() == nullptr) return Invalid("it has no snapshot");
+  HM_ASSIGN(const Strings manifests,
+            open(metadata.Current()->manifest_list).and_then([](const auto& file) { return ReadManifestList(*file); }));
+  HM_ASSIGN(const Inventory own, InventoryAt(resolver, migration.place));
+  std::set<std::pair<std::string, std::uint64_t>> copies;
+  for (const InventoryItem& item : own) copies.emplace(migration.place + item.suffix, item.size);
+  SnapshotTotals totals;
+  for (const std::string& manifest : manifests) {
+    HM_ASSIGN(const std::unique_ptr<InputFile> file, open(manifest));
+    HM_TRY(ReadManifest(*file, [&](const ManifestEntry& entry) {
+      if (IsWithin(entry.path, migration.place) && !copies.contains({entry.path, entry.size})) return;
+      totals.files.Add({1, entry.size});
+      totals.rows += entry.rows;
+    }));
+  }
+  return totals.files.files == migration.files.files && totals.rows == migration.rows
+             ? Status()
+             : Invalid("it does not hold the planned files");
+}
+
+Result<Drifts> DriftsOf(RunContext& context, const PlannedTable& table) {
+  return context.catalog.ReadTable(table.name).and_then([&](const State& now) {
+    return DriftFinder(context, table).OfEverything(now, false);
+  });
+}
+
+/// A job that has begun would commit into directories that no longer count.
+Status CheckNoJobWrites(const Resolver& resolver, const Migration& migration) {
+  HM_ASSIGN(const Address root, resolver.Resolve(migration.table.location));
+  constexpr std::int64_t kLongestSilence = 3600;
+  for (const Entry& entry : root.List().value_or({})) {
+    if (!IsStagingName(entry.name)) continue;
+    HM_ASSIGN(const Inventory scratch, root.Child(entry.name).TakeInventory());
+    if (NewestIn(scratch) > Now() - kLongestSilence)
+      return Invalid("a job seems to be writing {}/{}", migration.table.location, entry.name);
+  }
+  return {};
+}
+
+}  // namespace
+
+void ShapeMigration(RunContext& context, const PlannedTable& table, TableWork& work) {
+  work.tasks.at(1).precondition = [&context, &table] -> Status {
+    const Migration& migration = *table.migration;
+    if (const Status sound = ReadBack(context.resolver, migration); !sound)
+      return Within("its new metadata does not read back; undo this run", sound.error());
+    HM_TRY(CheckNoJobWrites(context.resolver, migration));
+    HM_ASSIGN(const Drifts drifts, DriftsOf(context, table));
+    return drifts.empty()
+               ? Status()
+               : Invalid("it changed before the switch; undo this run, and plan again. {}", DriftWords(drifts));
+  };
+  work.last_look = [&context, &table] -> Status {
+    HM_ASSIGN(const State now, context.catalog.ReadTable(table.name));
+    if (Lookup(now, state::kPointer) != table.migration->MetadataLocation()) return {};
+    HM_ASSIGN(const Drifts drifts, DriftsOf(context, table));
+    return drifts.empty()
+               ? Status()
+               : Invalid(
+                     "it changed during the switch, and Iceberg does not see that; undo this run, and plan again. {}",
+                     DriftWords(drifts));
+  };
+}
+
+Status CheckMigrationCanBeUndone(RunContext& context, const PlannedTable& table) {
+  const Migration& migration = *table.migration;
+  HM_ASSIGN(const State now, context.catalog.ReadTable(table.name));
+  if (now.empty()) return Invalid("the table is gone, and one under another name may be using {}", migration.place);
+  if (now.contains(state::kPointer) && now.at(state::kPointer) != migration.MetadataLocation())
+    return Invalid("Iceberg has committed to it since the migration, and an undo would lose that");
+  for (const char* name : {"metadata", "data"}) {
+    const std::string directory = JoinPath(migration.table.location, name);
+    HM_ASSIGN(const Inventory written,
+              now.contains(state::kPointer) ? InventoryAt(context.resolver, directory) : Inventory());
+    if (!std::ranges::all_of(written, &InventoryItem::IsDirectory))
+      return Invalid(
+          "an Iceberg writer has put files into {}, which Hive would take for the table's; if that writer has failed, "
+          "move them away",
+          directory);
+  }
+  HM_ASSIGN(const References* const references, context.references(false));
+  const auto is_foreign = [&](const Reference& each) { return each.table != table.name; };
+  return CheckNoneReaches(*references, context.resolver, migration.place, is_foreign,
+                          [](const Reference&) { return false; });
+}
+
+}  // namespace hivemend

@@ -1,0 +1,153 @@
+"""Real engines judge Iceberg tables: whole, one column at a time, and under filters."""
+
+from dataclasses import dataclass
+from random import Random
+
+from lab.engines.pyiceberg import ask_pyiceberg
+from lab.errors import LabError, StatementError
+from migrating import comparable_rows
+from readers import corpus_at
+from repairing import Desk
+
+
+@dataclass(frozen=True)
+class Question:
+    columns: list
+    subject: object = None
+    test: str = ""
+    value: object = None
+
+    def answer(self, known):
+        def passes(cell):
+            if self.test in ("", "IS NULL"):
+                return not self.test or cell is None
+            return cell is not None and (cell == self.value if self.test == "=" else cell >= self.value)
+
+        rows = [row for row in known.rows if passes(row[self.subject.name] if self.subject else None)]
+        return comparable_rows(self.columns, ([row[each.name] for each in self.columns] for row in rows))
+
+    def __str__(self):
+        return f"{','.join(each.name for each in self.columns)} {self.subject and self.subject.name} {self.subject} {self.test} {self.value}"
+
+
+def questions_on(known):
+    random, asked = Random(known.name), [Question(known.columns), *(Question([each]) for each in known.columns)]
+    for column in known.columns[1:]:
+        values = [row[column.name] for row in known.rows if row[column.name] is not None]
+        if values and not column.parts:
+            asked.append(Question(known.columns[:1], column, "=", random.choice(values)))
+            test = random.choice([">=", "IS NULL"]) if column.kind not in ("boolean", "binary") else "IS NULL"
+            asked.append(Question(known.columns[:1], column, test, random.choice(values)))
+    return asked
+
+
+def has_no_zone(known, column):
+    return known.format == "orc" or column.name.startswith("k")
+
+
+def literal(known, question, is_spark):
+    kind, value = question.subject.kind.partition("(")[0], question.value
+    if kind == "timestamp":
+        no_zone = has_no_zone(known, question.subject)
+        return f"TIMESTAMP{'_NTZ' * (no_zone and is_spark)} '{value}{' UTC' * (not no_zone)}'"
+    spellings = {"date": f"DATE '{value}'", "float": f"CAST({value} AS REAL)", "double": f"CAST({value} AS DOUBLE)"}
+    return (
+        f"X'{value.hex()}'"
+        if kind == "binary"
+        else spellings.get(kind, f"'{value}'" if isinstance(value, str) else str(value))
+    )
+
+
+def misread_by(engine, known, table, is_spark):
+    """Each branch of a union is a scan of its own, and one statement costs far less than twenty."""
+    asked, branches = questions_on(known), []
+    for number, question in enumerate(asked):
+        cells = ", ".join(each.name if each in question.columns else "NULL" for each in known.columns)
+        where = f" WHERE {question.subject.name} {question.test}" if question.subject else ""
+        where += f" {literal(known, question, is_spark)}" if question.test in ("=", ">=") else ""
+        branches.append(f"SELECT {number}, {cells} FROM {table}{where}")
+    try:
+        rows = engine.execute(" UNION ALL ".join(branches), {}).rows
+    except (StatementError, LabError) as error:
+        return [f"fails: {error}"]
+    places = {column.name: number + 1 for number, column in enumerate(known.columns)}
+    return [
+        f"{question}: {got[:2]} for {question.answer(known)[:2]}"
+        for number, question in enumerate(asked)
+        for own in [[row for row in rows if row[0] == str(number)]]
+        if (
+            got := comparable_rows(
+                question.columns, ([row[places[each.name]] for each in question.columns] for row in own)
+            )
+        )
+        != question.answer(known)
+    ]
+
+
+def misread_by_pyiceberg(tables):
+    """`tables` are by their metadata files."""
+
+    def scan(known, question):
+        value = question.value
+        if question.test in ("=", ">=") and question.subject.kind == "timestamp":
+            value = value.isoformat() + ("" if has_no_zone(known, question.subject) else "+00:00")
+        if question.test in ("=", ">=") and question.subject.kind.startswith("decimal"):
+            value = f"{value:.{question.subject.kind[-2]}f}"
+        name = question.subject and question.subject.name
+        tests = {
+            "": None,
+            "IS NULL": ("IsNull", name),
+            "=": ("EqualTo", name, value),
+            ">=": ("GreaterThanOrEqual", name, value),
+        }
+        return [each.name for each in question.columns], tests[question.test]
+
+    asked = {pointer: [scan(known, each) for each in questions_on(known)] for pointer, known in tables.items()}
+    wrong = {}
+    for pointer, answers in ask_pyiceberg("read", asked).items():
+        known = tables[pointer]
+        wrong[known.name] = (
+            [f"fails: {answers}"]
+            if isinstance(answers, str)
+            else [
+                str(question)
+                for question, rows in zip(questions_on(known), answers, strict=True)
+                if comparable_rows(question.columns, (row.values() for row in rows)) != question.answer(known)
+            ]
+        )
+    return wrong
+
+
+def outcome_of_sparks_migrate(spark, known):
+    try:
+        spark.execute(f"CALL spark_catalog.system.migrate('{known.name}')", {})
+    except (StatementError, LabError) as error:
+        return "refused", str(error)
+    wrong = misread_by(spark, known, known.name, True)
+    return "right" if not wrong else "unreadable" if wrong[0].startswith("fails") else "wrong-answers", wrong[:1]
+
+
+@dataclass(frozen=True)
+class Lake:
+    """Spark and Trino with Iceberg, over one real metastore and the local disk."""
+
+    stage: object
+    spark: object
+    trino: object
+
+    def load(self, warehouse):
+        """Puts its tables in the place of all others, and gives a desk that reaches them through Thrift."""
+        snapshot = Desk.on_snapshot(warehouse).metastore
+        self.stage.fill(corpus_at(f"file:{warehouse.files}", warehouse.folder / "local.db", snapshot))
+        self.stage.sql(
+            "UPDATE SDS SET OUTPUT_FORMAT = replace(INPUT_FORMAT, 'InputFormat', 'OutputFormat'); "
+            "UPDATE TBLS SET OWNER = 'finance'"
+        )
+        return Desk(warehouse.folder / "desk", self.stage.thrift.uri, engines="spark-3.5,trino-434")
+
+    def pointers(self):
+        lines = self.stage.sql(
+            "SELECT concat(NAME, '.', TBL_NAME, ' ', PARAM_VALUE) FROM TABLE_PARAMS JOIN TBLS USING (TBL_ID) "
+            "JOIN DBS USING (DB_ID) WHERE PARAM_KEY = 'metadata_location'"
+        )
+        return dict(line.split(" ", 1) for line in lines.splitlines())
