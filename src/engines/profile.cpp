@@ -263,12 +263,15 @@ EngineProfile Trino434() {
           .old_days = OldDays::kGregorian,
           .missing_table_directory = Reaction::kFails,
           .missing_partition_directory = Reaction::kFails,
+          .iceberg_reads_int96 = false,
+          .iceberg_fills_avro_keys = false,
           .lacking_serdes = {"MultiDelimitSerDe"}};
 }
 
 EngineProfile Trino476() {
   EngineProfile engine = Trino434();
   engine.name = "trino-476";
+  engine.iceberg_reads_int96 = true;
   engine.filters_before_converting = true;
   engine.projected_partitions = PartitionSource::kTrinosProjection;
   engine.parquet.conversions_below_top = &grids::ForParquet().trino;

@@ -140,6 +140,10 @@ struct EngineProfile {
   std::string_view partition_mismatch_error;
   DdlBehaviour ddl;
 
+  // Its Iceberg reader.
+  bool iceberg_reads_int96 = true;      ///< As a timestamp with a zone.
+  bool iceberg_fills_avro_keys = true;  ///< From the partition, where an Avro file lacks them.
+
   Strings lacking_serdes;  ///< The ends of their class names.
 
   // How a cluster runs it.

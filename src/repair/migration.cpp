@@ -48,7 +48,8 @@ Json ToJson(const Migration& migration) {
                       {"data", TallyJson(migration.files)},
                       {"copied", TallyJson(migration.copied)},
                       {"rows", migration.rows},
-                      {"cuts_nanoseconds", migration.cuts_nanoseconds}};
+                      {"cuts_nanoseconds", migration.cuts_nanoseconds},
+                      {"copies_int96", shape.copies_int96}};
 }
 
 Result<Migration> MigrationFromJson(const Json& json) {
@@ -58,14 +59,15 @@ Result<Migration> MigrationFromJson(const Json& json) {
       .table = {json["uuid"].AsString(), json["location"].AsString(), IcebergFieldsFrom(json["columns"]),
                 IcebergFieldsFrom(json["keys"]), static_cast<int>(json["last_id"].AsInteger()),
                 StateFromJson(json["properties"]), ParseInteger(json["snapshot_id"].AsString()).value_or(0)},
-      .shape = {.fields = IcebergFieldsFrom(json["columns"]),
-                .names = NameMappingFrom(json["name_mapping"]),
-                .wishes = {StateFromJson(json["renamed"])}},
       .place = json["place"].AsString(),
       .files = TallyFrom(json["data"]),
       .copied = TallyFrom(json["copied"]),
       .rows = static_cast<std::uint64_t>(json["rows"].AsInteger()),
       .cuts_nanoseconds = json["cuts_nanoseconds"].AsBool()};
+  migration.shape.fields = migration.table.columns;
+  migration.shape.names = NameMappingFrom(json["name_mapping"]);
+  migration.shape.copies_int96 = json["copies_int96"].AsBool();
+  migration.shape.wishes.renamed = StateFromJson(json["renamed"]);
   for (const auto& [field, spelling] : std::views::zip(migration.table.columns, json["hive_types"].Items())) {
     HM_ASSIGN(Type type, ParseType(spelling.AsString()));
     migration.shape.declared.push_back({field.name, std::move(type)});

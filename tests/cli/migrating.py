@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.orc
 import pyarrow.parquet
 
-from harness import EXTERNAL
+from harness import EXTERNAL, orders
 from metastore_dump import ROOT
 
 MIGRATE = ("migrate", "--to", "iceberg")
@@ -53,6 +53,9 @@ class Known:
     columns: list
     rows: list = field(default_factory=list)
     habits: set = field(default_factory=set)
+
+    def __str__(self):
+        return f"{self.name} {self.format} {sorted(self.habits)} {list(map(str, self.columns))}"
 
 
 def random_column(random, name, file_format, depth=0):
@@ -297,3 +300,16 @@ def manifest_entries(warehouse, pointer):
 
 def verdicts_of(plan):
     return {each["table"]: each for each in plan["verdicts"]}
+
+
+def untidy(warehouse):
+    """One file of three needs a copy."""
+    table = warehouse.table("shop.orders", keys="dt string", parameters={"comment": "all", "api.token": "hush"})
+    finer = {"pay_amount": pa.array([Decimal("12.5"), None], pa.decimal128(10, 1))}
+    for name, content in {
+        "dt=1": orders(),
+        "dt=a%2Fb": orders() | finer,
+        "dt=__HIVE_DEFAULT_PARTITION__": orders(),
+    }.items():
+        warehouse.put(warehouse.add_partition(table, name), content)
+    return table

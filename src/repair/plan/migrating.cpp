@@ -9,6 +9,7 @@
 #include "repair/plan/migration_gate.h"
 #include "repair/plan/migration_words.h"
 #include "repair/preconditions.h"
+#include "scan/directory_scan.h"
 #include "schema/avro_schema.h"
 #include "sql/quoting.h"
 
@@ -69,6 +70,7 @@ class MigrationPlanner {
     if (!surveyed)
       return Hindrance{surveyed.error().kind == ErrorKind::kInvalid ? kNeedsRepair : kCannot, surveyed.error().message};
     if (obstacle_) return Hindrance{kCannot, fmt::format("{}: {}", obstacle_->first, obstacle_->second)};
+    if (const Status whole = WatchRoot(); !whole) return Hindrance{kNeedsRepair, whole.error().message};
     if (std::optional<Hindrance> question = Question()) return question;
     const Status proposed = ChoosePlace().and_then([&] { return Propose(); });
     return proposed ? std::nullopt : std::optional(Hindrance{kCannot, proposed.error().message});
@@ -81,6 +83,7 @@ class MigrationPlanner {
     HM_ASSIGN(shape.declared, DeclaredColumns(facts_));
     if (shape.declared.empty()) return Invalid("it has no columns");
     shape.wishes = {options_.wishes.renamed};
+    shape.copies_int96 = !std::ranges::all_of(planner_.draft.options().engines, &EngineProfile::iceberg_reads_int96);
     const Container container = DeclaredFormat(hive, *hive.storage).container;
     Fields all = shape.declared;
     all.append_range(hive.keys());
@@ -136,6 +139,29 @@ class MigrationPlanner {
                            });
   }
 
+  /// Iceberg would never find the rows beside the partitions, and would in time delete them. None may come meanwhile.
+  Status WatchRoot() {
+    const std::string& root = migration_.table.location;
+    HM_ASSIGN(const Address address, resolver_.Resolve(root));
+    const Result<Listing> listing = ListTree(address);
+    if (!listing) return Within(root, listing.error());
+    if (!facts_.table.IsPartitioned()) return {};
+    std::set<std::string, std::less<>> places;
+    for (std::uint32_t i = 0; i < facts_.partitions.size(); ++i)
+      places.insert(resolver_.Identity(facts_.LocationOf(i)));
+    const std::string identity = address.Identity();
+    for (const ListedFile& file : listing->files) {
+      const std::string path = JoinPath(identity, file.path);
+      std::string_view above = ParentPath(path);
+      while (above.size() > identity.size() && !places.contains(above)) above = ParentPath(above);
+      if (file.size > 0 && !places.contains(above))
+        return Invalid("no partition points to {}; register it, move it away, or purge the run that left it",
+                       JoinPath(root, file.path));
+    }
+    planner_.planned.preconditions.directories[root] = ListingMark(Summarise(*listing));
+    return {};
+  }
+
   std::optional<Hindrance> Question() const {
     Strings losses;
     Strings answers;
@@ -157,9 +183,7 @@ class MigrationPlanner {
   Status ChoosePlace() {
     NewIcebergTable& table = migration_.table;
     HM_ASSIGN(const Address root, resolver_.Resolve(table.location));
-    if (const Status there = root.Probe();
-        !there && (there.error().kind != ErrorKind::kAbsent || root.store->objects() == nullptr))
-      return Within(table.location, there.error());
+
     for (const char* name : {"metadata", "data"}) {
       if (root.Child(name).Probe())
         return Invalid("it holds a `{}`, which is where Iceberg would write; rename that", name);

@@ -106,15 +106,18 @@ std::optional<Hindrance> HindranceIn(const Table& table) {
 std::optional<Hindrance> HindranceIn(const TablePlanner& planner, const IcebergShape& shape) {
   const TableFacts& facts = planner.scanned;
   if (std::optional<Hindrance> hindrance = HindranceInPlaces(planner)) return hindrance;
+  const bool has_avro =
+      std::ranges::any_of(facts.layouts, [](const Layout& each) { return each.traits.container == Container::kAvro; });
+  for (const EngineProfile& engine : planner.draft.options().engines) {
+    if (has_avro && facts.table.IsPartitioned() && !engine.iceberg_fills_avro_keys)
+      return Hindrance{
+          Verdict::kCannot,
+          fmt::format("through Iceberg, {} reads the partition keys of such Avro files as NULL", engine.name)};
+  }
   const bool has_positional_files = std::ranges::any_of(planner.batches, &FileBatch::IsPositional);
   for (const Finding& finding : planner.found) {
     if (finding.severity > Severity::kNote && !IsSettledByMigration(finding, has_positional_files))
       return NeedsRepair(planner, fmt::format("{} [{}]", finding.message, finding.rule));
-  }
-  // Iceberg would never find these rows, and `check` may call them a mere note.
-  for (const StrayDirectory& stray : facts.strays) {
-    if (stray.directory.bytes > 0 && stray.switched_to.empty())
-      return NeedsRepair(planner, "no partition points to the data in " + stray.name);
   }
   if (const std::string incomplete = planner.IncompleteScanReason(); !incomplete.empty())
     return Hindrance{Verdict::kCannot, incomplete};

@@ -137,7 +137,8 @@ Result<Drifts> DriftFinder::OfFiles(const Strings& items) const {
 Result<Drifts> DriftFinder::OfPartitionSet(const State& table) const {
   const Fields keys = ColumnList::From(ColumnsIn(Lookup(table, state::kKeys)))->fields;
   Drifts drifts;
-  if (keys.empty()) return drifts;
+  // The partitions that a migration has left in the metastore do not count.
+  if (keys.empty() || preconditions_.table.contains(state::kPointer)) return drifts;
   HM_ASSIGN(const PartitionFilter filter, PartitionFilter::Parse(context_.plan.partition_filter));
   HM_ASSIGN(Strings names, context_.catalog.PartitionNames(table_));
   std::ranges::sort(names);

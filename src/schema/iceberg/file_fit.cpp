@@ -54,8 +54,8 @@ class LeafPairer {
 
 class FileFitter {
  public:
-  FileFitter(const FileTraits& traits, const FileProfile& profile, IcebergFit& fit)
-      : traits_(traits), profile_(profile), fit_(fit) {}
+  FileFitter(const IcebergShape& shape, const FileTraits& traits, const FileProfile& profile, IcebergFit& fit)
+      : shape_(shape), traits_(traits), profile_(profile), fit_(fit) {}
 
   void See(const FedLeaf& fed, ColumnSource& source) {
     fit_.leaves.push_back(fed);
@@ -116,9 +116,11 @@ class FileFitter {
     Type microseconds = fed.field->type;
     microseconds.encoding = Encoding::kMicros;
     if (TypeQuirk(traits_.container, *fed.stored, fed.field->type)) Convert(Quirk::kTimeUnit, source, microseconds);
+    if (fed.stored->encoding == Encoding::kInt96 && shape_.copies_int96) Convert(Quirk::kInt96, source, microseconds);
     if (leaf.has_nanoseconds) Convert(Quirk::kNanoseconds, source, microseconds);
   }
 
+  const IcebergShape& shape_;
   const FileTraits& traits_;
   const FileProfile& profile_;
   IcebergFit& fit_;
@@ -207,7 +209,7 @@ IcebergFit FitOf(const IcebergShape& shape, const FileTraits& traits, const File
   else if (!LeadsToSources(shape.names, stored, shape.fields, sources))
     fit.quirks.insert(Quirk::kNameTaken);
   if (profile.has_field_ids) fit.quirks.insert(Quirk::kForeignIds);
-  FileFitter fitter(traits, profile, fit);
+  FileFitter fitter(shape, traits, profile, fit);
   LeafPairer pairer(std::bind_front(&FileFitter::See, &fitter));
   pairer.Pair(stored, shape.declared, shape.fields, sources, {}, Kind::kStruct);
   if (pairer.has_other_name && traits.schema->named) fit.quirks.insert(Quirk::kOtherName);

@@ -16,6 +16,7 @@ struct IcebergShape {
   IcebergFields fields;  ///< The same, in the same order. Partition keys are not among them.
   NameMapping names;
   MappingWishes wishes;
+  bool copies_int96 = false;
 
   /// A file's columns under their true names: one that has none is in the table's order.
   Fields StoredIn(const FileTraits& traits) const;

@@ -16,6 +16,7 @@ enum class Quirk : std::uint8_t {
   kOtherType,
   kOtherEncoding,
   kTimeUnit,
+  kInt96,
   kNanoseconds,
   kOldCalendar,
   kPadded,
@@ -45,7 +46,7 @@ constexpr bool NeedsCopy(Quirk quirk) { return quirk < Quirk::kOtherName; }
 
 constexpr QuirkTraits TraitsOf(Quirk quirk) {
   using enum StockOutcome;
-  constexpr std::array<QuirkTraits, 15> kAll{{
+  constexpr std::array<QuirkTraits, 16> kAll{{
       {"no-names", "whose columns have no names", kRefused, kWrongAnswers},
       {"foreign-ids", "with field ids of their own", kWrongAnswers, kWrongAnswers},
       {"name-taken", "in which a column's name means another column", kWrongAnswers, kWrongAnswers},
@@ -53,6 +54,7 @@ constexpr QuirkTraits TraitsOf(Quirk quirk) {
       {"other-type", "with a type that Iceberg does not promote", kUnreadable, kUnreadable},
       {"other-encoding", "with an encoding that Iceberg does not read", kUnreadable, kRight},
       {"time-unit", "whose timestamps are not in microseconds", kWrongAnswers, kWrongAnswers},
+      {"int96", "with INT96 timestamps, which a chosen engine cannot read from Iceberg", kRight, kUnreadable},
       {"nanoseconds", "with nanoseconds", kWrongAnswers, kWrongAnswers},
       {"old-calendar", "with days of the Julian calendar", kWrongAnswers, kWrongAnswers},
       {"padded-char", "with padded char values", kWrongAnswers, kWrongAnswers},
