@@ -224,9 +224,12 @@ def random_table(warehouse, name, seed):
         Column("id", "int"),
         *(random_column(random, f"c{number}", file_format) for number in range(random.randint(2, 4))),
     ]
-    keys = [Column(f"k{number}", random.choice(list(KEYS))) for number in range(random.choice([0, 1, 1, 2]))]
+    keys = [
+        Column(f"k{number}", random.choice(list(KEYS)))
+        for number in range(random.choice([0] * (9 if file_format == "avro" else 1) + [1, 1, 2]))
+    ]
     known = Known(name, file_format, columns + keys)
-    habits = random.sample(HABITS[file_format].split(), random.choice([0, 1, 1, 2, 3]))
+    habits = random.sample(HABITS[file_format].split(), random.choice([0, 1, 2, 3, 4]))
     declared = ["; ".join(f"{each.name} {each}" for each in some) for some in (columns, keys)]
     parameters = {"comment": "as it was"} | (EXTERNAL if random.random() < 0.7 else {})
     table = warehouse.table(

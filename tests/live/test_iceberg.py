@@ -55,7 +55,7 @@ def test_what_sparks_own_migrate_does_is_foreseen(lake, warehouse):
         for real, foreseen in [(outcome_of_sparks_migrate(lake.spark, known), verdicts[known.name]["spark_migrate"])]
         if not foreseen or real[0] != foreseen["outcome"]
     ]
-    print(len(missed), "of", len(tables), "missed", *missed, sep="\n")
+    print(f"{len(missed)} of {len(tables)} missed", *missed, sep="\n")
     assert len(missed) <= len(tables) // 100
 
 

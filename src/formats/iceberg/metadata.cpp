@@ -45,6 +45,10 @@ const IcebergSnapshot* IcebergMetadata::Current() const {
   return found == snapshots.end() ? nullptr : &*found;
 }
 
+bool IcebergMetadata::RemembersMigration() const {
+  return !names.empty() && std::ranges::any_of(snapshots, &IcebergSnapshot::is_first);
+}
+
 Result<IcebergMetadata> ReadIcebergMetadata(const InputFile& file) {
   if (file.Size() > ByteStream::kMaxRecord)
     return Unsupported("it is over the limit of {}", ByteSize(ByteStream::kMaxRecord));
@@ -61,6 +65,10 @@ Result<IcebergMetadata> ReadIcebergMetadata(const InputFile& file) {
                            IcebergFieldsFrom(CurrentSchema(json)["fields"])};
   if (!json["format-version"].IsInteger() || !CurrentSchema(json).IsObject())
     return Invalid("it has no format version or no schema");
+  for (const Json& schema : json["schemas"].Items()) {
+    for (const Json& column : schema["fields"].Items())
+      metadata.past_columns.emplace(column["id"].AsInteger(), Lower(column["name"].AsString()));
+  }
   for (const Json& spec : json["partition-specs"].Items()) {
     for (const Json& key : spec["fields"].Items()) {
       if (key["transform"].AsString() == "identity")

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "model/table.h"
 #include "schema/iceberg/name_mapping.h"
 #include "storage/store.h"
@@ -20,7 +22,8 @@ struct IcebergMetadata {
   std::string uuid;
   std::string location;
   IcebergFields fields;
-  std::vector<int> identity_keys;  ///< The fields whose values a partition gives.
+  std::set<std::pair<int, std::string>> past_columns;  ///< Each id with each name that it has had, in lower case.
+  std::vector<int> identity_keys;                      ///< The fields whose values a partition gives.
   Parameters properties;
   NameMapping names;
   std::vector<IcebergSnapshot> snapshots;
@@ -29,6 +32,9 @@ struct IcebergMetadata {
 
   /// Null while the table has never been written.
   const IcebergSnapshot* Current() const;
+
+  /// Whether it has taken in files of other writers, and still has all of its history.
+  bool RemembersMigration() const;
 };
 
 /// Damage fails as kInvalid; a later format version and encryption as kUnsupported.

@@ -64,6 +64,11 @@ class MigrationPlanner {
     const Status surveyed = Survey();
     if (surveyed) {
       verdict_.changes_of_meaning = ChangesOfMeaning(facts_, migration_, verdict_.quirks);
+      for (const Finding& finding : planner_.found) {
+        if (finding.severity > Severity::kNote && !finding.engines.empty())
+          verdict_.changes_of_meaning.push_back(fmt::format("the answers of {} change, since today {} [{}]",
+                                                            Listed(EnginesOf(finding)), finding.message, finding.rule));
+      }
       PredictStockMigrations(facts_, verdict_);
     }
     if (std::optional<Hindrance> hindrance = HindranceIn(planner_, migration_.shape)) return hindrance;

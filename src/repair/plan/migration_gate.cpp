@@ -63,6 +63,14 @@ std::optional<Hindrance> HindranceInBatch(const TablePlanner& planner, const Fil
                   Fields(std::from_range, batch.truth | std::views::take(known))))
     return NeedsRepair(planner, "the columns of " + batch.layout->examples[0].location +
                                     " are not those that their names or places say");
+  const Parameters& parameters = planner.scanned.table.parameters;
+  const ColumnMapping sources = shape.SourcesIn(traits);
+  for (std::size_t i = 0; i < std::min(stored.size(), shape.declared.size()); ++i) {
+    if (sources[i].from != i &&
+        (IsTrue(parameters, "parquet.column.index.access") || IsTrue(parameters, "orc.force.positional.evolution")))
+      return NeedsRepair(planner, "it asks to be read by position, and the names in " +
+                                      batch.layout->examples[0].location + " say otherwise");
+  }
   FileBatch settled = batch;
   settled.grade = Grade::kProved;
   const BatchRewrite mapped = MappingOfBatch(planner, settled, shape.declared, shape.wishes);

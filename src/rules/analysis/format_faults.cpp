@@ -14,6 +14,10 @@ void AddFormatFindings(const TableCase& subject, const std::vector<FaultWording>
                     .next_step = wording.next_step,
                     .cause = std::string(wording.cause)};
     finding.evidence.Set("format", NameOf(subject.facts.kind)).Set("files", files.count);
+    if (wording.effect)
+      subject.AddEveryEngine(
+          finding, *wording.effect,
+          wording.effect == Effect::kFails ? "fails where it needs that file" : "trusts the table's metadata");
     findings.push_back(std::move(finding));
   }
 }

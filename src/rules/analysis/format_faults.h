@@ -9,8 +9,9 @@ struct FaultWording {
   FormatFault fault;
   std::string_view cause;
   Severity severity;
-  std::string_view subject;    ///< What is counted, such as "data file".
-  std::string_view complaint;  ///< After "3 data files".
+  std::optional<Effect> effect;  ///< On every engine.
+  std::string_view subject;      ///< What is counted, such as "data file".
+  std::string_view complaint;    ///< After "3 data files".
   std::string next_step;
 };
 

@@ -5,7 +5,8 @@ namespace {
 
 constexpr std::string_view kManual = R"(
 Files from before a migration have no field ids, and Iceberg finds their columns by the table's name mapping, in exact
-letter case. A column that it misses is NULL. A decimal of another scale is read with the wrong one, filters miss
+letter case. A column that it misses is NULL, and ids that another writer left overrule it.
+A decimal of another scale is read with the wrong one, filters miss
 timestamps in milliseconds, days of the Julian calendar move, and a type that Iceberg does not promote fails. All are errors.
 Avro files are not judged.
 
@@ -19,11 +20,13 @@ void Check(const TableCase& subject, Findings& findings) {
   using enum FormatFault;
   AddFormatFindings(
       subject,
-      {{kColumnUnmapped, "mapping", Severity::kError, "file", "with a column that Iceberg does not find",
+      {{kColumnUnmapped, "mapping", Severity::kError, Effect::kNulls, "file",
+        "with a column that Iceberg does not find",
         fmt::format("Add the file's name for it to the mapping: ALTER TABLE {} SET TBLPROPERTIES "
                     "('schema.name-mapping.default' = '...')",
                     HiveName(subject.table))},
-       {kColumnUnfit, "type", Severity::kError, "file", "with a column that Iceberg reads wrongly",
+       {kColumnUnfit, "type", Severity::kError, Effect::kWrongValues, "file",
+        "with a column that Iceberg reads wrongly",
         "Do not compact it. Read those files by path, and INSERT OVERWRITE their partitions with those rows."}},
       findings);
 }

@@ -17,11 +17,12 @@ void Check(const TableCase& subject, Findings& findings) {
   using enum FormatFault;
   const std::string advice = "Restore it, or go back to a snapshot before it was added: " +
                              ProcedureCall(subject.table, "rollback_to_snapshot", ", snapshot_id => ID");
-  AddFormatFindings(
-      subject,
-      {{kDataFileLost, "data", Severity::kError, "data file", "of its current snapshot cannot be read", advice},
-       {kDeleteFileLost, "deletes", Severity::kError, "delete file", "of its current snapshot cannot be read", advice}},
-      findings);
+  AddFormatFindings(subject,
+                    {{kDataFileLost, "data", Severity::kError, Effect::kFails, "data file",
+                      "of its current snapshot cannot be read", advice},
+                     {kDeleteFileLost, "deletes", Severity::kError, Effect::kFails, "delete file",
+                      "of its current snapshot cannot be read", advice}},
+                    findings);
 }
 
 }  // namespace

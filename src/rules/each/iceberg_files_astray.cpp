@@ -19,10 +19,11 @@ void Check(const TableCase& subject, Findings& findings) {
   using enum FormatFault;
   AddFormatFindings(
       subject,
-      {{kLeftOut, "left-out", Severity::kWarning, "file", "with rows, in its directory and in no snapshot",
+      {{kLeftOut, "left-out", Severity::kWarning, Effect::kMissingRows, "file",
+        "with rows, in its directory and in no snapshot",
         fmt::format("Before anyone removes orphan files, read them by path and INSERT INTO {} their rows.",
                     HiveName(subject.table))},
-       {kDroppedWithOther, "shared", Severity::kError, "place",
+       {kDroppedWithOther, "shared", Severity::kError, std::nullopt, "place",
         "with its files would be deleted by the DROP of another table",
         "Before anyone drops that one: ALTER TABLE ... SET TBLPROPERTIES ('EXTERNAL'='TRUE', "
         "'external.table.purge'='false')"}},

@@ -20,16 +20,18 @@ void Check(const TableCase& subject, Findings& findings) {
   using enum FormatFault;
   const std::string rewrite =
       ProcedureCall(subject.table, "rewrite_data_files", ", options => map('rewrite-all', 'true')");
-  AddFormatFindings(subject,
-                    {{kListedTwice, "twice", Severity::kError, "data file", "listed twice, and so read twice",
-                      "Go back to the snapshot before it was added again: " +
-                          ProcedureCall(subject.table, "rollback_to_snapshot", ", snapshot_id => ID")},
-                     {kSizeWrong, "size", Severity::kError, "file", "of another size than recorded",
-                      "Restore the file that was committed, and insert the rows of this one."},
-                     {kCountWrong, "count", Severity::kError, "file", "with other counts than recorded", rewrite},
-                     {kBoundsWrong, "bounds", Severity::kError, "file", "that a filter may wrongly skip",
-                      "Unless iceberg-column-misread names it too: " + rewrite}},
-                    findings);
+  AddFormatFindings(
+      subject,
+      {{kListedTwice, "twice", Severity::kError, Effect::kExtraRows, "data file", "listed twice, and so read twice",
+        "Go back to the snapshot before it was added again: " +
+            ProcedureCall(subject.table, "rollback_to_snapshot", ", snapshot_id => ID")},
+       {kSizeWrong, "size", Severity::kError, Effect::kFails, "file", "of another size than recorded",
+        "Restore the file that was committed, and insert the rows of this one."},
+       {kCountWrong, "count", Severity::kError, Effect::kWrongValues, "file", "with other counts than recorded",
+        rewrite},
+       {kBoundsWrong, "bounds", Severity::kError, Effect::kMissingRows, "file", "that a filter may wrongly skip",
+        "Unless iceberg-column-misread names it too: " + rewrite}},
+      findings);
 }
 
 }  // namespace

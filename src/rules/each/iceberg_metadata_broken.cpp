@@ -21,9 +21,11 @@ void Check(const TableCase& subject, Findings& findings) {
   const std::string back = "Restore that file, or point the table at its newest sound metadata.";
   AddFormatFindings(
       subject,
-      {{kMetadataDamaged, "metadata", Severity::kError, "metadata file", "cannot be read", back},
-       {kManifestLost, "manifest", Severity::kError, "manifest", "of its current snapshot cannot be read", back},
-       {kPointerStale, "stale", Severity::kWarning, "metadata file", "has come further than its metadata_location",
+      {{kMetadataDamaged, "metadata", Severity::kError, Effect::kFails, "metadata file", "cannot be read", back},
+       {kManifestLost, "manifest", Severity::kError, Effect::kFails, "manifest",
+        "of its current snapshot cannot be read", back},
+       {kPointerStale, "stale", Severity::kWarning, Effect::kMissingRows, "metadata file",
+        "has come further than its metadata_location",
         "Unless it was put back on purpose, point it at that file, before the next write."}},
       findings);
 }

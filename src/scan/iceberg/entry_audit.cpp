@@ -28,6 +28,9 @@ class EntryAuditor {
         continue;
       }
       const LeafProfile& leaf = profile_.leaves.at(next_leaf_++);
+      if (above.empty() && field != nullptr && IsForeignId(leaf, column.name, *field))
+        faults.emplace(FormatFault::kColumnUnmapped,
+                       fmt::format("{} has a field id of its own there, which overrules the name mapping", path));
       if (profile_.has_field_ids) field = FindIcebergField(metadata_.fields, leaf.field_id.value_or(-1));
       if (field == nullptr || !field->children.empty()) continue;
       SeeLeaf(column.type, leaf, *field, path, above.empty());
@@ -37,6 +40,11 @@ class EntryAuditor {
   std::map<FormatFault, std::string> faults;
 
  private:
+  bool IsForeignId(const LeafProfile& leaf, const std::string& name, const IcebergField& named) const {
+    return leaf.field_id && leaf.field_id != named.id && metadata_.RemembersMigration() &&
+           !metadata_.past_columns.empty() && !metadata_.past_columns.contains({*leaf.field_id, Lower(name)});
+  }
+
   /// Any other name may be that of a column which was dropped.
   void SeeUnmapped(const std::string& name, const IcebergFields& fields, const NameMapping& names,
                    const std::string& path) {

@@ -132,7 +132,7 @@ class IcebergAuditor {
 
   /// Only while the first snapshot is kept can it be told that a file never was in the table.
   void FindLeftOut(const IcebergSnapshot& current) {
-    if (metadata_.names.empty() || std::ranges::none_of(metadata_.snapshots, &IcebergSnapshot::is_first)) return;
+    if (!metadata_.RemembersMigration()) return;
     const Result<Inventory> inventory = resolver_.Resolve(metadata_.location).and_then(&Address::TakeInventory);
     if (!inventory) return unchecked_.Add(metadata_.location, inventory.error().message);
     Strings written_in{JoinPath(metadata_.location, "data"), JoinPath(metadata_.location, "metadata")};
@@ -208,7 +208,9 @@ class IcebergAuditor {
     const std::int64_t read_at =
         context_.warehouse.IsLive() ? began_at_ : context_.warehouse.catalog().Info().copied_at.value_or(0);
     if (later->written_at < read_at - kLongestCommit) {
-      if (later->commits_between > 0)
+      // A pointer that was put back on purpose has a later one before it.
+      const std::string_view previous = Lookup(facts_.table.parameters, kPreviousPointer);
+      if (later->commits_between > 0 && MetadataVersionOf(BaseName(previous)) <= MetadataVersionOf(BaseName(pointer)))
         Note(FormatFault::kPointerStale, later->location, Count(later->commits_between + 1, "version"));
       return;
     }

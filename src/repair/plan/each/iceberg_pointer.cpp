@@ -77,6 +77,7 @@ Status ProposePointer(TablePlanner& planner, const Finding& finding) {
                    planner.context.options.CommandFor(table.FullName()));
   Table after = table;
   after.parameters[kMetadataPointer] = chosen;
+  after.parameters[kPreviousPointer] = pointer;
   PlanStep step = TableStep(table, after, finding.rule, "point it at " + std::string(BaseName(chosen)),
                             Proved("every manifest and file of that version's current snapshot is there"));
   step.changes[0].before[state::kPointer] = pointer;
