@@ -93,7 +93,7 @@ docs: all ## Regenerate the rule pages and the engine tables
 
 bench: all ## Time each kind of work beside a peer; BENCH=check picks one file of bench/
 	$(BUILD) build/release floor
-	set -e; for name in $(or $(BENCH),start check tables growth msck metastore remote lint cascade rewrite compact relocate watch); do \
+	set -e; for name in $(or $(BENCH),start check tables growth msck metastore remote lint cascade rewrite compact relocate migrate watch); do \
 	  PYTHONPATH=tests $(BIN)/python bench/$$name.py build/release build/bench; done
 
 fuzz: build/fuzz/build.ninja ## Fuzz each parser for FUZZ_SECONDS; FUZZ=orc picks one

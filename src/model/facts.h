@@ -187,7 +187,8 @@ struct TableFacts {
   std::map<TableKind, PartitionSet> format_marks;  ///< Where directories of a table format were seen.
   Presence metadata_pointer = Presence::kUnknown;  ///< Of Iceberg's `metadata_location`, or Delta's log.
   FormatFaults format_faults;
-  std::string avro_schema;  ///< From `avro.schema.literal` or `.url`.
+  std::uint64_t format_files = 0;  ///< Those that a table format records.
+  std::string avro_schema;         ///< From `avro.schema.literal` or `.url`.
   std::vector<ColumnStatistics> column_statistics;
   Strings link_targets;  ///< Resolved directories that symbolic links in the table lead to.
   std::vector<NotChecked> not_checked;

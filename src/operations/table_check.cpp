@@ -46,7 +46,7 @@ TableOutcome CheckOne(const ScanContext& context, RuleOptions options, const Rul
     strays_written_at = std::max(strays_written_at, stray.directory.newest);
   return {.kind = facts.kind,
           .partitions = table->IsPartitioned() ? facts.partitions.size() : 0,
-          .files = totals.files,
+          .files = totals.files + facts.format_files,
           .files_read = facts.files_read,
           .findings = std::move(findings),
           .not_checked = std::move(facts.not_checked),

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "base/hash.h"
 #include "model/location.h"
 #include "model/state.h"
 #include "types/type_parser.h"
@@ -26,6 +27,12 @@ bool HaveOneShape(const Fields& declared, const IcebergFields& fields) {
 }
 
 }  // namespace
+
+std::string Migration::CopyOf(std::string_view location) const {
+  if (IsWithin(location, table.location))
+    return fmt::format("{}/data{}", place, location.substr(table.location.size()));
+  return fmt::format("{}/data/elsewhere-{:016x}/{}", place, Hash(ParentPath(location)), BaseName(location));
+}
 
 Json ToJson(const Migration& migration) {
   const NewIcebergTable& table = migration.table;

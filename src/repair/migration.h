@@ -17,6 +17,9 @@ struct Migration {
   std::uint64_t rows = 0;
   bool cuts_nanoseconds = false;
 
+  /// Where the copy of a data file lies, if it gets one.
+  std::string CopyOf(std::string_view location) const;
+
   std::string MetadataLocation() const { return fmt::format("{}/metadata/00000-{}.metadata.json", place, table.uuid); }
 };
 

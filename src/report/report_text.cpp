@@ -60,7 +60,7 @@ std::string WhatWasDone(const Report& report) {
 void WriteSummary(Page& page, const Report& report) {
   Strings recognised;
   for (const auto& [kind, tables] : report.recognised)
-    recognised.push_back(fmt::format("{} {}", Grouped(tables.size()), kind));
+    if (kind != NameOf(TableKind::kIceberg)) recognised.push_back(fmt::format("{} {}", Grouped(tables.size()), kind));
   if (!recognised.empty()) page.Line({"Recognised, and their columns not judged: " + Join(recognised, ", ") + "."});
   std::map<std::string, std::uint64_t> ignored;
   for (const Ignored& entry : report.ignored) ++ignored[entry.reason];

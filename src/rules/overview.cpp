@@ -20,7 +20,9 @@ void SettleStates(Report& report, const Summaries& tables) {
   const bool read_files = report.depth == "footers" || report.depth == "data";
   for (TableSummary& table : report.table_summaries) {
     table.state = TableState::kHealthy;
-    table.unjudged = !HasPlainFiles(table.kind)   ? Unjudged::kKind
+    const bool is_judged_kind =
+        HasPlainFiles(table.kind) || (table.kind == TableKind::kIceberg && table.files_read > 0);
+    table.unjudged = !is_judged_kind              ? Unjudged::kKind
                      : !read_files                ? Unjudged::kDepth
                      : table.has_unreported_alarm ? Unjudged::kHidden
                                                   : Unjudged::kNo;

@@ -19,8 +19,11 @@ void ExamineIceberg(const ScanContext& context, TableFacts& facts, UncheckedList
   const std::string pointer(Lookup(facts.table.parameters, kMetadataPointer));
   if (pointer.empty()) return;
   facts.metadata_pointer = PresenceAt(context, pointer, unchecked);
-  if (facts.metadata_pointer == Presence::kPresent)
-    facts.format_faults = AuditIceberg(context, facts, pointer, unchecked);
+  if (facts.metadata_pointer != Presence::kPresent) return;
+  IcebergAudit audit = AuditIceberg(context, facts, pointer, unchecked);
+  facts.format_faults = std::move(audit.faults);
+  facts.format_files = audit.files;
+  facts.files_read = audit.files_read;
 }
 
 void ExamineDelta(const ScanContext& context, TableFacts& facts, UncheckedList& unchecked) {

@@ -104,7 +104,8 @@ class Writer:
         return pa.field(name, self.arrow_type(column), metadata=ids)
 
     def arrow_type(self, column):
-        kind, parts, habits = column.kind.partition("(")[0], column.parts, self.habits
+        kind, parts = column.kind.partition("(")[0], column.parts
+        habits = set() if column.name in ("k0", "k1") else self.habits
         if kind == "struct":
             return pa.struct([self.arrow_field(part, self.spelt(part.name)) for part in parts])
         if parts:
@@ -307,7 +308,11 @@ def verdicts_of(plan):
 
 def untidy(warehouse):
     """One file of three needs a copy."""
-    table = warehouse.table("shop.orders", keys="dt string", parameters={"comment": "all", "api.token": "hush"})
+    table = warehouse.table(
+        "shop.orders",
+        keys="dt string",
+        parameters={"comment": "all", "api.token": "hush", "external.table.purge": "true"},
+    )
     finer = {"pay_amount": pa.array([Decimal("12.5"), None], pa.decimal128(10, 1))}
     for name, content in {
         "dt=1": orders(),

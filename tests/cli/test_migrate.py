@@ -55,7 +55,10 @@ def test_the_metadata_is_true_and_only_what_would_be_misread_is_copied(warehouse
     assert json.loads(metadata)["properties"]["comment"] == "all"
     assert "hush" not in metadata + desk.plan_file.read_text()
     assert desk.query("SELECT TBL_TYPE FROM TBLS") == [("EXTERNAL_TABLE",)]
-    assert desk.check()["findings"] == [] and desk.plan(*MIGRATE)["steps"] == []
+    assert desk.query("SELECT 1 FROM TABLE_PARAMS WHERE PARAM_KEY = 'external.table.purge'") == []
+    report = desk.check()
+    assert report["findings"] == [] and desk.plan(*MIGRATE)["steps"] == []
+    assert (report["summary"]["table_states"]["healthy"], report["summary"]["files"]) == (1, 3)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HIVEMEND_SEEDS", "3"))))
@@ -197,7 +200,7 @@ def test_a_file_that_came_meanwhile_stops_the_switch(warehouse, late):
     assert desk.query("SELECT 1 FROM TABLE_PARAMS WHERE PARAM_KEY = 'metadata_location'") == []
 
 
-def test_undo_refuses_after_a_commit_beside_one_and_under_another_table(warehouse):
+def test_undo_refuses_whenever_it_would_lose_something(warehouse):
     table = untidy(warehouse)
     desk, _ = migrated(warehouse)
     pointer, files = pointer_of(desk, "shop.orders"), tree(warehouse.files)
@@ -207,8 +210,13 @@ def test_undo_refuses_after_a_commit_beside_one_and_under_another_table(warehous
     begun = warehouse.put(table, orders(), "data/00000.parquet")
     assert "an Iceberg writer" in desk.undo(code=1)
     begun.unlink()
+    original = warehouse.path(table) / "dt=a%2Fb/000000_0"
+    original.rename(warehouse.path(table) / "_aside")
+    assert "would lose its rows" in desk.undo(code=1)
+    (warehouse.path(table) / "_aside").rename(original)
     desk.sql(
-        "INSERT INTO TBLS (TBL_ID, DB_ID, SD_ID, TBL_NAME, TBL_TYPE) SELECT 999, DB_ID, SD_ID, 'registered', TBL_TYPE FROM TBLS;"
+        "INSERT INTO TBLS (TBL_ID, DB_ID, SD_ID, TBL_NAME, TBL_TYPE) "
+        "SELECT 999, DB_ID, SD_ID, 'registered', TBL_TYPE FROM TBLS;"
         f"INSERT INTO TABLE_PARAMS VALUES (999, 'metadata_location', '{pointer}')"
     )
     assert "shop.registered" in desk.undo(code=1) and files.items() <= tree(warehouse.files).items()
@@ -248,3 +256,18 @@ def test_a_migration_needs_a_format_a_pause_and_whole_tables(warehouse):
         done = desk.run("plan", "migrate", "--engine", "spark-3.5", *options)
         assert done.returncode == 2 and words in done.stderr
     assert reasons(desk.plan(*MIGRATE)) == "" and "--offline" in desk.apply(code=1)
+
+
+def test_a_rehearsal_leaves_the_table_alone_and_a_second_apply_does_nothing(warehouse, tmp_path):
+    untidy(warehouse)
+    desk = Desk.on_snapshot(warehouse)
+    start = contents(desk.metastore), tree(warehouse.files)
+    desk.plan(*MIGRATE)
+    done = desk.run("rehearse", desk.plan_file, "--into", tmp_path / "stage")
+    assert done.returncode == 0, done.stdout + done.stderr
+    desk.apply("--dry-run")
+    assert (contents(desk.metastore), tree(warehouse.files)) == start
+    desk.apply("--offline")
+    after = contents(desk.metastore), tree(warehouse.files)
+    desk.apply("--offline")
+    assert (contents(desk.metastore), tree(warehouse.files)) == after

@@ -28,7 +28,8 @@ class Question:
         return comparable_rows(self.columns, ([row[each.name] for each in self.columns] for row in rows))
 
     def __str__(self):
-        return f"{','.join(each.name for each in self.columns)} {self.subject and self.subject.name} {self.subject} {self.test} {self.value}"
+        where = f" WHERE {self.subject.name} {self.test} {self.value}" if self.subject else ""
+        return ", ".join(each.name for each in self.columns) + where
 
 
 def questions_on(known):
@@ -86,8 +87,8 @@ def misread_by(engine, known, table, is_spark):
 
 
 def misread_by_pyiceberg(tables):
-    """`tables` are by their metadata files. Where files lack a partition key, as after any migration in place, pyiceberg
-    loses a value such as False, and filters by the key only if that is selected too."""
+    """`tables` are by their metadata files. Where files lack a partition key, as after any migration in place,
+    pyiceberg loses a value such as False, and filters by the key only if that is selected too."""
     tables = {
         pointer: known
         for pointer, known in tables.items()

@@ -218,12 +218,13 @@ def test_healthy_tables_of_three_writers_raise_no_alarm(lake, warehouse):
     desk, random = lake.load(warehouse), Random(SEED)
     select = (
         "SELECT id, CAST(city AS varchar(9)) city, CAST(id * 1.25 AS decimal(9,2)) amount, DATE '1500-03-01' born, "
-        "CAST(TIMESTAMP '2024-01-02 03:04:05.678901' AS {}) seen, {} tags FROM (VALUES (1, 'a'), (2, '北京'), (3, NULL)) AS t (id, city)"
+        "CAST(TIMESTAMP '2024-01-02 03:04:05.678901' AS {}) seen, {} tags "
+        "FROM (VALUES (1, 'a'), (2, '北京'), (3, NULL)) AS t (id, city)"
     )
     for number in range(count):
         file_format, version = ("parquet", "orc", "avro")[number % 3], random.choice([1, 2, 2])
         ours, theirs = f"lake.s{number}", f"iceberg.lake.t{number}"
-        modes = f", 'write.delete.mode' = 'merge-on-read'" * (version == 2)
+        modes = ", 'write.delete.mode' = 'merge-on-read'" * (version == 2)
         spec = random.choice(["city", "bucket(4, id)", "days(seen)"])
         lake.spark.execute(
             f"CREATE TABLE {ours} USING iceberg PARTITIONED BY ({spec}) TBLPROPERTIES ('format-version' = '{version}', "
@@ -231,7 +232,8 @@ def test_healthy_tables_of_three_writers_raise_no_alarm(lake, warehouse):
             {},
         )
         lake.trino.execute(
-            f"CREATE TABLE {theirs} WITH (format = '{file_format}', partitioning = ARRAY['city']) AS {select.format('timestamp(6)', 'ARRAY[id]')}",
+            f"CREATE TABLE {theirs} WITH (format = '{file_format}', partitioning = ARRAY['city']) "
+            f"AS {select.format('timestamp(6)', 'ARRAY[id]')}",
             {},
         )
         for engine, name, widen, upkeep in [

@@ -221,8 +221,11 @@ class MigrationPlanner {
                             {"parameter:EXTERNAL", "TRUE"},
                             {state::kPointer, migration_.MetadataLocation()}}};
     // A Spark without Iceberg would go on reading the directories by these, and Hive would answer from its counts.
+    // The last three would have the metastore delete the old partitions' directories, which the snapshot holds.
+    const Strings harmful{state::kAccuracy, "parameter:external.table.purge", "parameter:discover.partitions",
+                          "parameter:partition.retention.period"};
     for (const auto& [field, value] : now) {
-      if (field.starts_with("parameter:spark.sql.") || field == state::kAccuracy) change.unset.push_back(field);
+      if (field.starts_with("parameter:spark.sql.") || Contains(harmful, field)) change.unset.push_back(field);
     }
     change.before = Patched({}, change.Touched(), now);
     std::erase_if(change.before,

@@ -49,8 +49,10 @@ Strings ChangesOfMeaning(const TableFacts& facts, const Migration& migration, co
                           [](const PartitionFacts& each) { return each.name.contains(kDefaultPartition); }))
     changes.push_back(fmt::format("{} is NULL in every engine", kDefaultPartition));
   if (IsBucketed(facts.table)) changes.emplace_back("its buckets are dropped: joins and filters no longer use them");
-  if (facts.table.type == "MANAGED_TABLE")
+  if (facts.table.DropDeletesData())
     changes.emplace_back("it becomes external: DROP TABLE without PURGE leaves its files");
+  if (facts.table.parameters.contains("partition.retention.period"))
+    changes.emplace_back("the metastore no longer drops its old partitions");
   return changes;
 }
 

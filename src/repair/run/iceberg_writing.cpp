@@ -1,6 +1,5 @@
 #include "repair/run/iceberg_writing.h"
 
-#include "base/hash.h"
 #include "base/unicode.h"
 #include "formats/data_file.h"
 #include "formats/iceberg/snapshot_writer.h"
@@ -97,12 +96,7 @@ class IcebergWriter {
     if (!file.fit.obstacle.empty()) return Invalid("{}", file.fit.obstacle);
     if (loses && !migration_.cuts_nanoseconds) return Invalid("it has nanoseconds, which the plan did not see");
     if (!file.fit.NeedsCopy()) return {};
-    const std::string& root = migration_.table.location;
-    const std::string below =
-        IsWithin(file.location, root)
-            ? file.location.substr(root.size())
-            : fmt::format("/elsewhere-{:016x}/{}", Hash(ParentPath(file.location)), BaseName(file.location));
-    SurveyedFile copy{.location = migration_.place + "/data" + below, .partition = file.partition};
+    SurveyedFile copy{.location = migration_.CopyOf(file.location), .partition = file.partition};
     HM_ASSIGN(copy.address, context_.files.Reach(copy.location));
     if (const Status there = copy.address.Probe(); !there) {
       if (there.error().kind != ErrorKind::kAbsent) return there;

@@ -1,7 +1,9 @@
 #include "repair/run/migrating_work.h"
 
 #include "formats/iceberg/manifests.h"
+#include "repair/migration_survey.h"
 #include "repair/move_safety.h"
+#include "repair/narrowed_plan.h"
 #include "storage/listing.h"
 #include "types/datetime.h"
 
@@ -37,6 +39,26 @@ Result<Drifts> DriftsOf(RunContext& context, const PlannedTable& table) {
   return context.catalog.ReadTable(table.name).and_then([&](const State& now) {
     return DriftFinder(context, table).OfEverything(now, false);
   });
+}
+
+/// To Iceberg the original of a copy is an orphan, and removing orphans makes no commit.
+Status CheckOriginalsAreThere(const Resolver& resolver, const PlannedTable& table) {
+  const Migration& migration = *table.migration;
+  const std::string home = migration.place + "/data";
+  HM_ASSIGN(const Inventory copies, InventoryAt(resolver, home));
+  std::set<std::string> with_original;
+  for (const std::string& given : copies.empty() ? Strings() : DirectoriesOf(table)) {
+    const std::string directory = FullLocation(resolver, given);
+    HM_ASSIGN(const Inventory files, InventoryAt(resolver, directory));
+    for (const InventoryItem& file : files) {
+      if (file.size > 0) with_original.insert(migration.CopyOf(directory + file.suffix));
+    }
+  }
+  for (const InventoryItem& copy : copies) {
+    if (!copy.IsDirectory() && !with_original.contains(home + copy.suffix))
+      return Invalid("the file that {} was copied from is gone, so an undo would lose its rows", home + copy.suffix);
+  }
+  return {};
 }
 
 /// A job that has begun would commit into directories that no longer count.
@@ -93,6 +115,7 @@ Status CheckMigrationCanBeUndone(RunContext& context, const PlannedTable& table)
           "move them away",
           directory);
   }
+  if (now.contains(state::kPointer)) HM_TRY(CheckOriginalsAreThere(context.resolver, table));
   HM_ASSIGN(const References* const references, context.references(false));
   const auto is_foreign = [&](const Reference& each) { return each.table != table.name; };
   return CheckNoneReaches(*references, context.resolver, migration.place, is_foreign,

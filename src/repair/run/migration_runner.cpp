@@ -16,8 +16,9 @@ Parameters PropertiesFrom(const State& table) {
     const std::string field = state::kParameter + key;
     return IsStatistic(field) || IsStamp(field) || HoldsSecret(field, value) || key.starts_with("spark.sql.") ||
            key.starts_with("hivemend.") || key.starts_with("avro.schema.") ||
-           Contains({"EXTERNAL", "table_type", "storage_handler", "bucketing_version", "format-version", "uuid",
-                     "columns", "columns.types", kMetadataPointer},
+           Contains({"EXTERNAL", "external.table.purge", "discover.partitions", "partition.retention.period",
+                     "table_type", "storage_handler", "bucketing_version", "format-version", "uuid", "columns",
+                     "columns.types", kMetadataPointer},
                     key);
   });
   return properties;
@@ -43,7 +44,8 @@ Result<std::vector<State>> MigrationRunner::Observe(const PlanStep& step, const 
 }
 
 Result<State> MigrationRunner::TargetState(const Change& /*change*/, const State& now) const {
-  if (!now.empty()) return Invalid("it is there already, and this run did not make it; plan again");
+  if (!now.empty() && !now.contains(kIsWhole))
+    return Invalid("it is there already, and this run did not make it; plan again");
   return State{{state::kExists, "true"}, {kIsWhole, "true"}};
 }
 

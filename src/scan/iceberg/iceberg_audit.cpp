@@ -15,11 +15,11 @@ class IcebergAuditor {
   IcebergAuditor(const ScanContext& context, const TableFacts& facts, UncheckedList& unchecked)
       : context_(context), resolver_(context.warehouse.resolver()), facts_(facts), unchecked_(unchecked) {}
 
-  FormatFaults Audit(const std::string& pointer) && {
+  IcebergAudit Audit(const std::string& pointer) && {
     Result<IcebergMetadata> loaded = LoadIcebergMetadata(resolver_, pointer);
     if (!loaded) {
       NoteFailure(FormatFault::kMetadataDamaged, pointer, loaded.error());
-      return std::move(faults_);
+      return {std::move(faults_), files_, files_read_};
     }
     metadata_ = *std::move(loaded);
     if (const IcebergSnapshot* current = metadata_.Current()) {
@@ -28,7 +28,7 @@ class IcebergAuditor {
     }
     FindOwners();
     SeeLaterMetadata(pointer);
-    return std::move(faults_);
+    return {std::move(faults_), files_, files_read_};
   }
 
  private:
@@ -86,6 +86,7 @@ class IcebergAuditor {
     }
     context_.workers.ForEach(unlisted.size(),
                              [&](std::size_t i) { unlisted[i]->second = SizesIn(unlisted[i]->first); });
+    files_ += entries.size();
     std::erase_if(entries, [&](const ManifestEntry& entry) { return !IsThereAsListed(entry); });
     if (context_.options.depth < Depth::kFooters) return;
     if (context_.options.sample > 0) entries.resize(std::min(entries.size(), context_.options.sample));
@@ -97,6 +98,7 @@ class IcebergAuditor {
       ++context_.progress.files;
     });
     for (std::size_t i = 0; i < entries.size(); ++i) {
+      files_read_ += found[i] ? 1 : 0;
       if (!found[i]) unchecked_.Add(entries[i].path, found[i].error().message);
       for (auto& [fault, detail] : std::move(found[i]).value_or({})) Note(fault, entries[i].path, std::move(detail));
     }
@@ -234,11 +236,13 @@ class IcebergAuditor {
   std::unordered_set<std::uint64_t> held_;
   bool is_whole_ = true;  ///< Every manifest was read.
   FormatFaults faults_;
+  std::uint64_t files_ = 0;
+  std::uint64_t files_read_ = 0;
 };
 
 }  // namespace
 
-FormatFaults AuditIceberg(const ScanContext& context, const TableFacts& facts, const std::string& pointer,
+IcebergAudit AuditIceberg(const ScanContext& context, const TableFacts& facts, const std::string& pointer,
                           UncheckedList& unchecked) {
   return IcebergAuditor(context, facts, unchecked).Audit(pointer);
 }

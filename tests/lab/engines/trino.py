@@ -1,4 +1,4 @@
-"""Trino and Presto: one-node servers with the Hive connector, and Iceberg's if asked, asked over their HTTP protocol."""
+"""Trino and Presto: one-node servers with the connectors of Hive and Iceberg, asked over their HTTP protocol."""
 
 import base64
 import json

@@ -31,7 +31,8 @@ Result<bool> IsSound(const TablePlanner& planner, const std::string& candidate) 
   const ScanContext& scan = planner.context.scan;
   UncheckedList unchecked;
   const FormatFaults faults =
-      AuditIceberg({scan.warehouse, listing, scan.workers, scan.progress}, planner.scanned, candidate, unchecked);
+      AuditIceberg({scan.warehouse, listing, scan.workers, scan.progress}, planner.scanned, candidate, unchecked)
+          .faults;
   std::vector<NotChecked> unknown;
   unchecked.MoveInto(unknown, "");
   if (!unknown.empty()) return Invalid("{} could not be judged: {}", candidate, unknown[0].reason);
