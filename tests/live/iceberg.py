@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from random import Random
 
+from cluster import PASSWORD
 from lab.engines.pyiceberg import ask_pyiceberg
 from lab.errors import LabError, StatementError
 from migrating import comparable_rows
@@ -146,12 +147,15 @@ class Lake:
     spark: object
     trino: object
 
-    def load(self, warehouse):
-        """Puts its tables in the place of all others, and gives a desk that reaches them through Thrift."""
+    def load(self, warehouse, directly=False):
+        """Puts its tables in the place of all others, and gives a desk that reaches them through Thrift or, which is
+        far quicker, in the database."""
         snapshot = Desk.on_snapshot(warehouse).metastore
         self.stage.fill(corpus_at(f"file:{warehouse.files}", warehouse.folder / "local.db", snapshot))
         self.stage.sql("UPDATE TBLS SET OWNER = 'finance'")
-        return Desk(warehouse.folder / "desk", self.stage.thrift.uri, engines="spark-3.5,trino-434")
+        writable = ["INSERT TBLS SDS SERDES TABLE_PARAMS"]
+        metastore = self.stage.writer_url(writable) if directly else self.stage.thrift.uri
+        return Desk(warehouse.folder / "desk", metastore, engines="spark-3.5,trino-434", env=PASSWORD)
 
     def pointers(self):
         lines = self.stage.sql(

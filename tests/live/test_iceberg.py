@@ -30,7 +30,7 @@ def random_tables(warehouse, count=TABLES):
 
 def test_random_tables_give_their_rows_as_written(lake, warehouse):
     tables = random_tables(warehouse)
-    desk = lake.load(warehouse)
+    desk = lake.load(warehouse, directly=True)
     verdicts = verdicts_of(desk.plan(*MIGRATE, *AGREED))
     desk.apply("--offline")
     pointers = lake.pointers()
