@@ -97,15 +97,16 @@ void PlanningCommand::WriteHowToApply(Page& page, const Plan& plan) const {
 
 // What -o names is the plan itself, whatever is printed.
 Status PlanningCommand::SaveAndShow(Plan& plan) const {
-  if (plan.verdicts && output.Wants("html")) return output.Write(MigrationHtml(*plan.verdicts));
   const Json json = Seal(plan);
   Output shown = output;
-  const bool saves = !output.path.empty() && (!request.as_hiveql || output.path.ends_with(".json"));
+  const bool as_page = plan.verdicts && output.Wants("html");
+  const bool saves = !output.path.empty() && ((!request.as_hiveql && !as_page) || output.path.ends_with(".json"));
   if (saves) {
     HM_TRY(output.Write(json.Dump(1) + "\n"));
     if (output.path == "-") return {};
     shown.path.clear();
   }
+  if (as_page) return shown.Write(MigrationHtml(plan.verdicts.value_or({})));
   if (request.as_hiveql) return EmitHiveQl(shown, plan, json);
   return shown.Emit([&] { return Json(json); },
                     [&](Page& page) {

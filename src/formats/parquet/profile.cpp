@@ -30,7 +30,22 @@ bool HasOldList(const parquet::schema::GroupNode& group) {
   return false;
 }
 
-/// Over all row groups. The library knows whose statistics are in a wrong order.
+/// False if the chunk has values and no bounds. The library knows whose statistics are in a wrong order.
+bool AddChunk(const parquet::ColumnChunkMetaData& chunk, const Type& type, LeafProfile& leaf) {
+  const auto statistics = chunk.is_stats_set() ? chunk.encoded_statistics() : nullptr;
+  const bool counts_nulls = statistics && statistics->has_null_count && statistics->null_count >= 0;
+  leaf.nulls = counts_nulls ? leaf.nulls.transform([&](std::uint64_t sum) { return sum + statistics->null_count; })
+                            : std::nullopt;
+  if (counts_nulls && statistics->null_count == chunk.num_values()) return true;
+  if (!statistics || !statistics->has_min || !statistics->has_max || type.IsFloating()) return false;
+  Value lowest = ParquetBound(statistics->min(), chunk.type(), type);
+  Value highest = ParquetBound(statistics->max(), chunk.type(), type);
+  if (lowest.IsNull() || highest.IsNull() || Precedes(highest, lowest)) return false;
+  if (leaf.lowest.IsNull() || Precedes(lowest, leaf.lowest)) leaf.lowest = std::move(lowest);
+  if (leaf.highest.IsNull() || Precedes(leaf.highest, highest)) leaf.highest = std::move(highest);
+  return true;
+}
+
 void AddStatistics(const parquet::FileMetaData& metadata, const CachedSchema& schema, FileProfile& profile) {
   std::vector<bool> is_unbounded(profile.leaves.size());
   for (int index = 0; index < metadata.num_row_groups(); ++index) {
@@ -42,19 +57,7 @@ void AddStatistics(const parquet::FileMetaData& metadata, const CachedSchema& sc
       if (i == 0)
         profile.split_offsets.push_back(
             ChunkStart(chunk->has_dictionary_page() ? chunk->dictionary_page_offset() : 0, chunk->data_page_offset()));
-      LeafProfile& leaf = profile.leaves[i];
-      const auto statistics = chunk->is_stats_set() ? chunk->encoded_statistics() : nullptr;
-      const bool counts_nulls = statistics && statistics->has_null_count && statistics->null_count >= 0;
-      leaf.nulls = counts_nulls ? leaf.nulls.transform([&](std::uint64_t sum) { return sum + statistics->null_count; })
-                                : std::nullopt;
-      if (counts_nulls && statistics->null_count == chunk->num_values()) continue;
-      const Type& type = schema.parts[i].type;
-      const bool is_bounded = statistics && statistics->has_min && statistics->has_max && !type.IsFloating();
-      Value lowest = is_bounded ? ParquetBound(statistics->min(), chunk->type(), type) : Value();
-      Value highest = is_bounded ? ParquetBound(statistics->max(), chunk->type(), type) : Value();
-      is_unbounded[i] = is_unbounded[i] || lowest.IsNull() || highest.IsNull() || Precedes(highest, lowest);
-      if (leaf.lowest.IsNull() || Precedes(lowest, leaf.lowest)) leaf.lowest = std::move(lowest);
-      if (leaf.highest.IsNull() || Precedes(leaf.highest, highest)) leaf.highest = std::move(highest);
+      if (!AddChunk(*chunk, schema.parts[i].type, profile.leaves[i])) is_unbounded[i] = true;
     }
   }
   for (std::size_t i = 0; i < profile.leaves.size(); ++i) {

@@ -107,7 +107,7 @@ Result<AwsCredentials> CredentialsOf(const AwsIdentity& identity, const RequestP
        {Environment("AWS_ENDPOINT_URL"), Environment("AWS_ENDPOINT_URL_STS"), role.sts_endpoint}) {
     if (!endpoint.empty()) sts.endpointOverride = endpoint;
   }
-  HM_ASSIGN(const AwsCredentials own, OwnCredentials(identity, sts));
+  HM_ASSIGN(AwsCredentials own, OwnCredentials(identity, sts));
   if (role.arn.empty()) return own;
   return Assumed(std::make_shared<Aws::Auth::STSAssumeRoleCredentialsProvider>(
                      role.arn, role.session, role.external_id, Aws::Auth::DEFAULT_CREDS_LOAD_FREQ_SECONDS,

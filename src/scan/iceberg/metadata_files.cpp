@@ -28,8 +28,8 @@ std::optional<LaterMetadata> FindLaterMetadata(const Resolver& resolver, const s
   std::multimap<std::int64_t, LaterMetadata, std::greater<>> candidates;
   for (const std::string& directory : directories) {
     for (const Entry& entry : resolver.Resolve(directory).and_then(&Address::List).value_or({})) {
-      if (const auto version = MetadataVersionOf(entry.name); version > own)
-        candidates.insert({*version, {JoinPath(directory, entry.name), entry.modified}});
+      if (const std::int64_t version = MetadataVersionOf(entry.name).value_or(-1); version > *own)
+        candidates.insert({version, {JoinPath(directory, entry.name), entry.modified}});
     }
   }
   for (auto& [version, candidate] : candidates | std::views::take(kMostRead)) {

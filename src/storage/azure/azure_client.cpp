@@ -16,10 +16,10 @@ bool IsFolder(const Azure::Storage::Metadata& metadata) {
 
 /// Of a listed blob's details, or of its properties.
 template <typename Details>
-InventoryItem ItemOf(std::string suffix, std::int64_t size, const Details& details) {
+InventoryItem ItemOf(const std::string& suffix, std::int64_t size, const Details& details) {
   // A listing has the ETag without its quotes.
   return {
-      .suffix = std::move(suffix),
+      .suffix = suffix,
       .size = static_cast<std::uint64_t>(size),
       .modified = std::chrono::system_clock::to_time_t(
           static_cast<std::chrono::system_clock::time_point>(details.LastModified)),
