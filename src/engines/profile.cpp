@@ -264,6 +264,7 @@ EngineProfile Trino434() {
           .missing_table_directory = Reaction::kFails,
           .missing_partition_directory = Reaction::kFails,
           .iceberg_reads_int96 = false,
+          .iceberg_filters_promoted = false,
           .iceberg_fills_avro_keys = false,
           .lacking_serdes = {"MultiDelimitSerDe"}};
 }

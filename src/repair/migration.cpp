@@ -56,7 +56,8 @@ Json ToJson(const Migration& migration) {
                       {"copied", TallyJson(migration.copied)},
                       {"rows", migration.rows},
                       {"cuts_nanoseconds", migration.cuts_nanoseconds},
-                      {"copies_int96", shape.copies_int96}};
+                      {"copies_int96", shape.copies_int96},
+                      {"copies_narrower", shape.copies_narrower}};
 }
 
 Result<Migration> MigrationFromJson(const Json& json) {
@@ -73,6 +74,7 @@ Result<Migration> MigrationFromJson(const Json& json) {
       .cuts_nanoseconds = json["cuts_nanoseconds"].AsBool()};
   migration.shape.fields = migration.table.columns;
   migration.shape.names = NameMappingFrom(json["name_mapping"]);
+  migration.shape.copies_narrower = json["copies_narrower"].AsBool();
   migration.shape.copies_int96 = json["copies_int96"].AsBool();
   migration.shape.wishes.renamed = StateFromJson(json["renamed"]);
   for (const auto& [field, spelling] : std::views::zip(migration.table.columns, json["hive_types"].Items())) {

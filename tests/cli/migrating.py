@@ -64,7 +64,9 @@ def random_column(random, name, file_format, depth=0):
         kinds = [kind for kind in kinds if kind not in ("tinyint", "smallint", "timestamp") and "char" not in kind]
     kind = random.choice(["struct", "array", "map"] if depth < 2 and random.random() < 0.2 else kinds)
     names = {"struct": ["fa", "fb"], "array": ["element"], "map": ["value"]}.get(kind, [])
-    parts = [random_column(random, each, file_format, depth + 1) for each in names]
+    # pyarrow's ORC writer loses the NULLs of a struct within a struct.
+    below = 2 if (file_format, kind) == ("orc", "struct") else depth + 1
+    parts = [random_column(random, each, file_format, below) for each in names]
     return Column(name, kind, [Column("key", "string")] * (kind == "map") + parts)
 
 

@@ -138,7 +138,7 @@ TABLE_FORMATS = {
 def test_a_table_format_is_recognised_and_left_alone(warehouse, kind):
     parameters, mark = TABLE_FORMATS[kind]
     table = warehouse.table("shop.orders", "other int", parameters=parameters)
-    warehouse.put(table, "{}", mark)
+    warehouse.put(table, '{"format-version": 1, "schema": {}}', mark)
     warehouse.put(table, "not even Parquet")
     report = warehouse.check(engines="hive-2.3,trino-434")
     assert (report["findings"], report["complete"], report["recognised"]) == ([], True, {kind: ["shop.orders"]})

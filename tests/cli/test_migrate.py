@@ -271,3 +271,12 @@ def test_a_rehearsal_leaves_the_table_alone_and_a_second_apply_does_nothing(ware
     after = contents(desk.metastore), tree(warehouse.files)
     desk.apply("--offline")
     assert (contents(desk.metastore), tree(warehouse.files)) == after
+
+
+@pytest.mark.parametrize(("engines", "copied"), [("spark-3.5", 0), ("trino-434", 2)])
+def test_narrower_numbers_are_copied_only_for_an_engine_that_cannot_filter_them(warehouse, engines, copied):
+    table = warehouse.table("shop.orders", "a double; b decimal(24,2)")
+    wide = {"a": [1.5], "b": pa.array([1], pa.decimal128(24, 2))}
+    for name, narrow in {"a": pa.array([1.5], pa.float32()), "b": pa.array([1], pa.decimal128(9, 2)), "c": [0]}.items():
+        warehouse.put(table, wide | {name: narrow}, name)
+    assert migrated(warehouse, engines=engines)[1]["verdicts"][0]["copied"]["files"] == copied

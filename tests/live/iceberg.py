@@ -1,5 +1,6 @@
 """Real engines judge Iceberg tables: whole, one column at a time, and under filters."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from random import Random
@@ -89,11 +90,13 @@ def misread_by(engine, known, table, is_spark):
 
 def misread_by_pyiceberg(tables):
     """`tables` are by their metadata files. Where files lack a partition key, as after any migration in place,
-    pyiceberg loses a value such as False, and filters by the key only if that is selected too."""
+    pyiceberg loses a value such as False, and filters by the key only if that is selected too. In any table it reads a NULL
+    list or map of structs as empty."""
     tables = {
         pointer: known
         for pointer, known in tables.items()
         if not any(row.get(key) is False for row in known.rows for key in ("k0", "k1"))
+        and not re.search("(array<|map<string,)struct", str(known))
     }
 
     def scan(known, question):

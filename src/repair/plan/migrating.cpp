@@ -49,6 +49,12 @@ class MigrationPlanner {
     if (hindrance) {
       verdict_.kind = hindrance->kind;
       verdict_.reason = std::move(hindrance->reason);
+      // Their migration would freeze that fault too, which the files' quirks do not show.
+      for (auto* stock : {&verdict_.spark, &verdict_.trino}) {
+        if (verdict_.kind == MigrationVerdict::Kind::kNeedsRepair && *stock &&
+            (*stock)->outcome == StockOutcome::kRight)
+          stock->reset();
+      }
     } else {
       verdict_.kind = verdict_.copied.files > 0 ? MigrationVerdict::Kind::kWithCopies : MigrationVerdict::Kind::kAsItIs;
       planner_.planned.migration = std::make_shared<Migration>(std::move(migration_));
@@ -88,6 +94,8 @@ class MigrationPlanner {
     HM_ASSIGN(shape.declared, DeclaredColumns(facts_));
     if (shape.declared.empty()) return Invalid("it has no columns");
     shape.wishes = {options_.wishes.renamed};
+    shape.copies_narrower =
+        !std::ranges::all_of(planner_.draft.options().engines, &EngineProfile::iceberg_filters_promoted);
     shape.copies_int96 = !std::ranges::all_of(planner_.draft.options().engines, &EngineProfile::iceberg_reads_int96);
     const Container container = DeclaredFormat(hive, *hive.storage).container;
     Fields all = shape.declared;

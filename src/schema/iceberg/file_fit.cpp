@@ -52,6 +52,12 @@ class LeafPairer {
   Visit visit_;
 };
 
+bool IsOfNarrowerWidth(const Type& stored, const Type& field) {
+  constexpr int kDigitsOfLong = 18;
+  return field.kind == Kind::kDecimal ? stored.precision <= kDigitsOfLong && field.precision > kDigitsOfLong
+                                      : stored.kind == Kind::kFloat && field.kind == Kind::kDouble;
+}
+
 class FileFitter {
  public:
   FileFitter(const IcebergShape& shape, const FileTraits& traits, const FileProfile& profile, IcebergFit& fit)
@@ -68,6 +74,9 @@ class FileFitter {
                                     ToString(*fed.stored), IcebergName(field));
       Convert(*quirk, source, field);
     }
+    if (shape_.copies_narrower && traits_.container == Container::kParquet && !source.becomes &&
+        IsOfNarrowerWidth(*fed.stored, field))
+      Convert(Quirk::kNarrower, source, field);
     const LeafProfile& leaf = profile_.leaves.at(fed.leaf);
     if (fed.stored->kind == Kind::kDate) SeeDate(fed, source, leaf);
     if (!leaf.is_padded) return;

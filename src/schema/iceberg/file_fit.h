@@ -17,6 +17,7 @@ struct IcebergShape {
   NameMapping names;
   MappingWishes wishes;
   bool copies_int96 = false;
+  bool copies_narrower = false;
 
   /// A file's columns under their true names: one that has none is in the table's order.
   Fields StoredIn(const FileTraits& traits) const;

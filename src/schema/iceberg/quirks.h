@@ -15,6 +15,7 @@ enum class Quirk : std::uint8_t {
   kRescaled,
   kOtherType,
   kOtherEncoding,
+  kNarrower,
   kTimeUnit,
   kInt96,
   kNanoseconds,
@@ -46,13 +47,14 @@ constexpr bool NeedsCopy(Quirk quirk) { return quirk < Quirk::kOtherName; }
 
 constexpr QuirkTraits TraitsOf(Quirk quirk) {
   using enum StockOutcome;
-  constexpr std::array<QuirkTraits, 16> kAll{{
+  constexpr std::array<QuirkTraits, 17> kAll{{
       {"no-names", "whose columns have no names", kRefused, kWrongAnswers},
       {"foreign-ids", "with field ids of their own", kWrongAnswers, kWrongAnswers},
       {"name-taken", "in which a column's name means another column", kWrongAnswers, kWrongAnswers},
       {"rescaled-decimal", "with a decimal of another scale", kWrongAnswers, kWrongAnswers},
       {"other-type", "with a type that Iceberg does not promote", kUnreadable, kUnreadable},
       {"other-encoding", "with an encoding that Iceberg does not read", kUnreadable, kRight},
+      {"narrower-type", "with a narrower type, which a chosen engine cannot filter", kRight, kUnreadable},
       {"time-unit", "whose timestamps are not in microseconds", kWrongAnswers, kWrongAnswers},
       {"int96", "with INT96 timestamps, which a chosen engine cannot read from Iceberg", kRight, kUnreadable},
       {"nanoseconds", "with nanoseconds", kWrongAnswers, kWrongAnswers},
