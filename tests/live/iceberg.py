@@ -90,8 +90,8 @@ def misread_by(engine, known, table, is_spark):
 
 def misread_by_pyiceberg(tables):
     """`tables` are by their metadata files. Where files lack a partition key, as after any migration in place,
-    pyiceberg loses a value such as False, and filters by the key only if that is selected too. In any table it reads a NULL
-    list or map of structs as empty."""
+    pyiceberg loses a value such as False, and filters by the key only if that is selected too. In any table it
+    reads a NULL list or map of structs as empty."""
     tables = {
         pointer: known
         for pointer, known in tables.items()
