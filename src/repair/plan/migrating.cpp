@@ -36,6 +36,17 @@ Result<Fields> DeclaredColumns(const TableFacts& facts) {
   return std::move(schema.type.children);
 }
 
+/// Its `migrate` never opens a file in a sub-directory, and finds no names in ORC that spells each of them otherwise.
+std::set<Quirk> QuirksThatSparkMeets(const SurveyedFile& file, const IcebergFields& fields) {
+  if (file.fit.quirks.contains(Quirk::kInSubdirectory)) return {Quirk::kInSubdirectory};
+  const auto is_known = [&](const Field& stored) {
+    return std::ranges::contains(fields, stored.name, &IcebergField::name);
+  };
+  if (file.traits.container == Container::kOrc && std::ranges::none_of(file.traits.schema->columns, is_known))
+    return {Quirk::kNoNames};
+  return file.fit.quirks;
+}
+
 class MigrationPlanner {
  public:
   explicit MigrationPlanner(TablePlanner& planner)
@@ -76,6 +87,8 @@ class MigrationPlanner {
                                                             Listed(EnginesOf(finding)), finding.message, finding.rule));
       }
       PredictStockMigrations(facts_, verdict_);
+      PredictStockMigrations(facts_, met_by_spark_);
+      verdict_.spark = met_by_spark_.spark;
     }
     if (std::optional<Hindrance> hindrance = HindranceIn(planner_, migration_.shape)) return hindrance;
     if (!surveyed)
@@ -137,6 +150,8 @@ class MigrationPlanner {
                            [&](SurveyedFile& file) {
                              const std::scoped_lock lock(mutex);
                              for (const Quirk quirk : file.fit.quirks) verdict_.quirks[quirk].Add({1, file.size});
+                             for (const Quirk quirk : QuirksThatSparkMeets(file, migration_.shape.fields))
+                               met_by_spark_.quirks[quirk];
                              if (!file.HasRows()) return Status();
                              verdict_.files.Add({1, file.size});
                              migration_.rows += file.profile.rows;
@@ -270,6 +285,7 @@ class MigrationPlanner {
   const Resolver& resolver_;
   Migration migration_;
   MigrationVerdict verdict_{facts_.table.FullName()};
+  MigrationVerdict met_by_spark_;
   std::optional<std::pair<std::string, std::string>> obstacle_;  ///< The first file that has one, and what it is.
   std::string example_;                                          ///< Of the files that are copied.
 };
