@@ -7,6 +7,7 @@
 #include "repair/merge_groups.h"
 #include "repair/move_safety.h"
 #include "repair/plan/cutover_steps.h"
+#include "repair/plan/migration_gate.h"
 #include "repair/plan/rewrite_place.h"
 #include "types/datetime.h"
 
@@ -41,7 +42,7 @@ Compaction CompactionOf(const TablePlanner& planner) {
   const TableFacts& facts = planner.scanned;
   Compaction compaction = planner.context.options.compaction.value_or(Compaction());
   compaction.is_bucketed =
-      facts.table.storage->buckets > 0 || facts.table.parameters.contains("spark.sql.sources.schema.numBuckets") ||
+      IsBucketed(facts.table) ||
       std::ranges::any_of(facts.partitions, [](const PartitionFacts& each) { return each.storage->buckets > 0; });
   return compaction;
 }

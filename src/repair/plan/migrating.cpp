@@ -86,9 +86,8 @@ class MigrationPlanner {
           verdict_.changes_of_meaning.push_back(fmt::format("the answers of {} change, since today {} [{}]",
                                                             Listed(EnginesOf(finding)), finding.message, finding.rule));
       }
-      PredictStockMigrations(facts_, verdict_);
-      PredictStockMigrations(facts_, met_by_spark_);
-      verdict_.spark = met_by_spark_.spark;
+      verdict_.spark = PredictSparksMigration(facts_.table, met_by_spark_);
+      verdict_.trino = PredictTrinosMigration(verdict_.quirks);
     }
     if (std::optional<Hindrance> hindrance = HindranceIn(planner_, migration_.shape)) return hindrance;
     if (!surveyed)
@@ -150,8 +149,7 @@ class MigrationPlanner {
                            [&](SurveyedFile& file) {
                              const std::scoped_lock lock(mutex);
                              for (const Quirk quirk : file.fit.quirks) verdict_.quirks[quirk].Add({1, file.size});
-                             for (const Quirk quirk : QuirksThatSparkMeets(file, migration_.shape.fields))
-                               met_by_spark_.quirks[quirk];
+                             met_by_spark_.merge(QuirksThatSparkMeets(file, migration_.shape.fields));
                              if (!file.HasRows()) return Status();
                              verdict_.files.Add({1, file.size});
                              migration_.rows += file.profile.rows;
@@ -285,7 +283,7 @@ class MigrationPlanner {
   const Resolver& resolver_;
   Migration migration_;
   MigrationVerdict verdict_{facts_.table.FullName()};
-  MigrationVerdict met_by_spark_;
+  std::set<Quirk> met_by_spark_;
   std::optional<std::pair<std::string, std::string>> obstacle_;  ///< The first file that has one, and what it is.
   std::string example_;                                          ///< Of the files that are copied.
 };

@@ -56,20 +56,21 @@ Strings ChangesOfMeaning(const TableFacts& facts, const Migration& migration, co
   return changes;
 }
 
-void PredictStockMigrations(const TableFacts& facts, MigrationVerdict& verdict) {
+MigrationVerdict::Stock PredictSparksMigration(const Table& table, const std::set<Quirk>& met) {
   MigrationVerdict::Stock spark;
-  MigrationVerdict::Stock trino;
-  for (const auto& [quirk, tally] : verdict.quirks) {
-    const QuirkTraits traits = TraitsOf(quirk);
-    Foresee(spark, traits.spark, fmt::format("files {}", traits.words));
-    Foresee(trino, traits.trino, fmt::format("files {}", traits.words));
-  }
-  if (IsBucketed(facts.table)) Foresee(spark, StockOutcome::kRefused, "buckets");
-  for (const Field& key : facts.table.keys()) {
+  for (const Quirk quirk : met) Foresee(spark, TraitsOf(quirk).spark, fmt::format("files {}", TraitsOf(quirk).words));
+  if (IsBucketed(table)) Foresee(spark, StockOutcome::kRefused, "buckets");
+  for (const Field& key : table.keys()) {
     if (key.type.IsTimestamp()) Foresee(spark, StockOutcome::kRefused, "a timestamp partition key");
   }
-  verdict.spark = std::move(spark);
-  verdict.trino = std::move(trino);
+  return spark;
+}
+
+MigrationVerdict::Stock PredictTrinosMigration(const std::map<Quirk, Tally>& met) {
+  MigrationVerdict::Stock trino;
+  for (const auto& [quirk, tally] : met)
+    Foresee(trino, TraitsOf(quirk).trino, fmt::format("files {}", TraitsOf(quirk).words));
+  return trino;
 }
 
 }  // namespace hivemend

@@ -8,7 +8,8 @@ namespace hivemend {
 /// What the table's types will mean that they did not.
 Strings ChangesOfMeaning(const TableFacts& facts, const Migration& migration, const std::map<Quirk, Tally>& quirks);
 
-/// Adds what Spark's and Trino's own `migrate` would do, by the quirks that the verdict has.
-void PredictStockMigrations(const TableFacts& facts, MigrationVerdict& verdict);
+/// What each engine's own `migrate` would do to a table in which it meets these quirks.
+MigrationVerdict::Stock PredictSparksMigration(const Table& table, const std::set<Quirk>& met);
+MigrationVerdict::Stock PredictTrinosMigration(const std::map<Quirk, Tally>& met);
 
 }  // namespace hivemend

@@ -187,7 +187,7 @@ class Relocator {
     const State state = StateOf(table);
     const State fields = change_.FieldsOf(state);
     if (KindOf(table) == TableKind::kIceberg &&
-        (!fields.empty() || change_.Of(Lookup(table.parameters, "metadata_location"))))
+        (!fields.empty() || change_.Of(Lookup(table.parameters, kMetadataPointer))))
       return Invalid(
           "Iceberg's own metadata names every file by its full path; use Iceberg's rewrite_table_path, and register "
           "the result");
