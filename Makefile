@@ -98,7 +98,7 @@ bench: all ## Time each kind of work beside a peer; BENCH=check picks one file o
 
 fuzz: build/fuzz/build.ninja ## Fuzz each parser for FUZZ_SECONDS; FUZZ=orc picks one
 	$(BUILD) build/fuzz fuzzer
-	set -e; for name in $(or $(FUZZ),dump types sql plan parquet orc text containers); do \
+	set -e; for name in $(or $(FUZZ),dump types sql plan parquet orc text containers iceberg); do \
 	  tools/fuzz $$name $(or $(FUZZ_SECONDS),600); done
 
 clean: ## Remove the builds, keeping the toolchain

@@ -58,12 +58,14 @@ EngineProfile Hive12() {
                   .location_needs_file_system = true,
                   .writes_orc_column_names = false,
                   .takes_fraction_for_double = true,
-                  .alters_partitions_in_any_database = false}};
+                  .alters_partitions_in_any_database = false},
+          .has_iceberg_reader = false};
 }
 
 EngineProfile Hive23() {
   EngineProfile engine = Hive12();
   engine.name = "hive-2.3";
+  engine.has_iceberg_reader = true;
   engine.parquet.conversions = &grids::ForParquet().hive_2;
   engine.parquet.lacking_codecs = {Codec::kBrotli};
   engine.parquet.positional_within = {Kind::kMap};
@@ -92,6 +94,7 @@ EngineProfile Hive23() {
 EngineProfile Hive21() {
   EngineProfile engine = Hive23();
   engine.name = "hive-2.1";
+  engine.has_iceberg_reader = false;
   engine.tested = false;
   engine.orc.columns = engine.orc.fields = kPosition;
   engine.ddl.takes_fraction_for_double = true;
@@ -155,6 +158,7 @@ EngineProfile SparkOver(const EngineProfile& hive, std::string name) {
   EngineProfile engine = hive;
   engine.name = std::move(name);
   engine.family = Family::kSpark;
+  engine.has_iceberg_reader = true;
   engine.serde_parquet = hive.parquet;
   engine.serde_orc = hive.orc;
   engine.serde_parquet.partition_list = engine.serde_orc.partition_list = PartitionList::kIgnored;
@@ -193,6 +197,7 @@ EngineProfile Spark24() {
   engine.infers_from_first_file = true;
   engine.ddl.like_tracks_partitions = false;
   engine.overlooks_text_sizes = engine.has_spark2_schema = true;
+  engine.iceberg_reads_wall_clocks = false;
   return engine;
 }
 

@@ -141,9 +141,11 @@ struct EngineProfile {
   DdlBehaviour ddl;
 
   // Its Iceberg reader.
-  bool iceberg_reads_int96 = true;       ///< As a timestamp with a zone.
-  bool iceberg_filters_promoted = true;  ///< Parquet's floats as doubles, and its short decimals as long ones.
-  bool iceberg_fills_avro_keys = true;   ///< From the partition, where an Avro file lacks them.
+  bool has_iceberg_reader = true;
+  bool iceberg_reads_wall_clocks = true;  ///< Timestamps without a zone.
+  bool iceberg_reads_int96 = true;        ///< As a timestamp with a zone.
+  bool iceberg_filters_promoted = true;   ///< Parquet's floats as doubles, and its short decimals as long ones.
+  bool iceberg_fills_avro_keys = true;    ///< From the partition, where an Avro file lacks them.
 
   Strings lacking_serdes;  ///< The ends of their class names.
 

@@ -28,6 +28,7 @@ struct FileProfile {
   std::vector<LeafProfile> leaves;  ///< Depth first.
   std::vector<std::int64_t> split_offsets;
   bool has_field_ids = false;
+  bool has_old_lists = false;          ///< Of Parquet: in two levels or one.
   bool has_only_microseconds = false;  ///< Its writer knows no finer time.
   bool has_julian_times = false;       ///< Whatever the calendar of its dates is.
   std::string oddity;                  ///< What it has that Hive's types hide, and that not every reader follows.

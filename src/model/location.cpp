@@ -87,6 +87,10 @@ std::string WithoutCredentials(std::string_view text) {
   return kept;
 }
 
+std::string WithoutEndSlash(std::string_view path) {
+  return std::string(path.substr(0, path.find_last_not_of('/') + 1));
+}
+
 std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 std::string_view ParentPath(std::string_view path) { return path.substr(0, path.contains('/') ? path.rfind('/') : 0); }

@@ -25,6 +25,7 @@ bool IsObjectScheme(std::string_view scheme);
 bool IsWithin(std::string_view inner, std::string_view outer);
 std::string JoinPath(std::string_view directory, std::string_view name);
 std::string_view BaseName(std::string_view path);
+std::string WithoutEndSlash(std::string_view path);
 
 /// All before the last slash; empty if there is none.
 std::string_view ParentPath(std::string_view path);

@@ -197,7 +197,7 @@ Result<Plan> MakeRelocationPlan(const Connection& connection, PlanRequest reques
     const Location parsed = Location::Parse(*prefix);
     if (parsed.scheme.empty() || (parsed.authority.empty() && parsed.path.empty()))
       return Invalid("{}: expected a full URI, such as hdfs://nameservice1 or s3a://bucket/warehouse", *prefix);
-    while (prefix->ends_with('/')) prefix->pop_back();
+    *prefix = WithoutEndSlash(*prefix);
   }
   if (change.from == change.to) return Invalid("the old prefix and the new are the same");
   request.scan.depth = Depth::kMetastore;

@@ -115,8 +115,8 @@ Result<Values> PartitionValuesOf(const std::string& name, const Fields& declared
   return values;
 }
 
-std::string FullLocation(const Resolver& resolver, std::string location) {
-  while (location.ends_with('/')) location.pop_back();
+std::string FullLocation(const Resolver& resolver, std::string_view given) {
+  const std::string location = WithoutEndSlash(given);
   return Location::Parse(location).scheme.empty() ? resolver.warehouse().FileSystem() + location : location;
 }
 

@@ -31,6 +31,6 @@ Status SurveyMigration(const Resolver& resolver, Workers& workers, const Precond
                        const Migration& migration, const std::function<Status(SurveyedFile&)>& visit);
 
 /// A location as Iceberg must have it: with its file system, and no slash at its end.
-std::string FullLocation(const Resolver& resolver, std::string location);
+std::string FullLocation(const Resolver& resolver, std::string_view given);
 
 }  // namespace hivemend

@@ -11,6 +11,7 @@ namespace {
 /// Statistics, grants and most parameters are kept for undo, and not for show.
 Json Shown(State state) {
   state.erase(state::kRecord);
+  if (state.contains(state::kColumns)) state[state::kColumns] = ColumnsField(ColumnsIn(state[state::kColumns]));
   for (auto& [field, value] : state) {
     if (field.starts_with(state::kStatistics) || field == state::kGrants || !MayBeShown(field, value))
       value = ValueWords(field, value);

@@ -4,6 +4,7 @@
 
 #include "base/entries_below.h"
 #include "model/projection.h"
+#include "model/table_kind.h"
 
 namespace hivemend {
 namespace {
@@ -45,7 +46,7 @@ LocationIndex::LocationIndex(const std::vector<TableOutline>& outlines, const st
     for (const Claim& claim : ClaimsOf(outline)) {
       claims_.emplace(ProtectLocation(claim.location), claim);
     }
-    for (const char* key : {"avro.schema.url", "metadata_location", "write.data.path", "write.metadata.path"}) {
+    for (const char* key : {"avro.schema.url", kMetadataPointer, "write.data.path", "write.metadata.path"}) {
       ProtectLocation(Lookup(outline.table.parameters, key));
     }
     ProtectLocation(TemplateRoot(outline.table));

@@ -76,9 +76,9 @@ class ReferenceReader {
     Status status;
     Workers(warehouse_.access().policy.max_requests).ForEach(outlines.size(), [&](std::size_t i) {
       const Table& table = outlines[i].table;
-      const std::string key = Join({table.FullName(), table.location, table.spark_path,
-                                    std::string(Lookup(table.parameters, "metadata_location"))},
-                                   " ");
+      const std::string key = Join(
+          {table.FullName(), table.location, table.spark_path, std::string(Lookup(table.parameters, kMetadataPointer))},
+          " ");
       std::unique_lock lock(mutex);
       if (!memo.contains(key)) {
         lock.unlock();

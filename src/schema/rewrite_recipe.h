@@ -16,7 +16,10 @@ struct RewriteRecipe {
   Strings partitions;     ///< Sorted.
   Strings files;          ///< Sorted. Only where a partition holds such files in several orders.
   ColumnMapping mapping;
-  bool sheds_field_ids = false;  ///< Not stored: only a migration asks for it.
+
+  /// The copy has no field ids, Parquet's lists in three levels, and no calendar in ORC. It is not stored: only a
+  /// migration asks for it.
+  bool is_for_iceberg = false;
 };
 
 }  // namespace hivemend

@@ -35,6 +35,7 @@ class TreeWalker {
   Status Enter(const Entry& entry, const std::string& path, int depth) {
     const TableKind mark = KindMarkedBy(entry.name);
     if (mark != TableKind::kPlain && !std::ranges::contains(listing.marks, mark)) listing.marks.push_back(mark);
+    if (IsStagingName(entry.name)) listing.scratch.push_back(path);
     if (hidden_ == Hidden::kSkip && (mark != TableKind::kPlain || IsHiddenName(entry.name))) return {};
     listing.has_subdirectory = true;
     if (depth > Listing::kMaxDepth) return Unsupported("directories are nested over {} deep", Listing::kMaxDepth);

@@ -26,6 +26,7 @@ struct Listing {
   std::vector<ListedFile> files;
   std::vector<TableKind> marks;  ///< Of table formats, whose directories are not entered.
   Strings link_targets;
+  Strings scratch;  ///< The directories that are named as a running job's.
   bool has_subdirectory = false;
   std::int64_t newest = 0;  ///< Of any entry, directories too.
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -75,6 +76,8 @@ struct Type {
   bool IsInteger() const { return kind >= Kind::kTinyint && kind <= Kind::kBigint; }
   bool IsFloating() const { return kind == Kind::kFloat || kind == Kind::kDouble; }
   bool IsNumber() const { return kind >= Kind::kTinyint && kind <= Kind::kDecimal; }
+  /// The fewest bytes that hold every value of this decimal, with its sign.
+  int DecimalBytes() const { return static_cast<int>(std::ceil((precision * std::log2(10) + 1) / 8)); }
   bool IsText() const { return kind >= Kind::kString && kind <= Kind::kChar; }
   bool IsTimestamp() const { return kind == Kind::kTimestamp || kind == Kind::kTimestampLocal; }
 };

@@ -15,6 +15,7 @@ import pyarrow.parquet
 
 from harness import EXTERNAL, orders
 from metastore_dump import ROOT
+from old_writers import with_calendar, with_lists_as
 
 MIGRATE = ("migrate", "--to", "iceberg")
 AGREED = ("--drop-buckets", "--cut-nanoseconds")
@@ -29,7 +30,10 @@ KEYS = {
     "decimal(5,2)": [Decimal("1.50"), Decimal("-200.25")],
     "timestamp": [datetime(2024, 1, 2, 3, 4, 5), datetime(2020, 1, 1)],
 }
+# Days before 1582, and by how much the Julian calendar's number for each is greater.
+OLD_DAYS = {date(1, 1, 1): -2, date(200, 3, 1): 0, date(1000, 1, 1): 5, date(1500, 3, 1): 10, date(1582, 10, 4): 10}
 WORDS = ["", "a", "zebra", "Zürich", "北京", "~" * 20, "a long text that outruns a bound", "😀 ok", "it s"]
+OLD_LISTS = {"two-level", "one-level"}
 INTEGERS = {"tinyint": pa.int8(), "smallint": pa.int16(), "int": pa.int32(), "bigint": pa.int64()}
 
 
@@ -70,10 +74,12 @@ def random_column(random, name, file_format, depth=0):
     return Column(name, kind, [Column("key", "string")] * (kind == "map") + parts)
 
 
-def random_value(random, column, may_be_null=True):
+def random_value(random, column, habits, may_be_null=True):
     kind, parts = column.kind.partition("(")[0], column.parts
-    if may_be_null and random.random() < 0.15:
+    if may_be_null and not (kind == "array" and "one-level" in habits) and random.random() < 0.15:
         return None
+    if kind == "date" and habits & {"julian", "gregorian", "ancient"} and random.random() < 0.5:
+        return random.choice(list(OLD_DAYS))
     draws = {
         "boolean": lambda: random.random() < 0.5,
         "float": lambda: random.randint(-999, 999) / 4,
@@ -85,9 +91,13 @@ def random_value(random, column, may_be_null=True):
         "binary": lambda: random.choice([b"", b"raw", b"bytes"]),
         "date": lambda: date(1950, 1, 1) + timedelta(random.randint(0, 40_000)),
         "timestamp": lambda: datetime(1975, 1, 1) + timedelta(milliseconds=random.randint(0, 2 * 10**12)),
-        "struct": lambda: {part.name: random_value(random, part) for part in parts},
-        "array": lambda: [random_value(random, parts[0]) for _ in range(random.randint(0, 2))],
-        "map": lambda: {key: random_value(random, parts[1]) for key in random.sample("pqr", random.randint(0, 2))},
+        "struct": lambda: {part.name: random_value(random, part, habits) for part in parts},
+        "array": lambda: [
+            random_value(random, parts[0], habits, not habits & OLD_LISTS) for _ in range(random.randint(0, 2))
+        ],
+        "map": lambda: {
+            key: random_value(random, parts[1], habits) for key in random.sample("pqr", random.randint(0, 2))
+        },
     }
     return draws.get(kind, lambda: random.randint(-120, 120))()
 
@@ -103,7 +113,8 @@ class Writer:
 
     def arrow_field(self, column, name):
         ids = {"PARQUET:field_id": str(next(self.ids))} if "ids" in self.habits else None
-        return pa.field(name, self.arrow_type(column), metadata=ids)
+        is_required = column.kind == "array" and "one-level" in self.habits
+        return pa.field(name, self.arrow_type(column), not is_required, ids)
 
     def arrow_type(self, column):
         kind, parts = column.kind.partition("(")[0], column.parts
@@ -112,7 +123,8 @@ class Writer:
             return pa.struct([self.arrow_field(part, self.spelt(part.name)) for part in parts])
         if parts:
             inner = self.arrow_type(parts[-1])
-            return pa.list_(inner) if kind == "array" else pa.map_(pa.string(), inner)
+            element = pa.field("element", inner, not self.habits & OLD_LISTS)
+            return pa.list_(element) if kind == "array" else pa.map_(pa.string(), inner)
         if kind == "decimal":
             precision, scale = map(int, column.kind[8:-1].split(","))
             return pa.decimal128(
@@ -148,6 +160,8 @@ class Writer:
             return {key: self.stored(column.parts[1], item) for key, item in value.items()}
         if column.kind == "array":
             return [self.stored(column.parts[0], item) for item in value]
+        if column.kind == "date" and "julian" in self.habits and self.format == "orc":
+            return value.toordinal() - date(1970, 1, 1).toordinal() + OLD_DAYS.get(value, 0)
         return value.ljust(6) if column.kind == "char(6)" and "padded" in self.habits else value
 
     def avro_type(self, column):
@@ -196,12 +210,17 @@ class Writer:
             }
             options |= {"store_decimal_as_integer": "narrow" in self.habits, "row_group_size": 3, "store_schema": False}
             pyarrow.parquet.write_table(table, out, **options)
+        for layout in sorted(self.habits & {"bags", *OLD_LISTS})[-1:]:
+            return with_lists_as(layout, out.getvalue())
+        for calendar in sorted(self.habits & {"julian", "gregorian"})[-1:]:
+            return with_calendar(calendar, out.getvalue())
         return out.getvalue()
 
 
 HABITS = {
-    "parquet": "case ids narrow rescaled retyped millis int96 padded bare older extra keyed nested empty",
-    "orc": "case narrow rescaled retyped nameless older extra nested empty",
+    "parquet": "case ids narrow rescaled retyped millis int96 padded bare older extra keyed nested empty ancient "
+    "bags two-level one-level",
+    "orc": "case narrow rescaled retyped nameless older extra nested empty julian gregorian ancient",
     "avro": "case narrow older extra nested",
 }
 
@@ -227,12 +246,16 @@ def random_table(warehouse, name, seed):
         Column("id", "int"),
         *(random_column(random, f"c{number}", file_format) for number in range(random.randint(2, 4))),
     ]
+    habits = random.sample(HABITS[file_format].split(), random.choice([0, 1, 2, 3, 4]))
+    if {"bags", *OLD_LISTS} & set(habits):
+        columns[2] = Column("c1", "array", [random_column(random, "element", file_format, random.randint(0, 1))])
+    if {"julian", "gregorian", "ancient"} & set(habits):
+        columns[1] = Column("c0", "date")
     keys = [
         Column(f"k{number}", random.choice(list(KEYS)))
         for number in range(random.choice([0] * (9 if file_format == "avro" else 1) + [1, 1, 2]))
     ]
     known = Known(name, file_format, columns + keys)
-    habits = random.sample(HABITS[file_format].split(), random.choice([0, 1, 2, 3, 4]))
     declared = ["; ".join(f"{each.name} {each}" for each in some) for some in (columns, keys)]
     parameters = {"comment": "as it was"} | (EXTERNAL if random.random() < 0.7 else {})
     table = warehouse.table(
@@ -246,7 +269,7 @@ def random_table(warehouse, name, seed):
             stored = columns[: -1 if "older" in own else None]
             rows = [
                 dict.fromkeys(each.name for each in columns)
-                | {each.name: random_value(random, each) for each in stored}
+                | {each.name: random_value(random, each, own) for each in stored}
                 | {"id": len(known.rows) + row}
                 | {key.name: value for key, value in zip(keys, values, strict=True)}
                 for row in range(random.randint(1, 7))

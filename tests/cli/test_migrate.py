@@ -15,7 +15,18 @@ import pytest
 from compacting import COMPACT
 from harness import EXTERNAL, ORDERS, orders
 from metastore_dump import ROOT, Storage
-from migrating import AGREED, MIGRATE, manifest_entries, pointer_of, random_table, untidy, verdicts_of
+from migrating import (
+    AGREED,
+    MIGRATE,
+    OLD_DAYS,
+    Column,
+    Writer,
+    manifest_entries,
+    pointer_of,
+    random_table,
+    untidy,
+    verdicts_of,
+)
 from moving import CLEAN
 from repairing import Desk, age, contents, reasons, struck_everywhere, tree
 
@@ -106,6 +117,41 @@ def test_julian_days_keep_their_names(warehouse):
     assert pyarrow.parquet.ParquetFile(warehouse.path(entry["file_path"])).read()["day"].to_pylist() == names
 
 
+@pytest.mark.parametrize(("habit", "is_copied"), [("julian", True), ("gregorian", True), ("ancient", False)])
+def test_old_days_in_orc_keep_their_names(warehouse, habit, is_copied):
+    rows = [{"day": day, "at": datetime(2024, 1, 1)} for day in (*OLD_DAYS, date(2024, 1, 1), None)]
+    content = Writer("orc", {habit}).write([Column("day", "date"), Column("at", "timestamp")], rows)
+    warehouse.put(warehouse.table("shop.orders", "day date; at timestamp", "orc"), content)
+    desk, plan = migrated(warehouse)
+    assert list(plan["verdicts"][0]["copied_because"]) == ["old-calendar"] * is_copied
+    (entry,) = entries(desk, warehouse)
+    assert pyarrow.orc.read_table(warehouse.path(entry["file_path"])).to_pylist() == rows
+    assert desk.check()["findings"] == []
+
+
+@pytest.mark.parametrize("layout", ["two-level", "one-level"])
+def test_old_lists_get_three_levels(warehouse, layout):
+    inner = Column("element", "struct", [Column("fa", "array", [Column("element", "decimal(7,2)")])])
+    columns = [Column("plain", "array", [Column("element", "int")]), Column("deep", "array", [inner])]
+    rows = [{"plain": [1, 2], "deep": [{"fa": [Decimal("1.5")]}, {"fa": []}]}, {"plain": [], "deep": []}]
+    table = warehouse.table("shop.orders", "; ".join(f"{each.name} {each}" for each in columns))
+    warehouse.put(table, Writer("parquet", {layout, "rescaled"}).write(columns, rows))
+    desk, plan = migrated(warehouse)
+    assert "old-lists" in plan["verdicts"][0]["copied_because"]
+    copy = pyarrow.parquet.ParquetFile(warehouse.path(entries(desk, warehouse)[0]["file_path"]))
+    assert [each.path for each in copy.schema] == ["plain.list.element", "deep.list.element.fa.list.element"]
+    assert copy.read().to_pylist() == rows
+
+
+def test_a_chosen_engine_that_would_lose_the_table_is_named(warehouse):
+    content = Writer("orc", set()).write([Column("at", "timestamp")], [{"at": datetime(2024, 1, 1)}])
+    warehouse.put(warehouse.table("shop.timed", "at timestamp", "orc"), content)
+    warehouse.put(warehouse.table("shop.orders"), orders())
+    verdicts = verdicts_of(Desk.on_snapshot(warehouse, "hive-1.2,spark-2.4").plan(*MIGRATE))
+    assert verdicts["shop.timed"]["verdict"] == "cannot" and "spark-2.4 cannot" in verdicts["shop.timed"]["reason"]
+    assert re.findall(r"\S+(?= can no longer)", " ".join(verdicts["shop.orders"]["changes_of_meaning"])) == ["hive-1.2"]
+
+
 def test_int96_is_copied_only_for_an_engine_that_needs_it(warehouse):
     moments = {"at": [datetime(2024, 1, 2, 3, 4, 5, 678901, UTC)]}
     warehouse.put(warehouse.table("shop.orders", "at timestamp"), moments, use_deprecated_int96_timestamps=True)
@@ -190,7 +236,10 @@ def test_a_kill_at_every_moment_resumes_or_undoes(warehouse, tmp_path, command):
         assert (contents(desk.metastore), tree(warehouse.files)) == start, moment
 
 
-@pytest.mark.parametrize("late", ["dt=1/late", "dt=9/000000_0", ".hive-staging_hive_1/part"])
+@pytest.mark.parametrize(
+    "late",
+    ["dt=1/late", "dt=9/000000_0", ".hive-staging_hive_1/part", "dt=1/_temporary/0/part", "dt=9/.spark-staging-1/part"],
+)
 def test_a_file_that_came_meanwhile_stops_the_switch(warehouse, late):
     table = untidy(warehouse)
     desk = Desk.on_snapshot(warehouse)

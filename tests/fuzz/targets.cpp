@@ -54,7 +54,8 @@ const std::vector<FuzzTarget>& FuzzTargets() {
       {"parquet", FuzzParquet, [] { return RecordedFiles("PAR1"); }},
       {"orc", FuzzOrc, [] { return RecordedFiles("ORC"); }},
       {"text", FuzzText},
-      {"containers", FuzzContainers, ContainerSamples}};
+      {"containers", FuzzContainers, ContainerSamples},
+      {"iceberg", FuzzIceberg, IcebergSamples}};
   return targets;
 }
 

@@ -37,5 +37,7 @@ void FuzzOrc(std::string_view bytes);
 void FuzzText(std::string_view bytes);
 /// Avro, SequenceFile or RCFile, as its magic number says.
 void FuzzContainers(std::string_view bytes);
+void FuzzIceberg(std::string_view bytes);
+Strings IcebergSamples();
 
 }  // namespace hivemend

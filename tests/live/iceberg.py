@@ -71,7 +71,9 @@ def misread_by(engine, known, table, is_spark):
         where += f" {literal(known, question, is_spark)}" if question.test in ("=", ">=") else ""
         branches.append(f"SELECT {number}, {cells} FROM {table}{where}")
     try:
-        rows = engine.execute(" UNION ALL ".join(branches), {}).rows
+        rows = engine.execute(
+            " UNION ALL ".join(branches), {"spark.sql.session.timeZone": "UTC"} if is_spark else {}
+        ).rows
     except (StatementError, LabError) as error:
         return [f"fails: {error}"]
     places = {column.name: number + 1 for number, column in enumerate(known.columns)}
@@ -133,15 +135,6 @@ def misread_by_pyiceberg(tables):
     return wrong
 
 
-def outcome_of_sparks_migrate(spark, known):
-    try:
-        spark.execute(f"CALL spark_catalog.system.migrate('{known.name}')", {})
-    except (StatementError, LabError) as error:
-        return "refused", str(error)
-    wrong = misread_by(spark, known, known.name, True)
-    return "right" if not wrong else "unreadable" if wrong[0].startswith("fails") else "wrong-answers", wrong[:1]
-
-
 @dataclass(frozen=True)
 class Lake:
     """Spark and Trino with Iceberg, over one real metastore and the local disk."""
@@ -188,3 +181,17 @@ class Lake:
             for reader, answers in readers.items()
             if (faults := answers.result().get(known.name))
         ]
+
+    def outcome_of_migrate(self, engine, known):
+        """What the procedure of "spark" or "trino" makes of a table, for that same engine."""
+        database, _, table = known.name.partition(".")
+        runner, call, name = {
+            "spark": (self.spark, f"spark_catalog.system.migrate('{known.name}')", known.name),
+            "trino": (self.trino, f"iceberg.system.migrate('{database}', '{table}')", f"iceberg.{known.name}"),
+        }[engine]
+        try:
+            runner.execute(f"CALL {call}", {})
+        except (StatementError, LabError) as error:
+            return "refused", str(error)
+        wrong = misread_by(runner, known, name, engine == "spark")
+        return "right" if not wrong else "unreadable" if wrong[0].startswith("fails") else "wrong-answers", wrong[:1]

@@ -2,17 +2,19 @@
 
 import os
 from collections import Counter
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from random import Random
+from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 import pyarrow.parquet
+import pytest
 
 from cloud import GLUE, at
 from harness import EXTERNAL
-from iceberg import outcome_of_sparks_migrate
 from lab.engines.pyiceberg import ask_pyiceberg
+from lab.jvm import ZONE
 from lab.servers.glue_import import import_into_glue
 from metastore_dump import ROOT, Storage
 from migrating import AGREED, MIGRATE, Column, Known, random_table, untidy, verdicts_of
@@ -46,13 +48,14 @@ def test_random_tables_give_their_rows_as_written(lake, warehouse):
     assert [each for each in desk.check()["findings"] if each["table"] in pointers] == []
 
 
-def test_what_sparks_own_migrate_does_is_foreseen(lake, warehouse):
+@pytest.mark.parametrize("engine", ["spark", "trino"])
+def test_what_an_engines_own_migrate_does_is_foreseen(lake, warehouse, engine):
     tables = random_tables(warehouse)
     verdicts = verdicts_of(lake.load(warehouse).plan(*MIGRATE))
     missed = [
         f"{known} {real} for {foreseen}"
         for known in tables
-        for real, foreseen in [(outcome_of_sparks_migrate(lake.spark, known), verdicts[known.name]["spark_migrate"])]
+        for real, foreseen in [(lake.outcome_of_migrate(engine, known), verdicts[known.name][f"{engine}_migrate"])]
         if not foreseen or real[0] != foreseen["outcome"]
     ]
     print(f"{len(missed)} of {len(tables)} missed", *missed, sep="\n")
@@ -60,7 +63,7 @@ def test_what_sparks_own_migrate_does_is_foreseen(lake, warehouse):
 
 
 def by_spark(lake):
-    """Twenty hard tables. Each is a format, a column, the rows as written, and what writes its files."""
+    """Hard tables. Each is a format, a column, the rows as written, and what writes its files."""
 
     def written(select, file_format="parquet", where="", **settings):
         def write(path):
@@ -76,9 +79,11 @@ def by_spark(lake):
     nested, paid, then = (
         Column("c", "struct", [Column("userid", "int")]),
         [{"id": 1, "c": Decimal("12.5")}],
-        [{"id": 1, "c": moment}],
+        [{"id": 1, "c": moment.replace(tzinfo=ZoneInfo(ZONE)).astimezone(UTC).replace(tzinfo=None)}],
     )
     legacy = {"spark.sql.parquet.datetimeRebaseModeInWrite": "LEGACY"}
+
+    listed, as_hive = Column("c", "array", [whole]), {"spark.sql.parquet.writeLegacyFormat": "true"}
 
     def with_ids(path):
         fields = [
@@ -114,7 +119,7 @@ def by_spark(lake):
             [written("1 id, DATE '1000-01-01' c", **legacy)],
         ),
         "padded": ("parquet", Column("c", "char(4)"), [{"id": 1, "c": "ab"}], [written("1 id, 'ab  ' c")]),
-        "orc_timestamp": ("orc", timed, then, [written(time, "orc")]),
+        "orc_timestamp": ("orc", timed, [{"id": 1, "c": moment}], [written(time, "orc")]),
         "orc_retyped": ("orc", Column("c", "string"), [{"id": 1, "c": "7"}], [written("1 id, 7 c", "orc")]),
         "nameless": ("orc", whole, one, [written("1 _col0, 7 _col1", "orc")]),
         "zero_bytes": ("orc", whole, one, [written("1 id, 7 c", "orc"), lambda path: (path / "000001_0").touch()]),
@@ -129,10 +134,18 @@ def by_spark(lake):
         "string_key": ("parquet", whole, [one[0] | {"k0": None}], [written("1 id, 7 c", where=keyed)]),
         "int_key": ("parquet", whole, [one[0] | {"k0": None}], [written("1 id, 7 c", where=keyed)]),
         "int96": ("parquet", timed, then, [written(time)]),
+        "orc_calendar": (
+            "orc",
+            Column("c", "date"),
+            [{"id": 1, "c": date(1000, 1, 1)}],
+            [written("1 id, DATE '1000-01-01' c", "orc")],
+        ),
+        "bag": ("parquet", listed, [{"id": 1, "c": [7, None]}], [written("1 id, array(7, NULL) c", **as_hive)]),
+        "two_level": ("parquet", listed, [{"id": 1, "c": [7, 8]}], [written("1 id, array(7, 8) c", **as_hive)]),
     }
 
 
-def test_twenty_hard_tables_migrate(lake, warehouse):
+def test_hard_tables_migrate(lake, warehouse):
     tables = []
     for name, (file_format, column, rows, writers) in by_spark(lake).items():
         keys = [Column("k0", name.removesuffix("_key"))] * name.endswith("_key")
@@ -150,12 +163,12 @@ def test_twenty_hard_tables_migrate(lake, warehouse):
     assert lake.misread(tables) == []
     desk.undo()
     foreseen = {name: each["spark_migrate"]["outcome"] for name, each in verdicts_of(desk.plan(*MIGRATE)).items()}
-    assert {known.name: outcome_of_sparks_migrate(lake.spark, known)[0] for known in tables} == foreseen
+    assert {known.name: lake.outcome_of_migrate("spark", known)[0] for known in tables} == foreseen
     found = {(each["table"], each["rule"]) for each in desk.check()["findings"] if each["rule"].startswith("iceberg")}
     harmed = (
         "parquet_case orc_case struct_case below millis orc_decimal parquet_decimal calendar orc_retyped foreign_ids"
     )
-    assert {table for table, _ in found} == {f"hard.{name}" for name in harmed.split()}
+    assert {table for table, _ in found} == {f"hard.{name}" for name in (*harmed.split(), "orc_calendar")}
 
 
 def test_both_engines_go_on_with_a_migrated_table(lake, warehouse):

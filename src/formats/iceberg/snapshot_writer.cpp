@@ -1,7 +1,5 @@
 #include "formats/iceberg/snapshot_writer.h"
 
-#include <cmath>
-
 namespace hivemend {
 namespace {
 
@@ -32,10 +30,6 @@ Json ByFieldId(int key_id, const char* value_type) {
   return Json::Object{{"type", "array"}, {"items", pair}, {"logicalType", "map"}};
 }
 
-std::size_t DecimalSize(const Type& type) {
-  return static_cast<std::size_t>(std::ceil((type.precision * std::log2(10) + 1) / 8));
-}
-
 Json AvroTypeOf(const IcebergField& key) {
   const Type& type = key.type;
   if (type.kind == Kind::kDate) return Json::Object{{"type", "int"}, {"logicalType", "date"}};
@@ -44,7 +38,7 @@ Json AvroTypeOf(const IcebergField& key) {
   if (type.kind != Kind::kDecimal) return IcebergName(type);
   return Json::Object{{"type", "fixed"},
                       {"name", fmt::format("decimal_{}", key.id)},
-                      {"size", DecimalSize(type)},
+                      {"size", type.DecimalBytes()},
                       {"logicalType", "decimal"},
                       {"precision", type.precision},
                       {"scale", type.scale}};
@@ -114,7 +108,7 @@ void SnapshotWriter::AddPartition(const Values& partition) {
     if (const auto* time = value.If<Timestamp>()) entries_.Long(time->Microseconds());
     if (const auto* text = value.If<std::string>()) entries_.Text(*text);
     if (const auto* number = value.If<Decimal>())
-      entries_.Raw(UnscaledBytes(*number, DecimalSize(table_.keys[i].type)));
+      entries_.Raw(UnscaledBytes(*number, static_cast<std::size_t>(table_.keys[i].type.DecimalBytes())));
   }
 }
 

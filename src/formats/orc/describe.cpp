@@ -19,11 +19,9 @@ Result<FileFacts> FactsFrom(const InputFile& file, const OrcFooter& footer, cons
                              .container = Container::kOrc,
                              .codec = footer.codec,
                              .writer = WriterOf(footer),
-                             .calendar = footer.calendar},
+                             .calendar = footer.calendar.value_or(
+                                 footer.writer_id == orc::ORC_JAVA_WRITER ? Calendar::kJulian : Calendar::kUnmarked)},
                   .counts = {.rows = footer.rows}};
-  if (footer.calendar == Calendar::kUnmarked && footer.writer_id == orc::ORC_JAVA_WRITER) {
-    facts.traits.calendar = Calendar::kJulian;
-  }
   for (std::size_t id = 1; id < std::min(schema.parts.size(), footer.statistics.size()); ++id) {
     const std::size_t column = schema.parts[id].column;
     const bool top_level = id == 1 || column != schema.parts[id - 1].column;

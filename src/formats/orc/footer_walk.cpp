@@ -119,8 +119,10 @@ Result<OrcPostscript> ReadOrcPostscript(std::string_view tail) {
       ReadStatistics(field.bytes, footer.statistics.emplace_back());
     }
     if (field.id == 9) footer.writer_id = field.number;
-    if (field.id == 11 && field.number != 0)
-      footer.calendar = field.number == 1 ? Calendar::kJulian : Calendar::kGregorian;
+    if (field.id == 11)
+      footer.calendar = field.number == 0   ? Calendar::kUnmarked
+                        : field.number == 1 ? Calendar::kJulian
+                                            : Calendar::kGregorian;
   });
   if (!whole || type_count == 0) return Invalid("its footer is unreadable");
   if (!stripes_fit) return Invalid("part of it is missing: the footer points past the data");

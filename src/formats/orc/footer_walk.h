@@ -27,7 +27,7 @@ struct OrcFooter {
   std::uint64_t writer_id = 0;
   std::uint64_t writer_version = 0;
   std::string spark_version;
-  Calendar calendar = Calendar::kUnmarked;
+  std::optional<Calendar> calendar;  ///< A footer may state that it is unknown.
   std::uint64_t rows = 0;
   std::uint64_t types_hash = 0;
   std::vector<Statistics> statistics;  ///< By column id.

@@ -6,7 +6,6 @@
 #include "base/hash.h"
 #include "formats/orc/stripe_encoder.h"
 #include "formats/rewrite_file.h"
-#include "types/exact_cast.h"
 
 namespace hivemend {
 namespace {
@@ -134,7 +133,7 @@ Status OrcRecoder::ExecuteBatch(orc::ColumnVectorBatch& from, orc::ColumnVectorB
   Values values(source_.from ? old_cells.numElements : 0);
   for (std::uint64_t row = 0; row < values.size(); ++row) {
     if (!IsNullAt(old_cells, row)) {
-      HM_ASSIGN(values[row], CastExactly(for_lost ? *for_lost : OrcCell(old_cells, stored_, row), stored_, type_));
+      HM_ASSIGN(values[row], ConvertedCell(for_lost ? *for_lost : OrcCell(old_cells, stored_, row), stored_, source_));
     }
     if (!values[row].IsNull()) StoreCell(values[row], cells, row);
     checksum_ = WithCell(checksum_, values[row], type_);

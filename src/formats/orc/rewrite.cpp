@@ -32,7 +32,7 @@ class OrcRewriter {
         reader_(reader),
         tail_(tail),
         mapping_(recipe.mapping),
-        sheds_field_ids_(recipe.sheds_field_ids),
+        is_for_iceberg_(recipe.is_for_iceberg),
         schema_(ConvertOrcSchema(reader.getType())) {}
 
   Status Write(NewFile& output) {
@@ -64,6 +64,7 @@ class OrcRewriter {
       types.push_back(piece.type);
       statistics.emplace_back(tail_.statistics.empty() ? "" : tail_.statistics[piece.old_id]);
     }
+    if (is_for_iceberg_) assembler.StateNoCalendar();
     return assembler.Finish(types, tail_.statistics.empty() ? Strings() : statistics);
   }
 
@@ -116,7 +117,7 @@ class OrcRewriter {
       HM_TRY(Lay(*old.getSubtype(i), {}, path));
     }
     ProtoWriter type;
-    type.AllBut({kSubtypes, mapping.empty() ? kSubtypes : kNames, sheds_field_ids_ ? kAttributes : kSubtypes},
+    type.AllBut({kSubtypes, mapping.empty() ? kSubtypes : kNames, is_for_iceberg_ ? kAttributes : kSubtypes},
                 tail_.types[path.back()]);
     for (const ColumnSource& source : mapping) {
       children.push_back(next_id_);
@@ -164,7 +165,7 @@ class OrcRewriter {
   orc::Reader& reader_;
   const OrcTail& tail_;
   const ColumnMapping& mapping_;
-  bool sheds_field_ids_;
+  bool is_for_iceberg_;
   CachedSchema schema_;
   std::vector<Piece> pieces_;
   std::size_t next_id_ = 0;

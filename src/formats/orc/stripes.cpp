@@ -130,7 +130,10 @@ Status OrcAssembler::Finish(const Strings& types, const Strings& statistics) {
   footer_.Number(kHeaderSize, 3).Number(kContentSize, size_).Number(kRows, rows_);
   for (const std::string& type : types) footer_.Part(kTypes, type);
   for (const std::string& each : statistics) footer_.Part(kStatistics, each);
-  footer_.AllBut({kHeaderSize, kContentSize, kStripes, kTypes, kRows, kStatistics}, model_.footer);
+  footer_.AllBut(
+      {kHeaderSize, kContentSize, kStripes, kTypes, kRows, kStatistics, keeps_calendar_ ? kStatistics : kCalendar},
+      model_.footer);
+  if (!keeps_calendar_) footer_.Number(kCalendar, 0);
   HM_ASSIGN(const std::uint64_t metadata_size, AppendMessage(metadata_.bytes()));
   HM_ASSIGN(const std::uint64_t footer_size, AppendMessage(footer_.bytes()));
   // The magic is the last field, and readers look for it there.

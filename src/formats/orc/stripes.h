@@ -20,7 +20,8 @@ enum Footer : std::uint8_t {
   kRows = 6,
   kStatistics = 7,
   kIndexStride = 8,
-  kEncryption = 10
+  kEncryption = 10,
+  kCalendar = 11
 };
 enum Stripe : std::uint8_t { kOffset = 1, kIndexSize = 2, kDataSize = 3, kStripeFooterSize = 4, kStripeRows = 5 };
 enum StripeFooter : std::uint8_t { kStreams = 1, kEncodings = 2, kZone = 3 };
@@ -86,6 +87,8 @@ class OrcAssembler {
   OrcAssembler(const OrcTail& model, Sink sink) : model_(model), sink_(std::move(sink)) {}
 
   Status Add(const OrcStripe& stripe);
+  /// Then no reader converts a day.
+  void StateNoCalendar() { keeps_calendar_ = false; }
   Status Finish(const Strings& types, const Strings& statistics);
 
  private:
@@ -96,6 +99,7 @@ class OrcAssembler {
   const OrcTail& model_;
   Sink sink_;
   std::uint64_t size_ = 0;
+  bool keeps_calendar_ = true;
   std::uint64_t rows_ = 0;
   ProtoWriter footer_;
   ProtoWriter metadata_;

@@ -1,6 +1,5 @@
 #include "formats/parquet/new_schema.h"
 
-#include <cmath>
 #include <ranges>
 
 #include "base/wording.h"
@@ -18,6 +17,8 @@ using parquet::schema::PrimitiveNode;
 
 /// In memory a footer takes up to thirty times its size.
 constexpr std::size_t kLargestFooter = std::size_t{16} << 20;
+/// As a footer numbers it.
+constexpr int kListAnnotation = 3;
 
 /// As Hive writes it, which every engine reads: decimals in fixed bytes, and timestamps in INT96, unless
 /// microseconds are asked for.
@@ -41,7 +42,7 @@ NodePtr NodeFor(const std::string& name, Repetition::type repetition, const Type
     case Kind::kDouble: return leaf(parquet::Type::DOUBLE);
     case Kind::kDecimal:
       return leaf(parquet::Type::FIXED_LEN_BYTE_ARRAY, LogicalType::Decimal(type.precision, type.scale),
-                  static_cast<int>(std::ceil((type.precision * std::log2(10) + 1) / 8)));
+                  type.DecimalBytes());
     case Kind::kString:
     case Kind::kVarchar:
     case Kind::kChar: return leaf(parquet::Type::BYTE_ARRAY, LogicalType::String());
@@ -69,7 +70,10 @@ std::shared_ptr<GroupNode> RootOver(NodePtr node) {
 
 class SchemaMapper {
  public:
-  SchemaMapper(const GroupNode& root, const std::vector<Record>& elements) : elements_(elements) { Number(root); }
+  SchemaMapper(const GroupNode& root, const std::vector<Record>& elements, bool renews_lists)
+      : elements_(elements), renews_lists_(renews_lists) {
+    Number(root);
+  }
 
   Result<NewSchema> Map(const GroupNode& root, const ColumnMapping& mapping) && {
     AddElement(root, root.name(), mapping.size());
@@ -151,13 +155,40 @@ class SchemaMapper {
 
   /// A field that repeats by itself is an array of what it holds.
   Status AddMember(const Node& node, const std::string& name, const ColumnSource& source) {
-    return Add(node, name, node.is_repeated() && !source.children.empty() ? source.children[0] : source);
+    const ColumnSource& held = node.is_repeated() && !source.children.empty() ? source.children[0] : source;
+    if (!node.is_repeated() || !renews_lists_) return Add(node, name, held);
+    OpenGroup(name, Repetition::REQUIRED).Set(parquet_field::kConvertedType, Record::OfInt32(kListAnnotation));
+    HM_TRY(AddWrapped(node, held));
+    trail_.pop_back();
+    return {};
+  }
+
+  Record& OpenGroup(const std::string& name, Repetition::type repetition) {
+    trail_.emplace_back(name, repetition);
+    return schema_.elements.emplace_back()
+        .Set(parquet_field::kRepetition, Record::OfInt32(repetition))
+        .Set(parquet_field::kName, Record::OfText(name))
+        .Set(parquet_field::kChildren, Record::OfInt32(1));
+  }
+
+  /// A repeated node has the levels of a required one within a repeated group, so its pages stay as they are.
+  Status AddWrapped(const Node& repeated, const ColumnSource& source) {
+    OpenGroup("list", Repetition::REPEATED);
+    const std::size_t element = schema_.elements.size();
+    HM_TRY(Add(repeated, "element", source, Repetition::REQUIRED));
+    schema_.elements[element].Set(parquet_field::kRepetition, Record::OfInt32(Repetition::REQUIRED));
+    trail_.pop_back();
+    return {};
   }
 
   Status Add(const Node& node, const std::string& name, const ColumnSource& source) {
+    return Add(node, name, source, node.repetition());
+  }
+
+  Status Add(const Node& node, const std::string& name, const ColumnSource& source, Repetition::type repetition) {
     const int first_leaf = numbers_.at(&node).first_leaf;
     if (source.becomes) {
-      HM_TRY(AddNew(NodeFor(name, node.repetition(), *source.becomes), {.old = first_leaf, .conversion = source}));
+      HM_TRY(AddNew(NodeFor(name, repetition, *source.becomes), {.old = first_leaf, .conversion = source}));
       if (node.field_id() >= 0) schema_.elements.back().Set(parquet_field::kFieldId, Record::OfInt32(node.field_id()));
       return {};
     }
@@ -166,7 +197,7 @@ class SchemaMapper {
       AddLeaf(name).old = first_leaf;
       return {};
     }
-    trail_.emplace_back(name, node.repetition());
+    trail_.emplace_back(name, repetition);
     HM_TRY(AddGroup(AsGroup(node), name, source.children));
     trail_.pop_back();
     return {};
@@ -181,11 +212,18 @@ class SchemaMapper {
     const bool is_struct = !mapping.empty() && !is_list && !is_map;
     AddElement(group, name, is_struct ? mapping.size() : static_cast<std::size_t>(group.field_count()));
     if (is_struct) return AddFields(group, mapping);
-    if (is_list && !IsElementWrapper(group, *repeated))
-      return Add(*repeated, repeated->name() == group.name() + "_tuple" ? name + "_tuple" : repeated->name(),
-                 mapping.empty() ? ColumnSource() : mapping[0]);
+    if (is_list && !IsElementWrapper(group, *repeated)) {
+      const ColumnSource element = mapping.empty() ? ColumnSource() : mapping[0];
+      return renews_lists_
+                 ? AddWrapped(*repeated, element)
+                 : Add(*repeated, repeated->name() == group.name() + "_tuple" ? name + "_tuple" : repeated->name(),
+                       element);
+    }
     if (mapping.empty()) {
-      for (int i = 0; i < group.field_count(); ++i) HM_TRY(Add(*group.field(i), group.field(i)->name(), {}));
+      for (int i = 0; i < group.field_count(); ++i) {
+        const Node& child = *group.field(i);
+        HM_TRY(is_list || is_map ? Add(child, child.name(), {}) : AddMember(child, child.name(), {}));
+      }
       return {};
     }
     AddElement(*repeated, repeated->name(), mapping.size());
@@ -199,6 +237,7 @@ class SchemaMapper {
   }
 
   const std::vector<Record>& elements_;
+  bool renews_lists_;
   std::unordered_map<const Node*, Numbers> numbers_;
   int leaves_ = 0;
   std::vector<std::pair<std::string, Repetition::type>> trail_;  ///< The groups above, below the root.
@@ -208,8 +247,8 @@ class SchemaMapper {
 }  // namespace
 
 Result<NewSchema> MapParquetSchema(const parquet::SchemaDescriptor& old, const std::vector<Record>& elements,
-                                   const ColumnMapping& mapping) {
-  return SchemaMapper(*old.group_node(), elements).Map(*old.group_node(), mapping);
+                                   const RewriteRecipe& recipe) {
+  return SchemaMapper(*old.group_node(), elements, recipe.is_for_iceberg).Map(*old.group_node(), recipe.mapping);
 }
 
 Result<Record> FooterRecordOf(const InputFile& file) {

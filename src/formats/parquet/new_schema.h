@@ -3,13 +3,14 @@
 #include "formats/parquet/leaf.h"
 #include "net/thrift_record.h"
 #include "schema/column_mapping.h"
+#include "schema/rewrite_recipe.h"
 
 namespace hivemend {
 
 /// The numbers of the fields of a Parquet footer.
 namespace parquet_field {
 enum File : std::uint8_t { kSchema = 2, kAllRows = 3, kRowGroups = 4, kPairs = 5, kColumnOrders = 7, kEncryption = 8 };
-enum Element : std::uint8_t { kName = 4, kChildren = 5, kFieldId = 9 };
+enum Element : std::uint8_t { kRepetition = 3, kName = 4, kChildren = 5, kConvertedType = 6, kFieldId = 9 };
 enum Group : std::uint8_t {
   kChunks = 1,
   kPlainSize = 2,
@@ -61,9 +62,10 @@ struct NewSchema {
   std::vector<NewLeaf> leaves;
 };
 
-/// What is copied keeps its own elements, with their repetition, annotations and layout of lists.
+/// What is copied keeps its own elements, with their repetition, annotations and, unless it is for Iceberg, layout of
+/// lists.
 Result<NewSchema> MapParquetSchema(const parquet::SchemaDescriptor& old, const std::vector<Record>& elements,
-                                   const ColumnMapping& mapping);
+                                   const RewriteRecipe& recipe);
 
 /// The footer of a whole file in memory.
 Result<Record> FooterRecordOf(const InputFile& file);

@@ -16,18 +16,18 @@ bool HasFieldIds(const parquet::schema::Node& node) {
   return false;
 }
 
-/// A repeated node that is not the middle level of a list or a map.
-bool HasOldList(const parquet::schema::GroupNode& group) {
+/// An old list is a repeated node that is not the middle level of a list or a map.
+void AddLayout(const parquet::schema::GroupNode& group, FileProfile& profile) {
   for (int i = 0; i < group.field_count(); ++i) {
     const parquet::schema::Node& node = *group.field(i);
     const auto* inner = dynamic_cast<const parquet::schema::GroupNode*>(&node);
+    const bool is_entry = node.is_repeated() && group.field_count() == 1 && group.logical_type()->is_map();
     const bool is_middle =
-        group.field_count() == 1 && inner != nullptr &&
-        (group.logical_type()->is_list() ? IsElementWrapper(group, node)
-                                         : group.logical_type()->is_map() && inner->field_count() == 2);
-    if ((node.is_repeated() && !is_middle) || (inner != nullptr && HasOldList(*inner))) return true;
+        is_entry || (group.field_count() == 1 && group.logical_type()->is_list() && IsElementWrapper(group, node));
+    if (is_entry && (inner == nullptr || inner->field_count() != 2)) profile.oddity = "a map without values";
+    if (node.is_repeated() && !is_middle) profile.has_old_lists = true;
+    if (inner != nullptr) AddLayout(*inner, profile);
   }
-  return false;
 }
 
 /// False if the chunk has values and no bounds. The library knows whose statistics are in a wrong order.
@@ -77,7 +77,7 @@ Result<FileProfile> ProfileParquet(const InputFile& file) {
     }
     AddStatistics(metadata, schema, profile);
     profile.has_field_ids = HasFieldIds(*metadata.schema()->group_node());
-    if (HasOldList(*metadata.schema()->group_node())) profile.oddity = "a list in Parquet's old layout";
+    AddLayout(*metadata.schema()->group_node(), profile);
     const auto& pairs = metadata.key_value_metadata();
     const std::string spark = pairs ? pairs->Get("org.apache.spark.version").ValueOr("") : "";
     profile.has_only_microseconds = !spark.empty();

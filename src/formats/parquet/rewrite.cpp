@@ -49,13 +49,13 @@ class ParquetRewriter {
   Status Write(const RewriteRecipe& recipe) {
     const ColumnMapping& mapping = recipe.mapping;
     HM_ASSIGN(Record footer, FooterToCopy(source_, reader_));
-    HM_ASSIGN(schema_, MapParquetSchema(*reader_.metadata()->schema(), footer[kSchema].Items(), mapping));
+    HM_ASSIGN(schema_, MapParquetSchema(*reader_.metadata()->schema(), footer[kSchema].Items(), recipe));
 
     for (int index = 0; Record& group : footer.TakeItems(kRowGroups)) {
       const std::shared_ptr<parquet::RowGroupReader> rows = reader_.RowGroup(index++);
       if (group[kRows].Integer() > 0) HM_TRY(AddGroup(std::move(group), *rows));
     }
-    for (Record& element : recipe.sheds_field_ids ? std::span(schema_.elements) : std::span<Record>())
+    for (Record& element : recipe.is_for_iceberg ? std::span(schema_.elements) : std::span<Record>())
       element.Unset(kFieldId);
     footer.Set(kSchema, Record::OfStructs(std::move(schema_.elements)));
     if (footer[kPairs].IsSet()) footer.Set(kPairs, Record::OfStructs(MappedPairs(footer.TakeItems(kPairs), mapping)));

@@ -67,8 +67,7 @@ Result<Gain> GainOf(const TablePlanner& planner, const Compaction& compaction, s
     return Invalid("only Parquet, ORC and delimited text are merged, and it has {}", NameOf(format));
   HM_TRY(CheckBucketsAreKept(facts.table, *partition.storage));
   HM_TRY(CheckAllSkipAlike(planner, format.text));
-  std::string location = facts.LocationOf(number);
-  while (location.ends_with('/')) location.pop_back();
+  const std::string location = WithoutEndSlash(facts.LocationOf(number));
   HM_ASSIGN(Inventory files, InventoryAt(resolver, location));
   std::erase_if(files, std::not_fn(&InventoryItem::IsData));
   Gain gain;

@@ -13,7 +13,7 @@
 namespace hivemend {
 
 Result<FileTree> FileTree::Read(const Resolver& resolver, std::string location) {
-  while (location.ends_with('/')) location.pop_back();
+  location = WithoutEndSlash(location);
   HM_ASSIGN(const Inventory inventory, InventoryAt(resolver, location));
   if (const std::string obstacle = ObstacleIn(inventory); !obstacle.empty())
     return Invalid("in {}, {}", location, obstacle);

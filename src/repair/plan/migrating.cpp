@@ -86,10 +86,15 @@ class MigrationPlanner {
           verdict_.changes_of_meaning.push_back(fmt::format("the answers of {} change, since today {} [{}]",
                                                             Listed(EnginesOf(finding)), finding.message, finding.rule));
       }
+      for (const EngineProfile& engine : planner_.draft.options().engines) {
+        if (!engine.has_iceberg_reader)
+          verdict_.changes_of_meaning.push_back(engine.name +
+                                                " can no longer read it: Iceberg has no reader for that version");
+      }
       verdict_.spark = PredictSparksMigration(facts_.table, met_by_spark_);
       verdict_.trino = PredictTrinosMigration(verdict_.quirks);
     }
-    if (std::optional<Hindrance> hindrance = HindranceIn(planner_, migration_.shape)) return hindrance;
+    if (std::optional<Hindrance> hindrance = HindranceIn(planner_, migration_)) return hindrance;
     if (!surveyed)
       return Hindrance{surveyed.error().kind == ErrorKind::kInvalid ? kNeedsRepair : kCannot, surveyed.error().message};
     if (obstacle_) return Hindrance{kCannot, fmt::format("{}: {}", obstacle_->first, obstacle_->second)};

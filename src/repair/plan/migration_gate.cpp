@@ -21,6 +21,12 @@ bool IsSettledByMigration(const Finding& finding, bool has_positional_files) {
 
 bool IsIcebergsFormat(const FileFormat& format) { return format.IsKnown() && format.HasSchema(); }
 
+bool HasWallClock(const IcebergFields& fields) {
+  return std::ranges::any_of(fields, [](const IcebergField& field) {
+    return (field.type.IsTimestamp() && field.type.is_wall_clock) || HasWallClock(field.children);
+  });
+}
+
 Hindrance NeedsRepair(const TablePlanner& planner, const std::string& fault) {
   return {Verdict::kNeedsRepair,
           fmt::format("{}; a migration would freeze that, so see to it first: hivemend explain {}", fault,
@@ -111,7 +117,7 @@ std::optional<Hindrance> HindranceIn(const Table& table) {
   return std::nullopt;
 }
 
-std::optional<Hindrance> HindranceIn(const TablePlanner& planner, const IcebergShape& shape) {
+std::optional<Hindrance> HindranceIn(const TablePlanner& planner, const Migration& migration) {
   const TableFacts& facts = planner.scanned;
   if (std::optional<Hindrance> hindrance = HindranceInPlaces(planner)) return hindrance;
   const bool has_avro =
@@ -121,6 +127,11 @@ std::optional<Hindrance> HindranceIn(const TablePlanner& planner, const IcebergS
       return Hindrance{
           Verdict::kCannot,
           fmt::format("through Iceberg, {} reads the partition keys of such Avro files as NULL", engine.name)};
+    if (!engine.iceberg_reads_wall_clocks &&
+        (HasWallClock(migration.table.columns) || HasWallClock(migration.table.keys)))
+      return Hindrance{
+          Verdict::kCannot,
+          fmt::format("its timestamps have no zone, and {} cannot read those through Iceberg", engine.name)};
   }
   const bool has_positional_files = std::ranges::any_of(planner.batches, &FileBatch::IsPositional);
   for (const Finding& finding : planner.found) {
@@ -131,7 +142,7 @@ std::optional<Hindrance> HindranceIn(const TablePlanner& planner, const IcebergS
     return Hindrance{Verdict::kCannot, incomplete};
   if (!planner.doubts().empty()) return NeedsRepair(planner, "the order of the fields in its files is in doubt");
   for (const FileBatch& batch : planner.batches) {
-    if (std::optional<Hindrance> hindrance = HindranceInBatch(planner, batch, shape)) return hindrance;
+    if (std::optional<Hindrance> hindrance = HindranceInBatch(planner, batch, migration.shape)) return hindrance;
   }
   return std::nullopt;
 }

@@ -14,7 +14,7 @@ struct Hindrance {
 std::optional<Hindrance> HindranceIn(const Table& table);
 
 /// What a scan shows: a fault that a migration would freeze, or a doubt about whose values a file holds.
-std::optional<Hindrance> HindranceIn(const TablePlanner& planner, const IcebergShape& shape);
+std::optional<Hindrance> HindranceIn(const TablePlanner& planner, const Migration& migration);
 
 bool IsBucketed(const Table& table);
 

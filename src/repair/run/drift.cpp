@@ -10,19 +10,32 @@
 #include "model/shown_parameters.h"
 #include "repair/preconditions.h"
 #include "scan/directory_scan.h"
+#include "types/datetime.h"
 
 namespace hivemend {
 namespace {
 
 constexpr std::size_t kPartitionsReadAtOnce = 1000;
 
-Result<std::string> ListingNow(const Resolver& resolver, const std::string& location) {
+struct SeenDirectory {
+  std::string mark;
+  std::string busy;  ///< The scratch directory of a job that has written within a day.
+};
+
+Result<SeenDirectory> ListingNow(const Resolver& resolver, const std::string& location, bool heeds_jobs) {
   HM_ASSIGN(const Address address, resolver.Resolve(location));
   const Result<Listing> listing = ListTree(address);
-  if (listing) return ListingMark(Summarise(*listing));
-  if (listing.error().kind != ErrorKind::kAbsent) return std::unexpected(listing.error());
-  HM_TRY(resolver.ProvesAbsence(address));
-  return ListingMark({.presence = Presence::kAbsent});
+  if (!listing) {
+    if (listing.error().kind != ErrorKind::kAbsent) return std::unexpected(listing.error());
+    HM_TRY(resolver.ProvesAbsence(address));
+    return SeenDirectory{ListingMark({.presence = Presence::kAbsent})};
+  }
+  SeenDirectory seen{ListingMark(Summarise(*listing))};
+  for (const std::string& scratch : heeds_jobs ? listing->scratch : Strings()) {
+    HM_ASSIGN(const Inventory written, address.Child(scratch).TakeInventory());
+    if (NewestIn(written) > Now() - kSecondsPerDay) seen.busy = JoinPath(location, scratch);
+  }
+  return seen;
 }
 
 std::string ListingWords(const std::string& location, const std::string& was, const std::string& is) {
@@ -38,7 +51,11 @@ std::string ListingWords(const std::string& location, const std::string& was, co
 }  // namespace
 
 DriftFinder::DriftFinder(const RunContext& context, const PlannedTable& table, Files files)
-    : context_(context), table_(table.name), preconditions_(table.preconditions), files_(files) {
+    : context_(context),
+      table_(table.name),
+      preconditions_(table.preconditions),
+      files_(files),
+      heeds_jobs_(table.migration != nullptr) {
   for (const PlanStep* step : context.steps.Of(table.name)) {
     if (!step->subject.empty()) continue;
     for (const Change& change : step->changes) {
@@ -103,7 +120,7 @@ Result<Drifts> DriftFinder::OfFiles(const Strings& items) const {
     std::string item;
     std::string location;
     std::string listing;
-    Result<std::string> now;
+    Result<SeenDirectory> now;
   };
   if (files_ == Files::kIgnored) return Drifts();
   std::vector<Place> places;
@@ -123,13 +140,16 @@ Result<Drifts> DriftFinder::OfFiles(const Strings& items) const {
     }
   }
   Workers(context_.options.policy.max_requests).ForEach(places.size(), [&](std::size_t i) {
-    places[i].now = ListingNow(context_.resolver, places[i].location);
+    places[i].now = ListingNow(context_.resolver, places[i].location, heeds_jobs_);
   });
   Drifts drifts;
   for (const Place& place : places) {
     if (!place.now) return Within("cannot list " + place.location, place.now.error());
-    if (*place.now != place.listing)
-      drifts.push_back({place.item, ListingWords(place.location, place.listing, *place.now)});
+    if (place.now->mark != place.listing)
+      drifts.push_back({place.item, ListingWords(place.location, place.listing, place.now->mark)});
+    if (!place.now->busy.empty())
+      drifts.push_back(
+          {place.item, fmt::format("a job seems to be writing {}, or has died and left it", place.now->busy)});
   }
   return drifts;
 }

@@ -39,6 +39,7 @@ class DriftFinder {
   const std::string& table_;
   const Preconditions& preconditions_;
   Files files_;
+  bool heeds_jobs_;  ///< One that has begun before a migration would commit into directories that no longer count.
   std::multimap<std::string_view, const Change*> changes_;  ///< By item.
 };
 

@@ -4,26 +4,24 @@
 #include "repair/migration_survey.h"
 #include "repair/move_safety.h"
 #include "repair/narrowed_plan.h"
-#include "storage/listing.h"
-#include "types/datetime.h"
+#include "scan/iceberg/metadata_files.h"
 
 namespace hivemend {
 namespace {
 
 /// By the reader that `check` uses, which shares nothing with the writer.
 Status ReadBack(const Resolver& resolver, const Migration& migration) {
-  const auto open = [&](const std::string& location) { return resolver.Resolve(location).and_then(&Address::Open); };
-  HM_ASSIGN(const IcebergMetadata metadata,
-            open(migration.MetadataLocation()).and_then([](const auto& file) { return ReadIcebergMetadata(*file); }));
+  HM_ASSIGN(const IcebergMetadata metadata, LoadIcebergMetadata(resolver, migration.MetadataLocation()));
   if (metadata.Current() == nullptr) return Invalid("it has no snapshot");
-  HM_ASSIGN(const Strings manifests,
-            open(metadata.Current()->manifest_list).and_then([](const auto& file) { return ReadManifestList(*file); }));
+  HM_ASSIGN(const Strings manifests, OpenAt(resolver, metadata.Current()->manifest_list).and_then([](const auto& file) {
+    return ReadManifestList(*file);
+  }));
   HM_ASSIGN(const Inventory own, InventoryAt(resolver, migration.place));
   std::set<std::pair<std::string, std::uint64_t>> copies;
   for (const InventoryItem& item : own) copies.emplace(migration.place + item.suffix, item.size);
   SnapshotTotals totals;
   for (const std::string& manifest : manifests) {
-    HM_ASSIGN(const std::unique_ptr<InputFile> file, open(manifest));
+    HM_ASSIGN(const std::unique_ptr<InputFile> file, OpenAt(resolver, manifest));
     HM_TRY(ReadManifest(*file, [&](const ManifestEntry& entry) {
       if (IsWithin(entry.path, migration.place) && !copies.contains({entry.path, entry.size})) return;
       totals.files.Add({1, entry.size});
@@ -61,19 +59,6 @@ Status CheckOriginalsAreThere(const Resolver& resolver, const PlannedTable& tabl
   return {};
 }
 
-/// A job that has begun would commit into directories that no longer count.
-Status CheckNoJobWrites(const Resolver& resolver, const Migration& migration) {
-  HM_ASSIGN(const Address root, resolver.Resolve(migration.table.location));
-  constexpr std::int64_t kLongestSilence = 3600;
-  for (const Entry& entry : root.List().value_or({})) {
-    if (!IsStagingName(entry.name)) continue;
-    HM_ASSIGN(const Inventory scratch, root.Child(entry.name).TakeInventory());
-    if (NewestIn(scratch) > Now() - kLongestSilence)
-      return Invalid("a job seems to be writing {}/{}", migration.table.location, entry.name);
-  }
-  return {};
-}
-
 }  // namespace
 
 void ShapeMigration(RunContext& context, const PlannedTable& table, TableWork& work) {
@@ -81,7 +66,7 @@ void ShapeMigration(RunContext& context, const PlannedTable& table, TableWork& w
     const Migration& migration = *table.migration;
     if (const Status sound = ReadBack(context.resolver, migration); !sound)
       return Within("its new metadata does not read back; undo this run", sound.error());
-    HM_TRY(CheckNoJobWrites(context.resolver, migration));
+
     HM_ASSIGN(const Drifts drifts, DriftsOf(context, table));
     return drifts.empty()
                ? Status()

@@ -38,7 +38,7 @@ Status AddLaterPlaces(RunContext& context, const PlannedTable& table, Strings na
 }  // namespace
 
 Status ListPlace(const Resolver& resolver, std::string_view planned, WatchedPlace& place) {
-  while (place.location.ends_with('/')) place.location.pop_back();
+  place.location = WithoutEndSlash(place.location);
   HM_ASSIGN(Inventory inventory, InventoryAt(resolver, place.location));
   if (const std::string obstacle = ObstacleIn(inventory); !obstacle.empty())
     return Invalid("in {}, {}", place.location, obstacle);

@@ -12,8 +12,7 @@ SwitchedPlaces::SwitchedPlaces(const Resolver& resolver, const PlannedTable& tab
     : ledger(RewriteLedger::Of(entries, step_type::kStageFiles)), resolver_(resolver), rewrite_(table.ItsRewrite()) {
   for (const std::string& name : rewrite_.partitions) {
     const Preconditions::Place* known = table.preconditions.Find(name);
-    std::string home = known != nullptr ? table.preconditions.LocationOf(*known) : rewrite_.root;
-    while (home.ends_with('/')) home.pop_back();
+    const std::string home = WithoutEndSlash(known != nullptr ? table.preconditions.LocationOf(*known) : rewrite_.root);
     places[name] = {home, rewrite_.SideOf(home)};
   }
   for (const JournalEntry& entry : entries) {

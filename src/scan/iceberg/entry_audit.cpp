@@ -71,10 +71,11 @@ class EntryAuditor {
       faults.emplace(FormatFault::kColumnUnfit,
                      fmt::format("it is one of the files {}: {} is {} there, and {} in the table",
                                  TraitsOf(*quirk).words, path, ToString(stored), IcebergName(field.type)));
-    if (const auto* day = leaf.lowest.If<Date>(); day != nullptr && day->days < kFirstGregorianDay &&
-                                                  traits_.calendar == Calendar::kJulian && !profile_.has_field_ids)
-      faults.emplace(FormatFault::kColumnUnfit,
-                     fmt::format("{} has days of the Julian calendar, which Iceberg takes for Gregorian ones", path));
+    if (const auto* day = leaf.lowest.If<Date>();
+        day != nullptr && day->days < kFirstGregorianDay && MisreadsOldDays(traits_) && !profile_.has_field_ids)
+      faults.emplace(
+          FormatFault::kColumnUnfit,
+          fmt::format("{} has days before 1582, which Iceberg names by another calendar than their writer", path));
     const auto nulls = entry_.nulls.find(field.id);
     if (is_top_level && leaf.nulls && nulls != entry_.nulls.end() && std::cmp_not_equal(nulls->second, *leaf.nulls))
       faults.emplace(FormatFault::kCountWrong,

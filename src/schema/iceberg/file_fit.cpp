@@ -94,12 +94,11 @@ class FileFitter {
 
   void SeeDate(const FedLeaf& fed, ColumnSource& source, const LeafProfile& leaf) {
     const std::int64_t earliest = leaf.lowest.If<Date>() != nullptr ? leaf.lowest.If<Date>()->days : leaf.earliest_day;
-    if (earliest >= kFirstGregorianDay ||
-        (traits_.container == Container::kParquet && traits_.calendar != Calendar::kJulian && !source.becomes))
-      return;
-    if (traits_.container != Container::kParquet || source.becomes)
-      fit_.obstacle = fed.path + " has days before 1582, which Iceberg's readers name differently";
-    Convert(Quirk::kOldCalendar, source, fed.field->type);
+    if (earliest >= kFirstGregorianDay || (!MisreadsOldDays(traits_) && !source.becomes)) return;
+    fit_.quirks.insert(Quirk::kOldCalendar);
+    if (source.becomes) fit_.obstacle = fed.path + " has days before 1582, which Iceberg's readers name differently";
+    if (traits_.calendar != Calendar::kJulian) return;
+    source.becomes = fed.field->type;
     source.rebases_days = true;
   }
 
@@ -112,7 +111,7 @@ class FileFitter {
              fed.field->type.is_wall_clock)
       fit_.obstacle = fmt::format(
           "its timestamps are instants in some places and wall-clock times in others, such as {}", fed.path);
-    if (is_orc ? leaf.earliest_day < kFirstGregorianDay || traits_.ancient_dates
+    if (is_orc ? leaf.earliest_day < kFirstGregorianDay
                : profile_.has_julian_times && leaf.earliest_day < kFirstDayOf1900) {
       fit_.quirks.insert(Quirk::kOldCalendar);
       fit_.obstacle = fed.path + " has times so early that their meaning depends on the writer's calendar and zone";
@@ -169,6 +168,12 @@ void IcebergShape::AddNamesOf(const FileTraits& traits, int& last_id) {
   if (traits.schema->named) AddNames(names, traits.schema->columns, fields, sources, last_id);
 }
 
+bool MisreadsOldDays(const FileTraits& traits) {
+  // ORC's Java library turns the days of a Gregorian file into Julian ones, and Iceberg does not turn them back.
+  return traits.container == Container::kAvro || traits.calendar == Calendar::kJulian ||
+         (traits.container == Container::kOrc && traits.calendar == Calendar::kGregorian);
+}
+
 std::size_t CountLeaves(const Type& type) {
   std::size_t count = type.IsNested() ? 0 : 1;
   for (const Field& child : type.children) count += CountLeaves(child.type);
@@ -198,7 +203,7 @@ std::vector<std::size_t> LeavesToRead(const IcebergShape& shape, const FileTrait
     const LeafProfile& leaf = profile.leaves.at(fed.leaf);
     const bool may_be_finer =
         stored.encoding != Encoding::kMillis && stored.encoding != Encoding::kMicros && !profile.has_only_microseconds;
-    if ((stored.IsTimestamp() && (may_be_finer || profile.has_julian_times)) ||
+    if ((stored.IsTimestamp() && (may_be_finer || profile.has_julian_times || traits.ancient_dates)) ||
         (stored.kind == Kind::kDate && leaf.lowest.IsNull()) ||
         (fed.declared->kind == Kind::kChar && (traits.container != Container::kOrc || stored.kind != Kind::kChar)))
       leaves.push_back(fed.leaf);
@@ -208,7 +213,7 @@ std::vector<std::size_t> LeavesToRead(const IcebergShape& shape, const FileTrait
 }
 
 IcebergFit FitOf(const IcebergShape& shape, const FileTraits& traits, const FileProfile& profile) {
-  IcebergFit fit{.recipe = {.mapping = shape.SourcesIn(traits), .sheds_field_ids = true}};
+  IcebergFit fit{.recipe = {.mapping = shape.SourcesIn(traits), .is_for_iceberg = true}};
   const Fields& stored = traits.schema->columns;
   ColumnMapping& sources = fit.recipe.mapping;
   if (const std::string name = NameTakenTwice(sources); !name.empty() || MayHaveTwins(WrittenAs(stored, sources)))
@@ -218,6 +223,7 @@ IcebergFit FitOf(const IcebergShape& shape, const FileTraits& traits, const File
   else if (!LeadsToSources(shape.names, stored, shape.fields, sources))
     fit.quirks.insert(Quirk::kNameTaken);
   if (profile.has_field_ids) fit.quirks.insert(Quirk::kForeignIds);
+  if (profile.has_old_lists) fit.quirks.insert(Quirk::kOldLists);
   FileFitter fitter(shape, traits, profile, fit);
   LeafPairer pairer(std::bind_front(&FileFitter::See, &fitter));
   pairer.Pair(stored, shape.declared, shape.fields, sources, {}, Kind::kStruct);

@@ -56,6 +56,9 @@ IcebergFit FitOf(const IcebergShape& shape, const FileTraits& traits, const File
 /// Why Iceberg misreads a column that is stored so; nothing if it does not.
 std::optional<Quirk> TypeQuirk(Container container, const Type& stored, const Type& field);
 
+/// Whether some reader of Iceberg gives its days before 1582 other names than its writer did.
+bool MisreadsOldDays(const FileTraits& traits);
+
 std::size_t CountLeaves(const Type& type);
 
 }  // namespace hivemend

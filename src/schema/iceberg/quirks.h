@@ -15,6 +15,7 @@ enum class Quirk : std::uint8_t {
   kRescaled,
   kOtherType,
   kOtherEncoding,
+  kOldLists,
   kNarrower,
   kTimeUnit,
   kInt96,
@@ -47,18 +48,19 @@ constexpr bool NeedsCopy(Quirk quirk) { return quirk < Quirk::kOtherName; }
 
 constexpr QuirkTraits TraitsOf(Quirk quirk) {
   using enum StockOutcome;
-  constexpr std::array<QuirkTraits, 17> kAll{{
+  constexpr std::array<QuirkTraits, 18> kAll{{
       {"no-names", "whose columns have no names", kRefused, kWrongAnswers},
       {"foreign-ids", "with field ids of their own", kWrongAnswers, kWrongAnswers},
       {"name-taken", "in which a column's name means another column", kWrongAnswers, kWrongAnswers},
       {"rescaled-decimal", "with a decimal of another scale", kWrongAnswers, kWrongAnswers},
       {"other-type", "with a type that Iceberg does not promote", kUnreadable, kUnreadable},
       {"other-encoding", "with an encoding that Iceberg does not read", kUnreadable, kRight},
+      {"old-lists", "with lists in Parquet's old layout", kUnreadable, kRight},
       {"narrower-type", "with a narrower type, which a chosen engine cannot filter", kRight, kUnreadable},
       {"time-unit", "whose timestamps are not in microseconds", kWrongAnswers, kWrongAnswers},
       {"int96", "with INT96 timestamps, which a chosen engine cannot read from Iceberg", kRight, kUnreadable},
       {"nanoseconds", "with nanoseconds", kWrongAnswers, kWrongAnswers},
-      {"old-calendar", "with days of the Julian calendar", kWrongAnswers, kWrongAnswers},
+      {"old-calendar", "with days before 1582, which Iceberg would name otherwise", kWrongAnswers, kWrongAnswers},
       {"padded-char", "with padded char values", kWrongAnswers, kWrongAnswers},
       {"other-name", "that spell a column's name otherwise", kWrongAnswers, kRight},
       {"sub-directory", "in sub-directories", kWrongAnswers, kRefused},
