@@ -268,6 +268,7 @@ EngineProfile Trino434() {
           .old_days = OldDays::kGregorian,
           .missing_table_directory = Reaction::kFails,
           .missing_partition_directory = Reaction::kFails,
+          .iceberg_migration = TrinosMigration::kFlat,
           .iceberg_reads_int96 = false,
           .iceberg_filters_promoted = false,
           .iceberg_fills_avro_keys = false,
@@ -278,6 +279,7 @@ EngineProfile Trino476() {
   EngineProfile engine = Trino434();
   engine.name = "trino-476";
   engine.iceberg_reads_int96 = true;
+  engine.iceberg_migration = TrinosMigration::kNested;
   engine.filters_before_converting = true;
   engine.projected_partitions = PartitionSource::kTrinosProjection;
   engine.parquet.conversions_below_top = &grids::ForParquet().trino;
@@ -294,6 +296,7 @@ EngineProfile Trino476() {
 EngineProfile Athena() {
   EngineProfile engine = Trino434();
   engine.name = "athena-3";
+  engine.iceberg_migration = TrinosMigration::kNone;
   engine.tested = false;
   for (FormatRules* rules : {&engine.parquet, &engine.orc, &engine.avro, &engine.text})
     rules->subdirectory = Reaction::kReads;
@@ -314,6 +317,7 @@ EngineProfile Athena() {
 EngineProfile Presto() {
   EngineProfile engine = Trino434();
   engine.name = "presto-0.284";
+  engine.iceberg_migration = TrinosMigration::kNone;
   engine.checks_rows_bucket = false;
   engine.obeys_text_encoding = engine.checks_regex_groups = true;
   engine.reads_acid = false;

@@ -79,6 +79,13 @@ struct FormatRules {
   TimestampShifts shifts;
 };
 
+/// What Trino's procedure `migrate` takes.
+enum class TrinosMigration : std::uint8_t {
+  kNone,
+  kFlat,  ///< No nested type and no timestamp. It makes every column required.
+  kNested,
+};
+
 /// An engine at its default settings, as a row of data.
 struct EngineProfile {
   std::string name;
@@ -142,6 +149,7 @@ struct EngineProfile {
 
   // Its Iceberg reader.
   bool has_iceberg_reader = true;
+  TrinosMigration iceberg_migration = TrinosMigration::kNone;
   bool iceberg_reads_wall_clocks = true;  ///< Timestamps without a zone.
   bool iceberg_reads_int96 = true;        ///< As a timestamp with a zone.
   bool iceberg_filters_promoted = true;   ///< Parquet's floats as doubles, and its short decimals as long ones.

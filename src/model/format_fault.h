@@ -19,6 +19,7 @@ enum class FormatFault : std::uint8_t {
   kBoundsWrong,
   kColumnUnmapped,
   kColumnUnfit,  ///< It is stored in a way that the format's readers get wrong.
+  kNullInRequired,
   kLeftOut,
   kDroppedWithOther,
 };

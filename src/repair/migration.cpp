@@ -17,7 +17,9 @@ Tally TallyFrom(const Json& json) {
 }
 
 Json StockJson(const std::optional<MigrationVerdict::Stock>& stock) {
-  return stock ? Json(Json::Object{{"outcome", NameOf(stock->outcome)}, {"because", stock->because}}) : Json();
+  return stock ? Json(Json::Object{
+                     {"engine", stock->engine}, {"outcome", NameOf(stock->outcome)}, {"because", stock->because}})
+               : Json();
 }
 
 bool HaveOneShape(const Fields& declared, const IcebergFields& fields) {

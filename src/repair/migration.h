@@ -32,6 +32,7 @@ struct MigrationVerdict {
 
   /// What an engine's own `migrate` would do.
   struct Stock {
+    std::string engine;  ///< The version that was measured.
     StockOutcome outcome = StockOutcome::kRight;
     Strings because;
   };
@@ -44,7 +45,7 @@ struct MigrationVerdict {
   std::map<Quirk, Tally> quirks;
   Strings changes_of_meaning;
   std::optional<Stock> spark;  ///< Nothing where its files were not all seen.
-  std::optional<Stock> trino;
+  std::optional<Stock> trino;  ///< Nor where no Trino is chosen.
 
   /// "files whose columns have no names: 3 files, 1.5 MiB", for each reason to copy.
   Strings CopyReasons() const;

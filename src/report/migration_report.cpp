@@ -9,11 +9,10 @@ namespace {
 constexpr std::array kVerdictTitles{"can go as it is", "can go with some files copied", "needs a repair first",
                                     "needs a decision first", "cannot go"};
 
-std::string StockWords(const std::optional<MigrationVerdict::Stock>& stock) {
-  if (!stock) return "not known";
-  const std::string outcome =
-      std::array{"right", "wrong answers", "unreadable afterwards", "refused"}.at(std::to_underlying(stock->outcome));
-  return stock->because.empty() ? outcome : fmt::format("{}, for {}", outcome, Listed(stock->because));
+std::string StockWords(const MigrationVerdict::Stock& stock) {
+  constexpr std::array kOutcomes{"right", "wrong answers", "unreadable afterwards", "refused"};
+  return fmt::format("{}'s own migrate: {}{}{}", stock.engine, kOutcomes.at(std::to_underlying(stock.outcome)),
+                     stock.because.empty() ? "" : ", for ", Join(stock.because, "; "));
 }
 
 std::string MigrationHeadline(const std::vector<MigrationVerdict>& verdicts) {
@@ -38,8 +37,8 @@ void WriteVerdicts(Page& page, const std::vector<MigrationVerdict>& verdicts) {
     rows.push_back({{verdict.table, Style::kBold},
                     {kVerdictTitles.at(std::to_underlying(verdict.kind)),
                      verdict.reason.empty() ? Style::kGreen : Style::kYellow}});
-    if (verdict.spark) rows.push_back({"", {"Spark's own migrate: " + StockWords(verdict.spark), Style::kDim}});
-    if (verdict.trino) rows.push_back({"", {"Trino's own migrate: " + StockWords(verdict.trino), Style::kDim}});
+    if (verdict.spark) rows.push_back({"", {StockWords(*verdict.spark), Style::kDim}});
+    if (verdict.trino) rows.push_back({"", {StockWords(*verdict.trino), Style::kDim}});
   }
   page.Grid(rows, 0);
   page.Line({{MigrationHeadline(verdicts), Style::kBold}});
@@ -62,8 +61,8 @@ std::string MigrationHtml(const std::vector<MigrationVerdict>& verdicts) {
       AddText(cell, "p", verdict->reason.empty() ? verdict->files.Words() : verdict->reason);
       for (const std::string& reason : verdict->CopyReasons()) AddText(cell, "p", "Copies the " + reason);
       for (const std::string& change : verdict->changes_of_meaning) AddText(cell, "p", "Changes: " + change);
-      if (verdict->spark) AddText(cell, "p", "Spark's own migrate: " + StockWords(verdict->spark));
-      if (verdict->trino) AddText(cell, "p", "Trino's own migrate: " + StockWords(verdict->trino));
+      if (verdict->spark) AddText(cell, "p", StockWords(*verdict->spark));
+      if (verdict->trino) AddText(cell, "p", StockWords(*verdict->trino));
     }
   }
   return StaticPageText(document);

@@ -150,7 +150,8 @@ Fields WrittenAs(const Fields& stored, const ColumnMapping& mapping) {
 
 Result<Value> ConvertedCell(const Value& cell, const Type& stored, const ColumnSource& source) {
   if (!source.becomes) return cell;
-  if (const auto* day = cell.If<Date>(); day != nullptr && source.rebases_days) return Value{day->Rebased()};
+  if (const auto* day = cell.If<Date>(); day != nullptr && source.becomes->kind == Kind::kDate)
+    return Value{source.rebases_days ? day->Rebased() : *day};
   if (const auto* time = cell.If<Timestamp>(); time != nullptr && source.becomes->encoding == Encoding::kMicros)
     return Value{Timestamp{time->seconds, time->nanos / 1000 * 1000}};
   return CastExactly(cell, stored, *source.becomes);

@@ -15,8 +15,10 @@ struct ColumnSource {
   std::optional<std::string> fill;  ///< For the decimals that ORC's old writer dropped: a number, or kNullFill.
   bool nulls_unplaced = false;      ///< A stripe whose surviving decimals cannot be tied to rows may become NULL.
   std::vector<ColumnSource> children;
-  bool rebases_days =
-      false;  ///< Its days before 1582 keep their names, and go from the Julian calendar to the Gregorian.
+
+  // Only a migration asks for these, for days before 1582.
+  bool rebases_days = false;  ///< They keep their names, and go from the Julian calendar to the Gregorian.
+  bool loosens_days = false;  ///< ORC's bounds of them hold in both calendars.
 };
 
 /// A source for each column of the new file, in order.

@@ -284,27 +284,37 @@ def random_table(warehouse, name, seed):
     return known
 
 
-def comparable_cell(column, cell):
+def comparable_cell(column, cell, zone):
     """The same for a value that was written and for any engine's spelling of it."""
     kind, parts = column.kind.partition("(")[0], column.parts
     if cell is None:
         return None
     if kind == "struct":
-        return [comparable_cell(part, item) for part, item in zip(parts, cell.values(), strict=True)]
+        return [comparable_cell(part, item, zone) for part, item in zip(parts, cell.values(), strict=True)]
     if kind == "map":
-        return sorted([key, comparable_cell(parts[1], item)] for key, item in dict(cell).items())
+        return sorted([key, comparable_cell(parts[1], item, zone)] for key, item in dict(cell).items())
     if kind == "array":
-        return [comparable_cell(parts[0], item) for item in cell]
+        return [comparable_cell(parts[0], item, zone) for item in cell]
     if kind == "timestamp":
         moment = datetime.fromisoformat(cell.removesuffix(" UTC")) if isinstance(cell, str) else cell
-        return str(moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment)
+        return str(moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None))
     if kind in ("float", "double", "decimal", *INTEGERS):
         return f"{Decimal(str(cell)).normalize() + 0:f}"
     return cell.decode() if isinstance(cell, bytes) else str(cell).lower() if kind == "boolean" else str(cell)
 
 
-def comparable_rows(columns, rows):
-    return sorted(json.dumps([comparable_cell(*pair) for pair in zip(columns, row, strict=True)]) for row in rows)
+def comparable_rows(columns, rows, zones=None):
+    """`zones` tells, by column, where times without a zone are not shown in UTC."""
+    zone_of = (zones or {}).get
+    return sorted(
+        json.dumps(
+            [
+                comparable_cell(column, cell, zone_of(column.name, UTC))
+                for column, cell in zip(columns, row, strict=True)
+            ]
+        )
+        for row in rows
+    )
 
 
 def pointer_of(desk, table):

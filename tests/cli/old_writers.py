@@ -60,7 +60,7 @@ def relaid(elements, layout):
         middle[NAME], item[NAME] = (TEXT, b"bag"), (TEXT, b"array_element")
     elif number_in(item, REPETITION) == REQUIRED:
         item |= {REPETITION: (I32, 2 * REPEATED), NAME: (TEXT, b"array")}
-        if layout == "one-level" and number_in(element, REPETITION) == REQUIRED:
+        if layout == "one-level" and number_in(element, REPETITION) == REQUIRED and element[NAME][1] != b"element":
             return item | {NAME: element[NAME]}, parts
         return element, [(item, parts)]
     return element, children

@@ -19,7 +19,7 @@ def lake(warehouse):
     table = warehouse.table("shop.orders", f"{ORDERS}; n bigint", keys="dt string")
     data = [warehouse.put(warehouse.add_partition(table, f"dt={day}"), orders() | {"n": [1, 9]}) for day in (1, 2)]
     far = warehouse.add_partition(table, "dt=3", Storage(table.storage.columns, location=f"{ROOT}/far/dt=3"))
-    warehouse.put(far, orders() | {"n": [1, 9]})
+    warehouse.put(far, orders() | {"n": [None, 9]})
     warehouse.table("shop.other")
     desk = Desk.on_snapshot(warehouse)
     desk.plan(*MIGRATE, "shop.orders")
@@ -88,6 +88,13 @@ def add_lost_delete_file(lake):
     edit_records(lake.manifest, add)
 
 
+def require_all(lake):
+    metadata = json.loads(lake.metadata.read_text())
+    for field in metadata["schemas"][0]["fields"]:
+        field["required"] = True
+    lake.metadata.write_text(json.dumps(metadata))
+
+
 def share(lake):
     lake.desk.sql(f"UPDATE SDS SET LOCATION = '{ROOT}/far' WHERE LOCATION LIKE '%/other'")
 
@@ -128,6 +135,7 @@ DAMAGE = {
         "n has values",
         lambda lake: edit_entry(lake, upper_bounds=[{"key": 4, "value": bytes(8)}]),
     ),
+    "required": ("iceberg-column-misread", "n has 1 NULL", require_all),
     "unmapped": (
         "iceberg-column-misread",
         "user_id",
@@ -212,3 +220,19 @@ def test_a_stale_pointer_goes_forward_and_a_hopeless_one_stays(lake):
     assert pointer_of(lake.desk, "shop.orders") == newest
     lake.manifest.unlink()
     assert "no other metadata" in reasons(lake.desk.plan("repair", "shop.orders"))
+
+
+@pytest.mark.parametrize("rows", [3, 400_000])
+def test_the_columns_of_avro_files_are_judged_and_the_rows_of_small_ones(warehouse, rows):
+    fields = [{"name": "userId", "type": "int"}]
+    with (warehouse.path(warehouse.table("shop.orders", "userid int", "avro")) / "0").open("wb") as file:
+        fastavro.writer(file, {"type": "record", "name": "r", "fields": fields}, [{"userId": 1 << 20}] * rows)
+    desk = Desk.on_snapshot(warehouse)
+    desk.plan(*MIGRATE)
+    desk.apply("--offline")
+    assert desk.check()["findings"] == []
+    metadata = warehouse.path(pointer_of(desk, "shop.orders"))
+    edit_text(metadata, "userId", "userid")
+    edit_entry(SimpleNamespace(manifest=next(metadata.parent.glob("*-m0.avro"))), record_count=1)
+    found = sorted(each["rule"] for each in desk.check()["findings"])
+    assert found == ["iceberg-column-misread"] + ["iceberg-manifest-wrong"] * (rows == 3)

@@ -117,15 +117,16 @@ def test_julian_days_keep_their_names(warehouse):
     assert pyarrow.parquet.ParquetFile(warehouse.path(entry["file_path"])).read()["day"].to_pylist() == names
 
 
-@pytest.mark.parametrize(("habit", "is_copied"), [("julian", True), ("gregorian", True), ("ancient", False)])
-def test_old_days_in_orc_keep_their_names(warehouse, habit, is_copied):
+@pytest.mark.parametrize("habit", ["julian", "gregorian", "ancient"])
+def test_old_days_in_orc_keep_their_names(warehouse, habit):
     rows = [{"day": day, "at": datetime(2024, 1, 1)} for day in (*OLD_DAYS, date(2024, 1, 1), None)]
     content = Writer("orc", {habit}).write([Column("day", "date"), Column("at", "timestamp")], rows)
     warehouse.put(warehouse.table("shop.orders", "day date; at timestamp", "orc"), content)
     desk, plan = migrated(warehouse)
-    assert list(plan["verdicts"][0]["copied_because"]) == ["old-calendar"] * is_copied
+    assert list(plan["verdicts"][0]["copied_because"]) == ["old-calendar"]
     (entry,) = entries(desk, warehouse)
     assert pyarrow.orc.read_table(warehouse.path(entry["file_path"])).to_pylist() == rows
+    assert struct.unpack("<i", by_id(entry["lower_bounds"])[1]) == (-719_162 - 64,)
     assert desk.check()["findings"] == []
 
 
@@ -197,7 +198,7 @@ def test_each_table_of_a_warehouse_gets_its_verdict(warehouse):
         assert desk.plan(*answer.split())["declined"] == []
     page = desk.run("plan", *MIGRATE, "--engine", "spark-3.5", "--format", "html").stdout
     assert "plain&lt;b&gt;" in page and "Of 13 tables: 1 as they are" in page
-    assert "Spark's own migrate: refused, for buckets" in desk.run("plan", *MIGRATE, "--engine", "spark-3.5").stdout
+    assert "spark-3.5's own migrate: refused, for buckets" in desk.run("plan", *MIGRATE, "--engine", "spark-3.5").stdout
     assert tree(warehouse.files) == start
 
 

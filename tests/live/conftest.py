@@ -10,7 +10,7 @@ import pytest
 
 from cluster import CORPUS, DATABASE_ONLY, check, verdicts
 from harness import DATA, Warehouse
-from iceberg import Lake
+from iceberg import TRINO, Lake
 from lab.engines import start_engine
 from lab.engines.spark import spark
 from lab.engines.trino import trino_on
@@ -190,7 +190,7 @@ def lake(reading, tmp_path_factory):
     metastore = Metastore(reading.thrift.port, folder / "warehouse", reading.server)
     with (
         spark("spark-3.5", folder / "spark", metastore, with_iceberg=True) as with_spark,
-        trino_on("trino-434", folder / "trino", {"hive.metastore.uri": metastore.uri}, with_iceberg=True) as trino,
+        trino_on(TRINO, folder / "trino", {"hive.metastore.uri": metastore.uri}, with_iceberg=True) as trino,
     ):
         yield Lake(reading, with_spark, trino)
 

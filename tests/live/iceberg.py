@@ -1,16 +1,21 @@
 """Real engines judge Iceberg tables: whole, one column at a time, and under filters."""
 
+import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from random import Random
+from zoneinfo import ZoneInfo
 
 from cluster import PASSWORD
 from lab.engines.pyiceberg import ask_pyiceberg
 from lab.errors import LabError, StatementError
-from migrating import comparable_rows
+from lab.jvm import ZONE
+from migrating import OLD_DAYS, comparable_rows
 from readers import corpus_at
 from repairing import Desk
+
+TRINO = os.environ.get("HIVEMEND_LAB_TRINO", "trino-434")
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,11 @@ def questions_on(known):
         values = [row[column.name] for row in known.rows if row[column.name] is not None]
         if values and not column.parts:
             asked.append(Question(known.columns[:1], column, "=", random.choice(values)))
-            test = random.choice([">=", "IS NULL"]) if column.kind not in ("boolean", "binary") else "IS NULL"
-            asked.append(Question(known.columns[:1], column, test, random.choice(values)))
+            if column.kind not in ("boolean", "binary"):
+                asked.append(Question(known.columns[:1], column, ">=", random.choice(values)))
+            asked += [Question(known.columns[:1], column, "=", day) for day in OLD_DAYS if day in values]
+        if not column.parts:
+            asked.append(Question(known.columns[:1], column, "IS NULL"))
     return asked
 
 
@@ -71,11 +79,10 @@ def misread_by(engine, known, table, is_spark):
         where += f" {literal(known, question, is_spark)}" if question.test in ("=", ">=") else ""
         branches.append(f"SELECT {number}, {cells} FROM {table}{where}")
     try:
-        rows = engine.execute(
-            " UNION ALL ".join(branches), {"spark.sql.session.timeZone": "UTC"} if is_spark else {}
-        ).rows
+        rows = engine.execute(" UNION ALL ".join(branches), {}).rows
     except (StatementError, LabError) as error:
         return [f"fails: {error}"]
+    zones = {each.name: ZoneInfo(ZONE) for each in known.columns if is_spark and not has_no_zone(known, each)}
     places = {column.name: number + 1 for number, column in enumerate(known.columns)}
     return [
         f"{question}: {got[:2]} for {question.answer(known)[:2]}"
@@ -83,7 +90,7 @@ def misread_by(engine, known, table, is_spark):
         for own in [[row for row in rows if row[0] == str(number)]]
         if (
             got := comparable_rows(
-                question.columns, ([row[places[each.name]] for each in question.columns] for row in own)
+                question.columns, ([row[places[each.name]] for each in question.columns] for row in own), zones
             )
         )
         != question.answer(known)
@@ -151,7 +158,7 @@ class Lake:
         self.stage.sql("UPDATE TBLS SET OWNER = 'finance'")
         writable = ["INSERT TBLS SDS SERDES TABLE_PARAMS"]
         metastore = self.stage.writer_url(writable) if directly else self.stage.thrift.uri
-        return Desk(warehouse.folder / "desk", metastore, engines="spark-3.5,trino-434", env=PASSWORD)
+        return Desk(warehouse.folder / "desk", metastore, engines=f"spark-3.5,{TRINO}", env=PASSWORD)
 
     def pointers(self):
         lines = self.stage.sql(

@@ -5,6 +5,7 @@
 #include "formats/file_tail.h"
 #include "formats/parse_ahead.h"
 #include "schema/avro_schema.h"
+#include "schema/iceberg/file_fit.h"
 
 // Written here because conda-forge has no current build of Avro's C++ library.
 
@@ -169,6 +170,14 @@ std::string OddityOf(const AvroSchema& schema) {
   return "";
 }
 
+Result<FileProfile> ProfileOf(const Header& header) {
+  const std::string_view text = Lookup(header.metadata, "avro.schema");
+  HM_ASSIGN(const AvroSchema schema, ParseAvroSchema(text));
+  return FileProfile{.leaves = std::vector<LeafProfile>(CountLeaves(schema.type)),
+                     .has_field_ids = text.contains("\"field-id\""),
+                     .oddity = OddityOf(schema)};
+}
+
 }  // namespace
 
 Result<FileFacts> DescribeAvro(const InputFile& file, SchemaCache& schemas) {
@@ -209,12 +218,15 @@ Status ReadAvroRows(const InputFile& file, const RowSink& sink) {
   });
 }
 
+Result<FileProfile> ProfileAvroHeader(const InputFile& file) {
+  ByteStream stream(file.Source());
+  return ReadHeader(stream).and_then(ProfileOf);
+}
+
 Result<FileProfile> ProfileAvro(const InputFile& file) {
   ByteStream stream(file.Source());
   HM_ASSIGN(const Header header, ReadHeader(stream));
-  const std::string_view text = Lookup(header.metadata, "avro.schema");
-  HM_ASSIGN(const AvroSchema schema, ParseAvroSchema(text));
-  FileProfile profile{.has_field_ids = text.contains("\"field-id\""), .oddity = OddityOf(schema)};
+  HM_ASSIGN(FileProfile profile, ProfileOf(header));
   HM_TRY(ForEachBlock(stream, header, file.Size(), [&](std::uint64_t rows, std::string_view) -> Result<bool> {
     profile.rows += rows;
     return true;

@@ -71,6 +71,7 @@ Result<FileProfile> ProfileOrc(const InputFile& file) {
       // A count of no values beside no NULLs is a writer that keeps no statistics.
       const std::uint64_t values = statistics.getNumberOfValues();
       if (values <= profile.rows && (values > 0 || statistics.hasNull())) leaf.nulls = profile.rows - values;
+      leaf.is_all_null = values == 0;
       if (values > 0) std::tie(leaf.lowest, leaf.highest) = TrustedBounds(reader, statistics, schema.parts.at(id).type);
     }
     for (std::uint64_t i = 0; i < reader.getNumberOfStripes(); ++i)

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/hash.h"
+#include "formats/orc/loose_days.h"
 #include "formats/orc/stripe_encoder.h"
 #include "formats/rewrite_file.h"
 
@@ -162,7 +163,18 @@ Result<std::vector<OrcColumn>> OrcRecoder::Recode(const OrcStripe& stripe) {
   HM_ASSIGN(OrcStripe last, written->Stripe(written->stripes.size() - 1));
   if (last.rows != stripe.rows) return FailsVerification(source_.name + " has a different number of rows");
   last.columns.erase(last.columns.begin(), last.columns.begin() + static_cast<std::ptrdiff_t>(Depth()));
+  if (source_.loosens_days) HM_TRY(LoosenDays(last.columns.at(0)));
   return std::move(last.columns);
+}
+
+Status OrcRecoder::LoosenDays(OrcColumn& column) {
+  if (!column.statistics.empty()) column.statistics = WithLooseDays(column.statistics);
+  const auto index = std::ranges::find(column.streams, std::uint64_t{orc::StreamKind_ROW_INDEX}, &OrcStream::kind);
+  if (index == column.streams.end()) return {};
+  HM_ASSIGN(loose_index_, IndexWithLooseDays(*index, tail_.summary));
+  loose_index_file_ = MemoryFile(loose_index_);
+  *index = {index->kind, &loose_index_file_, 0, loose_index_.size()};
+  return {};
 }
 
 Status OrcRecoder::Finish(Strings& types, Strings& statistics) {
@@ -174,7 +186,8 @@ Status OrcRecoder::Finish(Strings& types, Strings& statistics) {
     std::vector<std::uint64_t> children = ProtoNumbers(written->types[id], kSubtypes);
     for (std::uint64_t& child : children) child += first - Depth();
     types.push_back(ProtoWriter().AllBut({kSubtypes}, written->types[id]).Numbers(kSubtypes, children).bytes());
-    statistics.emplace_back(written->statistics.at(id));
+    const std::string_view own = written->statistics.at(id);
+    statistics.push_back(source_.loosens_days ? WithLooseDays(own) : std::string(own));
   }
   return {};
 }

@@ -4,6 +4,7 @@
 
 #include "formats/orc/lone_column.h"
 #include "schema/column_mapping.h"
+#include "storage/memory_file.h"
 
 namespace hivemend {
 
@@ -32,6 +33,7 @@ class OrcRecoder {
   class Window;
 
   Status ExecuteBatch(orc::ColumnVectorBatch& from, orc::ColumnVectorBatch& to, const std::optional<Value>& for_lost);
+  Status LoosenDays(OrcColumn& column);
   std::size_t Depth() const { return path_.size() - (source_.from ? 1 : 0); }
 
   const OrcTail& tail_;
@@ -44,6 +46,8 @@ class OrcRecoder {
   std::unique_ptr<orc::Writer> writer_;
   std::unique_ptr<orc::ColumnVectorBatch> batch_;
   std::uint64_t checksum_ = 0;
+  std::string loose_index_;
+  MemoryFile loose_index_file_{""};
 };
 
 }  // namespace hivemend

@@ -79,14 +79,19 @@ Status OrcAssembler::Begin() {
 }
 
 // Every codec allows a chunk to be stored as it is.
-Result<std::uint64_t> OrcAssembler::AppendMessage(std::string_view message) {
-  std::string stored(model_.summary.codec == Codec::kNone ? std::exchange(message, {}) : "");
+std::string StoredOrcMessage(std::string_view message, const OrcFooter& summary) {
+  std::string stored(summary.codec == Codec::kNone ? std::exchange(message, {}) : "");
   while (!message.empty()) {
-    const std::string_view chunk = message.substr(0, std::min<std::uint64_t>(model_.summary.block_size, 1 << 22));
+    const std::string_view chunk = message.substr(0, std::min<std::uint64_t>(summary.block_size, 1 << 22));
     const auto header = static_cast<std::uint32_t>(chunk.size() << 1 | 1);
     stored.append(reinterpret_cast<const char*>(&header), 3).append(chunk);
     message.remove_prefix(chunk.size());
   }
+  return stored;
+}
+
+Result<std::uint64_t> OrcAssembler::AppendMessage(std::string_view message) {
+  const std::string stored = StoredOrcMessage(message, model_.summary);
   HM_TRY(sink_.append(stored));
   size_ += stored.size();
   return stored.size();

@@ -76,6 +76,9 @@ class OrcTail {
   std::string metadata_;
 };
 
+/// In blocks that are marked as not compressed, which every codec allows.
+std::string StoredOrcMessage(std::string_view message, const OrcFooter& summary);
+
 /// Puts a file together from streams, with another's codec, versions, calendar and user metadata.
 class OrcAssembler {
  public:

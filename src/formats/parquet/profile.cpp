@@ -25,7 +25,9 @@ void AddLayout(const parquet::schema::GroupNode& group, FileProfile& profile) {
     const bool is_middle =
         is_entry || (group.field_count() == 1 && group.logical_type()->is_list() && IsElementWrapper(group, node));
     if (is_entry && (inner == nullptr || inner->field_count() != 2)) profile.oddity = "a map without values";
-    if (node.is_repeated() && !is_middle) profile.has_old_lists = true;
+    const bool is_bare = !group.logical_type()->is_list() || node.logical_type()->is_map();
+    if (node.is_repeated() && !is_middle)
+      profile.lists = std::max(profile.lists, is_bare ? ParquetLists::kBare : ParquetLists::kTwoLevel);
     if (inner != nullptr) AddLayout(*inner, profile);
   }
 }
@@ -37,6 +39,7 @@ bool AddChunk(const parquet::ColumnChunkMetaData& chunk, const Type& type, LeafP
   leaf.nulls = counts_nulls ? leaf.nulls.transform([&](std::uint64_t sum) { return sum + statistics->null_count; })
                             : std::nullopt;
   if (counts_nulls && statistics->null_count == chunk.num_values()) return true;
+  leaf.is_all_null = false;
   if (!statistics || !statistics->has_min || !statistics->has_max || type.IsFloating()) return false;
   Value lowest = ParquetBound(statistics->min(), chunk.type(), type);
   Value highest = ParquetBound(statistics->max(), chunk.type(), type);
@@ -73,7 +76,8 @@ Result<FileProfile> ProfileParquet(const InputFile& file) {
     const parquet::FileMetaData& metadata = *reader.metadata();
     for (int i = 0; i < metadata.num_columns(); ++i) {
       const int id = metadata.schema()->Column(i)->schema_node()->field_id();
-      profile.leaves.push_back({id >= 0 ? std::optional(id) : std::nullopt, 0});
+      profile.leaves.push_back(
+          {.field_id = id >= 0 ? std::optional(id) : std::nullopt, .nulls = 0, .is_all_null = true});
     }
     AddStatistics(metadata, schema, profile);
     profile.has_field_ids = HasFieldIds(*metadata.schema()->group_node());

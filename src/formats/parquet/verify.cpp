@@ -71,9 +71,7 @@ Result<std::optional<std::uint64_t>> CompareCopied(const SeenChunk& old, const S
 Result<std::optional<std::uint64_t>> CompareConverted(const SeenChunk& old, const SeenChunk& chunk,
                                                       const PartOrigin& origin, const Type& written) {
   HM_ASSIGN(const std::uint64_t before, old.Checksum(*origin.stored, *origin.recoded));
-  HM_ASSIGN(
-      const std::uint64_t after,
-      chunk.Checksum(written, {.becomes = origin.recoded->rebases_days ? std::nullopt : origin.recoded->becomes}));
+  HM_ASSIGN(const std::uint64_t after, chunk.Checksum(written, {.becomes = origin.recoded->becomes}));
   return before == after ? std::optional(after) : std::nullopt;
 }
 

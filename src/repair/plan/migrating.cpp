@@ -8,6 +8,7 @@
 #include "repair/plan/back_end_limits.h"
 #include "repair/plan/migration_gate.h"
 #include "repair/plan/migration_words.h"
+#include "repair/plan/stock_migration.h"
 #include "repair/preconditions.h"
 #include "scan/directory_scan.h"
 #include "schema/avro_schema.h"
@@ -36,15 +37,10 @@ Result<Fields> DeclaredColumns(const TableFacts& facts) {
   return std::move(schema.type.children);
 }
 
-/// Its `migrate` never opens a file in a sub-directory, and finds no names in ORC that spells each of them otherwise.
-std::set<Quirk> QuirksThatSparkMeets(const SurveyedFile& file, const IcebergFields& fields) {
-  if (file.fit.quirks.contains(Quirk::kInSubdirectory)) return {Quirk::kInSubdirectory};
-  const auto is_known = [&](const Field& stored) {
-    return std::ranges::contains(fields, stored.name, &IcebergField::name);
-  };
-  if (file.traits.container == Container::kOrc && std::ranges::none_of(file.traits.schema->columns, is_known))
-    return {Quirk::kNoNames};
-  return file.fit.quirks;
+const EngineProfile* FirstTrino(const std::vector<EngineProfile>& engines) {
+  const auto trino = std::ranges::find_if(
+      engines, [](const EngineProfile& each) { return each.iceberg_migration != TrinosMigration::kNone; });
+  return trino == engines.end() ? nullptr : &*trino;
 }
 
 class MigrationPlanner {
@@ -78,7 +74,8 @@ class MigrationPlanner {
     using enum MigrationVerdict::Kind;
     if (const Status shaped = Shape(); !shaped) return Hindrance{kCannot, shaped.error().message};
     AddPreconditions(facts_, planner_.planned.preconditions);
-    const Status surveyed = Survey();
+    StockForecast forecast(facts_, migration_, FirstTrino(planner_.draft.options().engines));
+    const Status surveyed = Survey(forecast);
     if (surveyed) {
       verdict_.changes_of_meaning = ChangesOfMeaning(facts_, migration_, verdict_.quirks);
       for (const Finding& finding : planner_.found) {
@@ -91,8 +88,8 @@ class MigrationPlanner {
           verdict_.changes_of_meaning.push_back(engine.name +
                                                 " can no longer read it: Iceberg has no reader for that version");
       }
-      verdict_.spark = PredictSparksMigration(facts_.table, met_by_spark_);
-      verdict_.trino = PredictTrinosMigration(verdict_.quirks);
+      verdict_.spark = forecast.Spark();
+      verdict_.trino = forecast.Trino();
     }
     if (std::optional<Hindrance> hindrance = HindranceIn(planner_, migration_)) return hindrance;
     if (!surveyed)
@@ -147,14 +144,14 @@ class MigrationPlanner {
     return {};
   }
 
-  Status Survey() {
+  Status Survey(StockForecast& forecast) {
     std::mutex mutex;
     const Result<Address> root = resolver_.Resolve(migration_.table.location);
     return SurveyMigration(resolver_, planner_.context.scan.workers, planner_.planned.preconditions, migration_,
                            [&](SurveyedFile& file) {
                              const std::scoped_lock lock(mutex);
                              for (const Quirk quirk : file.fit.quirks) verdict_.quirks[quirk].Add({1, file.size});
-                             met_by_spark_.merge(QuirksThatSparkMeets(file, migration_.shape.fields));
+                             forecast.See(file);
                              if (!file.HasRows()) return Status();
                              verdict_.files.Add({1, file.size});
                              migration_.rows += file.profile.rows;
@@ -288,7 +285,7 @@ class MigrationPlanner {
   const Resolver& resolver_;
   Migration migration_;
   MigrationVerdict verdict_{facts_.table.FullName()};
-  std::set<Quirk> met_by_spark_;
+
   std::optional<std::pair<std::string, std::string>> obstacle_;  ///< The first file that has one, and what it is.
   std::string example_;                                          ///< Of the files that are copied.
 };

@@ -28,12 +28,6 @@ void AddMeanings(const Fields& declared, const IcebergFields& fields, const std:
   }
 }
 
-void Foresee(MigrationVerdict::Stock& stock, StockOutcome outcome, const std::string& because) {
-  if (outcome == StockOutcome::kRight || outcome < stock.outcome) return;
-  if (outcome > stock.outcome) stock = {outcome};
-  AddOnce(stock.because, because);
-}
-
 }  // namespace
 
 Strings ChangesOfMeaning(const TableFacts& facts, const Migration& migration, const std::map<Quirk, Tally>& quirks) {
@@ -54,23 +48,6 @@ Strings ChangesOfMeaning(const TableFacts& facts, const Migration& migration, co
   if (facts.table.parameters.contains("partition.retention.period"))
     changes.emplace_back("the metastore no longer drops its old partitions");
   return changes;
-}
-
-MigrationVerdict::Stock PredictSparksMigration(const Table& table, const std::set<Quirk>& met) {
-  MigrationVerdict::Stock spark;
-  for (const Quirk quirk : met) Foresee(spark, TraitsOf(quirk).spark, fmt::format("files {}", TraitsOf(quirk).words));
-  if (IsBucketed(table)) Foresee(spark, StockOutcome::kRefused, "buckets");
-  for (const Field& key : table.keys()) {
-    if (key.type.IsTimestamp()) Foresee(spark, StockOutcome::kRefused, "a timestamp partition key");
-  }
-  return spark;
-}
-
-MigrationVerdict::Stock PredictTrinosMigration(const std::map<Quirk, Tally>& met) {
-  MigrationVerdict::Stock trino;
-  for (const auto& [quirk, tally] : met)
-    Foresee(trino, TraitsOf(quirk).trino, fmt::format("files {}", TraitsOf(quirk).words));
-  return trino;
 }
 
 }  // namespace hivemend

@@ -164,7 +164,10 @@ class IcebergWriter {
   const RunContext& context_;
   const PlannedTable& planned_;
   const Migration& migration_;
-  const IcebergShape shape_of_copies_{migration_.shape.declared, migration_.shape.fields, migration_.shape.names};
+  const IcebergShape shape_of_copies_{.declared = migration_.shape.declared,
+                                      .fields = migration_.shape.fields,
+                                      .names = migration_.shape.names,
+                                      .is_of_copies = true};
   Address root_;
   std::string like_;  ///< The path of what the metadata is guarded as.
   std::unique_ptr<StoreWriter> writer_;

@@ -6,9 +6,9 @@ namespace {
 constexpr std::string_view kManual = R"(
 Files from before a migration have no field ids, and Iceberg finds their columns by the table's name mapping, in exact
 letter case. A column that it misses is NULL, and ids that another writer left overrule it.
-A decimal of another scale is read with the wrong one, filters miss
-timestamps in milliseconds, days of the Julian calendar move, and a type that Iceberg does not promote fails. All are errors.
-Avro files are not judged.
+A decimal of another scale is read with the wrong one, filters miss timestamps in milliseconds, days before 1582 move,
+and a type that Iceberg does not promote fails. `IS NULL` finds nothing in a required column, and Trino 434's
+`migrate` makes every column so. All are errors.
 
 **What to do.** Add the file's spelling to the `names` of that field in `schema.name-mapping.default`. For the rest, do not
 compact the table, which would write the wrong values for good. Read the old files by path, and insert their rows in place of
@@ -25,6 +25,9 @@ void Check(const TableCase& subject, Findings& findings) {
         fmt::format("Add the file's name for it to the mapping: ALTER TABLE {} SET TBLPROPERTIES "
                     "('schema.name-mapping.default' = '...')",
                     HiveName(subject.table))},
+       {kNullInRequired, "required", Severity::kError, Effect::kWrongValues, "file",
+        "with NULLs in a required column, which IS NULL does not find",
+        fmt::format("In Spark: ALTER TABLE {} ALTER COLUMN ... DROP NOT NULL", HiveName(subject.table))},
        {kColumnUnfit, "type", Severity::kError, Effect::kWrongValues, "file",
         "with a column that Iceberg reads wrongly",
         "Do not compact it. Read those files by path, and INSERT OVERWRITE their partitions with those rows."}},

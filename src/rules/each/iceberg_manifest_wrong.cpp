@@ -7,9 +7,9 @@ constexpr std::string_view kManual = R"(
 Engines trust a manifest. They answer `count(*)` from its counts, skip files by its bounds, and look for a footer where its
 size says. A file that is listed twice is read twice. All are errors.
 
-Bounds are compared for integers, decimals, dates and Parquet's timestamps, and counts for Parquet and ORC. A migration gets
-bounds wrong for timestamps in milliseconds and for decimals of another scale. A wrong size means that the file was
-replaced.
+Bounds are compared for integers, decimals, dates and Parquet's timestamps, and counts for Parquet, ORC and Avro
+files of up to 1 MiB. A migration gets bounds wrong for timestamps in milliseconds and for decimals of another scale. A
+wrong size means that the file was replaced.
 
 **What to do.** Rewriting the files, with no filter, gives true counts and bounds. For a file that is listed twice, go back
 to the snapshot before the second `add_files`. A file that was replaced must be restored.

@@ -1,6 +1,7 @@
 #include "scan/iceberg/entry_audit.h"
 
 #include "base/wording.h"
+#include "formats/avro/avro.h"
 #include "formats/data_file.h"
 #include "formats/profile_file.h"
 #include "schema/iceberg/file_fit.h"
@@ -76,6 +77,9 @@ class EntryAuditor {
       faults.emplace(
           FormatFault::kColumnUnfit,
           fmt::format("{} has days before 1582, which Iceberg names by another calendar than their writer", path));
+    if (is_top_level && field.is_required && leaf.nulls > 0U &&
+        !std::ranges::contains(metadata_.identity_keys, field.id))
+      faults.emplace(FormatFault::kNullInRequired, fmt::format("{} has {} there", path, Count(*leaf.nulls, "NULL")));
     const auto nulls = entry_.nulls.find(field.id);
     if (is_top_level && leaf.nulls && nulls != entry_.nulls.end() && std::cmp_not_equal(nulls->second, *leaf.nulls))
       faults.emplace(FormatFault::kCountWrong,
@@ -107,15 +111,15 @@ Result<std::map<FormatFault, std::string>> AuditEntry(const InputFile& file, con
     return std::map<FormatFault, std::string>{
         {lost, facts.problem.empty() ? fmt::format("it is no {} file", NameOf(entry.container)) : facts.problem}};
   // Counting an Avro file's rows means reading all of it.
-  FileProfile profile{.rows = entry.rows, .has_field_ids = true};
-  if (entry.container != Container::kAvro) {
-    HM_ASSIGN(profile, ProfileFile(file, facts.traits));
-  }
+  constexpr std::uint64_t kLargestCountedAvro = 1 << 20;
+  const bool is_avro = entry.container == Container::kAvro;
+  const bool counts = !is_avro || file.Size() <= kLargestCountedAvro;
+  HM_ASSIGN(const FileProfile profile, counts ? ProfileFile(file, facts.traits) : ProfileAvroHeader(file));
   EntryAuditor auditor(entry, metadata, facts.traits, profile);
-  if (profile.rows != entry.rows)
+  if (counts && profile.rows != entry.rows)
     auditor.faults[FormatFault::kCountWrong] =
         fmt::format("the manifest counts {}, and the file {}", Count(entry.rows, "row"), Grouped(profile.rows));
-  if (entry.is_delete_file || entry.container == Container::kAvro) return std::move(auditor.faults);
+  if (entry.is_delete_file || (is_avro && profile.has_field_ids)) return std::move(auditor.faults);
   if (!facts.traits.schema->named && !profile.has_field_ids)
     auditor.faults[FormatFault::kColumnUnmapped] = "its columns have neither names nor ids";
   auditor.Walk(facts.traits.schema->columns, metadata.fields, metadata.names, "", Kind::kStruct);

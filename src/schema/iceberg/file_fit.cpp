@@ -94,12 +94,12 @@ class FileFitter {
 
   void SeeDate(const FedLeaf& fed, ColumnSource& source, const LeafProfile& leaf) {
     const std::int64_t earliest = leaf.lowest.If<Date>() != nullptr ? leaf.lowest.If<Date>()->days : leaf.earliest_day;
-    if (earliest >= kFirstGregorianDay || (!MisreadsOldDays(traits_) && !source.becomes)) return;
-    fit_.quirks.insert(Quirk::kOldCalendar);
+    const bool needs_loose_bounds = traits_.container == Container::kOrc && !shape_.is_of_copies;
+    if (earliest >= kFirstGregorianDay || !(MisreadsOldDays(traits_) || needs_loose_bounds || source.becomes)) return;
     if (source.becomes) fit_.obstacle = fed.path + " has days before 1582, which Iceberg's readers name differently";
-    if (traits_.calendar != Calendar::kJulian) return;
-    source.becomes = fed.field->type;
-    source.rebases_days = true;
+    Convert(Quirk::kOldCalendar, source, fed.field->type);
+    source.rebases_days = traits_.calendar == Calendar::kJulian;
+    source.loosens_days = needs_loose_bounds;
   }
 
   void SeeTimestamp(const FedLeaf& fed, ColumnSource& source) {
@@ -223,7 +223,7 @@ IcebergFit FitOf(const IcebergShape& shape, const FileTraits& traits, const File
   else if (!LeadsToSources(shape.names, stored, shape.fields, sources))
     fit.quirks.insert(Quirk::kNameTaken);
   if (profile.has_field_ids) fit.quirks.insert(Quirk::kForeignIds);
-  if (profile.has_old_lists) fit.quirks.insert(Quirk::kOldLists);
+  if (profile.lists != ParquetLists::kStandard) fit.quirks.insert(Quirk::kOldLists);
   FileFitter fitter(shape, traits, profile, fit);
   LeafPairer pairer(std::bind_front(&FileFitter::See, &fitter));
   pairer.Pair(stored, shape.declared, shape.fields, sources, {}, Kind::kStruct);

@@ -18,6 +18,7 @@ struct IcebergShape {
   MappingWishes wishes;
   bool copies_int96 = false;
   bool copies_narrower = false;
+  bool is_of_copies = false;  ///< The files are a migration's own, so their bounds are loose already.
 
   /// A file's columns under their true names: one that has none is in the table's order.
   Fields StoredIn(const FileTraits& traits) const;

@@ -126,9 +126,11 @@ Json ToJson(const IcebergFields& fields) {
 
 IcebergFields IcebergFieldsFrom(const Json& json) {
   IcebergFields fields;
-  for (const Json& each : json.Items())
-    fields.emplace_back(IcebergFieldFrom(each["id"], each["name"].AsString(), each["type"])).doc =
-        each["doc"].AsString();
+  for (const Json& each : json.Items()) {
+    IcebergField& field = fields.emplace_back(IcebergFieldFrom(each["id"], each["name"].AsString(), each["type"]));
+    field.doc = each["doc"].AsString();
+    field.is_required = each["required"].AsBool();
+  }
   return fields;
 }
 

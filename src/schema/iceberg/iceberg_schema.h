@@ -16,6 +16,7 @@ struct IcebergField {
   Type type;  ///< Without children. A timestamp with no zone is a wall clock.
   std::vector<IcebergField> children;
   std::string doc;
+  bool is_required = false;  ///< Only read, and only of a column or a struct's field.
 };
 using IcebergFields = std::vector<IcebergField>;
 

@@ -57,7 +57,7 @@ constexpr QuirkTraits TraitsOf(Quirk quirk) {
       {"other-encoding", "with an encoding that Iceberg does not read", kUnreadable, kRight},
       {"old-lists", "with lists in Parquet's old layout", kUnreadable, kRight},
       {"narrower-type", "with a narrower type, which a chosen engine cannot filter", kRight, kUnreadable},
-      {"time-unit", "whose timestamps are not in microseconds", kWrongAnswers, kWrongAnswers},
+      {"time-unit", "whose timestamps are not in microseconds", kWrongAnswers, kUnreadable},
       {"int96", "with INT96 timestamps, which a chosen engine cannot read from Iceberg", kRight, kUnreadable},
       {"nanoseconds", "with nanoseconds", kWrongAnswers, kWrongAnswers},
       {"old-calendar", "with days before 1582, which Iceberg would name otherwise", kWrongAnswers, kWrongAnswers},

@@ -126,12 +126,12 @@ def trino_on(
         jvm, main = jvm.with_sources(name, "LoopbackPresto"), "LoopbackPresto"
         node["discovery-server.enabled"] = "true"
     write_properties(home / "etc/config.properties", node)
+    connection = {**connection, **({"fs.hadoop.enabled": "true"} if is_from_maven else {})}
     catalog = {
         "connector.name": flavour.connector,
         # The default is one folder for every user of the machine, which only its first user can write.
         "hive.temporary-staging-directory-path": home / "tmp/staging",
         **connection,
-        **({"fs.hadoop.enabled": "true"} if is_from_maven else {}),
     }
     for settings in {}, *({key: value} for key, value in (*flavour.flipped.values(), *switches)):
         write_properties(home / f"etc/catalog/{_catalog(settings)}.properties", {**catalog, **settings})
@@ -140,7 +140,8 @@ def trino_on(
     plugin.symlink_to(installed / "plugin" / flavour.connector)
     if with_iceberg:
         plugin.with_name("iceberg").symlink_to(installed / "plugin/iceberg")
-        iceberg = {"connector.name": "iceberg", "iceberg.expire_snapshots.min-retention": "0s", **connection}
+        retention = f"iceberg.expire{'-' if is_from_maven else '_'}snapshots.min-retention"
+        iceberg = {"connector.name": "iceberg", retention: "0s", **connection}
         write_properties(home / "etc/catalog/iceberg.properties", iceberg)
     options = [f"-Dconfig={home / 'etc/config.properties'}", "-Djdk.attach.allowAttachSelf=true"]
     if is_from_maven:
