@@ -153,6 +153,12 @@ def test_a_chosen_engine_that_would_lose_the_table_is_named(warehouse):
     assert re.findall(r"\S+(?= can no longer)", " ".join(verdicts["shop.orders"]["changes_of_meaning"])) == ["hive-1.2"]
 
 
+def test_a_stored_partition_key_is_not_taken_for_a_renamed_column(warehouse):
+    table = warehouse.table("shop.orders", f"{ORDERS}; added string", keys="dt string")
+    warehouse.put(warehouse.add_partition(table, "dt=1"), orders() | {"dt": ["1", "1"]})
+    assert migrated(warehouse)[1]["verdicts"][0]["verdict"] == "as-it-is"
+
+
 def test_int96_is_copied_only_for_an_engine_that_needs_it(warehouse):
     moments = {"at": [datetime(2024, 1, 2, 3, 4, 5, 678901, UTC)]}
     warehouse.put(warehouse.table("shop.orders", "at timestamp"), moments, use_deprecated_int96_timestamps=True)

@@ -154,11 +154,14 @@ class Lake:
         """Puts its tables in the place of all others, and gives a desk that reaches them through Thrift or, which is
         far quicker, in the database."""
         snapshot = Desk.on_snapshot(warehouse).metastore
-        self.stage.fill(corpus_at(f"file:{warehouse.files}", warehouse.folder / "local.db", snapshot))
+        return self.fill(corpus_at(f"file:{warehouse.files}", warehouse.folder / "local.db", snapshot), directly)
+
+    def fill(self, snapshot, directly):
+        self.stage.fill(snapshot)
         self.stage.sql("UPDATE TBLS SET OWNER = 'finance'")
         writable = ["INSERT TBLS SDS SERDES TABLE_PARAMS"]
         metastore = self.stage.writer_url(writable) if directly else self.stage.thrift.uri
-        return Desk(warehouse.folder / "desk", metastore, engines=f"spark-3.5,{TRINO}", env=PASSWORD)
+        return Desk(snapshot.with_name("desk"), metastore, engines=f"spark-3.5,{TRINO}", env=PASSWORD)
 
     def pointers(self):
         lines = self.stage.sql(

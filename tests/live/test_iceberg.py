@@ -1,6 +1,8 @@
 """Real Spark, Trino and pyiceberg read and write what was migrated."""
 
+import json
 import os
+import re
 from collections import Counter
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -18,7 +20,7 @@ from lab.jvm import ZONE
 from lab.servers.glue_import import import_into_glue
 from metastore_dump import ROOT, Storage
 from migrating import AGREED, MIGRATE, Column, Known, random_table, untidy, verdicts_of
-from repairing import Desk, contents, tree
+from repairing import Desk, contents, is_right, tree
 from routes import on_routes
 from stores import desk_on, on_stores
 
@@ -169,6 +171,25 @@ def test_hard_tables_migrate(lake, warehouse):
         "parquet_case orc_case struct_case below millis orc_decimal parquet_decimal calendar orc_retyped foreign_ids"
     )
     assert {table for table, _ in found} == {f"hard.{name}" for name in (*harmed.split(), "orc_calendar")}
+
+
+@pytest.mark.exhaustive
+def test_what_real_engines_wrote_for_the_corpus_is_read_as_written(lake, corpus, local_corpus):
+    desk = lake.fill(local_corpus[1], directly=True)
+    desk.plan(*MIGRATE, *AGREED)
+    desk.apply("--offline")
+    judged = {name for name, case in corpus.cases.items() if case["written"] and case["verdict"] != "undetectable"}
+    wrong, migrated = {}, sorted(judged & lake.pointers().keys())
+    for name in migrated:
+        for engine, table in (lake.spark, name), (lake.trino, f"iceberg.{name}"):
+            answer = engine.execute(f"SELECT * FROM {table}", {})
+            rows = json.loads(
+                re.sub(r'(?<=-\d\d)T(?=\d\d:)| UTC(?=")', lambda at: " " * (at[0] == "T"), json.dumps(answer.rows))
+            )
+            if not is_right(corpus.cases[name], {"columns": answer.columns, "rows": rows}):
+                wrong[table] = rows[:2]
+    print(len(migrated), "migrated", *wrong.items(), sep="\n")
+    assert len(migrated) > 50 and not wrong
 
 
 def test_both_engines_go_on_with_a_migrated_table(lake, warehouse):

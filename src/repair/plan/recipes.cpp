@@ -203,6 +203,8 @@ BatchRewrite MappingOfBatch(const TablePlanner& planner, const FileBatch& batch,
   Strings renames;
   if (layout.format.HasSchema() && rewrite.obstacle.empty()) {
     MappingWishes said = wishes;
+    // Some writers store the partition keys too, after the last column that they knew.
+    for (const Field& key : planner.scanned.table.keys()) said.renamed.emplace(key.name, kNoColumn);
     for (const Field& field : layout.traits.schema->named ? Fields() : rewrite.stored)
       said.renamed.emplace(Lower(field.name), kNoColumn);
     FindRenames(rewrite.stored, present, MapColumns(layout.format.container, rewrite.stored, present, wishes), "",
