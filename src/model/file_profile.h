@@ -17,7 +17,8 @@ struct LeafProfile {
 
   // Only reading the values tells these.
   bool has_nanoseconds = false;
-  bool is_padded = false;  ///< Some text ends in a space.
+  bool has_shifted_days = false;  ///< Some day has another number in the Julian calendar.
+  bool is_padded = false;         ///< Some text ends in a space.
   std::int64_t earliest_day = kLastDay;
 
   void See(const Value& value);

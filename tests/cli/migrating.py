@@ -57,6 +57,7 @@ class Known:
     columns: list
     rows: list = field(default_factory=list)
     habits: set = field(default_factory=set)
+    files: list = field(default_factory=list)  # The same rows, by file.
 
     def __str__(self):
         return f"{self.name} {self.format} {sorted(self.habits)} {list(map(str, self.columns))}"
@@ -275,6 +276,7 @@ def random_table(warehouse, name, seed):
                 for row in range(random.randint(1, 7))
             ]
             known.rows += rows
+            known.files.append(rows)
             stored += [Column("gone", "string")] * ("extra" in own and "older" not in own) + keys * ("keyed" in own)
             warehouse.put(
                 place, Writer(file_format, own).write(stored, rows), "sub/" * ("nested" in own) + f"00000{number}_0"

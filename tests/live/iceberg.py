@@ -11,7 +11,7 @@ from cluster import PASSWORD
 from lab.engines.pyiceberg import ask_pyiceberg
 from lab.errors import LabError, StatementError
 from lab.jvm import ZONE
-from migrating import OLD_DAYS, comparable_rows
+from migrating import OLD_DAYS, Column, comparable_rows
 from readers import corpus_at
 from repairing import Desk
 
@@ -31,7 +31,7 @@ class Question:
                 return not self.test or cell is None
             return cell is not None and (cell == self.value if self.test == "=" else cell >= self.value)
 
-        rows = [row for row in known.rows if passes(row[self.subject.name] if self.subject else None)]
+        rows = [row for row in known.rows if passes(cell_at(row, self.subject.name) if self.subject else None)]
         return comparable_rows(self.columns, ([row[each.name] for each in self.columns] for row in rows))
 
     def __str__(self):
@@ -39,17 +39,37 @@ class Question:
         return ", ".join(each.name for each in self.columns) + where
 
 
+def cell_at(row, path):
+    for name in path.split("."):
+        row = row and row[name]
+    return row
+
+
+def outside_lists(columns, above=""):
+    """The primitive columns and fields, by their paths."""
+    for column in columns:
+        if column.kind == "struct":
+            yield from outside_lists(column.parts, f"{above}{column.name}.")
+        elif not column.parts:
+            yield Column(above + column.name, column.kind)
+
+
 def questions_on(known):
     random, asked = Random(known.name), [Question(known.columns), *(Question([each]) for each in known.columns)]
-    for column in known.columns[1:]:
-        values = [row[column.name] for row in known.rows if row[column.name] is not None]
-        if values and not column.parts:
-            asked.append(Question(known.columns[:1], column, "=", random.choice(values)))
-            if column.kind not in ("boolean", "binary"):
-                asked.append(Question(known.columns[:1], column, ">=", random.choice(values)))
-            asked += [Question(known.columns[:1], column, "=", day) for day in OLD_DAYS if day in values]
-        if not column.parts:
-            asked.append(Question(known.columns[:1], column, "IS NULL"))
+    for column in outside_lists(known.columns[1:]):
+        by_file = [
+            [cell for row in rows if (cell := cell_at(row, column.name)) is not None]
+            for rows in known.files or [known.rows]
+        ]
+        values = [cell for cells in by_file for cell in cells]
+        sought = random.sample(values, min(len(values), 1)) + [day for day in OLD_DAYS if day in values]
+        # Only some of the files have a habit.
+        if {"decimal": "rescaled", "timestamp": "millis"}.get(column.kind.partition("(")[0]) in known.habits:
+            sought += [cells[0] for cells in by_file if cells]
+        asked += [Question(known.columns[:1], column, "=", value) for value in dict.fromkeys(sought)]
+        if values and column.kind not in ("boolean", "binary"):
+            asked.append(Question(known.columns[:1], column, ">=", random.choice(values)))
+        asked.append(Question(known.columns[:1], column, "IS NULL"))
     return asked
 
 
@@ -125,7 +145,10 @@ def misread_by_pyiceberg(tables):
             question.test
         ]
 
-    asked = {pointer: [scan(known, each) for each in questions_on(known)] for pointer, known in tables.items()}
+    def flat_questions_on(known):
+        return [each for each in questions_on(known) if not each.subject or "." not in each.subject.name]
+
+    asked = {pointer: [scan(known, each) for each in flat_questions_on(known)] for pointer, known in tables.items()}
     wrong = {}
     for pointer, answers in ask_pyiceberg("read", asked).items():
         known = tables[pointer]
@@ -134,7 +157,7 @@ def misread_by_pyiceberg(tables):
             if isinstance(answers, str)
             else [
                 f"{question}: {rows[:2]}"
-                for question, rows in zip(questions_on(known), answers, strict=True)
+                for question, rows in zip(flat_questions_on(known), answers, strict=True)
                 if comparable_rows(question.columns, ([row[each.name] for each in question.columns] for row in rows))
                 != question.answer(known)
             ]

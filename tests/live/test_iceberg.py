@@ -213,6 +213,7 @@ def test_both_engines_go_on_with_a_migrated_table(lake, warehouse):
             engine.execute(statement, {})
         known.rows = [row | {"gone": None, "c9": row["c0"]} for row in known.rows + known.rows[:2]]
 
+        known.files = []
         known.columns[1].name = "c9"
         known.columns.append(Column("gone", "string"))
 

@@ -25,13 +25,25 @@ bool AnyLeaf(const SurveyedFile& file, const std::function<bool(const FedLeaf&, 
                              [&](const FedLeaf& fed) { return test(fed, file.profile.leaves.at(fed.leaf)); });
 }
 
-/// A quirk of a column changes no answer while that holds only NULLs. A unit of time misleads only filters, which do
-/// not reach into lists and maps.
-bool HasValuesWith(const SurveyedFile& file, Quirk quirk) {
+/// A scale or a unit of time misleads filters and the readers of plain columns. Neither reaches into lists and maps.
+bool IsMisledBy(const SurveyedFile& file, Quirk quirk) {
   return AnyLeaf(file, [&](const FedLeaf& fed, const LeafProfile& leaf) {
-    return TypeQuirk(file.traits.container, *fed.stored, fed.field->type) == quirk && !leaf.is_all_null &&
-           (quirk != Quirk::kTimeUnit || !fed.repeats);
+    return TypeQuirk(file.traits.container, *fed.stored, fed.field->type) == quirk && !leaf.is_all_null && !fed.repeats;
   });
+}
+
+bool HasShiftedDays(const SurveyedFile& file) {
+  return AnyLeaf(file, [](const FedLeaf& /*fed*/, const LeafProfile& leaf) { return leaf.has_shifted_days; });
+}
+
+/// Foreign ids hide a file's columns, and with them whatever else is odd about those.
+std::set<Quirk> QuirksMet(const SurveyedFile& file) {
+  std::set<Quirk> met = file.fit.quirks;
+  if (met.contains(Quirk::kForeignIds))
+    std::erase_if(met, [](Quirk each) { return NeedsCopy(each) && each > Quirk::kForeignIds; });
+  if (file.fit.obstacle.empty() && !HasShiftedDays(file)) met.erase(Quirk::kOldCalendar);
+  if (!IsMisledBy(file, Quirk::kRescaled)) met.erase(Quirk::kRescaled);
+  return met;
 }
 
 /// In Julian days, a filter's day falls outside the bounds that hold it.
@@ -92,11 +104,11 @@ void StockForecast::SeeAsSpark(const SurveyedFile& file) {
   };
   if (file.traits.container == Container::kOrc && std::ranges::none_of(file.traits.schema->columns, is_known))
     for_spark_[kRefused].insert("ORC files that spell no column's name as the table does");
-  for (const Quirk quirk : file.fit.quirks) {
+  for (const Quirk quirk : QuirksMet(file)) {
     if (quirk == Quirk::kOldCalendar && file.fit.obstacle.empty() && !MisreadsOldDays(file.traits) &&
         !HasTightOldDays(file))
       continue;
-    if ((quirk == Quirk::kRescaled || quirk == Quirk::kTimeUnit) && !HasValuesWith(file, quirk)) continue;
+    if (quirk == Quirk::kTimeUnit && !IsMisledBy(file, quirk)) continue;
     for_spark_[TraitsOf(quirk).spark].insert(FilesWith(quirk));
   }
 }
@@ -104,11 +116,11 @@ void StockForecast::SeeAsSpark(const SurveyedFile& file) {
 void StockForecast::SeeAsTrino(const SurveyedFile& file) {
   const Container container = file.traits.container;
   const bool is_orc = DeclaredFormat(facts_.table, *facts_.table.storage).container == Container::kOrc;
-  for (const Quirk quirk : file.fit.quirks) {
+  for (const Quirk quirk : QuirksMet(file)) {
     // Its ORC reader converts types, takes an empty file, and heeds no mark of a calendar.
     if (is_orc && (quirk == Quirk::kRescaled || quirk == Quirk::kOtherType || quirk == Quirk::kZeroBytes)) continue;
     if (quirk == Quirk::kOldCalendar && file.traits.calendar != Calendar::kJulian) continue;
-    if (quirk == Quirk::kRescaled && !HasValuesWith(file, quirk)) continue;
+
     if (quirk == Quirk::kInt96 && trino_->iceberg_reads_int96) continue;
     for_trino_[container == Container::kAvro && quirk == Quirk::kOtherName ? kWrongAnswers : TraitsOf(quirk).trino]
         .insert(FilesWith(quirk));

@@ -204,7 +204,7 @@ std::vector<std::size_t> LeavesToRead(const IcebergShape& shape, const FileTrait
     const bool may_be_finer =
         stored.encoding != Encoding::kMillis && stored.encoding != Encoding::kMicros && !profile.has_only_microseconds;
     if ((stored.IsTimestamp() && (may_be_finer || profile.has_julian_times || traits.ancient_dates)) ||
-        (stored.kind == Kind::kDate && leaf.lowest.IsNull()) ||
+        (stored.kind == Kind::kDate && (leaf.lowest.IsNull() || Precedes(leaf.lowest, {Date{kFirstGregorianDay}}))) ||
         (fed.declared->kind == Kind::kChar && (traits.container != Container::kOrc || stored.kind != Kind::kChar)))
       leaves.push_back(fed.leaf);
   }).Pair(traits.schema->columns, shape.declared, shape.fields, sources, {}, Kind::kStruct);
