@@ -124,6 +124,7 @@ def test_old_days_in_orc_keep_their_names(warehouse, habit):
     warehouse.put(warehouse.table("shop.orders", "day date; at timestamp", "orc"), content)
     desk, plan = migrated(warehouse)
     assert list(plan["verdicts"][0]["copied_because"]) == ["old-calendar"]
+    assert any("filters can miss" in each for each in plan["verdicts"][0]["changes_of_meaning"])
     (entry,) = entries(desk, warehouse)
     assert pyarrow.orc.read_table(warehouse.path(entry["file_path"])).to_pylist() == rows
     assert struct.unpack("<i", by_id(entry["lower_bounds"])[1]) == (-719_162 - 64,)

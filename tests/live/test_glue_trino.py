@@ -36,6 +36,7 @@ def desk_in_the_cloud(glue, minio, folder):
     return Desk(folder / "desk", GLUE, env=at(glue) | keys | {"AWS_ENDPOINT_URL_S3": minio.endpoint})
 
 
+@pytest.mark.exhaustive
 def test_trino_reads_the_repaired_corpus_rightly_and_undo_restores_it(glue, minio, trino, corpus, tmp_path):
     minio.upload(corpus.files, "lake", "repaired")
     import_into_glue(glue, corpus_at("s3://lake/repaired", tmp_path / "corpus.db"))

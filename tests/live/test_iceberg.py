@@ -143,7 +143,12 @@ def by_spark(lake):
             [written("1 id, DATE '1000-01-01' c", "orc")],
         ),
         "bag": ("parquet", listed, [{"id": 1, "c": [7, None]}], [written("1 id, array(7, NULL) c", **as_hive)]),
-        "two_level": ("parquet", listed, [{"id": 1, "c": [7, 8]}], [written("1 id, array(7, 8) c", **as_hive)]),
+        "two_level": (
+            "parquet",
+            listed,
+            [{"id": 1, "c": [7, 8]}, {"id": 2, "c": None}],
+            [written("id, IF(id = 1, array(7, 8), NULL) c FROM VALUES 1, 2 AS t (id)", **as_hive)],
+        ),
     }
 
 
@@ -178,7 +183,7 @@ def test_what_real_engines_wrote_for_the_corpus_is_read_as_written(lake, corpus,
     desk = lake.fill(local_corpus[1], directly=True)
     desk.plan(*MIGRATE, *AGREED)
     desk.apply("--offline")
-    judged = {name for name, case in corpus.cases.items() if case["written"] and case["verdict"] != "undetectable"}
+    judged = {name for name, case in corpus.cases.items() if case.get("written") and case["verdict"] != "undetectable"}
     wrong, migrated = {}, sorted(judged & lake.pointers().keys())
     for name in migrated:
         for engine, table in (lake.spark, name), (lake.trino, f"iceberg.{name}"):
@@ -199,6 +204,8 @@ def test_both_engines_go_on_with_a_migrated_table(lake, warehouse):
     desk.apply("--offline")
     for number, known in enumerate(each for each in tables if each.name in lake.pointers()):
         name, other = known.name, f"iceberg.{known.name}"
+        if known.format == "orc" and known.habits & {"julian", "gregorian", "ancient"}:
+            lake.spark.execute(f"ALTER TABLE {name} SET TBLPROPERTIES ('write.format.default' = 'parquet')", {})
         steps = [
             [
                 (lake.spark, f"INSERT INTO {name} SELECT * FROM {name} WHERE id = 0"),

@@ -38,6 +38,11 @@ Strings ChangesOfMeaning(const TableFacts& facts, const Migration& migration, co
   for (const auto& [meaning, columns] : paths) changes.push_back(fmt::format("{} ({})", meaning, Listed(columns)));
   if (quirks.contains(Quirk::kNanoseconds) || quirks.contains(Quirk::kOrcNanoseconds))
     changes.emplace_back("timestamps lose their nanoseconds");
+  if (quirks.contains(Quirk::kOldCalendar) &&
+      DeclaredFormat(facts.table, *facts.table.storage).container == Container::kOrc)
+    changes.emplace_back(
+        "Spark's filters can miss days before 1582 in the ORC files that Iceberg itself writes later; set "
+        "write.format.default to parquet");
   if (quirks.contains(Quirk::kInSubdirectory)) changes.emplace_back("every engine gets the rows in sub-directories");
   if (std::ranges::any_of(facts.partitions,
                           [](const PartitionFacts& each) { return each.name.contains(kDefaultPartition); }))
