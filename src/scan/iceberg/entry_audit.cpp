@@ -79,7 +79,8 @@ class EntryAuditor {
           fmt::format("{} has days before 1582, which Iceberg names by another calendar than their writer", path));
     if (is_top_level && field.is_required && leaf.nulls > 0U &&
         !std::ranges::contains(metadata_.identity_keys, field.id))
-      faults.emplace(FormatFault::kNullInRequired, fmt::format("{} has {} there", path, Count(*leaf.nulls, "NULL")));
+      faults.emplace(FormatFault::kNullInRequired,
+                     fmt::format("{} has {} there", path, Count(leaf.nulls.value_or(0), "NULL")));
     const auto nulls = entry_.nulls.find(field.id);
     if (is_top_level && leaf.nulls && nulls != entry_.nulls.end() && std::cmp_not_equal(nulls->second, *leaf.nulls))
       faults.emplace(FormatFault::kCountWrong,
