@@ -66,7 +66,10 @@ bool HasUnknownName(const Fields& stored, const IcebergFields& fields) {
 }  // namespace
 
 StockForecast::StockForecast(const TableFacts& facts, const Migration& migration, const EngineProfile* trino)
-    : facts_(facts), migration_(migration), trino_(trino) {
+    : facts_(facts),
+      migration_(migration),
+      trino_(trino),
+      is_orc_(DeclaredFormat(facts.table, *facts.table.storage).container == Container::kOrc) {
   if (IsBucketed(facts.table)) for_spark_[kRefused].insert("buckets");
   if (trino == nullptr) return;
   SeeTypesAsTrino(migration.shape.declared);
@@ -115,10 +118,10 @@ void StockForecast::SeeAsSpark(const SurveyedFile& file) {
 
 void StockForecast::SeeAsTrino(const SurveyedFile& file) {
   const Container container = file.traits.container;
-  const bool is_orc = DeclaredFormat(facts_.table, *facts_.table.storage).container == Container::kOrc;
+
   for (const Quirk quirk : QuirksMet(file)) {
     // Its ORC reader converts types, takes an empty file, and heeds no mark of a calendar.
-    if (is_orc && (quirk == Quirk::kRescaled || quirk == Quirk::kOtherType || quirk == Quirk::kZeroBytes)) continue;
+    if (is_orc_ && (quirk == Quirk::kRescaled || quirk == Quirk::kOtherType || quirk == Quirk::kZeroBytes)) continue;
     if (quirk == Quirk::kOldCalendar && file.traits.calendar != Calendar::kJulian) continue;
 
     if (quirk == Quirk::kInt96 && trino_->iceberg_reads_int96) continue;

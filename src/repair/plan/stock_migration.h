@@ -29,6 +29,7 @@ class StockForecast {
   const TableFacts& facts_;
   const Migration& migration_;
   const EngineProfile* trino_;
+  bool is_orc_;  ///< As declared: a file of zero bytes does not tell.
   Reasons for_spark_;
   Reasons for_trino_;
 };
