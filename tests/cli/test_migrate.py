@@ -125,6 +125,8 @@ def test_old_days_in_orc_keep_their_names(warehouse, habit):
     desk, plan = migrated(warehouse)
     assert list(plan["verdicts"][0]["copied_because"]) == ["old-calendar"]
     assert any("filters can miss" in each for each in plan["verdicts"][0]["changes_of_meaning"])
+    metadata = json.loads(warehouse.path(pointer_of(desk, "shop.orders")).read_text())
+    assert metadata["properties"]["write.format.default"] == "parquet"
     (entry,) = entries(desk, warehouse)
     assert pyarrow.orc.read_table(warehouse.path(entry["file_path"])).to_pylist() == rows
     assert struct.unpack("<i", by_id(entry["lower_bounds"])[1]) == (-719_162 - 64,)

@@ -204,8 +204,6 @@ def test_both_engines_go_on_with_a_migrated_table(lake, warehouse):
     desk.apply("--offline")
     for number, known in enumerate(each for each in tables if each.name in lake.pointers()):
         name, other = known.name, f"iceberg.{known.name}"
-        if known.format == "orc" and known.habits & {"julian", "gregorian", "ancient"}:
-            lake.spark.execute(f"ALTER TABLE {name} SET TBLPROPERTIES ('write.format.default' = 'parquet')", {})
         steps = [
             [
                 (lake.spark, f"INSERT INTO {name} SELECT * FROM {name} WHERE id = 0"),

@@ -77,6 +77,9 @@ class MigrationPlanner {
     StockForecast forecast(facts_, migration_, FirstTrino(planner_.draft.options().engines));
     const Status surveyed = Survey(forecast);
     if (surveyed) {
+      // Spark's filters would skip such days in the ORC that Iceberg itself writes.
+      if (verdict_.quirks.contains(Quirk::kOldCalendar))
+        migration_.table.properties["write.format.default"] = "parquet";
       verdict_.changes_of_meaning = ChangesOfMeaning(facts_, migration_, verdict_.quirks);
       for (const Finding& finding : planner_.found) {
         if (finding.severity > Severity::kNote && !finding.engines.empty())

@@ -41,8 +41,7 @@ Strings ChangesOfMeaning(const TableFacts& facts, const Migration& migration, co
   if (quirks.contains(Quirk::kOldCalendar) &&
       DeclaredFormat(facts.table, *facts.table.storage).container == Container::kOrc)
     changes.emplace_back(
-        "Spark's filters can miss days before 1582 in the ORC files that Iceberg itself writes later; set "
-        "write.format.default to parquet");
+        "later writes are in Parquet, since Spark's filters can miss days before 1582 in Iceberg's own ORC");
   if (quirks.contains(Quirk::kInSubdirectory)) changes.emplace_back("every engine gets the rows in sub-directories");
   if (std::ranges::any_of(facts.partitions,
                           [](const PartitionFacts& each) { return each.name.contains(kDefaultPartition); }))
